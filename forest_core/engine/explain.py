@@ -1,0 +1,72 @@
+"""Why a node split as it did, found by running the growth kernel on it again."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.engine.growing import grow_on
+from forest_core.engine.kernels.node import TIE
+from forest_core.engine.sampling import Counts, feature_order
+from forest_core.engine.splits import Split
+from forest_core.engine.threads import in_order
+from forest_core.engine.tree import Ints, Tree
+
+_THREADED_CELLS = 500_000
+
+
+class Candidate(NamedTuple):
+    feature: int
+    drawn: bool
+    split: Split | None  # None if this feature cannot split the node
+    gain: float  # NaN without a split
+    tied: bool  # drawn, and as good as the winner, which is marked too
+
+
+@dataclass(frozen=True, eq=False)
+class NodeSearch:
+    rows: Ints
+    counts: Counts  # the draws of each of `rows`
+    candidates: tuple[Candidate, ...]  # every feature; those drawn come first, in their order
+    winner: Candidate | None  # at a leaf, the split that a limit or pruning ruled out, if any
+    coarse: bool  # some feature was searched on a coarsened set of thresholds
+
+
+def explain_node(tree: Tree, node: int) -> NodeSearch:
+    dataset, settings = tree.dataset, tree.settings
+    rows = tree.rows_in(node)
+    counts = np.zeros((1, dataset.n_rows), dtype=np.int32)
+    counts[0, rows] = tree.counts()[rows]
+    one_split = replace(
+        settings, max_depth=1, max_leaf_nodes=None, min_samples_split=2, min_impurity_decrease=0.0
+    )
+
+    def best_of(feature: int) -> tuple[Tree, float]:
+        stumps, gains = grow_on(dataset, one_split, [tree.index], counts, only_feature=feature)
+        stump = stumps[0]
+        return stump, float(np.maximum(gains[0], 0))
+
+    threads = -1 if dataset.X.size > _THREADED_CELLS else 1
+    stumps, gains = zip(*in_order(best_of, range(dataset.n_features), threads), strict=True)
+    tolerance = TIE * (1.0 if dataset.is_classification else float(np.ptp(dataset.y[rows])) ** 2)
+
+    # Left children have odd numbers.
+    sides = [1 - child % 2 for child in tree.lineage(node)[1:]]
+    drawn: list[int] = []
+    winner = None
+    for feature in feature_order(dataset, settings, tree.index, sides):
+        if len(drawn) >= settings.m(dataset) and winner is not None:
+            break
+        drawn.append(feature)
+        if gains[feature] > (-np.inf if winner is None else gains[winner] + tolerance):
+            winner = feature
+
+    equal = {f for f in drawn if winner is not None and gains[f] >= gains[winner] - tolerance}
+    was_drawn = set(drawn)
+    candidates = tuple(
+        Candidate(f, f in was_drawn, stumps[f].split(0), gains[f], f in equal and len(equal) > 1)
+        for f in drawn + [f for f in range(dataset.n_features) if f not in was_drawn]
+    )
+    chosen = None if winner is None else candidates[drawn.index(winner)]
+    coarse = any(stump.is_coarse(0) for stump in stumps)
+    return NodeSearch(rows, counts[0, rows], candidates, chosen, coarse)

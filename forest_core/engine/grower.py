@@ -1,0 +1,88 @@
+"""Growing a forest a few trees at a time."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+
+from forest_core.engine.forest import Forest
+from forest_core.engine.growing import grow_on
+from forest_core.engine.pruning import prune_to_settings
+from forest_core.engine.routing import Visits, visit
+from forest_core.engine.sampling import draw_counts
+from forest_core.engine.settings import Settings
+from forest_core.engine.tally import RunningOob
+from forest_core.engine.threads import in_order, spans, thread_count
+from forest_core.engine.tree import Tree, addresses_of
+from forest_core.tables.encoding import Dataset
+
+# In rough nanoseconds: a batch is short enough to cancel, and long enough to hide Python.
+_LONGEST_BATCH = 15e6
+_SHORTEST_BATCH = 1e6
+
+
+class Grower:
+    """Keeps the trees grown so far for one table and one set of settings.
+
+    `trees` are ones already grown with them, such as those of a saved file.
+    """
+
+    def __init__(self, dataset: Dataset, settings: Settings, trees: Sequence[Tree] = ()) -> None:
+        self.dataset, self.settings = dataset, settings
+        self._given = tuple(trees)
+        self._trees: tuple[Tree, ...] = ()
+        self._oob = RunningOob(dataset)
+        self._adding = threading.Lock()
+        self._latest: Forest | None = None
+        for _ in self.grow(len(trees)):
+            pass
+
+    @property
+    def n_grown(self) -> int:
+        return len(self._trees)
+
+    @property
+    def nbytes(self) -> int:
+        return self._oob.nbytes + sum(tree.nbytes for tree in self._trees)
+
+    def grow(self, n_trees: int, n_jobs: int | None = -1) -> Iterator[int]:
+        """Grow up to `n_trees`, yielding the count after each batch. Stop iterating to cancel."""
+        size = self._batch_size(n_trees - self.n_grown, thread_count(n_jobs))
+        for trees, visits in in_order(self._batch, spans(self.n_grown, n_trees, size), n_jobs):
+            with self._adding:
+                # Another caller may have added some of these already.
+                known = self.n_grown - trees[0].index
+                if known < len(trees):
+                    self._oob.add(Visits(*(array[known:] for array in visits)))
+                    self._trees += tuple(trees[known:])
+            yield self.n_grown
+
+    def forest(self, n_trees: int | None = None) -> Forest:
+        """The first `n_trees`, or as many as there are. Safe while another thread grows."""
+        trees, forest = self._trees[:n_trees], self._latest
+        if forest is None or forest.n_trees != len(trees):
+            forest = Forest(self.dataset, self.settings, trees, self._oob.curve(len(trees)))
+            self._latest = forest
+        return forest
+
+    def _batch(self, indices: range) -> tuple[list[Tree], Visits]:
+        counts = draw_counts(self.dataset, self.settings, indices)
+        trees = list(self._given[indices.start : indices.stop])
+        if len(trees) < len(indices):
+            grown, _ = grow_on(self.dataset, self.settings, indices, counts)
+            trees = [prune_to_settings(tree) for tree in grown]
+        return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, counts)
+
+    def _batch_size(self, n_trees: int, threads: int) -> int:
+        draws, m = self.settings.draws(self.dataset), self.settings.m(self.dataset)
+        cost = 1.5 * draws * (m + 2) * math.log2(draws + 1) + 20 * self.dataset.n_rows
+        fair_share = math.ceil(n_trees / (2 * threads))
+        return max(1, int(_SHORTEST_BATCH / cost), min(fair_share, int(_LONGEST_BATCH / cost)))
+
+
+def grow_forest(
+    dataset: Dataset, settings: Settings, n_trees: int, n_jobs: int | None = -1
+) -> Forest:
+    grower = Grower(dataset, settings)
+    for _ in grower.grow(n_trees, n_jobs):
+        pass
+    return grower.forest(n_trees)

@@ -1,0 +1,186 @@
+"""Growing trees, depth first."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine.kernels.divide import partition, write_category_split, write_number_split
+from forest_core.engine.kernels.entries import Column, collect
+from forest_core.engine.kernels.jit import (
+    Pointer,
+    choose,
+    inlined,
+    kernel,
+    offset,
+    point_to,
+    pointer,
+    pointers_at,
+)
+from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF, RECORD_HEAD
+from forest_core.engine.kernels.node import Node, Rules, Work, prepare
+from forest_core.engine.kernels.scan import NO_GAIN
+from forest_core.engine.kernels.search import Choice, improve
+from forest_core.engine.kernels.streams import child_key, draw_next, fill_pool
+
+# A waiting node is (number, start, size, depth, key, a bit for each column known to be constant).
+WAITING = 6
+_TRACKED_COLUMNS = 63
+
+
+class Data(NamedTuple):
+    codes: Pointer
+    columns: Pointer  # as `RankedColumns.index`
+    values: Pointer
+
+
+@inlined
+def _column(data: Data, feature: int) -> Column:
+    about = offset(data.columns, 5 * feature)
+    codes, values = offset(data.codes, about[0]), offset(data.values, about[4] - 1)
+    return Column(codes, about[1], (1 << (8 << about[1])) - 1, about[2], about[3] != 0, values)
+
+
+@inlined
+def _best_split(
+    data: Data, node: Node, key: int, constant: int, pool: Pointer, rules: Rules, work: Work
+) -> tuple[Choice, int]:
+    """Try m features, or more until one can split. They come in random order, so that the first
+    of several equal gains is a fair winner."""
+    best = Choice(NO_GAIN, -1, 0, 0, False, False, False)
+    swaps, turn = offset(pool, rules.pool_size), np.int64(0)
+    while turn < rules.pool_size and (turn < rules.m or best.feature < 0):
+        swaps[turn] = draw_next(pool, rules.pool_size, key, turn)
+        feature = pool[turn]
+        turn += 1
+        bit = choose(feature < _TRACKED_COLUMNS, 1 << (feature & 63), 0)
+        if constant & bit:
+            continue
+        column = _column(data, feature)
+        entries = collect(column, node, work)
+        if (
+            entries.size == 0
+            or (work.cells[0] ^ work.cells[entries.size - 1]) >> node.class_bits == 0
+        ):
+            constant |= bit
+            continue
+        best = improve(best, feature, column, entries, node, rules, work)
+        if best.gain >= node.perfect:
+            break
+    while turn:
+        turn -= 1
+        pool[turn], pool[swaps[turn]] = pool[swaps[turn]], pool[turn]
+    return best, constant
+
+
+@inlined
+def _wait(
+    slot: Pointer, number: int, start: int, size: int, depth: int, key: int, constant: int
+) -> None:
+    slot[0], slot[1], slot[2], slot[3], slot[4], slot[5] = number, start, size, depth, key, constant
+
+
+@kernel
+def grow_trees(
+    codes: NDArray[np.uint8],
+    columns: NDArray[np.int64],
+    values: NDArray[np.float64],
+    y: NDArray[np.float64],
+    counts: NDArray[np.int32],
+    keys: NDArray[np.int64],
+    limits: NDArray[np.int64],
+    least_gain: float,
+    buffers: NDArray[np.int64],
+    nodes: NDArray[np.int64],
+    levels: NDArray[np.int32],
+    ends: NDArray[np.int64],
+    root_gains: NDArray[np.float64],
+) -> bool:
+    """Grow a tree for each row of `counts`, one after another in `nodes` and `levels`.
+
+    `limits` holds the `Rules`, and `buffers` the addresses of `Work` and then of this function's
+    own four. ends[t] receives where tree t stops in each array. False if `levels` is too short.
+    """
+    r, b = pointer(limits), pointer(buffers)
+    rules = Rules(r[0], r[1], r[2], r[3], r[4], r[5], r[6])
+    data = Data(pointer(codes), pointer(columns), pointer(values))
+    work = _work(b)
+    members, targets = point_to(b[16], np.int64), point_to(b[17], np.float64)
+    stack, pool = point_to(b[18], np.int64), point_to(b[19], np.int64)
+    n_rows, first_node, first_level = y.shape[0], 0, 0
+
+    for t in range(keys.shape[0]):
+        drawn, in_bag, draws = offset(pointer(counts), t * n_rows), np.int64(0), 0
+        for row in range(n_rows):
+            members[in_bag] = np.int64(drawn[row]) << HALF | row
+            targets[in_bag] = pointer(y)[row]
+            in_bag += drawn[row] != 0
+            draws += drawn[row]
+        fill_pool(pool, columns.shape[0], rules.pool_size, keys[t])
+        tree, records = offset(pointer(nodes), 2 * first_node), offset(pointer(levels), first_level)
+        n_nodes, n_levels, waiting, zero = np.int64(1), np.int64(0), 1, np.int64(0)
+        _wait(stack, zero, zero, in_bag, zero, keys[t], zero)
+
+        while waiting:
+            waiting -= 1
+            slot = offset(stack, WAITING * waiting)
+            number, start, size, depth, key = slot[0], slot[1], slot[2], slot[3], slot[4]
+            # Rows move between two halves of the buffers, one level at a time.
+            here, there = start + (depth & 1) * in_bag, start + (~depth & 1) * in_bag
+            node = prepare(offset(members, here), offset(targets, here), size, rules, work)
+            cut = offset(tree, 2 * number)
+            point_to(cut, np.float64)[0] = node.answer
+            cut[1] = 0
+            if node.pure or depth >= rules.max_depth or node.draws < rules.min_split:
+                continue
+            choice, constant = _best_split(data, node, key, slot[5], pool, rules, work)
+            if choice.feature < 0 or choice.gain + node.tolerance < least_gain * draws:
+                continue
+            if number == 0:
+                root_gains[t] = choice.gain / node.draws
+
+            column = _column(data, choice.feature)
+            new_members, new_targets = offset(members, there), offset(targets, there)
+            n_front, front_draws = partition(
+                choice, column, node, offset(targets, here), new_members, new_targets, work
+            )
+            swap = zero
+            if column.is_category:
+                if first_level + n_levels + RECORD_HEAD + choice.above > levels.shape[0]:
+                    return False
+                # The right side takes unseen levels, so it must be the one with more draws.
+                swap = np.int64(2 * front_draws > node.draws)
+                flags = write_category_split(choice, column, swap, work, records, n_levels, cut)
+                n_levels += RECORD_HEAD + choice.above - choice.saw_blank
+            else:
+                flags = write_number_split(choice, column, node, front_draws, cut)
+            cut[1] = n_nodes << HALF | choice.feature << FEATURE_SHIFT | flags
+
+            back, n_back = 1 - swap, size - n_front
+            _wait(
+                slot,
+                n_nodes + back,
+                start + n_front,
+                n_back,
+                depth + 1,
+                child_key(key, back),
+                constant,
+            )
+            slot = offset(slot, WAITING)
+            _wait(slot, n_nodes + swap, start, n_front, depth + 1, child_key(key, swap), constant)
+            waiting += 2
+            n_nodes += 2
+
+        first_node += n_nodes
+        first_level += n_levels
+        ends[t, 0], ends[t, 1] = first_node, first_level
+    return True
+
+
+@inlined
+def _work(addresses: Pointer) -> Work:
+    at = pointers_at(addresses)
+    return Work(
+        at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11], at[12],
+        at[13], at[14], point_to(at[15], np.float64),
+    )  # fmt: skip

@@ -1,0 +1,130 @@
+"""How kernels are compiled, and the few machine operations that numba does not spell.
+
+Inner loops take raw pointers, which spare them reference counts and negative-index checks.
+The Python caller owns every buffer and keeps it alive for the length of the call.
+"""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
+
+Pointer: TypeAlias = Any
+Kernel: TypeAlias = Any
+
+LANES = 16
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Kernel:
+    """Compile an entry point, cached on disk."""
+    # numba's cache watches only the entry point's own file, not the files that it calls into.
+    function.__qualname__ += f"_{_VERSION}"
+    return njit(function, nogil=True, cache=True, **(_OPTIONS | options))
+
+
+def routine(function: Callable[..., Any], **options: Any) -> Kernel:
+    """Compile a function that only kernels call."""
+    return njit(function, no_cpython_wrapper=True, **(_OPTIONS | options))
+
+
+def inlined(function: Callable[..., Any]) -> Kernel:
+    return routine(function, forceinline=True)
+
+
+def reduction(function: Callable[..., Any]) -> Kernel:
+    """A routine over finite floats that may be reordered, and so vectorised."""
+    return routine(function, forceinline=True, fastmath={"nnan", "nsz", "reassoc"})
+
+
+def _operation(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, context.get_value_type(result), *values)
+
+    return result(*arguments), generate
+
+
+@intrinsic
+def pointer(_: Any, array: Any) -> Any:
+    """The first element of a contiguous array."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return (types.CPointer(array.dtype)(array), generate) if array.layout == "C" else None
+
+
+@intrinsic
+def offset(_: Any, base: Any, count: Any) -> Any:
+    return _operation(base, (base, types.int64), lambda b, _, start, step: b.gep(start, [step]))
+
+
+@intrinsic
+def point_to(_: Any, source: Any, element: Any) -> Any:
+    """An address, or a pointer of another type, as a pointer to `element`."""
+
+    def emit(builder: Any, result: Any, value: Any, _: Any) -> Any:
+        convert = builder.inttoptr if isinstance(source, types.Integer) else builder.bitcast
+        return convert(value, result)
+
+    return _operation(types.CPointer(element.instance_type), (source, element), emit)
+
+
+@intrinsic
+def pointers_at(_: Any, addresses: Any) -> Any:
+    """A list of addresses as a list of pointers to int64."""
+    result = types.CPointer(types.CPointer(types.int64))
+    return _operation(result, (addresses,), lambda b, kind, start: b.bitcast(start, kind))
+
+
+@intrinsic
+def load_word(_: Any, start: Any) -> Any:
+    """The four bytes at a byte pointer, however it is aligned."""
+
+    def emit(builder: Any, result: Any, address: Any) -> Any:
+        word = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
+        return builder.zext(word, result)
+
+    return _operation(types.int64, (start,), emit)
+
+
+@intrinsic
+def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """A conditional that never becomes a jump: on data, jumps are mispredicted."""
+    kind = types.unliteral(if_true)
+
+    def emit(builder: Any, _: Any, *operands: Any) -> Any:
+        chosen = builder.select(*operands)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return _operation(kind, (types.boolean, kind, kind), emit)
+
+
+@intrinsic
+def bit_length(_: Any, value: Any) -> Any:
+    def emit(builder: Any, result: Any, bits: Any) -> Any:
+        return builder.sub(result(64), builder.ctlz(bits, ir.IntType(1)(0)))
+
+    return _operation(types.int64, (types.int64,), emit)
+
+
+@intrinsic
+def count_below(_: Any, keys: Any, key: Any) -> Any:
+    """How many of the LANES int32 values at `keys` are below `key`, in one vector step."""
+
+    def emit(builder: Any, result: Any, address: Any, bound: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(32), LANES)
+        block = builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
+        first = builder.insert_element(vector(None), bound, ir.IntType(32)(0))
+        below = builder.icmp_signed("<", block, builder.shuffle_vector(first, first, vector(None)))
+        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(LANES)), result))
+
+    return _operation(types.int64, (keys, types.int32), emit)

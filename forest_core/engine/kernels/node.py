@@ -1,0 +1,153 @@
+"""A node made ready for the search, and the buffers that the search works in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.engine.kernels.jit import Pointer, bit_length, choose, inlined, reduction
+from forest_core.engine.kernels.layout import HALF
+
+# Gains that differ by less than this share of the largest possible one are equal.
+TIE = 1e-12
+_SMALLEST_SPREAD = 1e-150
+
+
+class Rules(NamedTuple):
+    n_classes: int  # 0 for regression
+    entropy: int
+    pool_size: int
+    m: int
+    max_depth: int
+    min_leaf: int
+    min_split: int
+
+
+class Work(NamedTuple):
+    """Buffers of int64, in the order that `growing.py` lays them out."""
+
+    amounts: Pointer  # what each row adds to a histogram cell
+    slots: Pointer  # each row's class, counted among those in the node
+    keys: Pointer
+    spare: Pointer
+    cells: Pointer  # entries: bin << class_bits | slot, ascending
+    sums: Pointer  # the entries' amounts
+    steps: Pointer  # entries in another order
+    step_sums: Pointer
+    level_starts: Pointer
+    best_levels: Pointer
+    buckets: Pointer
+    class_slots: Pointer
+    class_totals: Pointer
+    class_left: Pointer
+    histogram: Pointer  # all zero between uses
+    concave: Pointer  # floats: x squared for Gini, x log2 x for entropy
+
+
+class Node(NamedTuple):
+    """With two classes under Gini, or a number to predict, only each side's mean matters. A row's
+    amount is then `draws * target << draw_bits | draws`, with the target in fixed point, so one
+    integer addition tracks both sums and row order cannot change a result. Otherwise
+    `class_bits` is above 0 and an amount is just the draws.
+    """
+
+    members: Pointer  # draws << 32 | row
+    size: int
+    draws: int
+    answer: float
+    pure: bool
+    n_classes: int
+    class_bits: int
+    draw_bits: int
+    total: float  # of the fixed-point targets, or of `concave` over the classes
+    unit: float  # turns a score of means into gain x draws
+    tolerance: float
+    perfect: float  # no split can gain more
+
+
+@reduction
+def _spread(members: Pointer, targets: Pointer, size: int) -> tuple[int, float, float]:
+    draws, low, high = 0, targets[0], targets[0]
+    for i in range(size):
+        draws += members[i] >> HALF
+        low = targets[i] if targets[i] < low else low  # noqa: FURB136
+        high = targets[i] if targets[i] > high else high  # noqa: FURB136
+    return draws, low, high
+
+
+@inlined
+def _count_classes(
+    members: Pointer, targets: Pointer, size: int, n: int, work: Work
+) -> tuple[int, int]:
+    """Number the classes that are present. Returns how many they are, and the commonest."""
+    slots, totals = work.class_slots, work.class_totals
+    for label in range(n):
+        slots[label] = 0
+    for i in range(size):
+        slots[int(targets[i])] += members[i] >> HALF
+    present, most, commonest = 0, 0, 0
+    for label in range(n):
+        draws = slots[label]
+        commonest = choose(draws > most, label, commonest)
+        most = choose(draws > most, draws, most)
+        totals[present] = draws
+        slots[label] = present
+        present += draws > 0
+    return present, commonest
+
+
+@inlined
+def prepare(members: Pointer, targets: Pointer, size: int, rules: Rules, work: Work) -> Node:
+    draws, low, high = _spread(members, targets, size)
+    spread = high - low
+    if spread < _SMALLEST_SPREAD:
+        return Node(members, size, draws, low, True, 1, 0, 0, 0.0, 0.0, 0.0, 0.0)
+
+    amounts = work.amounts
+    if rules.n_classes > 2 or rules.entropy:
+        present, commonest = _count_classes(members, targets, size, rules.n_classes, work)
+        if present > 2 or rules.entropy:
+            for i in range(size):
+                amounts[i] = members[i] >> HALF
+                work.slots[i] = work.class_slots[int(targets[i])]
+            total = 0.0
+            for slot in range(present):
+                total += work.concave[work.class_totals[slot]]
+            bits, answer = bit_length(present - 1), float(commonest)
+            return Node(
+                members,
+                size,
+                draws,
+                answer,
+                False,
+                present,
+                bits,
+                0,
+                total,
+                1.0,
+                TIE * draws,
+                np.inf,
+            )
+
+    draw_bits, packed = bit_length(draws), 0
+    if rules.n_classes:
+        for i in range(size):
+            amounts[i] = (members[i] >> HALF) * choose(targets[i] > low, 1 + (1 << draw_bits), 1)
+            packed += amounts[i]
+        total = float(packed >> draw_bits)
+        answer = choose(2 * total > draws, high, low)
+        unit, tolerance = 2.0 / draws, TIE * draws
+        perfect = unit * total * (draws - total) - tolerance
+    else:
+        steps = float(1 << (62 - 2 * draw_bits))
+        scale, above = steps / spread, 0.0
+        for i in range(size):
+            drawn, excess = members[i] >> HALF, targets[i] - low
+            amounts[i] = drawn * (int(excess * scale + 0.5) << draw_bits | 1)
+            packed += amounts[i]
+            above += drawn * excess
+        total, answer = float(packed >> draw_bits), low + above / draws
+        unit, tolerance = 1.0 / (scale * scale * draws), TIE * draws * spread * spread
+        perfect = choose(size == 2, 0.0, np.inf)
+    return Node(
+        members, size, draws, answer, False, 2, 0, draw_bits, total, unit, tolerance, perfect
+    )

@@ -1,0 +1,53 @@
+"""Counting votes, and following the error as they come in."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine.kernels.jit import choose, kernel, offset, pointer
+
+
+@kernel
+def add_votes(
+    rows: NDArray[np.int64],
+    answers: NDArray[np.float64],
+    found: NDArray[np.int64],
+    classify: bool,
+    totals: NDArray[np.float64],
+    voters: NDArray[np.int64],
+    truth: NDArray[np.float64],
+    guesses: NDArray[np.float64],
+    curve: NDArray[np.float64],
+) -> None:
+    """Add the output of `route_trees` to a tally.
+
+    Unless `truth` is empty, also keep each row's current guess, and write (total loss, rows scored)
+    after tree t to curve[t + 1], carrying on from curve[0].
+    """
+    width, scoring = totals.shape[1], truth.shape[0] > 0
+    seen, guess, right = pointer(voters), pointer(guesses), pointer(truth)
+    for t in range(found.shape[0]):
+        judged = offset(pointer(rows), t * rows.shape[1])
+        given = offset(pointer(answers), t * rows.shape[1])
+        change, newcomers = 0.0, 0
+        for i in range(found[t]):
+            row, answer = judged[i], given[i]
+            total = offset(pointer(totals), row * width)
+            first = seen[row] == 0
+            seen[row] += 1
+            total[int(answer) if classify else 0] += 1.0 if classify else answer
+            if not scoring:
+                continue
+            old = guess[row]
+            if classify:
+                lead = total[int(answer)] - total[int(old)]
+                new = choose((lead > 0) | ((lead == 0) & (answer < old)), answer, old)
+                before, after = 1.0 * (old != right[row]), 1.0 * (new != right[row])
+            else:
+                new = total[0] / seen[row]
+                before, after = (old - right[row]) * (old - right[row]), (new - right[row]) ** 2
+            guess[row] = new
+            change += after - choose(first, 0.0, before)
+            newcomers += first
+        if scoring:
+            curve[t + 1, 0] = curve[t, 0] + change
+            curve[t + 1, 1] = curve[t, 1] + newcomers

@@ -1,0 +1,85 @@
+"""Votes, counted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine.kernels.tally import add_votes
+from forest_core.engine.routing import Visits
+from forest_core.engine.tree import Ints
+from forest_core.tables.encoding import Dataset
+from forest_core.tables.features import Floats
+
+_NO_ROWS, _NO_CURVE = np.empty(0), np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    totals: Floats  # rows x classes of votes, or rows x 1 sums of answers
+    voters: Ints
+    is_classification: bool
+
+    @classmethod
+    def empty(cls, dataset: Dataset, n_rows: int) -> "Tally":
+        totals = np.zeros((n_rows, max(dataset.n_classes, 1)))
+        return cls(totals, np.zeros(n_rows, dtype=np.int64), dataset.is_classification)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each class's share of the votes, or the mean answer. NaN for a row with no voter."""
+        return self.totals / np.where(self.voters > 0, self.voters, np.nan)[:, None]
+
+    @cached_property
+    def prediction(self) -> Floats:
+        """A tie goes to the class that sorts first. NaN for a row with no voter."""
+        if not self.is_classification:
+            return self.shares[:, 0]
+        return np.where(self.voters > 0, self.totals.argmax(axis=1), np.nan)
+
+    @cached_property
+    def tied(self) -> NDArray[np.bool_]:
+        leaders = (self.totals == self.totals.max(axis=1, keepdims=True)).sum(axis=1)
+        return np.asarray((leaders > 1) & (self.voters > 0))
+
+    def add(
+        self, visits: Visits, start: int = 0, scoring: tuple[Floats, Floats, Floats] | None = None
+    ) -> None:
+        """Count more votes for the rows from `start`. Only for a tally that is being built."""
+        votes = (visits.rows, visits.answers, visits.found, self.is_classification)
+        tally = (self.totals[start:], self.voters[start:])
+        add_votes(*votes, *tally, *(scoring or (_NO_ROWS, _NO_ROWS, _NO_CURVE)))
+
+
+class OobCurve(NamedTuple):
+    """After 1, 2, ... trees. The error is the share wrong or the mean squared error."""
+
+    error: Floats  # NaN while no row is scored
+    scored: Ints
+
+
+class RunningOob:
+    """The out-of-bag tally of a growing forest."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._truth = dataset.y
+        self._tally = Tally.empty(dataset, dataset.n_rows)
+        self._guesses = np.zeros(dataset.n_rows)
+        self._history = np.zeros((1, 2))
+
+    @property
+    def nbytes(self) -> int:
+        return self._tally.totals.nbytes + 2 * self._guesses.nbytes
+
+    def add(self, visits: Visits) -> None:
+        done = len(self._history) - 1
+        history = np.concatenate([self._history, np.empty((len(visits.found), 2))])
+        self._tally.add(visits, scoring=(self._truth, self._guesses, history[done:]))
+        self._history = history
+
+    def curve(self, n_trees: int) -> OobCurve:
+        loss, scored = self._history[1 : n_trees + 1].T
+        error = np.maximum(loss, 0) / np.where(scored > 0, scored, np.nan)
+        return OobCurve(error, scored.astype(np.int64))

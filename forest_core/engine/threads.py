@@ -1,0 +1,48 @@
+"""Running kernels side by side."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is one thread, -1 is every core, -2 all but one."""
+    if n_jobs is None or n_jobs > 0:
+        return n_jobs or 1
+    if n_jobs == 0:
+        raise ValueError("n_jobs cannot be 0: use 1 for one thread, or -1 for every core.")
+    allowed = getattr(os, "sched_getaffinity", None)
+    return max(1, (len(allowed(0)) if allowed else os.cpu_count() or 1) + 1 + n_jobs)
+
+
+def in_order(
+    work: Callable[[Job], Result], jobs: Sequence[Job], n_jobs: int | None = -1
+) -> Iterator[Result]:
+    """Yield each job's result in turn, working only a little ahead. Closing it drops the rest.
+
+    Each call has its own threads, so a long task never makes a short one queue behind it.
+    """
+    threads = min(thread_count(n_jobs), len(jobs))
+    if threads <= 1:
+        yield from map(work, jobs)
+        return
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="forest")
+    pending: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            pending.append(pool.submit(work, job))
+            if len(pending) > threads + 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def spans(start: int, stop: int, size: int) -> list[range]:
+    return [range(first, min(first + size, stop)) for first in range(start, stop, size)]

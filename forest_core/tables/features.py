@@ -1,0 +1,149 @@
+"""Columns as the engine sees them: each value is a float, and a blank is NaN."""
+
+import datetime as dt
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forest_core.tables.errors import TableError
+
+Floats = NDArray[np.float64]
+Kind = Literal["number", "date", "category"]
+DateUnit = Literal["D", "s", "us"]
+
+BLANK = "blank"
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"date", "datetime", "datetime64"}
+
+
+def show_number(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    if value == 0 or 1e-6 <= abs(value) < 1e16:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return repr(float(value))
+
+
+def label_of(value: Any) -> str:
+    """A category as text. Values with the same label are the same category."""
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float | np.floating):
+        return show_number(float(value))
+    if isinstance(value, dt.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A column to learn from. A category's float is its place in `labels`, and a date's is a
+    whole number of `date_unit` since 1970."""
+
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    date_unit: DateUnit = "D"
+    time_zone: Any = None
+    values: Floats = field(default_factory=lambda: np.empty(0), repr=False)  # sorted, distinct
+
+    def show(self, value: float) -> str:
+        if math.isnan(value):
+            return BLANK
+        if self.kind == "category":
+            return self.labels[int(value)] if value < len(self.labels) else "a new value"
+        if self.kind == "date":
+            return str(np.datetime64(math.floor(value), self.date_unit)).replace("T", " ")
+        return show_number(value)
+
+    def encode(self, column: pd.Series) -> Floats:
+        """A level that is not among the labels becomes len(labels)."""
+        if self.kind == "category":
+            codes, levels = _factorize(column)
+            unseen = len(self.labels)
+            places = [self._places.get(label_of(level), unseen) for level in levels]
+            return np.array([*places, np.nan], dtype=np.float64)[codes]
+        try:
+            if self.kind == "number":
+                return _numbers(column)
+            moments = _moments(column, self.time_zone).astype(f"datetime64[{self.date_unit}]")
+            return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
+        except (TypeError, ValueError) as error:
+            raise TableError(f"Column {self.name} should hold {self.kind}s: {error}") from error
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {label: place for place, label in enumerate(self.labels)}
+
+
+def learn_feature(name: str, column: pd.Series) -> tuple[Feature, Floats]:
+    """Describe a column, and encode it."""
+    kind = _kind_of(column)
+    if kind == "category":
+        levels, codes = sorted_levels(column)
+        return Feature(name, kind, tuple(map(label_of, levels))), codes
+    feature = Feature(name, kind)
+    if kind == "date":
+        zone = getattr(column.dtype, "tz", None)
+        moments = _moments(column, zone)
+        moments = moments[~np.isnat(moments)]
+        units: tuple[DateUnit, ...] = ("D", "s")
+        exact = (u for u in units if (moments.astype(f"datetime64[{u}]") == moments).all())
+        feature = Feature(name, kind, date_unit=next(exact, "us"), time_zone=zone)
+    return feature, feature.encode(column)
+
+
+def sorted_levels(column: pd.Series) -> tuple[list[Any], Floats]:
+    """The distinct values in order, and each row's place among them."""
+    codes, found = _factorize(column)
+    labels = [label_of(level) for level in found]
+    by_label = dict(zip(labels, found, strict=True))
+    try:
+        order = sorted(by_label, key=by_label.__getitem__)
+    except TypeError:
+        order = sorted(by_label)
+    places = {label: place for place, label in enumerate(order)}
+    encoded = np.array([*(places[label] for label in labels), np.nan], dtype=np.float64)[codes]
+    return [by_label[label] for label in order], encoded
+
+
+def _factorize(column: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
+    codes, levels = pd.factorize(column.array)
+    return codes, list(levels.tolist())
+
+
+def _kind_of(column: pd.Series) -> Kind:
+    if column.dtype.kind == "c":
+        raise TableError("Complex data not supported.")
+    if column.dtype.kind in "iufm":
+        return "number"
+    content = pd.api.types.infer_dtype(column, skipna=True)
+    return "number" if content in _NUMBERS else "date" if content in _DATES else "category"
+
+
+def _numbers(column: pd.Series) -> Floats:
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    elif column.dtype.kind == "M":
+        raise TypeError("it holds dates")
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
+        return column.to_numpy(dtype=np.float64)
+    return column.astype(object if column.dtype.kind == "O" else "Float64").to_numpy(
+        dtype=np.float64, na_value=np.nan
+    )
+
+
+def _moments(column: pd.Series, zone: Any) -> NDArray[np.datetime64]:
+    """Clock times in `zone`."""
+    if column.dtype.kind in "iuf" and column.notna().any():
+        raise TypeError("it holds numbers")
+    if column.dtype.kind != "M":
+        column = pd.to_datetime(column.astype(object), format="ISO8601", utc=zone is None)
+    moments = pd.DatetimeIndex(column)
+    if moments.tz is not None:
+        moments = moments.tz_convert(zone).tz_localize(None)
+    return moments.to_numpy(dtype="datetime64[us]")
