@@ -1,0 +1,59 @@
+"""Which trees did not see which rows, for analyses that work through the rows in blocks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine import Forest
+from forest_core.engine.kernels.route import BLOCK
+from forest_core.engine.threads import in_order
+from forest_core.engine.tree import Ints
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+# Told the share of the work that is done. It may raise to stop the work.
+Progress = Callable[[float], None] | None
+
+
+def with_progress(
+    work: Callable[[Job], Result], jobs: Sequence[Job], n_jobs: int | None, progress: Progress
+) -> Iterator[Result]:
+    for done, result in enumerate(in_order(work, jobs, n_jobs), 1):
+        if progress:
+            progress(done / len(jobs))
+        yield result
+
+
+def some_rows(n_rows: int, most: int | None) -> Ints:
+    """Every row, or a random `most` of them that stays the same from forest to forest."""
+    if most is None or n_rows <= most:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+
+
+class Unseen:
+    """For some rows, the trees that left each out of bag. It keeps one bit for each pair."""
+
+    def __init__(self, forest: Forest, rows: Ints, n_jobs: int | None = -1) -> None:
+        def pack(trees: range) -> NDArray[np.uint8]:
+            return np.packbits(forest.in_bag(trees).take(rows, axis=1) == 0, axis=1)
+
+        batches = forest.batches(forest.dataset.n_rows // 8)
+        self._bits = np.concatenate(list(in_order(pack, batches, n_jobs)))
+
+    def among(self, places: range) -> NDArray[np.uint8]:
+        """Trees x places in `rows`: 1 where the tree did not draw the row."""
+        skipped = places.start % 8
+        bits = np.unpackbits(self._bits[:, places.start // 8 : -(-places.stop // 8)], axis=1)
+        return np.ascontiguousarray(bits[:, skipped : skipped + len(places)])
+
+
+def tree_sizes(forest: Forest) -> Ints:
+    return np.array([tree.n_nodes for tree in forest.trees], dtype=np.int64)
+
+
+def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
+    """Lines of kernel workspace, each long enough for a tree's nodes, the rows, or routing."""
+    return np.empty((lines, max(int(sizes.max()), n_rows, BLOCK)), dtype=np.int64)
