@@ -7,8 +7,9 @@ from typing import Literal
 
 import pandas as pd
 
-Kind = Literal["number", "date", "yes/no", "text"]
-KINDS: tuple[Kind, ...] = ("number", "date", "yes/no", "text")
+# "text" joins re-cased spellings and knows blank markers; "exact text" only trims spaces.
+Kind = Literal["number", "date", "yes/no", "text", "exact text"]
+KINDS: tuple[Kind, ...] = ("number", "date", "yes/no", "text", "exact text")
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,35 @@ class ReadChoices:
     sheet: str | None = None
     header_row: int | None = None  # line or sheet row, from 1; 0 means the file has no header
     separator: str | None = None
-    decimal: str | None = None
+    decimal: str | None = None  # settles columns such as 1,286 that read either way
     encoding: str | None = None
-    day_first: bool | None = None
-    keep_footer: bool = False  # keep totals and notes under the table as rows
+    day_first: bool | None = None  # settles columns such as 01/02/2024 that read either way
+    keep_all_rows: bool = False  # keep units, totals, footnotes and over-long rows as data
     kinds: tuple[tuple[str, Kind], ...] = ()
 
     def __post_init__(self) -> None:
-        # JSON gives lists back, and a choice must stay hashable.
+        # JSON gives lists back, and choices must stay hashable.
         object.__setattr__(self, "kinds", tuple(sorted(dict(self.kinds).items())))
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something the reader guessed, skipped or converted. `text` holds the user's own words."""
+
+    text: str
+    choice: str | None = None  # the field of ReadChoices that changes it
+    doubtful: bool = False  # the file could mean something else, or data was left out
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a table was read."""
+
+    used: ReadChoices = field(default_factory=ReadChoices)  # None where a choice had no effect
+    sheets: tuple[str, ...] = ()
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    blank_markers: frozenset[str] = frozenset()  # what its number and date columns call a blank
+    remarks: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +56,12 @@ class Table:
 
     name: str
     frame: pd.DataFrame = field(repr=False)
-    notes: list[str]
     choices: ReadChoices
     digest: str
     source: bytes = field(repr=False)
+    reading: Reading = field(repr=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was guessed, skipped or converted, in plain words."""
+        return [remark.text for remark in self.reading.remarks]

@@ -1,0 +1,1 @@
+"""Each file format as a grid of untyped cells, and the table within that grid."""

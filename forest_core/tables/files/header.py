@@ -1,0 +1,150 @@
+"""Find the row of column names among titles, notes and units, and name every column."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+from itertools import accumulate, groupby, pairwise
+
+from forest_core.tables.files.profile import Profile, Row, filled
+from forest_core.tables.table import Remark
+from forest_core.tables.values.numbers import CURRENCY_PATTERN, UNIT_PATTERN
+from forest_core.tables.words import count, quoted
+
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|(?:{UNIT_PATTERN}|{CURRENCY_PATTERN}|[%#]|units?|count|deg ?[cf]?)(?:/\S+)?",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"(?:18|19|20)\d\d")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one column name have in common."""
+    return re.sub(r"[\s_.-]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def find_header(
+    rows: list[Row], after_gap: list[bool], profile: Profile, expected: Collection[str] = ()
+) -> tuple[int, bool]:
+    """The first row of the table, and whether it holds names.
+
+    `after_gap` marks rows under an empty one. `expected` are names known from another file.
+    """
+    if keys := set(map(name_key, expected)):
+        matches = [len(keys.intersection(map(name_key, row))) for row in rows[:30]]
+        if max(matches) > min(len(keys), profile.fullest) / 2:
+            return matches.index(max(matches)), True
+
+    least = max(min(2, profile.fullest), profile.usual_filled / 2)
+    candidates: list[int] = []
+    data: list[int] = []
+    for index, row in enumerate(rows):
+        if _breadth(row) < least and filled(row) < profile.usual_filled:
+            continue
+        evidence = _name_evidence(row, profile)
+        broader = all(filled(row) > filled(rows[other]) for other in data)
+        if evidence > 0 or (evidence == 0 and not data and not candidates):
+            under_names = candidates[-1:] == [index - 1] and _mostly_units(row)
+            if (broader or after_gap[index]) and not under_names:
+                candidates.append(index)
+        else:
+            data.append(index)
+        full = [other for other in data if filled(rows[other]) >= profile.usual_filled]
+        if len(full) >= 3 or (not profile.is_typed and _breadth(row) >= profile.fullest):
+            break
+    if candidates:
+        return max(candidates, key=lambda i: (_breadth(rows[i]), after_gap[i], -i)), True
+
+    first = next((index for index in data if filled(rows[index]) >= profile.usual_filled), 0)
+    while first and not after_gap[first] and _name_evidence(rows[first - 1], profile) < 0:
+        first -= 1  # data rows with many blanks
+    return first, False
+
+
+def _breadth(row: Row) -> int:
+    """Filled cells, counting a group name spread over several once, and allowing a blank corner."""
+    runs = sum(1 for cell, _ in groupby(row) if cell)
+    corner = not row[0] and runs == len(row) - 1
+    return runs + corner
+
+
+def _name_evidence(row: Row, profile: Profile) -> float:
+    """Above zero for a row that reads as names, below zero for one that reads as data."""
+    fits = profile.fits(row)
+    words = len(profile.misfits(row)) + profile.novel(row) / 2 - profile.recurring(row)
+    if _are_numbered_names(row, fits, profile):
+        return words + len(fits)
+    return words - len(fits)
+
+
+def _are_numbered_names(row: Row, numbers: list[str], profile: Profile) -> bool:
+    """Years over columns that are not years, or a steady series such as 0, 1, 2, 3."""
+    if not numbers or not all(cell.isdecimal() and len(cell) < 9 for cell in numbers):
+        return False
+    if all(map(_YEAR.fullmatch, numbers)):
+        columns = [v for cell, v in zip(row, profile.values, strict=True) if cell in numbers]
+        years = sum(n for values in columns for cell, n in values.items() if _YEAR.fullmatch(cell))
+        others = sum(values.total() for values in columns) - len(numbers)
+        ordered = sorted(set(numbers)) in (numbers, numbers[::-1])
+        if ordered and years - len(numbers) <= others / 2:
+            return True
+    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
+    enough = 2 if profile.misfits(row) else 4
+    return (
+        len(numbers) >= enough
+        and len(steps) == 1
+        and (steps == {1} or len(numbers) > 5)
+        and (min(steps) > 0)
+    )
+
+
+def _mostly_units(row: Row) -> bool:
+    cells = [cell for cell in row if cell.strip("-")]
+    return bool(cells) and sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) / 2
+
+
+def is_units_row(row: Row, profile: Profile) -> bool:
+    """Whether the row under the names describes the columns instead of holding values."""
+    if all(re.fullmatch(r":?[-=]{3,}:?", cell) for cell in row if cell):
+        return filled(row) > 1  # a rule drawn under the names
+    misfits = profile.misfits(row)
+    if profile.fits(row) or not misfits:
+        return False
+    alone = filled(row) == len(misfits) and len(misfits) > 1
+    unlike_data = len(set(misfits)) > 1 and not profile.recurring(row)
+    return _mostly_units(misfits) or alone or unlike_data
+
+
+def join_group_names(groups: Row, names: Row) -> Row:
+    """Complete blank or repeated names from the group names in the row above."""
+    spread = accumulate(groups, lambda left, cell: cell or left)
+    times = Counter(names)
+    return [
+        f"{group} {name}".strip() if name and times[name] > 1 else name or above
+        for name, above, group in zip(names, groups, spread, strict=True)
+    ]
+
+
+def unique_names(cells: Row, remarks: list[Remark], *, has_header: bool = True) -> list[str]:
+    """Tidy names, with one made up for each blank and a number added to each repeat."""
+    given = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells]
+    reserved = set(given)
+    names: dict[str, None] = {}
+    invented, renamed = [], []
+    for position, cell in enumerate(given, start=1):
+        name = base = cell or f"Column {position}"
+        copy = 1
+        while name in names or (name != cell and name in reserved):
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+        if name != cell:
+            (renamed if cell else invented).append(name)
+    if invented and has_header:
+        text = f"Named {count(len(invented), 'column')} that had no name: {quoted(invented)}."
+        remarks.append(Remark(text, "header_row"))
+    if renamed:
+        remarks.append(Remark(f"Numbered the repeated names: {quoted(renamed)}.", "header_row"))
+    return list(names)

@@ -1,0 +1,93 @@
+"""What a grid's columns usually hold, so that a row can be told from the data around it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import lru_cache
+from statistics import median
+from typing import Literal
+
+from forest_core.tables.values.blanks import is_marker
+from forest_core.tables.values.dates import MONTH_PATTERN
+from forest_core.tables.values.numbers import CURRENCY_PATTERN
+
+Row = list[str]
+Look = Literal["blank", "number", "date", "truth", "text"]
+
+_AFFIX = rf"(?:[-+−(%) ]|{CURRENCY_PATTERN})*"
+_NUMBER = re.compile(rf"{_AFFIX}[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?{_AFFIX}", re.IGNORECASE)
+_DATE = re.compile(
+    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}-\d\d$|\d\d?:\d\d"
+    rf"|(?:\d\d?\W{{1,2}})?(?:{MONTH_PATTERN})\W{{1,2}}\d)[\dtzapm\W]*",
+    re.IGNORECASE,
+)
+
+
+def look_of(cell: str) -> Look:
+    """What a cell seems to be, by itself."""
+    if cell.isdigit():
+        return "number"
+    if is_marker(cell):
+        return "blank"
+    if len(cell) > 40:
+        return "text"
+    if _DATE.fullmatch(cell):
+        return "date"
+    if _NUMBER.fullmatch(cell):
+        return "number"
+    return "truth" if cell.lower() in ("true", "false") else "text"
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+class Profile:
+    """Drawn from a sample of rows, most of which are data."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.look_of = lru_cache(maxsize=None)(look_of)  # per file: no cell outlives its reading
+        self.fullest = max(map(filled, rows))
+        broad = [row for row in rows if filled(row) >= min(2, self.fullest)]
+        self.usual_filled = median(map(filled, broad))
+        self.values = [Counter(filter(None, column)) for column in zip(*broad, strict=True)]
+        # Titles, names and units come first, so the later rows speak for the data.
+        later = broad[min(len(broad) // 2, 10) :]
+        self.looks = [self._usual_look(column) for column in zip(*later, strict=True)]
+        self.is_typed = any(look not in ("text", "blank") for look in self.looks)
+
+    def _usual_look(self, cells: tuple[str, ...]) -> Look:
+        looks = Counter(look for look in map(self.look_of, cells) if look != "blank")
+        look, times = max(looks.items(), key=lambda item: item[1], default=("blank", 0))
+        return look if times >= 0.7 * looks.total() else "text"
+
+    def misfits(self, row: Row) -> list[str]:
+        """The cells that are not the number, date or truth value their column holds."""
+        return [
+            cell
+            for cell, look in zip(row, self.looks, strict=True)
+            if look not in ("text", "blank") and self.look_of(cell) not in (look, "blank")
+        ]
+
+    def fits(self, row: Row) -> list[str]:
+        """The cells that are the number, date or truth value their column holds."""
+        return [
+            cell
+            for cell, look in zip(row, self.looks, strict=True)
+            if look not in ("text", "blank") and self.look_of(cell) == look
+        ]
+
+    def recurring(self, row: Row) -> int:
+        """How many of a sampled row's words occur again in their columns."""
+        return sum(
+            look == "text" and values[cell] > 1
+            for cell, look, values in zip(row, self.looks, self.values, strict=True)
+        )
+
+    def novel(self, row: Row) -> int:
+        """How many of a sampled row's words stand alone in columns whose other words repeat."""
+        return sum(
+            look == "text" and values[cell] == 1 and len(values) <= 0.3 * values.total()
+            for cell, look, values in zip(row, self.looks, self.values, strict=True)
+        )

@@ -1,0 +1,157 @@
+"""What each column is for: the likely target, and the ones a forest should not learn from."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from forest_core.tables import limits
+from forest_core.tables.encoding import Task
+from forest_core.tables.table import Table
+from forest_core.tables.words import name_words
+
+Reason = Literal["empty", "constant", "row number", "identifier", "free text"]
+
+_ID_WORDS = {"id", "uuid", "guid", "key", "identifier", "pk"}
+_SERIAL_WORDS = {"no", "nr", "num", "number", "#", "code", "index", "idx", "row", "ref", "serial"}
+_NAME_WORDS = {"name", "surname", "email", "phone", "address", "url"}
+_NOTE_WORDS = {"comment", "comments", "note", "notes", "description", "remarks", "text", "review"}
+_MEASURE_WORDS = {"x", "age", "dose", "rank", "rk", "size", "score", "year", "years", "value"}
+
+_CLASS_WORDS = {"class", "classes", "label", "species", "diagnosis"}
+_TARGET_WORDS = _CLASS_WORDS | {"target", "outcome", "response"}
+_EVENT_WORDS = {
+    *("churn", "churned", "survived", "attrition", "exited", "fraud", "default", "defaulted"),
+    *("won", "approved", "converted", "cancelled", "canceled", "died", "passed", "result"),
+}
+_AMOUNT_WORDS = {"price", "quality", "sales", "revenue", "salary", "rating", "mpg", "charges"}
+_LAST_COLUMN_WORDS = {"y", "type", "status", "grade", "score", "income", "satisfaction"}
+
+_FOUND: WeakKeyDictionary[Table, dict[str, Reason]] = WeakKeyDictionary()
+
+
+def unusable_columns(table: Table) -> dict[str, Reason]:
+    """The columns that are left out by default, and why."""
+    if table not in _FOUND:
+        reasons = {str(name): _reason(str(name), column) for name, column in table.frame.items()}
+        found = {name: reason for name, reason in reasons.items() if reason}
+        if len(reasons) - len(found) < 2:  # a counter that is all there is must be a measurement
+            found = {name: reason for name, reason in found.items() if reason != "row number"}
+        _FOUND[table] = found
+    return dict(_FOUND[table])
+
+
+def _reason(name: str, column: pd.Series) -> Reason | None:
+    n_filled = int(column.count())
+    if n_filled == 0:
+        return "empty"
+    words = name_words(name) or [""]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return _reason_for_words(words, column, n_filled)
+    # One value with blanks is a flag, and so not constant.
+    if n_filled == len(column) > 1 and column.min() == column.max():
+        return "constant"
+    if column.dtype.kind in "if":
+        return _reason_for_numbers(words, column.dropna().to_numpy())
+    return None
+
+
+def _reason_for_words(words: list[str], column: pd.Series, n_filled: int) -> Reason | None:
+    levels = column.cat.categories
+    if len(levels) == 1 and n_filled == len(column) > 1:
+        return "constant"
+    spaces = np.mean([level.count(" ") for level in levels[:100]])
+    variety = len(levels) / n_filled
+    if words[-1] in _NOTE_WORDS and spaces >= 3 and len(levels) >= 5 and variety > 0.1:
+        return "free text"
+    named_as_id = words[-1] in _ID_WORDS | _SERIAL_WORDS | _NAME_WORDS
+    if named_as_id and len(levels) >= 5 and variety >= 0.9:
+        return "identifier"
+    if len(levels) >= 20 and variety > 0.5 and (variety >= 0.9 or len(levels) > 50):
+        return "free text" if spaces >= 4 else "identifier"
+    return "free text" if spaces >= 6 and len(levels) > 100 and variety > 0.2 else None
+
+
+def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
+    if len(values) < 3 or (values[:1000] % 1).any():
+        return None
+    named_as_id = words[-1] in _ID_WORDS or words[0] == "id"
+    named_as_serial = words[-1] in _SERIAL_WORDS or words[0] in ("unnamed", "")
+    unnamed = words[0] == "column"
+    steps = np.diff(values[:1000])
+    if (steps == 1).all() and values[-1] - values[0] == len(values) - 1:
+        counts_rows = values[0] in (0, 1) and not _MEASURE_WORDS.intersection(words)
+        if named_as_serial or (counts_rows and (unnamed or len(values) >= 20)):
+            return "identifier" if named_as_id else "row number"
+    if named_as_serial and len(values) >= 20 and (steps == 1).mean() > 0.9:
+        return "row number"  # one that starts again for each group
+    if (
+        unnamed
+        and words[1:] == ["1"]
+        and len(values) >= 20
+        and values[0] < 10
+        and (steps > 0).all()
+    ):
+        return "row number"  # an exported index, with gaps where rows were filtered out
+    # "Customer number" has digits of one length; "Cell number" in a count of cells does not.
+    fixed_length = (
+        named_as_serial and len(str(int(values.min()))) == len(str(int(values.max()))) > 3
+    )
+    glued = len(words[-1]) > 5 and words[-1].endswith("id") and not _is_plain_word(words[-1])
+    if named_as_id or fixed_length or glued:
+        variety = len(pd.unique(values)) / len(values)
+        return (
+            "identifier" if variety > (0.5 if named_as_id and len(values) >= 20 else 0.9) else None
+        )
+    return None
+
+
+def _is_plain_word(word: str) -> bool:
+    """Words that only happen to end in id, unlike customerid."""
+    return word.endswith(
+        ("paid", "acid", "oid", "uid", "lipid", "solid", "valid", "bid", "grid", "mid")
+    )
+
+
+def guess_target(frame: pd.DataFrame, unusable: Collection[str]) -> str:
+    """By name if any says so; else the only column of classes if it comes first; else the last."""
+    names = [str(name) for name in frame.columns]
+    usable = [name for name in names if name not in unusable and _can_be_predicted(frame[name])]
+    words = {name: set(name_words(name)) for name in usable}
+    known = _TARGET_WORDS | _EVENT_WORDS | _AMOUNT_WORDS | _LAST_COLUMN_WORDS
+    if names[-1] not in usable:
+        # Being told that the obvious target is constant beats a forest about some other column.
+        known = _TARGET_WORDS | _EVENT_WORDS | {"y"} if frame[names[-1]].nunique() == 1 else set()
+    if not usable or known.intersection(name_words(names[-1])):
+        return names[-1]
+    for hints in (_TARGET_WORDS, _EVENT_WORDS, _AMOUNT_WORDS):
+        if hinted := [name for name in usable if words[name] & hints]:
+            return min(reversed(hinted), key=lambda name: len(words[name]))
+    classes = [name for name in usable if frame[name].dtype.kind not in "if"]
+    if classes == names[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
+        return classes[0]
+    full = [name for name in usable if frame[name].count() > len(frame) / 2]
+    return (full or usable)[-1]
+
+
+def _can_be_predicted(column: pd.Series) -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return 1 < len(column.cat.categories) <= limits.MAX_CLASSES
+    return column.dtype.kind != "M"
+
+
+def guess_task(column: pd.Series) -> Task:
+    """Numbers are classes when there are two, a handful of whole ones, or the name says so."""
+    if column.dtype.kind not in "if":
+        return "classification"
+    values = column.dropna().unique()
+    if len(values) <= 2:
+        return "classification"
+    named = name_words(str(column.name))[-1:]
+    most = 30 if set(named) & (_CLASS_WORDS | {"type", "category", "digit", "group"}) else 5
+    few = len(values) <= min(most, column.count() / 2) and not (values % 1).any()
+    return "classification" if few else "regression"

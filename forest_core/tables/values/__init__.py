@@ -1,0 +1,1 @@
+"""A column of text as numbers, dates, truth values or categories."""

@@ -1,0 +1,175 @@
+"""Type every column of a table, and say what was converted."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from forest_core.tables.table import Kind, Remark
+from forest_core.tables.values.blanks import ALWAYS_BLANK
+from forest_core.tables.values.conventions import Conventions
+from forest_core.tables.values.dates import MOMENT, Dates
+from forest_core.tables.values.labels import are_truth_words, read_labels, read_truth, truth_of
+from forest_core.tables.values.numbers import Floats, Numbers
+from forest_core.tables.values.spellings import Mask, Spellings
+from forest_core.tables.values.survey import Survey, survey_column
+from forest_core.tables.words import agree, count, listing, quote, quoted
+
+_RELEASE_EVERY_BYTES = 16 * 2**20
+
+
+class ColumnTyper:
+    """Types one table. Columns that depend on the others wait until all have been seen."""
+
+    def __init__(self, conventions: Conventions, forced: Mapping[str, Kind]) -> None:
+        self.conventions = conventions
+        self.forced = forced
+        self.kinds: dict[str, Kind] = {}
+        self._remarks: list[Remark] = []
+        self._alike: dict[str, list[str]] = defaultdict(list)  # remark -> the columns it is about
+        self._marked: dict[str, int] = defaultdict(int)  # column -> its cells with a blank marker
+        self._markers: dict[str, None] = {}
+
+    def type_all(
+        self, columns: dict[str, pa.ChunkedArray], true_numbers: Collection[str]
+    ) -> pd.DataFrame:
+        """Empties `columns` as it goes, so the text and the typed table are never both whole."""
+        typed: dict[str, Any] = dict.fromkeys(columns)
+        waiting: dict[str, Survey] = {}
+        freed = 0
+        for name in typed:
+            freed += columns[name].nbytes
+            typed[name] = self._already_typed(name, columns[name])
+            if typed[name] is None:
+                survey = self._survey(name, columns[name], name in true_numbers)
+                if survey.parsed and len(survey.parsed.readings) == 1:
+                    typed[name] = self._finish(name, survey)
+                else:
+                    waiting[name] = survey
+            del columns[name]
+            if freed > _RELEASE_EVERY_BYTES:
+                pa.default_memory_pool().release_unused()
+                freed = 0
+        for name in list(waiting):
+            typed[name] = self._finish(name, waiting.pop(name))
+        self.kinds = {name: self.kinds[name] for name in typed}
+        return pd.DataFrame(typed, copy=False)
+
+    def _already_typed(self, name: str, column: pa.ChunkedArray) -> NDArray[Any] | None:
+        """Parquet's numbers and timestamps need no parsing."""
+        values: NDArray[Any] | None = None
+        forced = self.forced.get(name)
+        if pa.types.is_timestamp(column.type) and forced in (None, "date"):
+            values, self.kinds[name] = column.to_numpy().astype(MOMENT), "date"
+        elif pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+            floats = column.to_numpy().astype(np.float64)
+            exact = pa.types.is_floating(column.type) or not (np.abs(floats) > 2.0**53).any()
+            if forced == "number" or (forced is None and exact):
+                values = _narrowed(np.where(np.isinf(floats), np.nan, floats))
+                self.kinds[name] = "number"
+        return values
+
+    def _survey(self, name: str, column: pa.ChunkedArray, has_true_numbers: bool) -> Survey:
+        survey = survey_column(name, column, self.forced.get(name))
+        if (
+            isinstance(survey.parsed, Numbers)
+            and has_true_numbers
+            and "." in survey.parsed.readings
+        ):
+            numbers = replace(survey.parsed, readings={"": survey.parsed.readings["."]})
+            survey = replace(survey, parsed=numbers)
+        if survey.parsed and len(survey.parsed.any_reading):
+            self.conventions.observe(survey.parsed)
+            self.conventions.blank_markers.update(
+                survey.spellings.distinct(survey.spellings.marker)
+            )
+        return survey
+
+    def _finish(self, name: str, survey: Survey) -> Any:
+        self.kinds[name] = survey.kind
+        if survey.remark:
+            self._alike[survey.remark].append(name)
+        if survey.parsed is None:
+            return self._finish_words(name, survey)
+        self._count_markers(name, survey.spellings, survey.spellings.marker)
+        self._count_strays(name, survey.spellings, survey.unreadable(), f"a {survey.kind}")
+        if isinstance(survey.parsed, Dates):
+            return survey.per_row(self.conventions.settle_dates(name, survey.parsed))
+        for symbol in survey.parsed.symbols:
+            effect = "so 45% is 0.45" if symbol == "%" else "which was dropped"
+            self._alike[f"has the sign {quote(symbol)}, {effect}"].append(name)
+        values = self.conventions.settle_numbers(name, survey.parsed)
+        if survey.spellings.counts[survey.spellings.marker].any():
+            return survey.per_row(values)
+        return survey.per_row(_narrowed(values))
+
+    def _finish_words(self, name: str, survey: Survey) -> Any:
+        spellings, forced = survey.spellings, self.forced.get(name)
+        blanks = {""} if forced == "exact text" else ALWAYS_BLANK | self.conventions.blank_markers
+        if len(spellings.texts) <= 40 and "+" in spellings.texts.to_pylist():
+            blanks = blanks - {"-"}
+        blank = spellings.among(blanks)
+        few = forced is None and len(blank) <= 40
+        if survey.kind == "yes/no" or (few and are_truth_words(spellings.distinct(~blank))):
+            self.kinds[name] = "yes/no"
+            unknown = np.array([truth_of(text) is None for text in spellings.texts.to_pylist()])
+            self._count_markers(name, spellings, spellings.marker)
+            self._count_strays(name, spellings, unknown & ~spellings.marker, "yes or no")
+            if len(words := spellings.distinct(~unknown)) > 2:
+                self._alike[f"spells yes and no in several ways: {quoted(words, 6)}"].append(name)
+            return read_truth(spellings)
+
+        self._count_markers(name, spellings, blank)
+        if forced is None and not spellings.counts[~blank].any():
+            self.kinds[name] = "number"
+            return np.full(spellings.counts.sum(), np.nan)
+        labels = read_labels(spellings, blanks, join=None if forced is None else forced == "text")
+        if labels.joined:
+            example = f"{quoted(labels.joined[0][1:], 2)} as {quote(labels.joined[0][0])}"
+            values = count(len(labels.joined), "value")
+            self._alike[f"spells {values} in several ways; read {example}"].append(name)
+        if labels.kept_apart:
+            self.kinds[name] = "exact text"
+            example = quoted(labels.kept_apart[0], 3)
+            self._alike[f"seems to mean {example} apart, so they stay apart"].append(name)
+        return labels.values
+
+    def _count_markers(self, name: str, spellings: Spellings, blank: Mask) -> None:
+        if spellings.counts[blank].any() and (markers := spellings.distinct(blank)):
+            self._markers.update(dict.fromkeys(markers))
+            self._marked[name] = int(spellings.counts[spellings.among(markers)].sum())
+
+    def _count_strays(self, name: str, spellings: Spellings, stray: Mask, wanted: str) -> None:
+        if rows := int(spellings.counts[stray].sum()):
+            words = spellings.texts.filter(stray).unique()
+            text = (
+                f"{quote(name)} has {count(rows, 'cell')} that could not be read as {wanted} and "
+                f"became blank: {quoted(words[:3].to_pylist(), 3, len(words))}."
+            )
+            self._remarks.append(Remark(text, "kinds", doubtful=rows > spellings.counts.sum() / 20))
+
+    def remarks(self) -> list[Remark]:
+        remarks = self.conventions.remarks()
+        if self._marked:
+            places = listing(f"{quote(name)} ({rows:,})" for name, rows in self._marked.items())
+            remarks.append(Remark(f"Read {quoted(self._markers)} as blank in {places}.", "kinds"))
+        for text, names in self._alike.items():
+            subject = agree(names, quoted(names), f"Each of {quoted(names)}")
+            remarks.append(Remark(f"{subject} {text}.", "kinds"))
+        return remarks + self._remarks
+
+
+def _narrowed(values: Floats) -> NDArray[Any]:
+    """As integers if that is what they all are."""
+    whole = len(values) > 0 and all(
+        ((np.abs(part) <= 2.0**53) & (part == np.trunc(part))).all()
+        for part in (values[:50], values)
+    )
+    return values.astype(np.int64) if whole else values

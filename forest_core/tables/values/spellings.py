@@ -1,0 +1,100 @@
+"""A column as its distinct spellings, so that each is examined once however often it occurs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from forest_core.tables.values.blanks import BLANK_AMONG_NUMBERS
+
+Mask = NDArray[np.bool_]
+
+_PROBE_ROWS = 4_000
+_MARKERS = pa.array(sorted(BLANK_AMONG_NUMBERS))
+# Excel's ="007" and a leading apostrophe both mean "keep this as text".
+_EXCEL_TEXT = r"""^(?:="(.*)"|'(\d+))$"""
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """`texts[codes]` is the column, trimmed. Texts may repeat."""
+
+    texts: pa.Array
+    codes: NDArray[np.int32] | None  # None when there is one text a row
+    counts: NDArray[np.intp]  # rows per text
+    marker: Mask  # per text, whether it would be a blank among numbers
+
+    @classmethod
+    def of(cls, column: pa.ChunkedArray) -> Spellings:
+        if pa.types.is_dictionary(column.type):
+            encoded = column.unify_dictionaries().combine_chunks()
+        elif len(column) > _PROBE_ROWS and _is_varied(column):
+            encoded = None
+        else:
+            encoded = column.cast(pa.string()).dictionary_encode().combine_chunks()
+
+        if encoded is None:
+            texts, codes = column.cast(pa.string()).combine_chunks().fill_null(""), None
+            counts = np.ones(len(texts), np.intp)
+        else:
+            texts = pa.concat_arrays([encoded.dictionary, pa.array([""])])
+            codes = encoded.indices.fill_null(len(texts) - 1).to_numpy()
+            counts = np.bincount(codes, minlength=len(texts))
+        texts = pc.utf8_trim_whitespace(texts)
+        if any(text.startswith(('="', "'")) for text in texts[:20].to_pylist()):
+            texts = pc.replace_substring_regex(texts, _EXCEL_TEXT, r"\1\2")
+        return cls(texts, codes, counts, mask(pc.is_in(texts, _MARKERS)) | (counts == 0))
+
+    def per_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Values given per text, for every row."""
+        return values if self.codes is None else values.take(self.codes)
+
+    def filled(self) -> tuple[pa.Array, NDArray[np.intp]]:
+        """The texts that are not blank markers, and their counts."""
+        if not self.marker.any():
+            return self.texts, self.counts
+        return self.texts.filter(~self.marker), self.counts[~self.marker]
+
+    def distinct(self, chosen: Mask) -> list[str]:
+        """The different spellings among the chosen texts, except the empty one."""
+        texts = self.texts.filter(chosen & (self.counts > 0)).unique()
+        return [text for text in texts.to_pylist() if text]
+
+    def among(self, words: Collection[str]) -> Mask:
+        return mask(pc.is_in(self.texts, pa.array(list(words), pa.string())))
+
+
+def _is_varied(column: pa.ChunkedArray) -> bool:
+    """Whether so few cells repeat that finding the distinct ones would cost more than it saves."""
+    return len(column[:_PROBE_ROWS].unique()) > 0.85 * _PROBE_ROWS
+
+
+def mask(flags: pa.Array) -> Mask:
+    return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False))
+
+
+def matches(texts: pa.Array, pattern: str) -> Mask:
+    """Which texts match the whole of an RE2 pattern."""
+    return mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def probe(texts: pa.Array, size: int = 60) -> list[str]:
+    """A few texts from all along the column."""
+    if len(texts) > size:
+        texts = texts.take(np.linspace(0, len(texts) - 1, size).astype(np.intp))
+    return list(texts.to_pylist())
+
+
+def try_cast(texts: pa.Array, kind: pa.DataType) -> pa.Array | None:
+    """All the texts as `kind`, or None. Failing is slow, so a few are tried first."""
+    try:
+        texts[:20].cast(kind)
+        return texts.cast(kind)
+    except pa.ArrowInvalid:
+        return None
