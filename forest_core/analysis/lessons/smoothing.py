@@ -1,0 +1,51 @@
+"""Regression on one feature, where a tree is a staircase and a forest is their average."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core.analysis.lessons.splitting import two_way_gains
+from forest_core.analysis.lessons.trial import Trial, only
+from forest_core.engine import Settings, grow_forest
+from forest_core.tables.features import Floats
+
+LEAF_SIZE = 8
+_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Staircases:
+    trial: Trial  # with the one feature
+    grid: Floats
+    steps: Floats  # grid x trees
+    test_answers: Floats  # test rows x trees
+
+    def average(self, n_trees: int) -> Floats:
+        return np.asarray(self.steps[:, :n_trees].mean(axis=1))
+
+    def error(self, n_trees: int) -> float:
+        return self.trial.score(self.test_answers[:, :n_trees]).error
+
+
+def curve_feature(trial: Trial) -> int | None:
+    """The most telling numeric feature, if the table suits a curve at all."""
+    train = trial.train
+    if train.is_classification:
+        return None
+    gains = two_way_gains(train, "gini")
+    usable = [
+        j
+        for j, feature in enumerate(train.features)
+        if feature.kind == "number"
+        and len(feature.values) > 4
+        and np.isfinite(feature.values).all()
+    ]
+    return max(usable, key=lambda j: gains[j], default=None)
+
+
+def staircases(trial: Trial, feature: int, n_trees: int) -> Staircases:
+    narrow = Trial(only(trial.train, [feature]), only(trial.test, [feature]))
+    forest = grow_forest(narrow.train, Settings(1, min_samples_leaf=LEAF_SIZE), n_trees)
+    values = narrow.train.features[0].values
+    grid = np.linspace(values[0], values[-1], _POINTS)
+    return Staircases(narrow, grid, forest.answers(grid[:, None]), forest.answers(narrow.test.X))
