@@ -1,0 +1,187 @@
+"""How wrong a set of answers is, how sure that figure is, and whether two sets really differ."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine import Tally
+from forest_core.tables.encoding import Dataset
+from forest_core.tables.features import Floats
+
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+Z95 = NormalDist().inv_cdf(0.975)
+# Losses are added up in this many parts: enough for a paired test, and small for any table.
+_PARTS = 4096
+
+
+class Estimate(NamedTuple):
+    """A figure with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def root(self) -> "Estimate":
+        return Estimate(*map(math.sqrt, self))
+
+    def complement(self) -> "Estimate":
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
+
+
+class Gap(NamedTuple):
+    """One error minus another on the same rows, and how far chance could move the difference."""
+
+    value: float
+    margin: float
+
+    @property
+    def clearly_lower(self) -> bool:
+        return self.value < -self.margin
+
+    @property
+    def clearly_higher(self) -> bool:
+        return self.value > self.margin
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Answers for a table's rows, each from a model that had not seen the row.
+
+    Errors are the share wrong, or the mean squared error. With `equal_classes` they are
+    averaged over the classes instead of the rows.
+    """
+
+    dataset: Dataset
+    answers: Floats  # class index or value; NaN for a row that was not scored
+    clusters: Ints  # rows with the same number are not independent evidence
+    tally: Tally | None = None  # the votes, if a forest gave the answers
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The rows that were scored."""
+        return np.flatnonzero(~np.isnan(self.answers))
+
+    @property
+    def n_scored(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def truth(self) -> Floats:
+        return self.dataset.y[self.rows]
+
+    @cached_property
+    def losses(self) -> Floats:
+        gaps = self.answers[self.rows] - self.truth
+        return (gaps != 0).astype(np.float64) if self.dataset.is_classification else gaps**2
+
+    @cached_property
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.truth.astype(np.int64), minlength=self.dataset.n_classes)
+
+    @cached_property
+    def baseline_answer(self) -> float:
+        """The best constant answer for these very rows, so the baseline is never a straw man."""
+        if self.dataset.is_classification:
+            return float(self.class_sizes.argmax())
+        return float(self.truth.mean())
+
+    @cached_property
+    def baseline(self) -> "Judged":
+        return self.with_answers(np.where(np.isnan(self.answers), np.nan, self.baseline_answer))
+
+    def with_answers(self, answers: Floats) -> "Judged":
+        return Judged(self.dataset, answers, self.clusters, self.tally)
+
+    def only(self, rows: Mask) -> "Judged":
+        return self.with_answers(np.where(rows, self.answers, np.nan))
+
+    def error(self, equal_classes: bool = False) -> Estimate:
+        if not self.dataset.is_classification:
+            return self.mean_of(self.losses)
+        weights = self._weights(equal_classes)
+        share = float(weights @ self.losses)
+        centre: Floats | float = share
+        if equal_classes:
+            classes = self.truth.astype(np.int64)
+            centre = np.bincount(classes, self.losses)[classes] / self.class_sizes[classes]
+        spread, n_clusters = self._spread(weights * (self.losses - centre))
+        # As many independent rows as would give this spread, and never more than there are.
+        worth = 1 / float(weights @ weights)
+        if spread > 0 and 0 < share < 1:
+            worth = min(worth, share * (1 - share) / (spread * _student(n_clusters) / Z95) ** 2)
+        else:
+            worth = min(worth, n_clusters)
+        return wilson(share, worth)
+
+    def mean_of(self, sizes: Floats) -> Estimate:
+        """The mean of a positive, skewed figure for each scored row."""
+        mean = float(sizes.mean())
+        if mean == 0:
+            return Estimate(0.0, 0.0, 0.0)
+        spread, n_clusters = self._spread((sizes / mean - 1) / len(sizes))
+        factor = math.exp(_student(n_clusters) * spread) if n_clusters > 1 else math.inf
+        return Estimate(mean, mean / factor, mean * factor)
+
+    def parts(self, equal_classes: bool = False) -> Floats:
+        """The error in parts that add up to it. A cluster lies within one part."""
+        shares = self._weights(equal_classes) * self.losses
+        return np.bincount(self.clusters[self.rows] % _PARTS, shares, minlength=_PARTS)
+
+    def against(self, other: "Judged", equal_classes: bool = False) -> Gap:
+        """This error minus the other's, on the rows that both scored."""
+        both = ~np.isnan(self.answers + other.answers)
+        if not both.any():
+            return Gap(0.0, math.inf)
+        theirs = Judged(self.dataset, other.answers, self.clusters).only(both)
+        return gap_between(self.only(both).parts(equal_classes), theirs.parts(equal_classes))
+
+    def _weights(self, equal_classes: bool) -> Floats:
+        if not (equal_classes and self.dataset.is_classification):
+            return np.full(self.n_scored, 1 / self.n_scored)
+        sizes = self.class_sizes
+        return np.asarray(1 / (np.count_nonzero(sizes) * sizes[self.truth.astype(np.int64)]))
+
+    def _spread(self, influence: Floats) -> tuple[float, int]:
+        """The standard error of a sum of centred terms, and how many clusters they lie in."""
+        clusters = self.clusters[self.rows]
+        count = int(np.count_nonzero(np.bincount(clusters)))
+        if count < 2:
+            return 0.0, count
+        sums = np.bincount(clusters, influence)
+        return math.sqrt(float(sums @ sums) * count / (count - 1)), count
+
+
+def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
+    """A paired test: McNemar's, extended to clusters and to squared errors.
+
+    The margin widens with the number of `comparisons`, one of which would differ by luck.
+    """
+    differences = parts - others
+    largest = float(np.abs(differences).max())
+    if largest == 0:
+        return Gap(0.0, 0.0)
+    z = NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
+    spread = largest * float(np.linalg.norm(differences / largest))  # squares of squares overflow
+    return Gap(float(differences.sum()), z * spread)
+
+
+def wilson(share: float, n: float) -> Estimate:
+    """Wilson's interval, which stays sensible at 0, at 1 and on a handful of rows."""
+    share = min(max(share, 0.0), 1.0)
+    pull = Z95**2 / n
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
+
+
+def _student(n_clusters: int) -> float:
+    """Student's 97.5% point from its series in 1/df. Importing scipy would delay the page."""
+    df = max(n_clusters - 1, 1)
+    return 12.706 if df == 1 else Z95 + 2.372 / df + 2.822 / df**2 + 2.556 / df**3 + 2.1 / df**4

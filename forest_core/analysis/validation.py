@@ -1,0 +1,126 @@
+"""Scoring a forest on rows it did not see: out of bag, with copies together, or by folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from forest_core.analysis.folds import Fold, Splitter, splitter_for
+from forest_core.analysis.scores import Ints, Judged
+from forest_core.analysis.unseen import Progress
+from forest_core.engine import Forest, Grower, Settings, Tally
+from forest_core.tables.copies import find_copies
+from forest_core.tables.encoding import Dataset
+
+Method = Literal["oob", "copies", "folds"]
+
+# Copies are taken to flatter on the evidence of a one-sided test at 5%.
+_ONE_SIDED = 1.645 / 1.96
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """The fairest quick score of a forest. It does not keep the trees alive."""
+
+    settings: Settings
+    n_trees: int
+    method: Method
+    judged: Judged  # by `method`: the headline
+    oob: Judged | None = None  # None if no row is out of bag
+    together: Judged | None = None  # None unless the table has enough copies to matter
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.judged.dataset
+
+    @property
+    def equal_classes(self) -> bool:
+        return self.settings.by_class(self.dataset)
+
+
+def assess(forest: Forest, progress: Progress = None) -> Assessment:
+    """Out of bag, unless copies flatter that figure or no row was left out."""
+    dataset, settings, n_trees = forest.dataset, forest.settings, forest.n_trees
+    copies = find_copies(dataset)
+    oob = _judged(dataset, forest.oob, copies.sets)
+    if oob.n_scored == 0:
+        splitter = splitter_for(dataset)
+        folds = splitter.folds(settings.seed)
+        judged = cross_validate(splitter, folds, settings, n_trees, progress)
+        return Assessment(settings, n_trees, "folds", judged)
+    if not copies.matter:
+        return Assessment(settings, n_trees, "oob", oob, oob)
+    together = out_of_bag(dataset, settings, n_trees, progress)
+    gap = together.only(copies.copied).against(oob)
+    if gap.value > _ONE_SIDED * gap.margin:
+        return Assessment(settings, n_trees, "copies", together, oob, together)
+    return Assessment(settings, n_trees, "oob", oob, oob, together)
+
+
+def is_quick_to_assess(forest: Forest) -> bool:
+    """Whether `assess` will grow no trees."""
+    return bool(forest.oob_curve.scored[-1]) and not find_copies(forest.dataset).matter
+
+
+def without_copies(dataset: Dataset) -> Dataset:
+    """One row for each set of copies, if they matter."""
+    copies = find_copies(dataset)
+    return dataset.subset(copies.firsts) if copies.matter else dataset
+
+
+def out_of_bag(
+    dataset: Dataset, settings: Settings, n_trees: int, progress: Progress = None
+) -> Judged:
+    """Grow a forest and score it out of bag. A set of copies is in or out of a sample as one."""
+    copies = find_copies(dataset)
+    tally = grow(without_copies(dataset), settings, n_trees, progress).oob
+    if copies.matter:
+        tally = Tally(tally.totals[copies.sets], tally.voters[copies.sets], tally.is_classification)
+    return _judged(dataset, tally, copies.sets)
+
+
+def cross_validate(
+    splitter: Splitter,
+    folds: Sequence[Fold],
+    settings: Settings,
+    n_trees: int,
+    progress: Progress = None,
+) -> Judged:
+    """Grow a forest for each fold, and let it vote on that fold's test rows."""
+    dataset = splitter.dataset
+    tally = Tally.empty(dataset, dataset.n_rows)
+    for place, fold in enumerate(folds):
+        step = part_of(progress, place, len(folds))
+        votes = grow(dataset.subset(fold.train), settings, n_trees, step).votes(
+            dataset.X[fold.test]
+        )
+        tally.totals[fold.test], tally.voters[fold.test] = votes.totals, votes.voters
+    return _judged(dataset, tally, splitter.clusters_among(np.flatnonzero(tally.voters)))
+
+
+def grow(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress) -> Forest:
+    """A forest that draws its own samples: given ones belong to another table's rows."""
+    grower = Grower(dataset, replace(settings, samples=None))
+    for count in grower.grow(n_trees):
+        if progress:
+            progress(count / n_trees)
+    return grower.forest(n_trees)
+
+
+def part_of(progress: Progress, place: int, count: int) -> Progress:
+    """The progress of one of `count` equal steps."""
+    if progress is None:
+        return None
+    return lambda share: progress((place + share) / count)
+
+
+def on_equal_terms(one: Assessment, other: Assessment) -> tuple[Judged, Judged]:
+    """If copies flatter either forest, or folds kept them together, both are scored that way."""
+    if {one.method, other.method} == {"oob"}:
+        return one.judged, other.judged
+    return one.together or one.judged, other.together or other.judged
+
+
+def _judged(dataset: Dataset, tally: Tally, clusters: Ints) -> Judged:
+    return Judged(dataset, tally.prediction, clusters, tally)

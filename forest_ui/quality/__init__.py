@@ -1,0 +1,1 @@
+"""The Quality page. `wording` and the figures need no running Streamlit."""
