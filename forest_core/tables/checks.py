@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from forest_core.tables import limits
-from forest_core.tables.encoding import label_of
+from forest_core.tables.copies import find_copies
+from forest_core.tables.encoding import build_dataset, label_of
+from forest_core.tables.errors import TableError
 from forest_core.tables.leaks import Leak, find_leaks
 from forest_core.tables.plan import Plan, kept_rows, target_column
-from forest_core.tables.repeats import repeated_rows
+from forest_core.tables.repeats import repeated_rows, row_hashes
 from forest_core.tables.roles import Reason, unusable_columns
 from forest_core.tables.table import Table
 from forest_core.tables.words import agree, count, listing, quote, quoted
@@ -19,6 +22,7 @@ from forest_core.tables.words import agree, count, listing, quote, quoted
 _FEW_ROWS = 30
 _RARE_CLASS_ROWS = 10
 _LOPSIDED_SHARE = 0.9
+_COPIES_CELLS = 1_000_000
 _MOST_NAMED = 6  # more columns with one fault than this share a finding
 
 _WHY_UNUSABLE: dict[Reason, str] = {
@@ -90,7 +94,7 @@ def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
         return
     # Columns that the user left out are still examined, so that their finding stays to be undone.
     ignored = {plan.target, *set(unusable_columns(table)).intersection(plan.excluded)}
-    features = table.frame[[name for name in table.frame.columns if name not in ignored]]
+    features = table.frame[[name for name in table.frame.columns.tolist() if name not in ignored]]
     leaks = find_leaks(features, target, is_classification)
     alone = tuple(leak.columns[0] for leak in leaks if leak.how == "alone")
     if len(alone) > _MOST_NAMED:
@@ -118,7 +122,8 @@ def _describe(leak: Leak, target: str) -> str:
 
 
 def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
-    rows = table.frame[[*plan.features(table), plan.target]]
+    columns = [*plan.features(table), plan.target]
+    rows = table.frame[columns]
     if rows[plan.target].hasnans and not plan.blank_is_class:
         rows = rows[rows[plan.target].notna()]
     repeats = int(repeated_rows(rows).sum())
@@ -126,22 +131,26 @@ def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
         message = f"Left out: {count(repeats, 'row')} that repeated an earlier one."
         back = replace(plan, drop_repeats=False)
         yield Finding("repeats", message, False, "Keep the repeats", back, fixed=True)
-        return
-    if repeats < max(2, 0.01 * len(rows)):
-        return
-    # With few columns and few values, different cases match by chance, and that is no fault.
-    by_chance = int(repeated_rows(rows, shuffled=True).sum())
-    if repeats < 2 * by_chance + 2:
-        return
-    identifiers = [name for name, why in unusable_columns(table).items() if why == "identifier"]
-    told_apart = bool(identifiers) and repeated_rows(table.frame[identifiers]).sum() < repeats / 2
-    share = repeats / len(rows)
-    message = (
-        f"{count(repeats, 'row')} ({share:.0%}) repeat an earlier row in every column used. "
-        "If they are copies, trees are tested on rows they have seen, which flatters the OOB score."
-    )
-    serious = share >= 0.05 and by_chance <= repeats / 10 and not told_apart
-    yield Finding("repeats", message, serious, "Keep one of each", replace(plan, drop_repeats=True))
+    elif repeats >= max(2, 0.01 * len(rows)) and len(columns) > 1 and _are_copies(rows, plan):
+        message = (
+            f"{count(repeats, 'row')} ({repeats / len(rows):.0%}) repeat an earlier row in every "
+            "column used. Trees are then tested on rows they have seen, which flatters OOB error."
+        )
+        fix = replace(plan, drop_repeats=True)
+        yield Finding("repeats", message, repeats >= 0.05 * len(rows), "Keep one of each", fix)
+
+
+def _are_copies(rows: pd.DataFrame, plan: Plan) -> bool:
+    """With few columns and few values, different cases match by chance, and that is no fault."""
+    if rows.size > _COPIES_CELLS:  # a sample by hash keeps the copies of a row together
+        hashes = row_hashes(rows.drop(columns=plan.target).iloc[:, :8])
+        lowest = hashes <= np.partition(hashes, size := _COPIES_CELLS // rows.shape[1])[size]
+        rows = rows[lowest].head(2 * size)
+    try:
+        dataset = build_dataset(rows.drop(columns=plan.target), rows[plan.target], plan.task)
+    except TableError:
+        return False
+    return find_copies(dataset).matter
 
 
 def _size(n_rows: int) -> Iterator[Finding]:

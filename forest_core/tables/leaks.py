@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forest_core.tables.repeats import as_floats
+from forest_core.tables.repeats import raw_values
 
 Floats = NDArray[np.float64]
 
 _FEWEST_ROWS = 30  # below this a perfect column is as likely luck as a leak
-_SAMPLE_CELLS = 2_000_000
+_SAMPLE_CELLS = 400_000
 _ALONE_ERROR = 0.02  # of the error that guessing makes
 _BLANKS_EXPLAIN = 0.7
 _MOST_TERMS = 12
@@ -28,88 +28,101 @@ class Leak:
 
 
 def find_leaks(features: pd.DataFrame, target: pd.Series, is_classification: bool) -> list[Leak]:
-    y = as_floats(target)
+    y = _as_floats(target)
     known = np.flatnonzero(~np.isnan(y))
-    if len(known) < _FEWEST_ROWS or features.shape[1] == 0 or np.ptp(y[known]) == 0:
+    y = y[known] if len(known) < len(y) else y
+    if len(y) < _FEWEST_ROWS or features.shape[1] == 0 or np.ptp(y) == 0:
         return []
-    y = y[known]
-    if is_classification:
-        y = pd.factorize(y)[0].astype(np.float64)
-    size = int(np.clip(_SAMPLE_CELLS // features.shape[1], 1_000, 20_000))
-    chosen = _sample(y, size, is_classification)
-    sample = features.iloc[known[chosen]]
+    answers = pd.factorize(y)[0] if is_classification else y
+    size = int(np.clip(_SAMPLE_CELLS // features.shape[1], 300, 20_000))
+    chosen = _sample(answers, size, is_classification)
+    rows, sampled = known[chosen], answers[chosen]
 
-    alone = [
-        str(name)
-        for name, column in sample.items()
-        if _predicts_alone(column, y[chosen], is_classification)
-    ]
+    alone, by_blanks, numbers = [], [], {}
+    for label, column in features.items():
+        name, kind = str(label), column.dtype.kind
+        x = _as_floats(column, rows)
+        blank = np.isnan(x)
+        if _predicts_alone(x, sampled, is_classification, ordered=kind in "ifM"):
+            alone.append(name)
+            continue
+        # The sample over-represents rare classes, so it only picks the columns worth a full look.
+        if blank.any() and _explained_by(blank, sampled, is_classification) > _BLANKS_EXPLAIN / 4:
+            all_blanks = column.isna().to_numpy()[known]
+            if _explained_by(all_blanks, answers, is_classification) > _BLANKS_EXPLAIN:
+                by_blanks.append(name)
+        if kind in "if" and blank.mean() < 0.2:
+            numbers[name] = x
+
     leaks = [Leak("alone", (name,)) for name in alone]
-    by_blanks = tuple(
-        str(name)
-        for name, column in features.items()
-        if column.hasnans
-        and name not in alone
-        and _explained_by(column.isna().to_numpy()[known], y, is_classification) > _BLANKS_EXPLAIN
-    )
     if by_blanks:
-        leaks.append(Leak("blanks", by_blanks))
-    if target.dtype.kind in "if":
-        numbers = sample.drop(columns=alone).select_dtypes("number")
-        leaks += _find_sum(numbers, as_floats(target.iloc[known[chosen]]))
+        leaks.append(Leak("blanks", tuple(by_blanks)))
+    if target.dtype.kind in "if" and len(numbers) > 1:
+        leaks += _find_sum(numbers, y[chosen])
     return leaks
 
 
-def _sample(y: Floats, size: int, is_classification: bool) -> NDArray[np.intp]:
+def _as_floats(column: pd.Series, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:
+    """Numbers, date ticks or category codes, with NaN for a blank."""
+    values = raw_values(column)[rows].astype(np.float64)
+    if column.dtype.kind == "M":
+        values[values == np.iinfo(np.int64).min] = np.nan
+    elif column.dtype.kind not in "if":
+        values[values < 0] = np.nan
+    return values
+
+
+def _sample(y: NDArray[Any], size: int, is_classification: bool) -> NDArray[np.intp]:
     """Rows in random order, with enough of each rare class."""
-    order = np.random.default_rng(0).permutation(len(y))
-    if not is_classification or len(y) <= size:
-        return order[:size]
-    sizes = np.bincount(y.astype(np.intp))
-    chance = np.maximum(size / len(y), 100 / sizes)[y[order].astype(np.intp)]
-    return order[np.random.default_rng(1).random(len(y)) < chance]
+    random = np.random.default_rng(0)
+    chosen = random.choice(len(y), min(size, len(y)), replace=False)
+    if is_classification and len(y) > size:
+        sizes = np.bincount(y)
+        scarce = np.flatnonzero((sizes * size / len(y) < 50)[y])
+        extra = scarce[random.random(len(scarce)) < 50 / sizes[y[scarce]]]
+        chosen = random.permutation(np.union1d(chosen, extra))
+    return chosen
 
 
-def _predicts_alone(column: pd.Series, y: Floats, is_classification: bool) -> bool:
+def _predicts_alone(x: Floats, y: NDArray[Any], is_classification: bool, *, ordered: bool) -> bool:
     """Whether each row's neighbour in this column nearly always has the same answer."""
-    x = as_floats(column)
-    order = np.argsort(x, kind="stable")[: np.count_nonzero(~np.isnan(x))]
-    x, answers = x[order], y[order]
-    if len(x) < max(_FEWEST_ROWS, len(y) / 2) or np.ptp(answers) == 0:
+    order = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
+    if len(order) < max(_FEWEST_ROWS, len(y) / 2):
         return False
-    same = x[1:] == x[:-1]
-    # Neighbours with different categories are not neighbours at all.
-    only_equal = column.dtype.kind not in "ifM" or same.mean() > 0.9
-    steps = np.diff(answers)[same] if only_equal else np.diff(answers)
+    x, answers = x[order], y[order]
+    same, steps = x[1:] == x[:-1], answers[1:] - answers[:-1]
+    # Neighbours in different categories are not neighbours at all.
+    only_equal = not ordered or np.count_nonzero(same) > 0.9 * len(same)
+    if only_equal:
+        steps = steps[same]
     if len(steps) < len(x) / 2:
         return False
     if not is_classification:
-        return bool(np.mean(steps**2) <= _ALONE_ERROR * 2 * answers.var())
-    shares = np.unique(answers, return_counts=True)[1] / len(answers)
-    guessing = (1 - np.sum(shares**2)) * len(steps)
-    boundaries = 0 if only_equal else len(shares) - 1
+        return bool(steps @ steps / len(steps) < _ALONE_ERROR * 2 * answers.var())
+    shares = np.bincount(answers) / len(answers)
+    guessing = (1 - shares @ shares) * len(steps)
+    boundaries = 0 if only_equal else np.count_nonzero(shares) - 1
     mistakes = np.count_nonzero(steps) - boundaries
     return bool(guessing >= 10 and mistakes <= 2 * _ALONE_ERROR * guessing)
 
 
-def _explained_by(blank: NDArray[np.bool_], y: Floats, is_classification: bool) -> float:
+def _explained_by(blank: NDArray[np.bool_], y: NDArray[Any], is_classification: bool) -> float:
     """The squared correlation of being blank with the answer, or with its best-matched class."""
     share = blank.mean()
-    if min(blank.sum(), (~blank).sum()) < 5:
+    if min(share, 1 - share) * len(y) < 4.5 or np.ptp(y) == 0:
         return 0.0
     if not is_classification:
         return float(np.corrcoef(blank, y)[0, 1] ** 2)
-    classes = y.astype(np.intp)
-    sizes, both = np.bincount(classes) / len(y), np.bincount(classes, blank) / len(y)
+    sizes = np.bincount(y) / len(y)
+    both = np.bincount(y[blank], minlength=len(sizes)) / len(y)
     return float(np.max((both - share * sizes) ** 2 / (share * (1 - share) * sizes * (1 - sizes))))
 
 
-def _find_sum(numbers: pd.DataFrame, y: Floats) -> list[Leak]:
+def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     """The few columns of which the answer is a weighted sum, to within rounding."""
-    numbers = numbers.loc[:, numbers.isna().mean() < 0.2]
-    X = numbers.to_numpy(np.float64)
+    X = np.column_stack(list(numbers.values()))
     complete = ~np.isnan(X).any(axis=1)
-    if complete.sum() < _FEWEST_ROWS or X.shape[1] < 2:
+    if complete.sum() < _FEWEST_ROWS:
         return []
     X, y = X[complete][:5_000], y[complete][:5_000]
     X, y = X - X.mean(axis=0), y - y.mean()
@@ -124,5 +137,5 @@ def _find_sum(numbers: pd.DataFrame, y: Floats) -> list[Leak]:
     terms = np.abs(weights) > max(3 * left_over, 1e-6 * y.std())
     if left_over > 0.003 * y.std() or not 2 <= terms.sum() <= _MOST_TERMS:
         return []
-    names = tuple(map(str, numbers.columns[tried[terms]]))
+    names = tuple(list(numbers)[index] for index in tried[terms])
     return [Leak("sum", names, tuple((weights[terms] / spread[tried[terms]]).tolist()))]

@@ -37,7 +37,7 @@ class Plan:
     def features(self, table: Table) -> list[str]:
         """The columns the forest may ask about."""
         unused = {self.target, *self.excluded}
-        return [name for name in table.frame.columns if name not in unused]
+        return [name for name in table.frame.columns.tolist() if name not in unused]
 
 
 def suggest_plan(table: Table, target: str | None = None, task: Task | None = None) -> Plan:

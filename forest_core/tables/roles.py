@@ -11,6 +11,7 @@ import pandas as pd
 
 from forest_core.tables import limits
 from forest_core.tables.encoding import Task
+from forest_core.tables.repeats import raw_values
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
 
@@ -46,17 +47,25 @@ def unusable_columns(table: Table) -> dict[str, Reason]:
 
 
 def _reason(name: str, column: pd.Series) -> Reason | None:
+    words = name_words(name) or [""]
+    values = raw_values(column)
+    if values.dtype.kind == "f" and np.ptp(values[:20]) > 0 and (values[:20] % 1).any():
+        return None  # plainly a measurement, as most columns of a wide table are
     n_filled = int(column.count())
     if n_filled == 0:
         return "empty"
-    words = name_words(name) or [""]
     if isinstance(column.dtype, pd.CategoricalDtype):
         return _reason_for_words(words, column, n_filled)
     # One value with blanks is a flag, and so not constant.
-    if n_filled == len(column) > 1 and column.min() == column.max():
+    complete = n_filled == len(values)
+    if (
+        complete
+        and n_filled > 1
+        and all((part == values[0]).all() for part in (values[:50], values))
+    ):
         return "constant"
     if column.dtype.kind in "if":
-        return _reason_for_numbers(words, column.dropna().to_numpy())
+        return _reason_for_numbers(words, values if complete else values[~np.isnan(values)])
     return None
 
 
@@ -120,7 +129,8 @@ def _is_plain_word(word: str) -> bool:
 def guess_target(frame: pd.DataFrame, unusable: Collection[str]) -> str:
     """By name if any says so; else the only column of classes if it comes first; else the last."""
     names = [str(name) for name in frame.columns]
-    usable = [name for name in names if name not in unusable and _can_be_predicted(frame[name])]
+    kinds = dict(zip(names, frame.dtypes, strict=True))
+    usable = [name for name in names if name not in unusable and _can_be_predicted(kinds[name])]
     words = {name: set(name_words(name)) for name in usable}
     known = _TARGET_WORDS | _EVENT_WORDS | _AMOUNT_WORDS | _LAST_COLUMN_WORDS
     if names[-1] not in usable:
@@ -131,23 +141,25 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str]) -> str:
     for hints in (_TARGET_WORDS, _EVENT_WORDS, _AMOUNT_WORDS):
         if hinted := [name for name in usable if words[name] & hints]:
             return min(reversed(hinted), key=lambda name: len(words[name]))
-    classes = [name for name in usable if frame[name].dtype.kind not in "if"]
+    classes = [name for name in usable if kinds[name].kind not in "if"]
     if classes == names[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
         return classes[0]
-    full = [name for name in usable if frame[name].count() > len(frame) / 2]
-    return (full or usable)[-1]
+    full = (name for name in reversed(usable) if frame[name].count() > len(frame) / 2)
+    return next(full, usable[-1])
 
 
-def _can_be_predicted(column: pd.Series) -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return 1 < len(column.cat.categories) <= limits.MAX_CLASSES
-    return column.dtype.kind != "M"
+def _can_be_predicted(dtype: np.dtype | pd.CategoricalDtype) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return 1 < len(dtype.categories) <= limits.MAX_CLASSES
+    return dtype.kind != "M"
 
 
 def guess_task(column: pd.Series) -> Task:
     """Numbers are classes when there are two, a handful of whole ones, or the name says so."""
     if column.dtype.kind not in "if":
         return "classification"
+    if column.iloc[:1000].nunique() > 30:
+        return "regression"
     values = column.dropna().unique()
     if len(values) <= 2:
         return "classification"

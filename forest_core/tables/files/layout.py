@@ -23,7 +23,7 @@ from forest_core.tables.files.profile import Profile, Row, filled
 from forest_core.tables.table import ReadChoices, Remark
 from forest_core.tables.words import agree, count, quote, quoted
 
-_SAMPLE_CELLS = 40_000
+_SAMPLE_CELLS = 10_000
 
 
 @dataclass
@@ -45,7 +45,7 @@ def cut_table(
         raise TableError("The file is empty.")
     limits.check_shape(len(rows) - 1_000, 1)
 
-    size = int(np.clip(_SAMPLE_CELLS // len(grid.columns), 20, 150))
+    size = int(np.clip(_SAMPLE_CELLS // len(grid.columns), 12, 150))
     head, tail = grid.rows(rows[:size]), grid.rows(rows[size:][-size:])
     profile = Profile(head + tail)
     after_gap = np.diff(rows, prepend=rows[0] - 1) > 1
@@ -57,6 +57,7 @@ def cut_table(
         has_header = choices.header_row > 0
         start = _row_at(grid, rows, choices.header_row) if has_header else start
     header = int(rows[start]) if has_header else None
+    as_written = [] if header is None else [column[header].as_py() for column in grid.columns]
     names = _read_names(grid, rows[: start + 1], after_gap, has_header, choices, remarks)
 
     body = rows[start + has_header :]
@@ -65,7 +66,7 @@ def cut_table(
         footer = find_footer(last_rows, after_gap[-len(last_rows) :].tolist(), profile)
         body = _without_footer(grid, body, last_rows[footer:], remarks)
         if has_header:
-            body = _without_descriptions(grid, body, names, profile, remarks)
+            body = _without_descriptions(grid, body, as_written, profile, remarks)
     if len(body) == 0:
         raise TableError(f"The file has column names ({quoted(filter(None, names))}) but no rows.")
     if len(gaps := empty[(empty > body[0]) & (empty < body[-1])]):
@@ -74,7 +75,7 @@ def cut_table(
         body, names = _settle_ragged_rows(grid, body, header, names, choices, remarks)
 
     columns = take_rows(grid.columns, body)
-    spaced = _named_with_a_space(grid, header)
+    spaced = _named_with_a_space([cell or "" for cell in as_written])
     kept = [
         i
         for i, column in enumerate(columns)
@@ -99,9 +100,8 @@ def _is_all_empty(column: pa.ChunkedArray) -> bool:
     return all(pc.all(_is_empty(part)).as_py() for part in (column[:10], column))
 
 
-def _named_with_a_space(grid: Grid, header: int | None) -> set[int]:
+def _named_with_a_space(cells: Row) -> set[int]:
     """Columns that someone meant to be there, unless every name is padded anyway."""
-    cells = [] if header is None else [column[header].as_py() or "" for column in grid.columns]
     padded = any(cell.strip() and cell != cell.strip() for cell in cells)
     return set() if padded else {i for i, cell in enumerate(cells) if cell.isspace()}
 
@@ -165,7 +165,7 @@ def _without_footer(grid: Grid, body: Indices, footer: list[Row], remarks: list[
 
 
 def _without_descriptions(
-    grid: Grid, body: Indices, names: Row, profile: Profile, remarks: list[Remark]
+    grid: Grid, body: Indices, header: list[str | None], profile: Profile, remarks: list[Remark]
 ) -> Indices:
     """Without a row of units, and without the names again where files were joined."""
     first = grid.rows(body[:1])[0]
@@ -175,9 +175,9 @@ def _without_descriptions(
         body = body[1:]
 
     def is_name(index: int, column: pa.ChunkedArray) -> pa.ChunkedArray:
-        return pc.equal(pc.utf8_trim_whitespace(column), names[index]).fill_null(not names[index])
+        return pc.equal(column, header[index] or "").fill_null(header[index] is None)
 
-    if filled(names) > 1 and len(again := _rows_where(grid.columns, body, is_name)):
+    if sum(map(bool, header)) > 1 and len(again := _rows_where(grid.columns, body, is_name)):
         text = f"Skipped the column names repeated on {grid.where(again)}."
         remarks.append(Remark(text, "keep_all_rows"))
         body = np.setdiff1d(body, again, assume_unique=True)

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind, Remark
 from forest_core.tables.values.blanks import ALWAYS_BLANK
 from forest_core.tables.values.conventions import Conventions
-from forest_core.tables.values.dates import MOMENT, Dates
+from forest_core.tables.values.dates import Dates
 from forest_core.tables.values.labels import are_truth_words, read_labels, read_truth, truth_of
-from forest_core.tables.values.numbers import Floats, Numbers
+from forest_core.tables.values.numbers import Numbers, narrowed
+from forest_core.tables.values.plain import Plain, read_plain
 from forest_core.tables.values.spellings import Mask, Spellings
 from forest_core.tables.values.survey import Survey, survey_column
 from forest_core.tables.words import agree, count, listing, quote, quoted
 
-_RELEASE_EVERY_BYTES = 16 * 2**20
+_THREADED_ROWS = 20_000
 
 
 class ColumnTyper:
@@ -43,54 +44,49 @@ class ColumnTyper:
         """Empties `columns` as it goes, so the text and the typed table are never both whole."""
         typed: dict[str, Any] = dict.fromkeys(columns)
         waiting: dict[str, Survey] = {}
-        freed = 0
-        for name in typed:
-            freed += columns[name].nbytes
-            typed[name] = self._already_typed(name, columns[name])
-            if typed[name] is None:
-                survey = self._survey(name, columns[name], name in true_numbers)
-                if survey.parsed and len(survey.parsed.readings) == 1:
-                    typed[name] = self._finish(name, survey)
-                else:
-                    waiting[name] = survey
-            del columns[name]
-            if freed > _RELEASE_EVERY_BYTES:
-                pa.default_memory_pool().release_unused()
-                freed = 0
+        for name, found in self._examine_all(columns):
+            if isinstance(found, Plain):
+                typed[name], self.kinds[name] = found.values, found.kind
+                if name not in true_numbers:
+                    self.conventions.observe_decimal(found.decimal)
+                continue
+            survey = self._observe(found, name in true_numbers)
+            if survey.parsed and len(survey.parsed.readings) == 1:
+                typed[name] = self._finish(name, survey)
+            else:
+                waiting[name] = survey
         for name in list(waiting):
             typed[name] = self._finish(name, waiting.pop(name))
         self.kinds = {name: self.kinds[name] for name in typed}
         return pd.DataFrame(typed, copy=False)
 
-    def _already_typed(self, name: str, column: pa.ChunkedArray) -> NDArray[Any] | None:
-        """Parquet's numbers and timestamps need no parsing."""
-        values: NDArray[Any] | None = None
-        forced = self.forced.get(name)
-        if pa.types.is_timestamp(column.type) and forced in (None, "date"):
-            values, self.kinds[name] = column.to_numpy().astype(MOMENT), "date"
-        elif pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-            floats = column.to_numpy().astype(np.float64)
-            exact = pa.types.is_floating(column.type) or not (np.abs(floats) > 2.0**53).any()
-            if forced == "number" or (forced is None and exact):
-                values = _narrowed(np.where(np.isinf(floats), np.nan, floats))
-                self.kinds[name] = "number"
-        return values
+    def _examine_all(
+        self, columns: dict[str, pa.ChunkedArray]
+    ) -> Iterator[tuple[str, Plain | Survey]]:
+        def examine(name: str) -> tuple[str, Plain | Survey]:
+            column, kind = columns.pop(name), self.forced.get(name)
+            return name, read_plain(name, column, kind) or survey_column(name, column, kind)
 
-    def _survey(self, name: str, column: pa.ChunkedArray, has_true_numbers: bool) -> Survey:
-        survey = survey_column(name, column, self.forced.get(name))
-        if (
-            isinstance(survey.parsed, Numbers)
-            and has_true_numbers
-            and "." in survey.parsed.readings
-        ):
-            numbers = replace(survey.parsed, readings={"": survey.parsed.readings["."]})
-            survey = replace(survey, parsed=numbers)
-        if survey.parsed and len(survey.parsed.any_reading):
-            self.conventions.observe(survey.parsed)
-            self.conventions.blank_markers.update(
-                survey.spellings.distinct(survey.spellings.marker)
-            )
-        return survey
+        names = list(columns)
+        if not names or len(columns[names[0]]) < _THREADED_ROWS:
+            yield from map(examine, names)
+            return
+        # Arrow works outside the interpreter lock. More threads would hold more columns at once.
+        with ThreadPoolExecutor(2) as pool:
+            for result in pool.map(examine, names):
+                yield result
+                pa.default_memory_pool().release_unused()
+
+    def _observe(self, survey: Survey, has_true_numbers: bool) -> Survey:
+        """Learn the file's conventions from a column."""
+        parsed = survey.parsed
+        if isinstance(parsed, Numbers) and has_true_numbers and "." in parsed.readings:
+            parsed = replace(parsed, readings={"": parsed.readings["."]})
+        if parsed and len(parsed.any_reading):
+            self.conventions.observe(parsed)
+            spellings = survey.spellings
+            self.conventions.blank_markers.update(spellings.distinct(spellings.marker))
+        return replace(survey, parsed=parsed)
 
     def _finish(self, name: str, survey: Survey) -> Any:
         self.kinds[name] = survey.kind
@@ -108,7 +104,7 @@ class ColumnTyper:
         values = self.conventions.settle_numbers(name, survey.parsed)
         if survey.spellings.counts[survey.spellings.marker].any():
             return survey.per_row(values)
-        return survey.per_row(_narrowed(values))
+        return survey.per_row(narrowed(values))
 
     def _finish_words(self, name: str, survey: Survey) -> Any:
         spellings, forced = survey.spellings, self.forced.get(name)
@@ -164,12 +160,3 @@ class ColumnTyper:
             subject = agree(names, quoted(names), f"Each of {quoted(names)}")
             remarks.append(Remark(f"{subject} {text}.", "kinds"))
         return remarks + self._remarks
-
-
-def _narrowed(values: Floats) -> NDArray[Any]:
-    """As integers if that is what they all are."""
-    whole = len(values) > 0 and all(
-        ((np.abs(part) <= 2.0**53) & (part == np.trunc(part))).all()
-        for part in (values[:50], values)
-    )
-    return values.astype(np.int64) if whole else values

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from forest_core.tables.values.numbers import Floats, number_field, on_24_hour_clock
 from forest_core.tables.values.spellings import mask, probe, try_cast
+from forest_core.tables.words import name_words
 
 Moments = NDArray[np.datetime64]
 MOMENT = "datetime64[us]"
@@ -106,6 +107,11 @@ def parse_dates(texts: pa.Array, counts: NDArray[np.intp]) -> Dates | None:
     rows = {order: counts[~np.isnat(moments)].sum() for order, moments in readings.items()}
     best = [order for order in readings if rows[order] == max(rows.values())]
     return Dates({order: readings[order] for order in best}, example, has_zones)
+
+
+def is_date_name(name: str) -> bool:
+    """Whether a column's name says that its numbers may be dates."""
+    return not {"date", "datum", "fecha", "dob"}.isdisjoint(name_words(name))
 
 
 def _are_seasons(sample: list[str]) -> bool:

@@ -78,7 +78,8 @@ def read_truth(column: Spellings) -> pd.Series:
 def read_labels(column: Spellings, blanks: Collection[str], *, join: bool | None) -> Labels:
     """Categories in sorted order. With `join` None, spellings are joined unless meant apart."""
     is_blank = column.among(blanks) | (column.counts == 0)
-    encoded = pc.if_else(is_blank, None, column.texts).dictionary_encode()
+    filled = pc.if_else(is_blank, None, column.texts) if is_blank.any() else column.texts
+    encoded = filled.dictionary_encode()
     levels = encoded.dictionary
     codes = encoded.indices.fill_null(-1).to_numpy()
     joined: list[list[str]] = []
@@ -99,8 +100,11 @@ def read_labels(column: Spellings, blanks: Collection[str], *, join: bool | None
         places = {name: place for place, name in enumerate(sorted(set(names)))}
         codes = np.array([*(places[name] for name in names), -1], np.int32)[codes]
         levels = pa.array(list(places), pa.string())
+    # The levels are distinct already. Having pandas confirm it takes longer than reading them.
     categories = pd.Index(pd.array(levels, dtype="str"))
-    values = pd.Categorical.from_codes(column.per_row(codes), categories, validate=False)
+    dtype = pd.CategoricalDtype._from_fastpath(categories, False)  # type: ignore[attr-defined]
+    codes = codes.astype(np.min_scalar_type(-len(levels) - 1))
+    values = pd.Categorical.from_codes(column.per_row(codes), dtype=dtype, validate=False)
     return Labels(values, joined, apart)
 
 

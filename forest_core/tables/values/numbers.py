@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +33,8 @@ _PARTS = (
 _LOOKS_NUMERIC = re.compile(rf"(?:\W|{CURRENCY_PATTERN})*\d[\d\W]*(?:[eE]\W?\d+|{_SYMBOL})?\W*")
 _TIDY = {"[−–]": "-", "[\u00a0\u202f\u2009]": " ", "’": "'"}
 _CLOCK = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[AaPp][Mm])?$"
-_EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}|[-+]?\d{1,3}"
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+EXACT_INTEGERS = 2**53  # a float holds every whole number below this
 
 
 def _written_with(decimal: str) -> str:
@@ -66,12 +69,17 @@ def parse_numbers(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
     return _parse_plain(texts) or _parse_decorated(texts, counts)
 
 
+def telling_example(texts: Iterable[str]) -> str:
+    """The first text whose point or comma cannot be a thousands separator, unlike 1.286."""
+    marked = (text for text in texts if "." in text or "," in text)
+    return next((text for text in marked if not _EITHER_WAY.fullmatch(text)), "")
+
+
 def _parse_plain(texts: pa.Array) -> Numbers | None:
     """The usual case, done quickly: bare numbers whose decimal mark is beyond doubt."""
     sample = probe(texts)
-    marked = [text for text in sample if "." in text or "," in text]
-    telling = next((text for text in marked if not re.fullmatch(_EITHER_WAY, text)), "")
-    if marked and not telling:
+    telling = telling_example(sample)
+    if not telling and any("." in text or "," in text for text in sample):
         return None
     decimal = "," if "," in telling else "." if telling else ""
     if decimal != "." and pc.any(pc.match_substring(texts, ".")).as_py():
@@ -172,9 +180,18 @@ def on_24_hour_clock(hours: Floats, parts: pa.StructArray) -> Floats:
 
 def are_codes(texts: pa.Array, values: Floats) -> Mask:
     """Digits that would lose something as a number: leading zeros, or those past the 15th."""
-    suspect = (mask(pc.starts_with(texts, "0")) & (values >= 1)) | (np.abs(values) > 2.0**53)
+    if (values[:50] % 1 > 0).any():
+        return np.zeros(len(texts), bool)
+    suspect = (mask(pc.starts_with(texts, "0")) & (values >= 1)) | (abs(values) >= EXACT_INTEGERS)
     if suspect.any():
-        if (np.nan_to_num(values) % 1).any():
-            return np.zeros(len(texts), bool)
-        suspect[suspect] = matches(texts.filter(suspect), r"-?\d+")
+        suspect[suspect] = matches(texts.filter(suspect), r"-?\d+") & ~(values % 1 > 0).any()
     return suspect
+
+
+def narrowed(values: Floats) -> NDArray[Any]:
+    """As integers if that is what they all are."""
+    whole = len(values) > 0 and all(
+        ((abs(part) < EXACT_INTEGERS) & (part == np.trunc(part))).all()
+        for part in (values[:50], values)
+    )
+    return values.astype(np.int64) if whole else values

@@ -94,7 +94,9 @@ def probe(texts: pa.Array, size: int = 60) -> list[str]:
 def try_cast(texts: pa.Array, kind: pa.DataType) -> pa.Array | None:
     """All the texts as `kind`, or None. Failing is slow, so a few are tried first."""
     try:
-        texts[:20].cast(kind)
+        for size in (20, 5_000):
+            if len(texts) > 10 * size:
+                texts[:size].cast(kind)
         return texts.cast(kind)
     except pa.ArrowInvalid:
         return None

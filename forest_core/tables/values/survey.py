@@ -10,7 +10,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind
-from forest_core.tables.values.dates import NO_DATE, Dates, dates_from_numbers, parse_dates
+from forest_core.tables.values.dates import (
+    NO_DATE,
+    Dates,
+    dates_from_numbers,
+    is_date_name,
+    parse_dates,
+)
 from forest_core.tables.values.labels import are_truth_words, says_true_or_false
 from forest_core.tables.values.numbers import (
     Numbers,
@@ -20,7 +26,7 @@ from forest_core.tables.values.numbers import (
     parse_numbers,
 )
 from forest_core.tables.values.spellings import Mask, Spellings, matches
-from forest_core.tables.words import name_words, quote, quoted
+from forest_core.tables.words import quote, quoted
 
 # Integers are only used when no row is blank, so their filler is never seen.
 _BLANKS = {"M": NO_DATE, "f": np.nan, "i": 0}
@@ -105,7 +111,7 @@ def _judge_numbers(name: str, spellings: Spellings, texts: pa.Array, numbers: Nu
     if len(numbers.symbols) > 1:
         remark = f"mixes {quoted(numbers.symbols)}, so it was kept as text"
         return Survey(spellings, "text", remark=remark)
-    if {"date", "datum", "fecha", "dob"} & set(name_words(name)):
+    if is_date_name(name):
         known = values[~np.isnan(values)]
         recent = (known > 1800e4) | ((known > 10_000) & (known < 60_000))
         if recent.all() and not np.isnat(dates_from_numbers(known)).any():

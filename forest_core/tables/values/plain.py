@@ -1,0 +1,67 @@
+"""Columns that need no judgement: Parquet's own types, and bare numbers in every filled cell.
+
+Most cells of a large file are of this sort, so they skip the examination that the others get.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from forest_core.tables.table import Kind
+from forest_core.tables.values.dates import MOMENT, is_date_name
+from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, telling_example
+from forest_core.tables.values.spellings import try_cast
+
+
+@dataclass(frozen=True)
+class Plain:
+    values: NDArray[Any]
+    kind: Kind = "number"
+    decimal: str = ""  # the decimal mark that its text showed
+
+
+def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain | None:
+    if pa.types.is_timestamp(column.type) and forced in (None, "date"):
+        return Plain(column.to_numpy().astype(MOMENT), "date")
+    if forced not in (None, "number") or pa.types.is_dictionary(column.type):
+        return None
+    if pa.types.is_floating(column.type):
+        values = column.to_numpy()
+        return Plain(narrowed(np.where(np.isinf(values), np.nan, values)))
+    if pa.types.is_integer(column.type):
+        return _whole_numbers(column)
+    if not pa.types.is_string(column.type) or is_date_name(name):
+        return None
+
+    example = telling_example(filter(None, column[:30].to_pylist()))
+    if "." in example:
+        floats = try_cast(column, pa.float64())
+        if floats is None:
+            return None
+        values = _owned(floats)
+        all_numbers = np.count_nonzero(np.isfinite(values)) == len(values) - floats.null_count
+        return Plain(narrowed(values), decimal=".") if all_numbers else None
+    integers = None if example else try_cast(column, pa.int64())
+    if integers is None or (plain := _whole_numbers(integers)) is None:
+        return None
+    # Only zero itself may start with a zero: 007 is a code.
+    padded = pc.sum(pc.starts_with(column, "0")).as_py() != np.count_nonzero(plain.values == 0)
+    return None if padded else plain
+
+
+def _whole_numbers(column: pa.ChunkedArray) -> Plain | None:
+    """None if they have more digits than a forest can tell apart, and so must be codes."""
+    low, high = pc.min_max(column).as_py().values()
+    if low is None or max(-low, high) >= EXACT_INTEGERS:
+        return None
+    return Plain(_owned(column.cast(pa.float64() if column.null_count else pa.int64())))
+
+
+def _owned(column: pa.ChunkedArray) -> NDArray[Any]:
+    return np.require(column.to_numpy(), requirements="W")
