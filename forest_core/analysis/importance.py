@@ -91,14 +91,19 @@ def permutation_importance(
     donors = [shuffled_rows(forest, repeat)[rows] for repeat in range(repeats)]
     unseen, sizes = Unseen(forest, rows, n_jobs), tree_sizes(forest)
 
+    by_majority = dataset.is_classification and measure == "error"
+    unit = dataset.baseline_error or 1.0
+
     def score(places: range) -> tuple[int, float, Floats, Floats]:
         part, voting = slice(places.start, places.stop), unseen.among(places)
         voters, truth = voting.sum(axis=0), dataset.y[rows[part]]
+        enough = voters / 2 if by_majority else np.full(len(places), np.inf)
         rises = np.zeros((len(chosen), len(places)))
         for donor in donors:
             versions = dataset.X[np.stack([rows[part], rows[part], donor[part]])]
             for first in range(0, len(chosen), WORD):
-                totals = _tallies(forest, sizes, voting, versions, chosen[first : first + WORD])
+                batch = chosen[first : first + WORD]
+                totals = _tallies(forest, sizes, voting, versions, batch, enough)
                 losses = _losses(totals, voters, truth, dataset.is_classification, measure)
                 rises[first : first + WORD] += (losses[1:] - losses[0]) / repeats
         # Scaled, since the square of a squared error can overflow.
@@ -106,7 +111,6 @@ def permutation_importance(
         loss = float(losses[0, voters > 0].sum())
         return rises.shape[1], loss, rises.sum(axis=1), np.square(rises).sum(axis=1)
 
-    unit = dataset.baseline_error or 1.0
     blocks = spans(0, len(rows), _block_size(forest, len(rows)))
     parts = zip(*with_progress(score, blocks, n_jobs, progress), strict=True)
     scored, loss, total, squares = (np.sum(part, axis=0) for part in parts)
@@ -143,9 +147,14 @@ def _block_size(forest: Forest, n_rows: int) -> int:
 
 
 def _tallies(
-    forest: Forest, sizes: Ints, voting: np.ndarray, versions: Floats, groups: Groups
+    forest: Forest,
+    sizes: Ints,
+    voting: np.ndarray,
+    versions: Floats,
+    groups: Groups,
+    enough: Floats,
 ) -> Floats:
-    """The rows' OOB votes as they are, then with each group shuffled: 1 + groups x rows x classes."""
+    """OOB votes as they are, then with each group shuffled: 1 + groups x rows x classes."""
     dataset, (own, _, borrowed) = forest.dataset, versions
     bits = np.zeros(dataset.n_features, dtype=np.int64)
     for place, group in enumerate(groups):
@@ -165,6 +174,7 @@ def _tallies(
         np.cumsum([0, *map(len, groups)], dtype=np.int64),
         bits,
         differs,
+        enough,
         totals,
         scratch(6, sizes, len(own)),
     )

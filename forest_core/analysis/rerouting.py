@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 
 from forest_core.engine.kernels.jit import (
     Pointer,
+    bit_length,
+    choose,
     inlined,
     kernel,
     offset,
     point_to,
     pointer,
+    routine,
 )
-from forest_core.engine.kernels.layout import FEATURE_MASK, FEATURE_SHIFT, HALF
+from forest_core.engine.kernels.layout import FEATURE_MASK, FEATURE_SHIFT, HALF, LOW_HALF
 from forest_core.engine.kernels.route import route
 
 WORD = 64  # how many groups or trial values one bit mask covers
@@ -68,6 +71,7 @@ def shuffle_votes(
     starts: NDArray[np.int64],
     bits: NDArray[np.int64],
     differs: NDArray[np.int64],
+    enough: NDArray[np.float64],
     totals: NDArray[np.float64],
     room: NDArray[np.int64],
 ) -> None:
@@ -75,7 +79,8 @@ def shuffle_votes(
 
     `versions` holds the rows, a working copy and their donors. Group g, one of at most WORD, is
     columns[starts[g]:starts[g + 1]]. `bits` marks each column's groups, and `differs` the groups
-    in which each row differs from its donor. `room` is six rows of scratch space.
+    in which each row differs from its donor. Once a class has more than `enough` of a row's
+    shuffled votes it has won, and the remaining trees are not asked. `room` is six scratch lines.
     """
     n_rows, width, depth = versions.shape[1], versions.shape[2], totals.shape[2]
     X = pointer(versions)
@@ -105,7 +110,124 @@ def shuffle_votes(
                 _copy_columns(X, trial, width, columns[place], again, listed)
             changes = offset(pointer(totals), (group + 1) * n_rows * depth)
             for i in range(listed):
-                old, new = answers[2 * leaves[again[i]]], answers[2 * moved[i]]
-                if old != new:
-                    _vote(offset(changes, again[i] * depth), n_classes, new, 1.0)
-                    _vote(offset(changes, again[i] * depth), n_classes, old, -1.0)
+                row, new = again[i], answers[2 * moved[i]]
+                _vote(offset(changes, row * depth), n_classes, answers[2 * leaves[row]], -1.0)
+                _vote(offset(changes, row * depth), n_classes, new, 1.0)
+                cell = row * depth + choose(n_classes > 0, int(new), 0)
+                won = pointer(totals)[cell] + changes[cell] > pointer(enough)[row]
+                pointer(differs)[row] &= ~(np.int64(won) << group)
+
+
+@routine
+def _sides_at(
+    tree: Pointer,
+    node: int,
+    X: Pointer,
+    width: int,
+    mixed: bool,
+    count: int,
+    room: Pointer,
+    walking: Pointer,
+) -> int:
+    """A bit for each of the first `count` rows of X, set if that row goes right at this node.
+
+    The node is copied into a tree of one question, so that `route` can be asked about it.
+    `room` holds 8 + 2 * WORD numbers and starts with its own address.
+    """
+    nodes = point_to(tree[0], np.int64)
+    stump, rows, leaves = offset(room, 2), offset(room, 8), offset(room, 8 + WORD)
+    room[1] = tree[1]
+    stump[0], stump[1] = nodes[2 * node], nodes[2 * node + 1] & LOW_HALF | 1 << HALF
+    route(room, X, width, mixed, rows, count, leaves, walking)
+    right = 0
+    for i in range(count):
+        right |= (leaves[i] - 1) << i
+    return right
+
+
+def stump_room() -> NDArray[np.int64]:
+    room = np.concatenate([np.zeros(8, np.int64), np.arange(2 * WORD)])
+    room[0] = room[2:].ctypes.data
+    return room
+
+
+@kernel
+def mark_sides(
+    tree: NDArray[np.int64],
+    n_nodes: int,
+    trials: NDArray[np.float64],
+    mixed: bool,
+    asked: NDArray[np.bool_],
+    allowed: NDArray[np.int64],
+    room: NDArray[np.int64],
+    walking: NDArray[np.int64],
+) -> None:
+    """Give each node a bit for each of up to WORD trial rows that its parent would send to it.
+
+    A question about a column that is not `asked` lets every trial row go both ways.
+    """
+    nodes, count, width = point_to(tree[0], np.int64), trials.shape[0], trials.shape[1]
+    allowed[0] = -1
+    for node in range(n_nodes):
+        link = nodes[2 * node + 1]
+        if link == 0:
+            continue
+        left = link >> HALF
+        allowed[left] = allowed[left + 1] = -1
+        if asked[(link >> FEATURE_SHIFT) & FEATURE_MASK]:
+            X, spare = pointer(trials), pointer(walking)
+            right = _sides_at(pointer(tree), node, X, width, mixed, count, pointer(room), spare)
+            allowed[left], allowed[left + 1] = ~right, right
+
+
+@kernel
+def trial_votes(
+    trees: NDArray[np.int64],
+    sizes: NDArray[np.int64],
+    unseen: NDArray[np.uint8],
+    X: NDArray[np.float64],
+    mixed: bool,
+    columns: NDArray[np.int64],
+    asked: NDArray[np.bool_],
+    trials: NDArray[np.float64],
+    of_class: int,
+    totals: NDArray[np.float64],
+    stump: NDArray[np.int64],
+    room: NDArray[np.int64],
+) -> None:
+    """Add to totals[row, k] the votes for a class, or the answers if `of_class` is -1, that the
+    row gets when its `columns` are overwritten with those of trial row k.
+
+    One descent serves all the trials that reach the same leaf. `room` is five scratch lines.
+    """
+    n_rows, width, n_trials = X.shape[0], X.shape[1], trials.shape[0]
+    rows, leaves, waiting = pointer(room[0]), pointer(room[1]), pointer(room[2])
+    reach, walking = pointer(room[3]), pointer(room[4])
+    for t in range(trees.shape[0]):
+        nodes, answers = point_to(trees[t, 0], np.int64), point_to(trees[t, 0], np.float64)
+        mark_sides(trees[t], sizes[t], trials, mixed, asked, room[3], stump, room[4])
+        for node in range(sizes[t]):
+            left = nodes[2 * node + 1] >> HALF
+            if left != 0:
+                reach[left] &= reach[node]
+                reach[left + 1] &= reach[node]
+        count = _list_voters(offset(pointer(unseen), t * n_rows), n_rows, rows)
+        for i in range(count):
+            waiting[i] = ~(-2 << (n_trials - 1))
+        while count:
+            for i in range(count):
+                trial = offset(pointer(trials), (bit_length(waiting[i]) - 1) * width)
+                for place in range(columns.shape[0]):
+                    pointer(X)[rows[i] * width + columns[place]] = trial[columns[place]]
+            route(pointer(trees[t]), pointer(X), width, mixed, rows, count, leaves, walking)
+            kept = 0
+            for i in range(count):
+                served, answer = waiting[i] & reach[leaves[i]], answers[2 * leaves[i]]
+                value = choose(of_class < 0, answer, np.float64(answer == of_class))
+                line = offset(pointer(totals), rows[i] * n_trials)
+                if value:
+                    for k in range(n_trials):
+                        line[k] += choose((served >> k) & 1, value, 0.0)
+                rows[kept], waiting[kept] = rows[i], waiting[i] & ~served
+                kept += waiting[kept] != 0
+            count = kept

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.engine import Forest
+from forest_core.engine import Forest, Tree
 from forest_core.engine.kernels.route import BLOCK
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints
@@ -57,3 +57,23 @@ def tree_sizes(forest: Forest) -> Ints:
 def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
     """Lines of kernel workspace, each long enough for a tree's nodes, the rows, or routing."""
     return np.empty((lines, max(int(sizes.max()), n_rows, BLOCK)), dtype=np.int64)
+
+
+def trees_to_ask(forest: Forest, row: int) -> tuple[list[Tree], bool]:
+    """The trees that did not draw a row and True, or if there are none, every tree and False."""
+    unseen = [forest.trees[tree] for tree in np.flatnonzero(forest.row_draws(row) == 0)]
+    return unseen or list(forest.trees), bool(unseen)
+
+
+def voters_of(
+    forest: Forest, rows: Ints, n_jobs: int | None = -1
+) -> tuple[Ints, NDArray[np.uint8], bool]:
+    """The rows that some tree did not draw, trees x those rows marking such trees, and True.
+
+    If every tree drew every row, it gives all the rows, with every tree marked, and False.
+    """
+    voting = Unseen(forest, rows, n_jobs).among(range(len(rows)))
+    judged = voting.any(axis=0)
+    if not judged.any():
+        return rows, np.ones_like(voting), False
+    return rows[judged], np.ascontiguousarray(voting[:, judged]), True
