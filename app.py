@@ -1,0 +1,20 @@
+"""Forest Explorer. Start it with `python run.py`, `forest-explorer` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from forest_ui import server
+from forest_ui.frame import app_frame, brand, show_page
+from forest_ui.navigation import choose_page
+from forest_ui.sidebar import sidebar
+
+
+def main() -> None:
+    brand()
+    page = choose_page()
+    with app_frame():
+        sidebar()
+        show_page(page)
+
+
+# With a plain script, Streamlit would serve pages/ directly on a cold deep link.
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

@@ -1,0 +1,89 @@
+// A Plotly figure in the viewer's theme, updated in place so that it keeps its zoom.
+import { element, themeOf } from "./mount.js";
+
+await new Promise((loaded, failed) => {
+  const script = element("script", { src: new URL("../plotly/plotly.min.js", import.meta.url) });
+  Object.assign(script, { onload: loaded, onerror: failed });
+  document.head.append(script);
+});
+// Streamlit's own bundle may replace the global later.
+const { Plotly } = window;
+
+const CONFIG = {
+  displaylogo: false,
+  modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+  showTips: false,
+};
+
+function template({ ink, paper, line, font }, accent) {
+  const axis = {
+    gridcolor: line,
+    linecolor: line,
+    zerolinecolor: line,
+    automargin: true,
+    title: { standoff: 8 },
+  };
+  const clear = "rgba(0,0,0,0)";
+  return {
+    layout: {
+      font: { family: font, color: ink, size: 14 },
+      paper_bgcolor: clear,
+      plot_bgcolor: clear,
+      colorway: [accent, "#e69f00", "#2b83c6", "#cc79a7", "#8c8c8c"],
+      margin: { l: 10, r: 10, t: 30, b: 10 },
+      xaxis: axis,
+      yaxis: axis,
+      hovermode: "closest",
+      hoverlabel: { bgcolor: paper, bordercolor: line, font: { family: font, color: ink } },
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+      modebar: { bgcolor: clear, color: "#858c89", activecolor: ink },
+    },
+  };
+}
+
+function recoloured(part, swaps) {
+  if (typeof part === "string") return swaps.get(part) ?? part;
+  if (part && typeof part === "object" && typeof part[0] !== "number") {
+    for (const name of Object.keys(part)) part[name] = recoloured(part[name], swaps);
+  }
+  return part;
+}
+
+function create(root) {
+  const plot = element("div", { class: "fx-chart", role: "figure" });
+  root.append(plot);
+  root.watcher = new ResizeObserver(() => {
+    const drawn = plot._fullLayout;
+    const [width, height] = [plot.clientWidth, plot.clientHeight];
+    if (!drawn || !width) return;
+    if (Math.abs(drawn.width - width) + Math.abs(drawn.height - height) > 2) {
+      Plotly.relayout(plot, { autosize: true });
+    }
+  });
+  root.watcher.observe(plot);
+  return plot;
+}
+
+export default async function render(root, data, send) {
+  const plot = root.firstChild ?? create(root);
+  const theme = themeOf(root);
+  const { ink, paper, accent } = data.colours;
+  const swaps = new Map([[ink, theme.ink], [paper, theme.paper]]);
+  const { height, width, ...layout } = recoloured(data.layout, swaps);
+  plot.style.height = `${data.height}px`;
+  plot.setAttribute("aria-label", data.alt);
+  plot.classList.toggle("fx-clickable", data.clickable);
+  Object.assign(layout, { template: template(theme, accent), autosize: true });
+  await Plotly.react(plot, recoloured(data.traces, swaps), layout, CONFIG);
+  plot.removeAllListeners?.("plotly_click");
+  if (!data.clickable) return;
+  plot.on?.("plotly_click", ({ points: [point] }) => {
+    const { curveNumber: trace, x = null, y = null, customdata = null } = point;
+    send({ trace, index: point.pointIndex ?? point.pointNumber ?? null, x, y, customdata });
+  });
+}
+
+export function unmount(root) {
+  root.watcher?.disconnect();
+  if (root.firstChild) Plotly.purge(root.firstChild);
+}

@@ -1,0 +1,45 @@
+// The last thing each run draws: progress, the address bar, and the request for another run.
+import { element } from "./mount.js";
+
+let timer;
+const words = element("span");
+const bar = element("progress", { max: 1, "aria-label": "Progress" });
+const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
+const pill = element("div", { class: "fx-status", role: "status" }, words, bar, stop);
+
+function showStatus(root, status) {
+  if (!pill.isConnected) root.append(pill);
+  pill.hidden = !status;
+  if (!status) return;
+  words.textContent = status.text;
+  stop.hidden = !status.stoppable;
+  if (status.share === null) bar.removeAttribute("value");
+  else bar.value = status.share;
+}
+
+// Replacing, not pushing, keeps a slider drag out of the Back button's history.
+function mirror(query) {
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(query)) {
+    if (value === null) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
+  }
+  if (address.href !== location.href) history.replaceState(history.state, "", address);
+}
+
+export default function render(root, { run, again, status, query }, send) {
+  clearTimeout(timer);
+  if (again !== null) timer = setTimeout(() => send({ run }), again * 1000);
+  stop.onclick = () => send({ run, stop: true });
+  showStatus(root, status);
+  Object.assign(document.documentElement.dataset, { run, busy: again !== null });
+  window.dispatchEvent(new Event("forest:drawn"));
+  try {
+    mirror(query);
+  } catch {
+    // Safari refuses more than a few address changes a second; try again once it is calm.
+    setTimeout(() => document.documentElement.dataset.run === `${run}` && mirror(query), 10000);
+  }
+}
+
+export const unmount = () => clearTimeout(timer);

@@ -1,0 +1,1 @@
+"""Plotly figures that several pages share. Each is a pure function of its results."""

@@ -1,0 +1,78 @@
+"""The `forest-explorer` command."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from forest_ui.paths import SITE
+
+FILE_VARIABLE = "FOREST_EXPLORER_FILE"
+TARGET_VARIABLE = "FOREST_EXPLORER_TARGET"
+
+_LOOPBACK = ("127.0.0.1", "localhost")
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="forest-explorer", description="Watch a random forest at work on your own table."
+    )
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a table or a saved work to open")
+    add("--target", metavar="COLUMN", help="the column of FILE to predict")
+    add("--port", type=int, metavar="N", help="default: the first free one from 8501")
+    add("--host", default=_LOOPBACK[0], metavar="ADDRESS", help="default: this computer only")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    options = parser.parse_args(arguments)
+    if options.file and not (options.file.is_file() and os.access(options.file, os.R_OK)):
+        parser.error(f"there is no readable file at {options.file}")
+    if options.target and not options.file:
+        parser.error("--target names a column of FILE, so give a FILE too")
+    if options.port is not None and not 1 <= options.port <= 65535:
+        parser.error("--port must be from 1 to 65535")
+    return options
+
+
+def own_names(host: str) -> list[str]:
+    """The names that browsers may use for this server. Any other could be DNS rebinding."""
+    names = [*_LOOPBACK, host]
+    if host not in _LOOPBACK:
+        names += [socket.gethostname(), f"{socket.gethostname()}.local"]
+    if host in _EVERY_INTERFACE:
+        import psutil
+
+        interfaces = psutil.net_if_addrs().values()
+        names += [a.address for each in interfaces for a in each if a.family == socket.AF_INET]
+    return list(dict.fromkeys(names))
+
+
+def streamlit_arguments(options: argparse.Namespace) -> list[str]:
+    flags = [f"--server.address={options.host}", f"--server.headless={options.no_browser}"]
+    flags += [f"--server.allowedHosts={name}" for name in own_names(options.host)]
+    if options.port:
+        flags.append(f"--server.port={options.port}")
+    return ["run", str(SITE / "app.py"), *flags]
+
+
+def main() -> None:
+    options = parse_arguments()
+    if options.file:
+        os.environ[FILE_VARIABLE] = str(options.file.resolve())
+    if options.target:
+        os.environ[TARGET_VARIABLE] = options.target
+    if options.host not in _LOOPBACK:
+        shared = f", and sees {options.file.name}" if options.file else ""
+        print(f"Anyone who can reach this computer can use the app{shared}.", file=sys.stderr)
+
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(streamlit_arguments(options), prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

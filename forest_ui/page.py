@@ -1,0 +1,32 @@
+"""What a page needs from the app, in one import."""
+
+from forest_ui.navigation import go_to, link_to
+from forest_ui.state.machine import threads
+from forest_ui.state.progress import Result, background, current_forest, slow
+from forest_ui.state.session import after, memo, stop_page, workspace
+from forest_ui.widgets.chart import Click, chart
+from forest_ui.widgets.component import component
+from forest_ui.widgets.controls import controlled, row_picker, tree_picker
+from forest_ui.widgets.prose import answer, note
+
+__all__ = [
+    "Click",
+    "Result",
+    "after",
+    "answer",
+    "background",
+    "chart",
+    "component",
+    "controlled",
+    "current_forest",
+    "go_to",
+    "link_to",
+    "memo",
+    "note",
+    "row_picker",
+    "slow",
+    "stop_page",
+    "threads",
+    "tree_picker",
+    "workspace",
+]

@@ -1,0 +1,72 @@
+"""Which table, and which of its columns to predict."""
+
+from __future__ import annotations
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from forest_ui import text
+from forest_ui.examples import EXAMPLES, load_example
+from forest_ui.state.url import OWN_TABLE
+from forest_ui.state.workspace import Workspace
+from forest_ui.widgets.controls import controlled
+from forest_ui.widgets.prose import note
+
+
+def table_chooser(space: Workspace) -> None:
+    titles = {key: example.title for key, example in EXAMPLES.items()}
+    if space.own is not None:
+        titles = {OWN_TABLE: f"Yours: {space.own.table.name}"} | titles
+    controlled(
+        st.selectbox,
+        "Table",
+        current=titles[space.example or OWN_TABLE],
+        on_change=lambda title: _choose(space, {v: k for k, v in titles.items()}.get(title)),
+        key="table",
+        options=list(titles.values()),
+    )
+    note(_about(space))
+    uploads = st.session_state.setdefault("_uploads", 0)
+    st.file_uploader(
+        "Upload your own table",
+        key=f"upload-{uploads}",
+        on_change=_take_upload,
+        args=(space, f"upload-{uploads}"),
+        help="CSV, text, Excel, OpenDocument or Parquet, or a work saved from the Predict page.",
+    )
+    controlled(
+        st.selectbox,
+        "Column to predict",
+        current=space.plan.target,
+        on_change=space.change_target,
+        key="target",
+        options=list(space.table.frame.columns),
+    )
+
+
+def _about(space: Workspace) -> str:
+    if space.example:
+        return f"{EXAMPLES[space.example].about} {EXAMPLES[space.example].credit}"
+    n_rows, n_columns = space.table.frame.shape
+    return f"{text.count(n_rows, 'row')} and {text.count(n_columns, 'column')}."
+
+
+def _choose(space: Workspace, key: str | None) -> None:
+    own = space.own
+    if key == OWN_TABLE and own is not None:
+        space.open_table(own.table.name, lambda: own)
+    elif key in EXAMPLES:
+        space.open_table(EXAMPLES[key].title, lambda: load_example(key))
+
+
+def _take_upload(space: Workspace, key: str) -> None:
+    """Hand the file over and empty the uploader, which must not name a file that is not in use."""
+    file = st.session_state[key]
+    if file is None:
+        return
+    space.open_file(file.name, file.getvalue())
+    st.session_state["_uploads"] += 1
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

@@ -1,0 +1,1 @@
+"""One user's state. Pages import from `forest_ui.page`."""

@@ -1,0 +1,72 @@
+"""From a file or a changed plan to something a forest can be grown on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from forest_core.engine import Grower
+from forest_core.saving import is_work_file, load_work
+from forest_core.tables import Plan, ReadChoices, Table, prepare, read_table, suggest_plan
+from forest_core.tables.encoding import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A table, ready to learn from. A reopened work brings its forest and values too."""
+
+    table: Table
+    plan: Plan
+    dataset: Dataset
+    example: str | None = None
+    saved: Grower | None = None
+    n_saved: int = 0
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+LoadSteps = Iterator[tuple[float, Loaded | None]]
+
+
+def load_file(name: str, data: bytes, choices: ReadChoices, target: str | None) -> LoadSteps:
+    """Read a table, or reopen a saved work."""
+    if is_work_file(data, name):
+        work = load_work(data)
+        yield 0.6, None
+        saved = Grower(work.dataset, work.settings, work.trees)
+        decided = {"threshold": work.threshold, "positive": work.positive}
+        values = {key: value for key, value in decided.items() if value is not None}
+        yield 1.0, Loaded(work.table, work.plan, work.dataset, None, saved, saved.n_grown, values)
+        return
+    table = read_table(data, choices, name=name)
+    yield 0.6, None
+    plan = suggest_plan(table, target)
+    yield 0.7, None
+    yield 1.0, Loaded(table, plan, prepare(table, plan))
+
+
+def reload(old: Loaded, choices: ReadChoices, plan: Plan | None, target: str) -> LoadSteps:
+    """The same file under other reading choices, another plan or another target."""
+    table = old.table
+    if choices != table.choices:
+        table = read_table(table.source, choices, name=table.name)
+    yield 0.5, None
+    plan = plan or _carry_plan(old, table, target)
+    yield 0.7, None
+    yield 1.0, Loaded(table, plan, prepare(table, plan), old.example)
+
+
+def _carry_plan(old: Loaded, table: Table, target: str) -> Plan:
+    """A fresh guess that keeps what the user decided, where it still applies."""
+    if target not in table.frame.columns:
+        return suggest_plan(table)
+    before = old.table.frame
+    same_target = target == old.plan.target and before[target].dtype == table.frame[target].dtype
+    guess = suggest_plan(table, target, old.plan.task if same_target else None)
+    guessed = set(suggest_plan(old.table, old.plan.target, old.plan.task).excluded)
+    chosen = set(old.plan.excluded)
+    left_out = (set(guess.excluded) | (chosen - guessed)) - (guessed - chosen) - {target}
+    excluded = tuple(name for name in table.frame.columns if name in left_out)
+    if same_target:
+        return replace(old.plan, excluded=excluded)
+    return replace(guess, excluded=excluded, drop_repeats=old.plan.drop_repeats)

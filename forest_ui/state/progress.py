@@ -1,0 +1,121 @@
+"""How a page gets results that take time: the forest, and slow analyses of it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_ui.state.cache import identity
+from forest_ui.state.growth import TooBigError
+from forest_ui.state.jobs import Job, Steps
+from forest_ui.state.session import stop_page, this_run, workspace
+
+T = TypeVar("T")
+
+# Seconds to hold a run back, so that quick work is shown whole and never as progress.
+_PATIENCE = 0.2
+_PATIENCE_FOR_FIRST_TREE = 0.9
+
+
+@dataclass(frozen=True)
+class Result(Generic[T]):
+    """A job as it stood when the page asked. `value` is None before its first step."""
+
+    value: T | None
+    done: bool
+    stopped: bool = False
+
+
+def current_forest(*, partial: bool = True) -> Forest:
+    """The forest for the sidebar's settings.
+
+    While it grows this is the trees so far, under a progress bar, and the page is rerun as more
+    arrive. With `partial=False`, or before the first tree, the page ends here until it is ready.
+    """
+    space, run = workspace(), this_run()
+    growth = space.current_growth()
+    if run.n_shown is None:
+        try:
+            growth.aim_for(space.n_trees)
+        except TooBigError as error:
+            st.error(str(error))
+            stop_page()
+        if growth.job is not None and growth.running:
+            growth.job.wait(_PATIENCE)
+            wait_for(growth.job, _PATIENCE_FOR_FIRST_TREE - _PATIENCE, lambda: growth.n_grown > 0)
+        run.n_shown = min(growth.n_grown, space.n_trees)
+        run.busy |= run.n_shown < space.n_trees
+    if run.n_shown < (1 if partial else space.n_trees):
+        st.caption("This fills in as soon as the trees are grown.")
+        stop_page()
+    return growth.forest(run.n_shown)
+
+
+def wait_for(job: Job[Any], seconds: float, enough: Callable[[], bool] = lambda: False) -> None:
+    """Wait for a job, but give way at once to the user's next move."""
+    deadline = time.monotonic() + seconds
+    while job.running and not enough() and time.monotonic() < deadline:
+        job.wait(0.02)
+        this_run()  # Streamlit checks for a rerun whenever session state is read
+
+
+def background(
+    owner: object, key: Hashable, steps: Steps[T], *, label: str | None, patience: float = _PATIENCE
+) -> Result[T]:
+    """Run `steps()` on a thread, with a progress bar and a Stop button here (none if no `label`).
+
+    `owner` and `key` are as for `memo`, and `label` is Markdown. `steps()` yields (share done,
+    result so far) at least once a second, and must not call Streamlit or `memo`. The page is
+    rerun until it ends. It is cancelled when a run no longer asks for it, or the tab closes.
+    """
+    space, run = workspace(), this_run()
+    name = Job, identity(owner), key
+    place = st.container() if label else None  # always there, so that nothing below it moves
+    finished: Result[T] | None = space.cache.get(name)
+    if finished is not None and name not in space.jobs:
+        return finished
+    first_ask = name not in run.jobs
+    run.jobs.add(name)
+    if name not in space.jobs:
+        space.jobs[name] = Job(steps)
+        wait_for(space.jobs[name], patience)
+    job: Job[T] = space.jobs[name]
+    running = job.running  # read before the value, which may move on meanwhile
+    if not running and job.error is not None:
+        raise job.error
+    result = Result(job.value, done=not running and job.done, stopped=job.stopped)
+    if result.done:
+        space.cache.put(name, result)
+    run.busy |= running
+    if place is not None and first_ask and not result.done:
+        line = place.container(horizontal=True, vertical_alignment="center")
+        button_key = f"job-{hash(name)}"
+        if running:
+            line.progress(min(max(job.progress, 0.0), 1.0), f"{label}…")
+            line.button("Stop", key=button_key, on_click=job.stop)
+        else:
+            line.warning(f"{label}: stopped at {job.progress:.0%}, so this is incomplete.")
+            line.button("Start again", key=button_key, on_click=space.jobs.pop, args=(name, None))
+    return result
+
+
+def slow(
+    owner: object, key: Hashable, compute: Callable[[], T], *, label: str | None, **options: float
+) -> T | None:
+    """`background` for work that is a single call. None until it is done."""
+    result = background(owner, key, lambda: [(1.0, compute())], label=label, **options)
+    return result.value if result.done else None
+
+
+def drop_stale_work() -> None:
+    """Stop whatever the run that is ending did not ask for."""
+    space, run = workspace(), this_run()
+    for name in space.jobs.keys() - run.jobs:
+        space.jobs.pop(name).stop()
+    if run.n_shown is None and space.growth is not None:
+        space.growth.stop()

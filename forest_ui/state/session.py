@@ -1,0 +1,107 @@
+"""Ties a workspace to a browser tab: made on arrival, released on leaving."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+import streamlit as st
+
+from forest_ui.launcher import FILE_VARIABLE, TARGET_VARIABLE
+from forest_ui.state import machine, url
+from forest_ui.state.cache import identity
+from forest_ui.state.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class PageStopped(Exception):
+    """The page has drawn all it can for now."""
+
+
+@dataclass
+class Run:
+    """What the page asked for during one run of the script."""
+
+    jobs: set[Hashable] = field(default_factory=set)
+    busy: bool = False  # something is shown unfinished
+    n_shown: int | None = None  # trees in the forest that the page was given
+    timer: tuple[float, Callable[[], None]] | None = None
+
+
+@dataclass(eq=False)
+class _Seat:
+    """Streamlit keeps a closed tab's state indefinitely on a quiet server; a seat is emptied."""
+
+    workspace: Workspace | None = None
+    expiry: threading.Timer | None = None
+
+    def leave(self) -> None:
+        machine.users.discard(self)
+        if self.workspace is not None:
+            self.workspace.release()
+        # The table outlives a dropped connection for as long as Streamlit can resume it.
+        self.expiry = threading.Timer(st.get_option("server.disconnectedSessionTTL"), self._empty)
+        self.expiry.daemon = True
+        self.expiry.start()
+
+    def _empty(self) -> None:
+        self.workspace = None
+
+
+@st.cache_resource(scope="session", on_release=_Seat.leave, show_spinner=False)
+def _connect(_seat: _Seat) -> _Seat:
+    if _seat.expiry is not None:
+        _seat.expiry.cancel()
+    machine.users.add(_seat)
+    return _seat
+
+
+def begin_run() -> None:
+    _connect(st.session_state.setdefault("_seat", _Seat()))
+    st.session_state["_run"] = Run()
+
+
+def this_run() -> Run:
+    return st.session_state["_run"]
+
+
+def workspace() -> Workspace:
+    """This user's table, plan, settings and selection."""
+    seat: _Seat = st.session_state["_seat"]
+    if seat.workspace is None:
+        seat.workspace = _first_workspace()
+    return seat.workspace
+
+
+def _first_workspace() -> Workspace:
+    query = st.query_params.to_dict()
+    file = os.environ.get(FILE_VARIABLE)
+    if not file or query.get("table", url.OWN_TABLE) != url.OWN_TABLE:
+        return url.from_query(query)
+    first = url.from_query({})
+    first.open_file(Path(file).name, Path(file).read_bytes(), None, os.environ.get(TARGET_VARIABLE))
+    return first
+
+
+def memo(owner: object, key: Hashable, compute: Callable[[], T]) -> T:
+    """`compute()`, remembered for this user.
+
+    `owner` is what the result is computed from: a table, dataset, forest or tree, a tuple of
+    them, or None. `key` names the result and holds every other input.
+    """
+    return workspace().cache.remember((identity(owner), key), compute)
+
+
+def stop_page() -> NoReturn:
+    """End the page here. `st.stop` would also cut off progress and the address bar."""
+    raise PageStopped
+
+
+def after(seconds: float, callback: Callable[[], None]) -> None:
+    """Call `callback` and rerun, this long after the page is drawn. Ask again in each run."""
+    this_run().timer = seconds, callback

@@ -1,0 +1,47 @@
+"""Mounts a JavaScript module from assets/, which the browser fetches once and keeps."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from plotly.io.json import to_json_plotly
+
+_LOADER = """
+const {{ load }} = await import(new URL("assets/shell/mount.js", location.href));
+export default await load({arguments});
+"""
+
+
+@cache
+def _renderer(module: str, css: str | None) -> Callable[..., Any]:
+    loader = _LOADER.format(arguments=f"{json.dumps(module)}, {json.dumps(css)}")
+    name = module.removesuffix(".js").replace("/", "_")
+    return st.components.v2.component(name, js=loader, isolate_styles=False)
+
+
+def component(
+    module: str,
+    data: object,
+    *,
+    key: str,
+    on_event: Callable[[Any], None] | None = None,
+    css: str | None = None,
+) -> None:
+    """Show `data` with assets/<module>, whose default export is `(root, data, send) => {}`.
+
+    The export is called again, with the same root, whenever the data or the theme changes.
+    `send(value)` calls `on_event(value)` before the next run. `data` may hold numpy arrays;
+    NaN arrives as null.
+    """
+
+    def deliver() -> None:
+        event = st.session_state[key].get("event")
+        if on_event is not None and event is not None:
+            on_event(event["value"])
+
+    payload = to_json_plotly(data, engine="json").encode()
+    _renderer(module, css)(key=key, data=payload, on_event_change=deliver)

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.browser.harness import App, Server, chromium
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def new_app(browser, server):
+    """Makes another user's tab: `new_app(size=(1366, 768), color_scheme="dark")`."""
+    apps = []
+
+    def make(size=(1440, 900), server=server, **options):
+        viewport = {"width": size[0], "height": size[1]}
+        apps.append(App(browser.new_context(viewport=viewport, **options), server))
+        return apps[-1]
+
+    yield make
+    try:
+        for app in apps:
+            if not app.page.is_closed():
+                app.check()
+    finally:
+        for app in apps:
+            app.page.context.close()
+
+
+@pytest.fixture
+def app(new_app):
+    return new_app()

@@ -1,0 +1,198 @@
+"""Serves the app and drives it in Chromium, for tests and benchmarks."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+PATIENCE_MS = 90_000  # the first run compiles the kernels
+
+_SETTLED = """([after, working]) => {
+  const { run, busy, drawing } = document.documentElement.dataset;
+  const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState;
+  const failed = document.querySelector("[data-testid=stException]");
+  const calm = (run > after && (working || busy === "false") || failed)
+    && state === "notRunning" && !Number(drawing)
+    && !document.querySelector("[data-sending], [data-testid=stSkeleton]");
+  window.calmFrames = calm ? (window.calmFrames ?? 0) + 1 : 0;
+  return window.calmFrames > 3 && !(window.calmFrames = 0);
+}"""
+
+
+class Server:
+    """`forest-explorer` on a free loopback port."""
+
+    def __init__(self, *arguments, command=(sys.executable, "-m", "forest_ui.launcher"), env=None):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._log = Path(self._folder.name) / "server.log"
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*command, *map(str, arguments), "--port", str(port), "--no-browser"],
+                cwd=ROOT,
+                env=os.environ | (env or {}),
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+
+    @property
+    def log(self):
+        return self._log.read_text(errors="replace")
+
+    def __enter__(self):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                time.sleep(0.05)
+        log = self.log
+        self.__exit__()
+        raise RuntimeError(f"The server did not start:\n{log}")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self._folder.cleanup()
+
+
+def system_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    """The Chromium on PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=system_chromium())
+        yield browser
+        browser.close()
+
+
+class App:
+    """One user's tab. `page` is its Playwright page. Actions return once it has settled."""
+
+    def __init__(self, context, server):
+        self.server = server
+        self.faults = []
+        self._log_start = len(server.log)
+        self.page = context.new_page()
+        self.page.set_default_timeout(30_000)
+        self.page.on("pageerror", lambda error: self.faults.append(f"Script error: {error.stack}"))
+        self.page.on("request", self._note_request)
+        self.page.on("console", self._note_message)
+
+    def open(self, path="/", **query):
+        """Load a page afresh, e.g. `open("/trees", table="penguins", trees=10)`."""
+        self.page.goto(self.server.url + path + (f"?{urlencode(query)}" if query else ""))
+        return self.settle()
+
+    def settle(self, after=0, working=False):
+        """Wait until a run later than `after` is drawn and, unless `working`, all jobs are done."""
+        self.page.wait_for_function(_SETTLED, arg=[after, working], timeout=PATIENCE_MS)
+        self.check()
+        return self
+
+    @contextmanager
+    def rerun(self, working=False):
+        """Wrap any gesture that reruns the app, to wait for its result."""
+        before = self.page.evaluate("Number(document.documentElement.dataset.run)")
+        yield
+        self.settle(before, working)
+
+    def click(self, target, working=False, **options):
+        """Click a locator, or the button with this name."""
+        if isinstance(target, str):
+            target = self.page.get_by_role("button", name=target, exact=True)
+        with self.rerun(working):
+            target.click(**options)
+
+    def go_to(self, title):
+        """Switch page by the navigation bar, which keeps the session."""
+        self.click(self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first)
+
+    def upload(self, file, data=None, *, within=None, working=False):
+        """Upload a path, or a name and its text or bytes, to the sidebar or `within` a locator."""
+        if data is not None:
+            buffer = data.encode() if isinstance(data, str) else data
+            file = {"name": file, "mimeType": "application/octet-stream", "buffer": buffer}
+        with self.rerun(working):
+            (within or self.sidebar).locator("input[type=file]").set_input_files(file)
+
+    def choose(self, label, option):
+        """Pick an option of the select box with this label."""
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.click(self.page.get_by_role("option", name=option, exact=True))
+
+    def choose_example(self, title):
+        self.choose("Table", title)
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name)
+
+    def set_slider(self, name, value, working=False):
+        """Set one of the sidebar's three sliders."""
+        self.fill(self.page.get_by_label(f"Type a value: {name}"), value, working)
+
+    def fill(self, box, value, working=False):
+        """Type into a locator, or the number box with this label, and press Enter."""
+        if isinstance(box, str):
+            box = self.page.get_by_role("spinbutton", name=box, exact=True)
+        if box.input_value() != str(value):
+            with self.rerun(working):
+                box.fill(str(value))
+                box.press("Enter")
+
+    def chart(self, key):
+        """The plot that `chart(key=key)` drew. Its `data` and `layout` are Plotly's."""
+        return self.page.locator(f".st-key-{re.sub(r'[^a-zA-Z0-9_-]', '-', key)} .fx-chart")
+
+    @property
+    def sidebar(self):
+        return self.page.get_by_test_id("stSidebar")
+
+    @property
+    def main(self):
+        return self.page.get_by_test_id("stMain")
+
+    @property
+    def text(self):
+        return self.main.inner_text()
+
+    @property
+    def answer(self):
+        return self.page.locator(".fx-answer").first.inner_text()
+
+    def check(self):
+        """Fail on an exception shown or logged, a script error or a request to another host."""
+        log = self.server.log[self._log_start :]
+        shown = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not shown and "Traceback" not in log, f"{shown}\n{log}"
+        assert not self.faults, "\n".join(self.faults)
+
+    def _note_request(self, request):
+        if not request.url.startswith((f"{self.server.url}/", "data:", "blob:")):
+            self.faults.append(f"Outside request: {request.url}")
+
+    def _note_message(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(f"Blocked request: {message.text}")
