@@ -1,0 +1,174 @@
+// Which part of a diagram is in its frame.
+//
+// A view is a scale and the root's offset from the top centre of the frame, so the root stays
+// where it was when the tree is regrown or the window is resized.
+
+const READABLE = 0.72; // left alone, the picture never shrinks below this
+const LARGEST_FIT = 1.25;
+const DRAG_PIXELS = 4;
+
+// Views that the user has chosen, by widget key. They outlive reruns and page switches.
+const chosen = new Map();
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+
+export class Camera {
+  constructor(viewport) {
+    this.viewport = viewport;
+    this.canvas = viewport.firstChild;
+    this.size = { width: 0, height: 0 };
+    this.resizes = new ResizeObserver(([entry]) => {
+      this.size = entry.contentRect;
+      this.place();
+    });
+    this.resizes.observe(viewport);
+    viewport.onpointerdown = (event) => this.startDrag(event);
+    viewport.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+  }
+
+  /** Take in a new picture. Another tree starts afresh; the same one keeps its view. */
+  look(key, tree, nodes) {
+    Object.assign(this, { key, tree, nodes });
+    if (chosen.get(key)?.tree !== tree) chosen.delete(key);
+    if (chosen.has(key) && this.size.width && !this.held) {
+      // The regrown tree may have nothing where the camera looks.
+      const view = this.view();
+      const distance = ({ x, y }) => Math.hypot(x - view.x, y - view.y);
+      const options = nodes.map((node) => this.including(view, node));
+      this.move(options.reduce((a, b) => (distance(b) < distance(a) ? b : a)));
+    }
+    this.place();
+  }
+
+  /** Remember where a node is, so that `restore` can keep it under the pointer after a fold. */
+  hold(node) {
+    this.held = { place: node.dataset.place, view: this.view(), ...this.fromRoot(node) };
+  }
+
+  restore(node, children) {
+    const { view, x, y } = this.held;
+    this.held = null;
+    if (!node) return;
+    const now = this.fromRoot(node);
+    const { scale } = view;
+    const still = { scale, x: view.x + (x - now.x) * scale, y: view.y + (y - now.y) * scale };
+    this.move(children.reduce((moved, child) => this.including(moved, child), still));
+  }
+
+  reveal(node) {
+    if (!this.size.width) return;
+    const view = this.view();
+    const moved = this.including(view, node);
+    if (Math.hypot(moved.x - view.x, moved.y - view.y) > 12) this.move(moved);
+  }
+
+  zoom(factor, atX = 0, atY = this.size.height / 3) {
+    const { scale, x, y } = this.view();
+    const ratio = clamp(scale * factor, 0.02, 5) / scale;
+    this.move({ scale: scale * ratio, x: atX + (x - atX) * ratio, y: atY + (y - atY) * ratio });
+  }
+
+  pan(dx, dy) {
+    const { scale, x, y } = this.view();
+    this.move({ scale, x: x + dx, y: y + dy });
+  }
+
+  reset() {
+    chosen.delete(this.key);
+    this.place();
+  }
+
+  fit() {
+    const whole = this.fitted(0);
+    if (whole.scale < READABLE) this.move(whole);
+    else this.reset();
+  }
+
+  view() {
+    return chosen.get(this.key) ?? this.fitted(READABLE);
+  }
+
+  move(view) {
+    chosen.set(this.key, { ...view, tree: this.tree });
+    this.place();
+  }
+
+  place() {
+    if (!this.nodes || !this.size.width) return;
+    const { scale, x, y } = this.view();
+    const root = this.rootInPicture();
+    const [left, top] = [this.size.width / 2 + x - root.x * scale, y - root.y * scale];
+    this.canvas.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
+    this.viewport.dataset.zoom = scale.toFixed(3);
+  }
+
+  get picture() {
+    return this.canvas.firstChild.viewBox.baseVal;
+  }
+
+  rootInPicture() {
+    const { x, y } = this.nodes[0].dataset;
+    return { x: x - this.picture.x, y: y - this.picture.y };
+  }
+
+  fromRoot(node) {
+    const root = this.nodes[0].dataset;
+    return { x: node.dataset.x - root.x, y: node.dataset.y - root.y };
+  }
+
+  fitted(smallest) {
+    const [{ width, height }, root] = [this.picture, this.rootInPicture()];
+    const whole = Math.min(this.size.width / width, this.size.height / height, LARGEST_FIT);
+    const scale = Math.max(whole, smallest);
+    const spare = Math.abs(width * scale - this.size.width) / 2;
+    const centred = (root.x - width / 2) * scale;
+    // Within the room to spare, the root goes to the middle, clear of the buttons.
+    const view = { scale, x: clamp(0, centred - spare, centred + spare), y: root.y * scale };
+    const selected = this.nodes.find((node) => "selected" in node.dataset);
+    return whole < smallest ? this.including(view, selected) : view;
+  }
+
+  /** The nearest view that has this node in the frame. */
+  including(view, node) {
+    if (!node) return view;
+    const { x, y } = this.fromRoot(node);
+    const card = node.querySelector(".card");
+    const side = (card.getAttribute("width") / 2 + 4) * view.scale;
+    const end = (card.getAttribute("height") / 2) * view.scale;
+    const half = this.size.width / 2;
+    return {
+      scale: view.scale,
+      x: clamp(view.x + x * view.scale, side - half, half - side) - x * view.scale,
+      y: clamp(view.y + y * view.scale, end, this.size.height - end - 14) - y * view.scale,
+    };
+  }
+
+  // A plain wheel scrolls the page. A touchpad's pinch arrives as Ctrl and the wheel.
+  wheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const frame = this.viewport.getBoundingClientRect();
+    const factor = Math.exp(-clamp(event.deltaY, -25, 25) / 100);
+    this.zoom(factor, event.clientX - frame.left - frame.width / 2, event.clientY - frame.top);
+  }
+
+  startDrag(start) {
+    if (start.button !== 0) return;
+    const { viewport } = this;
+    let last = start;
+    this.dragged = false;
+    viewport.onpointermove = (event) => {
+      const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      if (!event.buttons || (!this.dragged && Math.hypot(dx, dy) < DRAG_PIXELS)) return;
+      this.dragged = true;
+      viewport.setPointerCapture(event.pointerId);
+      viewport.classList.add("dragging");
+      this.pan(dx, dy);
+      last = event;
+    };
+    viewport.onpointerup = viewport.onpointercancel = () => {
+      viewport.onpointermove = null;
+      viewport.classList.remove("dragging");
+    };
+  }
+}

@@ -1,0 +1,181 @@
+// Makes the picture that Python drew answer the mouse and the keyboard.
+import { element } from "../shell/mount.js";
+import { Camera } from "./camera.js";
+import { save } from "./save.js";
+
+const ZOOM_STEP = 1.3;
+const PAN_STEP = 60;
+
+export default function render(root, data, send) {
+  root.diagram ??= new TreeDiagram(root, send);
+  return root.diagram.update(data);
+}
+
+export function unmount(root) {
+  root.diagram?.camera.resizes.disconnect();
+}
+
+function button(label, title, onclick, name = label) {
+  return Object.assign(element("button", { title, "aria-label": name }, label), { onclick });
+}
+
+class TreeDiagram {
+  constructor(root, send) {
+    Object.assign(this, { root, send });
+    this.canvas = element("div", { class: "canvas" });
+    const viewport = element("div", { class: "viewport" }, this.canvas);
+    viewport.onclick = (event) => this.click(event);
+    viewport.onkeydown = (event) => this.press(event);
+    this.camera = new Camera(viewport);
+    this.legend = element("span", { class: "legend" });
+    this.note = element("span", { class: "note" });
+    root.classList.add("fx-tree");
+    root.append(viewport, ...this.tools(), element("div", { class: "key" }, this.legend, this.note));
+  }
+
+  tools() {
+    const { camera } = this;
+    const zooming = [
+      button("+", "Zoom in (+, or Ctrl and the wheel)", () => camera.zoom(ZOOM_STEP), "Zoom in"),
+      button("−", "Zoom out (−). Drag to move", () => camera.zoom(1 / ZOOM_STEP), "Zoom out"),
+      button("Fit", "Fit the picture to its frame (0)", () => camera.fit()),
+    ];
+    this.refold = button("Refold", "Go back to the folds that fit the frame", () => {
+      camera.reset();
+      this.send({ refold: true });
+    });
+    this.unfold = button("Unfold", "Unfold every folded branch by one level", () =>
+      this.send({ fold: Object.fromEntries(this.having("folded").map((n) => [n.dataset.place, true])) }),
+    );
+    const formats = ["SVG", "PNG", "DOT"].map((format) =>
+      button(format, `Download as ${format}`, () => {
+        menu.open = false;
+        this.awaitedFile = Date.now();
+        this.send({ save: { id: this.awaitedFile, format: format.toLowerCase() } });
+      }),
+    );
+    const summary = element("summary", { title: "Download the picture as it is folded now" }, "Save");
+    const menu = element("details", {}, summary, element("div", { class: "menu" }, ...formats));
+    return [
+      element("div", { class: "tools left" }, ...zooming),
+      element("div", { class: "tools right" }, this.refold, this.unfold, menu),
+    ];
+  }
+
+  async update(data) {
+    const before = this.data;
+    this.data = data;
+    this.root.style.setProperty("--tree-height", `${data.height}px`);
+    this.refold.hidden = !data.refoldable;
+    if (before?.svg !== data.svg || before.tree !== data.tree) this.redraw();
+    if (before && before.selected !== data.selected) this.camera.reveal(this.having("selected")[0]);
+    if (data.file && data.file.id === this.awaitedFile) {
+      this.awaitedFile = null;
+      await save(data.file);
+    }
+  }
+
+  redraw() {
+    const { data, camera } = this;
+    const focused = this.canvas.querySelector(":focus")?.dataset.place;
+    this.canvas.innerHTML = data.svg;
+    this.canvas.firstChild.setAttribute("role", "tree");
+    this.nodes = [...this.canvas.querySelectorAll(".node")];
+    this.nodes.forEach(describe);
+    const current = this.at(focused) ?? this.having("selected")[0] ?? this.nodes[0];
+    current.tabIndex = 0;
+    if (focused !== undefined) current.focus({ preventScroll: true });
+
+    this.legend.replaceChildren(
+      ...data.legend.map(([label, colour]) =>
+        element("span", {}, colour && element("i", { style: `background: ${colour}` }), label),
+      ),
+    );
+    this.note.textContent = data.note;
+    this.unfold.hidden = !this.having("folded").length;
+
+    camera.look(data.key, data.tree, this.nodes);
+    if (camera.held) {
+      const node = this.at(camera.held.place);
+      camera.restore(node, node ? this.below(node) : []);
+    }
+  }
+
+  at(place) {
+    return this.nodes.find((node) => node.dataset.place === place);
+  }
+
+  having(flag) {
+    return this.nodes.filter((node) => flag in node.dataset);
+  }
+
+  below(node) {
+    return this.nodes.filter((other) => other.dataset.above === node.dataset.node);
+  }
+
+  click(event) {
+    const node = event.target.closest(".node");
+    if (this.camera.dragged || !node) return;
+    this.focus(node);
+    if (event.target.closest(".fold")) this.toggle(node);
+    else this.choose(node);
+  }
+
+  choose(node) {
+    if (this.data.selectable) this.send({ select: Number(node.dataset.node) });
+    else this.toggle(node);
+  }
+
+  toggle(node) {
+    if (!node.querySelector(".fold")) return;
+    this.camera.hold(node);
+    this.send({ fold: { [node.dataset.place]: "folded" in node.dataset } });
+  }
+
+  focus(node) {
+    for (const other of this.nodes) other.tabIndex = other === node ? 0 : -1;
+    node.focus({ preventScroll: true });
+  }
+
+  press(event) {
+    const node = event.target.closest(".node");
+    if (!node || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { camera, nodes } = this;
+    const level = nodes.filter((other) => other.dataset.y === node.dataset.y);
+    level.sort((a, b) => a.dataset.x - b.dataset.x);
+    const children = this.below(node);
+    const go = (other, dx, dy) => {
+      if (event.shiftKey) return camera.pan(PAN_STEP * dx, PAN_STEP * dy);
+      if (!other) return dy < 0 && this.toggle(node);
+      this.focus(other);
+      camera.reveal(other);
+    };
+    const action = {
+      ArrowLeft: () => go(level[level.indexOf(node) - 1], 1, 0),
+      ArrowRight: () => go(level[level.indexOf(node) + 1], -1, 0),
+      ArrowUp: () => go(nodes.find((other) => other.dataset.node === node.dataset.above), 0, 1),
+      ArrowDown: () => go(children.find((child) => "lit" in child.dataset) ?? children[0], 0, -1),
+      Enter: () => this.choose(node),
+      " ": () => this.toggle(node),
+      "+": () => camera.zoom(ZOOM_STEP),
+      "=": () => camera.zoom(ZOOM_STEP),
+      "-": () => camera.zoom(1 / ZOOM_STEP),
+      0: () => camera.fit(),
+    }[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+}
+
+function describe(node) {
+  const { place, leaf, folded, lit, selected } = node.dataset;
+  const branch = { y: "If yes: ", n: "If no: " }[place.at(-1)] ?? "";
+  const onPath = lit === undefined ? "" : ". On the lit path";
+  node.setAttribute("role", "treeitem");
+  node.ariaLabel = branch + node.firstChild.textContent + onPath;
+  node.ariaLevel = place.length + 1;
+  node.ariaSelected = selected !== undefined;
+  if (leaf === undefined) node.ariaExpanded = folded === undefined;
+  node.tabIndex = -1;
+}

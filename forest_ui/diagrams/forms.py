@@ -1,0 +1,38 @@
+"""The shapes that a tree diagram comes in. Lengths are CSS pixels."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Form:
+    """A tree is unfolded as far as fits in `width` x `height` at full size."""
+
+    width: float
+    height: float
+    font: float = 13
+    text_width: float = 138
+    most_lines: int = 3
+    most_levels: int = 4  # category names shown in a question
+    level_gap: float = 38
+    thickest_edge: float = 16
+    shows_draws: bool = True
+    path_alone: bool = False
+
+    @property
+    def line_height(self) -> float:
+        return self.font + 2
+
+
+PANEL = Form(
+    width=560,
+    height=300,
+    font=12,
+    text_width=116,
+    most_levels=3,
+    level_gap=29,
+    thickest_edge=10,
+    shows_draws=False,
+)
+PAGE = Form(width=680, height=560)
+WIDE = Form(width=1040, height=620, text_width=170)
+PATH = Form(width=680, height=560, text_width=420, most_levels=8, level_gap=26, path_alone=True)

@@ -1,0 +1,84 @@
+"""The diagram on a page: it pans, zooms, folds, saves itself and reports clicks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from numpy.typing import NDArray
+
+from forest_core.engine import NodeStats, Step, Tree
+from forest_core.tables.features import Floats
+from forest_ui.diagrams.diagram import draw_tree
+from forest_ui.diagrams.forms import PAGE, Form
+from forest_ui.state.cache import identity
+from forest_ui.widgets.component import component
+
+
+@dataclass
+class _Handling:
+    """What the user has done to one diagram. It lasts while the same tree number is shown."""
+
+    tree: str
+    folds: dict[str, bool] = field(default_factory=dict)
+    wanted_file: dict[str, Any] | None = None
+
+
+def tree_diagram(
+    tree: Tree,
+    stats: NodeStats,
+    *,
+    key: str,
+    path: Sequence[Step] = (),
+    row: Floats | None = None,
+    selected: int | None = None,
+    on_select: Callable[[int], None] | None = None,
+    form: Form = PAGE,
+    keep: NDArray[np.bool_] | None = None,
+    height: int = 520,
+) -> None:
+    """Show `draw_tree`'s picture, with its legend and note, in `height` pixels.
+
+    A click on a box calls `on_select(node)` before the next run, or without that, folds it.
+    """
+    name, state_key = f"{identity(tree.dataset)}/{tree.index}/{form.path_alone}", f"{key}_handling"
+    if getattr(st.session_state.get(state_key), "tree", None) != name:
+        st.session_state[state_key] = _Handling(name)
+    handling: _Handling = st.session_state[state_key]
+
+    def on_event(event: dict[str, Any]) -> None:
+        if "select" in event and on_select and 0 <= event["select"] < tree.n_nodes:
+            on_select(event["select"])
+        if event.get("refold"):
+            handling.folds.clear()
+        handling.folds.update(event.get("fold", {}))
+        handling.wanted_file = event.get("save")
+
+    diagram = draw_tree(
+        tree,
+        stats,
+        path=path,
+        row=row,
+        selected=selected,
+        form=form,
+        folds=handling.folds,
+        keep=keep,
+    )
+    file, handling.wanted_file = handling.wanted_file, None
+    if file:
+        file["text"] = diagram.dot if file["format"] == "dot" else diagram.svg
+        file["name"] = f"tree-{tree.index + 1}"
+    data = {
+        "key": key,
+        "tree": name,
+        "svg": diagram.bare_svg,
+        "legend": diagram.scene.legend,
+        "note": diagram.note,
+        "height": height,
+        "selected": selected,
+        "selectable": on_select is not None,
+        "refoldable": bool(handling.folds),
+        "file": file,
+    }
+    component("diagrams/tree.js", data, key=key, on_event=on_event, css="diagrams/tree.css")
