@@ -1,0 +1,208 @@
+"""The forest's answers for the rows of a table, and what to know before trusting each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forest_core.analysis.decisions import Threshold, decide
+from forest_core.analysis.intervals import COVERAGE, calibrate
+from forest_core.engine import Forest, Tally
+from forest_core.engine.threads import spans
+from forest_core.tables import Table, TableError
+from forest_core.tables.encoding import Dataset, Feature, label_of
+from forest_core.tables.features import Floats
+from forest_core.tables.words import agree, quote, quoted
+
+Ints = NDArray[np.int64]
+Progress = Callable[[float], object]
+Cause = Literal["new category", "out of range", "unexpected blank"]
+
+_CELLS = 2**21  # rows x trees between two reports of progress
+_MOST_MARKS = 5  # named in one row's note
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Novelty:
+    """Cells of one column that are unlike anything the forest was grown on."""
+
+    feature: Feature
+    cause: Cause
+    rows: Ints  # places among the scored rows
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    dataset: Dataset
+    table: Table
+    rows: Ints  # of the table
+    tally: Tally
+    interval: tuple[Floats, Floats] | None = None
+    novelties: tuple[Novelty, ...] = ()
+    out_of_bag: bool = False
+    n_familiar: int = 0  # rows that equal a training row in every column the forest uses
+
+    @property
+    def n_marked(self) -> int:
+        """How many rows have at least one novelty."""
+        marked = np.zeros(len(self.rows), dtype=bool)
+        for novelty in self.novelties:
+            marked[novelty.rows] = True
+        return int(marked.sum())
+
+    @property
+    def nbytes(self) -> int:
+        return self.tally.totals.nbytes * 2 + self.rows.nbytes * 5 + len(self.table.source)
+
+
+def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
+    """The table's rows that were left out of training because they have no answer."""
+    blank = table.frame[dataset.target.name].isna().to_numpy(copy=True)
+    blank[dataset.row_numbers] = False
+    return np.flatnonzero(blank)
+
+
+def score_rows(
+    forest: Forest, table: Table, rows: Ints | None = None, progress: Progress = lambda share: None
+) -> Scored:
+    """Let every tree vote on rows that it was not grown on. `progress` may raise to stop."""
+    dataset = forest.dataset
+    _require_columns(dataset, table)
+    frame = table.frame if rows is None else table.frame.iloc[rows]
+    X = dataset.encode(frame)
+    tally, interval = Tally.empty(dataset, len(X)), None
+    if dataset.is_classification:
+        _vote(forest, X, tally, progress)
+    else:
+        spread = _vote(forest, X, tally, lambda share: progress(share / 2))
+        if intervals := calibrate(forest, lambda share: progress(0.5 + share / 2)):
+            interval = intervals.around(tally.prediction, spread)
+    return Scored(
+        dataset,
+        table,
+        np.arange(len(X)) if rows is None else rows,
+        tally,
+        interval,
+        _novelties(dataset, frame, X),
+        n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
+    )
+
+
+def score_out_of_bag(
+    forest: Forest, table: Table, progress: Progress = lambda share: None
+) -> Scored:
+    """Every row of the training table, judged only by the trees that did not draw it."""
+    dataset, n_rows = forest.dataset, len(table.frame)
+    tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
+    tally.totals[dataset.row_numbers] = forest.oob.totals
+    tally.voters[dataset.row_numbers] = forest.oob.voters
+    interval = None
+    if not dataset.is_classification and (intervals := calibrate(forest, progress)):
+        spread[dataset.row_numbers] = intervals.oob_spread
+        interval = intervals.around(tally.prediction, spread)
+    return Scored(dataset, table, np.arange(n_rows), tally, interval, out_of_bag=True)
+
+
+def share_column(label: str) -> str:
+    return f"Vote share: {label}"
+
+
+def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.DataFrame:
+    """What is added to each row: the prediction first, and the notes last."""
+    target, tally = scored.dataset.target, scored.tally
+    columns: dict[str, object] = {}
+    if tally.is_classification:
+        codes = np.nan_to_num(decide(tally, threshold), nan=-1).astype(np.int64)
+        numbered = pd.Index(target.classes).dtype.kind in "if"
+        classes = pd.array(target.classes) if numbered else pd.Categorical(target.labels)
+        columns[f"Predicted {target.name}"] = classes.take(codes, allow_fill=True)
+        columns |= dict(zip(map(share_column, target.labels), tally.shares.T, strict=True))
+    else:
+        columns[f"Predicted {target.name}"] = tally.prediction
+        if scored.interval:
+            ends = (f"{COVERAGE}% interval low", f"{COVERAGE}% interval high")
+            columns |= dict(zip(ends, scored.interval, strict=True))
+    if scored.out_of_bag:
+        columns["Trees that voted"] = tally.voters
+    columns["Prediction notes"] = _notes(scored, mark_ties=threshold is None)
+    return pd.DataFrame(columns)
+
+
+def _require_columns(dataset: Dataset, table: Table) -> None:
+    if missing := [f.name for f in dataset.features if f.name not in table.frame.columns]:
+        raise TableError(
+            f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
+            f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
+            f"to the file, or switch {agree(missing, 'it', 'them')} off on the Data page."
+        )
+
+
+def _vote(forest: Forest, X: Floats, tally: Tally, progress: Progress) -> Floats:
+    """Fill in the tally. Returns the standard deviation of a regression forest's answers."""
+    spread = np.zeros(len(X))
+    for span in spans(0, len(X), max(1, _CELLS // forest.n_trees)):
+        progress(span.start / len(X))
+        part = slice(span.start, span.stop)
+        if tally.is_classification:
+            tally.totals[part] = forest.votes(X[part]).totals
+        else:
+            answers = forest.answers(X[part])
+            tally.totals[part, 0] = answers.sum(axis=1)
+            spread[part] = answers.std(axis=1, ddof=min(1, forest.n_trees - 1))
+    tally.voters[:] = forest.n_trees
+    return spread
+
+
+def _novelties(dataset: Dataset, frame: pd.DataFrame, X: Floats) -> tuple[Novelty, ...]:
+    found = []
+    for feature, values, trained in zip(dataset.features, X.T, dataset.X.T, strict=True):
+        if feature.kind == "category":
+            rows = np.flatnonzero(values >= len(feature.labels))
+            examples = tuple(map(label_of, frame[feature.name].iloc[rows].unique()[:_EXAMPLES]))
+            found.append(Novelty(feature, "new category", rows, examples))
+        elif len(feature.values):
+            rows = np.flatnonzero((values < feature.values[0]) | (values > feature.values[-1]))
+            examples = tuple(map(feature.show, pd.unique(values[rows])[:_EXAMPLES]))
+            found.append(Novelty(feature, "out of range", rows, examples))
+        blank = np.flatnonzero(np.isnan(values))
+        if len(blank) and not np.isnan(trained).any():
+            found.append(Novelty(feature, "unexpected blank", blank))
+    return tuple(novelty for novelty in found if len(novelty.rows))
+
+
+def _fingerprints(X: Floats) -> pd.Series:
+    return pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
+
+
+def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
+    """Each distinct note is put together once, however many rows share it."""
+    marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
+    if scored.out_of_bag:
+        trained = np.zeros(len(scored.rows), dtype=bool)
+        trained[scored.dataset.row_numbers] = True
+        marks.append(("not used for training", np.flatnonzero(~trained)))
+        marks.append(
+            ("every tree drew this row", np.flatnonzero(trained & (scored.tally.voters == 0)))
+        )
+    if mark_ties:
+        marks.insert(0, ("tied vote", np.flatnonzero(scored.tally.tied)))
+    notes, codes, sizes = (
+        [""],
+        np.zeros(len(scored.rows), np.int64),
+        np.zeros(len(scored.rows), int),
+    )
+    for mark, rows in marks:
+        for text, chosen in (
+            (mark, rows[sizes[rows] < _MOST_MARKS]),
+            ("and more", rows[sizes[rows] == _MOST_MARKS]),
+        ):
+            earlier, places = np.unique(codes[chosen], return_inverse=True)
+            codes[chosen] = len(notes) + places
+            notes += [f"{notes[code]}; {text}" if code else text for code in earlier]
+        sizes[rows] += 1
+    return pd.Categorical(notes)[codes]
