@@ -95,13 +95,14 @@ def partial_dependence(
     columns: Sequence[int],
     of_class: int | None = None,
     *,
-    most_rows: int | None = MOST_ROWS,
+    rows: Sequence[int] | None = None,
     n_jobs: int | None = -1,
     progress: Progress = None,
 ) -> Effect:
     """Set one column or two to each value of a grid, and ask the trees that did not see the row.
 
     A classifier's answer is the share of the votes for `of_class`, by default the last class.
+    `rows` are training rows, by default a sample of MOST_ROWS.
     """
     dataset, columns = forest.dataset, list(columns)
     if len(columns) not in _POINTS or len(set(columns)) < len(columns):
@@ -114,15 +115,16 @@ def partial_dependence(
     trials[:, columns] = np.reshape(cells, (len(trials), len(columns)))
     asked = np.isin(np.arange(dataset.n_features), columns)
 
-    rows, voting, out_of_bag = voters_of(forest, some_rows(dataset.n_rows, most_rows), n_jobs)
+    wanted = some_rows(dataset.n_rows, MOST_ROWS) if rows is None else np.asarray(rows)
+    judged, voting, out_of_bag = voters_of(forest, wanted, n_jobs)
     sizes = tree_sizes(forest)
 
     def tally(trees: range) -> Floats:
-        some, parts = slice(trees.start, trees.stop), [np.empty((len(rows), 0))]
-        X, room = dataset.X[rows], scratch(5, sizes[some], len(rows))
+        some, parts = slice(trees.start, trees.stop), [np.empty((len(judged), 0))]
+        X, room = dataset.X[judged], scratch(5, sizes[some], len(judged))
         for first in range(0, len(trials), WORD):
             batch = trials[first : first + WORD]
-            parts.append(np.zeros((len(rows), len(batch))))
+            parts.append(np.zeros((len(judged), len(batch))))
             trial_votes(
                 forest.addresses[some],
                 sizes[some],
@@ -141,7 +143,7 @@ def partial_dependence(
 
     totals = sum(with_progress(tally, spans(0, forest.n_trees, _TREES_A_JOB), n_jobs, progress))
     curves = totals / voting.sum(axis=0)[:, None]
-    return Effect(grids, of_class, rows, curves.reshape(len(rows), *shape), out_of_bag)
+    return Effect(grids, of_class, judged, curves.reshape(len(judged), *shape), out_of_bag)
 
 
 def class_to_show(dataset: Dataset, of_class: int | None) -> int | None:

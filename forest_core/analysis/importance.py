@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
@@ -19,6 +20,7 @@ from forest_core.analysis.unseen import (
 from forest_core.engine import Forest, Tree, node_stats
 from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints
+from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 
 Groups = tuple[tuple[int, ...], ...]
@@ -27,6 +29,8 @@ Measure = Literal["error", "brier"]
 MARGIN = 1.96  # standard errors on each side of a 95% interval
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
+_FALSE_ALARMS = 0.005  # low, as the intervals leave out how the forest itself varies with the rows
+_RARE = 0.1
 _BLOCK_ROWS = 4096
 _BLOCK_CELLS = 2**22
 
@@ -53,6 +57,17 @@ class Importance:
     def clear(self) -> Ints:
         """The groups whose whole interval lies above zero, most important first."""
         return self.order[(self.mean > MARGIN * self.error)[self.order]]
+
+    @property
+    def beyond_chance(self) -> bool:
+        """Whether any group stands out even after allowing for how many were tried."""
+        needed = NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(self.groups))
+        return bool((self.mean > needed * self.error).any())
+
+
+def usual_measure(dataset: Dataset) -> Measure:
+    """A rare class seldom wins a vote, so the share of wrong answers says little about it."""
+    return "brier" if dataset.is_classification and dataset.baseline_error < _RARE else "error"
 
 
 def impurity_importance(

@@ -53,7 +53,7 @@ def planted():
     """Row 5 has a typing slip in its height, and rows 1 and 2 have the wrong class."""
     rng = np.random.default_rng(0)
     kind = np.arange(400) % 2
-    columns = {"width": 6 * kind + rng.normal(size=400), "height": rng.normal(10, 1, 400)}
+    columns = {"width": 10 * kind + rng.normal(size=400), "height": rng.normal(10, 1, 400)}
     columns["height"][5] *= 10
     label = kind.copy()
     label[[1, 2]] ^= 1
@@ -71,6 +71,13 @@ def test_flipped_labels_and_a_wrong_number_are_doubted(forest_on, planted):
     price = columns["width"].copy()
     price[7] += 30
     assert doubtful_targets(forest_on(columns, price, 60)).rows[0] == 7
+
+
+def test_the_neighbours_of_a_wrong_label_are_not_doubted_with_it(forest_on):
+    x = np.append(np.arange(200), [49.8, 49.9, 50.1])
+    forest = forest_on({"x": x}, np.append(x[:200] >= 100, [True] * 3), 400)
+    assert forest.oob.shares[50, 1] > 0.9
+    assert 50 not in doubtful_targets(forest).rows
 
 
 def test_a_few_voters_accuse_nobody(forest_on, planted):

@@ -1,0 +1,1 @@
+"""The Drivers page. `wording` and the figure modules need no Streamlit."""
