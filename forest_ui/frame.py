@@ -57,12 +57,12 @@ def show_page(page: st.Page) -> None:
 def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    st.html('<style>@import "assets/shell/app.css";</style>')
+    st.html('<style>@import "assets/shell/app.css"; @import "assets/shell/forest.css";</style>')
 
 
 def _end_run(place: Any) -> None:
     drop_stale_work()
-    st.session_state["_runs"] = st.session_state.get("_runs", 0) + 1
+    st.session_state["_runs"] = this_run().serial
     with place:
         _pulse()
 
@@ -74,7 +74,7 @@ def _pulse() -> None:
     The request comes to a fragment because that waits its turn: a whole rerun would interrupt
     the run that is answering a click.
     """
-    space, run, serial = workspace(), this_run(), st.session_state["_runs"]
+    space, run = workspace(), this_run()
     status, stop = _status()
 
     def on_event(event: dict[str, Any]) -> None:
@@ -87,7 +87,7 @@ def _pulse() -> None:
         st.rerun()
 
     seconds = _REFRESH if run.busy else run.timer[0] if run.timer else None
-    data = {"run": serial, "again": seconds, "status": status, "query": url.to_query(space)}
+    data = {"run": run.serial, "again": seconds, "status": status, "query": url.to_query(space)}
     component("shell/pulse.js", data, key="_pulse", on_event=on_event)
 
 

@@ -1,7 +1,30 @@
-from forest_ui.page import *
+"""What is the forest doing right now? Samples, a tree, votes and OOB error on one screen."""
 
-f = current_forest()
-answer(f"{f.n_trees} trees", "x")
-tree_picker(f)
-row_picker()
-chart({"data": [{"y": f.oob_curve.error}]}, key="c", alt="c")
+import streamlit as st
+
+from forest_ui.forest import panels
+from forest_ui.forest.cautions import cautions
+from forest_ui.forest.playback import playback_buttons
+from forest_ui.forest.verdict import verdict
+from forest_ui.page import answer, current_forest, link_to
+
+forest = current_forest()
+
+with st.container(horizontal=True, wrap=False, key="verdict"):
+    answer(*verdict(forest))
+    last_tree = playback_buttons()
+
+with st.container(horizontal=True, vertical_alignment="center", key="hints"):
+    cautions()
+    link_to("learn", "New to forests? Take the ten-minute lesson →")
+
+with st.container(key="board"):
+    draws = panels.nearby_draws(forest)
+    with st.container(key="panel_samples"):
+        panels.samples(forest, draws)
+    with st.container(key="panel_tree"):
+        panels.tree(forest)
+    with st.container(key="panel_votes"):
+        panels.votes(forest, draws)
+    with st.container(key="panel_error"):
+        panels.error(forest, last_tree)

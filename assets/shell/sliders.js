@@ -93,10 +93,11 @@ class Panel {
   waiting = {};
   inFlight = null;
 
-  constructor(root, specs, send) {
+  constructor(root, { sliders: specs, redraw: offered = true }, send) {
     Object.assign(this, { root, send });
     this.sliders = specs.map((spec) => new Slider(spec, (value) => this.queue(spec.name, value)));
     const redraw = element("button", { type: "button", class: "fx-button" }, "New random draw");
+    redraw.hidden = !offered;
     redraw.onclick = () => this.queue("redraws", (this.waiting.redraws ?? 0) + 1);
     root.classList.add("fx-sliders");
     root.append(...this.sliders.map((slider) => slider.node), redraw);
@@ -142,7 +143,7 @@ class Panel {
 }
 
 export default function render(root, data, send) {
-  root.panel ??= new Panel(root, data.sliders, send);
+  root.panel ??= new Panel(root, data, send);
   root.panel.update(data);
 }
 

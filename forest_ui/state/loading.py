@@ -34,8 +34,7 @@ def load_file(name: str, data: bytes, choices: ReadChoices, target: str | None) 
         work = load_work(data)
         yield 0.6, None
         saved = Grower(work.dataset, work.settings, work.trees)
-        decided = {"threshold": work.threshold, "positive": work.positive}
-        values = {key: value for key, value in decided.items() if value is not None}
+        values = {"threshold": work.threshold} if work.threshold else {}
         yield 1.0, Loaded(work.table, work.plan, work.dataset, None, saved, saved.n_grown, values)
         return
     table = read_table(data, choices, name=name)

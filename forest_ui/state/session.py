@@ -27,6 +27,7 @@ class PageStopped(Exception):
 class Run:
     """What the page asked for during one run of the script."""
 
+    serial: int  # runs that were interrupted do not count
     jobs: set[Hashable] = field(default_factory=set)
     busy: bool = False  # something is shown unfinished
     n_shown: int | None = None  # trees in the forest that the page was given
@@ -63,7 +64,7 @@ def _connect(_seat: _Seat) -> _Seat:
 
 def begin_run() -> None:
     _connect(st.session_state.setdefault("_seat", _Seat()))
-    st.session_state["_run"] = Run()
+    st.session_state["_run"] = Run(st.session_state.get("_runs", 0) + 1)
 
 
 def this_run() -> Run:

@@ -49,7 +49,7 @@ class Workspace:
         self.n_trees = DEFAULT_TREES
         self.tree = 0
         self.row = 0
-        self.values: dict[str, Any] = {}  # JSON-able; emptied when the table or plan changes
+        self.values: dict[str, Any] = {}  # emptied when the table or plan changes
         self.changed_settings: dict[str, Any] = {}  # the others follow the table's defaults
         self.problem: str | None = None  # why the last change of table or plan was refused
         self.refused_file: RefusedFile | None = None

@@ -1,0 +1,95 @@
+// A canvas that repaints on new data or a new size, with regions that can be hovered and clicked.
+import { element, themeOf } from "./mount.js";
+
+class Pen {
+  regions = [];
+
+  constructor(canvas) {
+    const scale = window.devicePixelRatio;
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
+    Object.assign(canvas, { width: this.width * scale, height: this.height * scale });
+    this.context = canvas.getContext("2d");
+    this.context.scale(scale, scale);
+    this.context.textBaseline = "middle";
+    Object.assign(this, themeOf(canvas));
+  }
+
+  /** A rectangle, filled or else outlined. */
+  box(x, y, width, height, { fill, stroke, alpha = 1, radius = 0, line = 1 }) {
+    const { context } = this;
+    Object.assign(context, { globalAlpha: alpha, fillStyle: fill, lineWidth: line });
+    if (fill && !radius) return context.fillRect(x, y, width, height);
+    context.beginPath();
+    context.roundRect(x, y, width, height, radius);
+    if (fill) return context.fill();
+    context.strokeStyle = stroke;
+    context.stroke();
+  }
+
+  measure(words, { size = 13, bold = false } = {}) {
+    const font = `${bold ? 650 : 400} ${size}px ${this.font}`;
+    if (font !== this.lastFont) this.context.font = this.lastFont = font;
+    return this.context.measureText(words).width;
+  }
+
+  /** Writes `words`, cut short to fit `room`, and returns their width. */
+  text(words, x, y, style = {}) {
+    const { colour = this.ink, align = "left", alpha = 1, room = Infinity } = style;
+    let shown = String(words).slice(0, 120);
+    while (this.measure(shown, style) > room && shown.length > 2) shown = `${shown.slice(0, -2)}…`;
+    Object.assign(this.context, { fillStyle: colour, textAlign: align, globalAlpha: alpha });
+    this.context.fillText(shown, x, y + 0.5);
+    return this.measure(shown, style);
+  }
+
+  /** `describe(x, y)` gives the tooltip, and the choice that a click sends. */
+  region(x, y, width, height, describe) {
+    this.regions.push({ x, y, width, height, describe });
+  }
+
+  at({ offsetX, offsetY }) {
+    const inside = ({ x, y, width, height }) =>
+      offsetX >= x && offsetX < x + width && offsetY >= y && offsetY < y + height;
+    return this.regions.findLast(inside)?.describe(offsetX, offsetY);
+  }
+}
+
+/** Makes a module's exports from `paint(pen, data)`, which returns the picture in words. */
+export function canvasModule(paint) {
+  function repaint(root) {
+    const canvas = root.firstChild;
+    if (!canvas.clientWidth || !canvas.clientHeight) return;
+    root.pen = new Pen(canvas);
+    canvas.setAttribute("aria-label", paint(root.pen, root.data));
+  }
+
+  function create(root, send) {
+    const canvas = element("canvas", { class: "fx-canvas", role: "img" });
+    canvas.onmousemove = (event) => {
+      const found = root.pen?.at(event);
+      canvas.title = found?.tip ?? "";
+      canvas.style.cursor = found ? "pointer" : "";
+    };
+    canvas.onclick = (event) => {
+      const found = root.pen?.at(event);
+      if (found) send(found.choice);
+    };
+    root.append(canvas);
+    root.watcher = new ResizeObserver(() => repaint(root));
+    root.watcher.observe(canvas);
+    document.fonts.ready.then(() => repaint(root));
+  }
+
+  return {
+    render(root, data, send) {
+      root.data = data;
+      if (!root.firstChild) create(root, send);
+      root.firstChild.style.height = `${data.height}px`;
+      repaint(root);
+    },
+    unmount: (root) => root.watcher?.disconnect(),
+  };
+}
+
+export const grouped = (n) => n.toLocaleString("en-US");

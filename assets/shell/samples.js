@@ -1,0 +1,112 @@
+// Rows x trees, with how often each row was drawn. A strip below holds the trees that do not fit.
+import { canvasModule, grouped } from "./canvas.js";
+
+const HEADER = 20;
+const FOOTER = 20;
+const STRIP = 30;
+const NARROWEST_CELL = 20;
+
+const strength = (count) => [0, 0.3, 0.62, 1][Math.min(count, 3)];
+const times = (count) => ["left out", "drew once", "drew twice"][count] ?? `drew ${count} times`;
+
+function cell(pen, x, y, width, height, count, colour) {
+  const shape = [x + 1, y + 1, width - 2, height - 2];
+  if (!count) return pen.box(...shape, { stroke: pen.ink, alpha: 0.2, radius: 3 });
+  pen.box(...shape, { fill: colour, alpha: strength(count), radius: 3 });
+  const style = { align: "center", size: Math.min(14, height - 1), bold: count > 1 };
+  pen.text(count, x + width / 2, y + height / 2, { ...style, colour: count > 2 ? "#fff" : pen.ink });
+}
+
+function rowLabels(pen, { rows, row: selected }, rowHeight) {
+  const size = Math.min(13, rowHeight);
+  const numbers = pen.measure(`Row ${grouped(rows.at(-1).number)}`, { size, bold: true }) + 6;
+  const widths = rows.map(({ label }) => pen.measure(label, { size }));
+  const room = Math.min(64, Math.max(...widths) + 1);
+  const mark = rows[0].mark ? 14 : 0;
+  rows.forEach((row, i) => {
+    const y = HEADER + (i + 0.5) * rowHeight;
+    pen.text(`Row ${grouped(row.number)}`, 0, y, { size, bold: row.index === selected });
+    if (row.mark) pen.text(row.mark, numbers, y, { size: size - 1, colour: row.colour });
+    pen.text(row.label, numbers + mark, y, { size, room, alpha: 0.8 });
+    const found = { tip: `Row ${row.number}: ${row.label}`, choice: { row: row.index } };
+    pen.region(0, y - rowHeight / 2, numbers + mark + room, rowHeight, () => found);
+  });
+  return numbers + mark + room + 6;
+}
+
+function strip(pen, { counts, colours }, left, top, first, shown) {
+  const nTrees = counts[0].length;
+  const [width, height] = [(pen.width - left - 2) / nTrees, (STRIP - 9) / counts.length];
+  counts.forEach((line, i) =>
+    line.forEach((count, tree) => {
+      const style = { fill: colours.drawn, alpha: strength(count) };
+      if (count) pen.box(left + tree * width, top + i * height, width, height, style);
+    }),
+  );
+  const frame = { stroke: pen.ink, radius: 2, line: 1.5 };
+  pen.box(left + first * width, top - 1, shown * width, STRIP - 7, frame);
+  const label = { align: "right", size: 12, alpha: 0.8 };
+  pen.text(`All ${grouped(nTrees)} trees`, left - 6, top + STRIP / 2 - 4, label);
+  pen.region(left, top, nTrees * width, STRIP - 9, (x) => {
+    const tree = Math.floor((x - left) / width);
+    return { tip: `Tree ${tree + 1}`, choice: { tree } };
+  });
+}
+
+function footer(pen, colour, extent) {
+  const y = pen.height - FOOTER / 2 + 1;
+  let x = 0;
+  for (const [count, words] of [[0, "left out (out of bag)"], [1, "drawn once"], [2, "twice"]]) {
+    cell(pen, x, y - 8, 16, 16, count, colour);
+    x += 30 + pen.text(words, x + 20, y, { size: 12, alpha: 0.8 });
+  }
+  const room = pen.width - x;
+  pen.text(extent, pen.width, y, { align: "right", size: 12, alpha: 0.8, room });
+}
+
+function paint(pen, data) {
+  const { rows, counts, nRows, colours } = data;
+  const nTrees = counts[0].length;
+  const fits = Math.max(5, Math.floor((pen.width - 125) / NARROWEST_CELL / 5) * 5);
+  const selected = Math.min(data.tree ?? 0, nTrees - 1);
+  const first = selected - (selected % fits);
+  const shown = Math.min(fits, nTrees - first);
+  const below = FOOTER + (nTrees > fits ? STRIP : 0);
+  const height = Math.min(34, (pen.height - HEADER - below - 4) / rows.length);
+  const left = rowLabels(pen, data, height);
+  const width = Math.min(44, (pen.width - left - 2) / Math.min(fits, nTrees));
+  const labelEvery = first + shown > 99 && width < 25 ? 2 : 1;
+
+  pen.text("Tree", left - 6, HEADER / 2 - 1, { align: "right", size: 12, alpha: 0.8 });
+  for (let tree = first; tree < first + shown; tree++) {
+    const x = left + (tree - first) * width;
+    const bold = tree === data.tree;
+    if ((tree - selected) % labelEvery === 0) {
+      const style = { align: "center", size: 12, bold, alpha: bold ? 1 : 0.8 };
+      pen.text(tree + 1, x + width / 2, HEADER / 2 - 1, style);
+    }
+    pen.region(x, 0, width, HEADER, () => ({ tip: `Tree ${tree + 1}`, choice: { tree } }));
+    rows.forEach((row, i) => {
+      const count = counts[i][tree];
+      cell(pen, x, HEADER + i * height, width, height, count, colours.drawn);
+      pen.region(x, HEADER + i * height, width, height, () => ({
+        tip: `Tree ${tree + 1}, row ${row.number}: ${times(count)}`,
+        choice: { tree, row: row.index },
+      }));
+    });
+  }
+  const outline = { stroke: pen.ink, radius: 4, line: 1.5 };
+  const line = rows.findIndex(({ index }) => index === data.row);
+  if (line >= 0) pen.box(left, HEADER + line * height, shown * width, height, outline);
+  if (selected === data.tree) {
+    pen.box(left + (selected - first) * width, HEADER, width, rows.length * height, outline);
+  }
+  if (nTrees > fits) strip(pen, data, left, pen.height - below + 5, first, shown);
+  const extent = rows.length < nRows ? `${rows.length} of ${grouped(nRows)} rows shown` : "";
+  footer(pen, colours.drawn, extent);
+  const draws = rows.map((row, i) => `row ${row.number} ${times(counts[i][selected])}`);
+  return `Samples of ${nTrees} trees. Tree ${selected + 1}: ${draws.join(", ")}. ${extent}`;
+}
+
+const { render, unmount } = canvasModule(paint);
+export { render as default, unmount };

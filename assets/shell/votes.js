@@ -1,0 +1,147 @@
+// Every tree's answer for one row. Out-of-bag voters are solid; trees that drew the row are pale.
+import { canvasModule, grouped } from "./canvas.js";
+
+const LINE = 25;
+const LEGEND = 20;
+const LARGEST_TILE = 46;
+const PALE = 0.28;
+
+const isPale = ({ judges }, tree) => judges !== null && !judges[tree];
+const short = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 5 });
+
+function addTree(pen, data, tree, x, y, width, height) {
+  const answer = data.classes?.[data.answers[tree]].label ?? short(data.answers[tree]);
+  const role = data.judges ? (data.judges[tree] ? " (out of bag)" : " (drew this row)") : "";
+  const found = { tip: `Tree ${tree + 1}: ${answer}${role}`, choice: { tree } };
+  pen.region(x, y, width, height, () => found);
+}
+
+function tiles(pen, data, height) {
+  const n = data.answers.length;
+  const sizeWith = (columns) =>
+    Math.min(LARGEST_TILE, (pen.width - 2) / columns, (height - 2) / Math.ceil(n / columns));
+  // Round numbers of columns make the trees easy to count.
+  const columns = [10, 20, 25, 30, 40, 50, 60, 80].reduce((best, next) =>
+    sizeWith(next) > sizeWith(best) ? next : best,
+  );
+  const size = sizeWith(columns);
+  const gap = Math.min(3, size / 8);
+  const corner = (tree) => [1 + (tree % columns) * size, 1 + Math.floor(tree / columns) * size];
+  data.answers.forEach((answer, tree) => {
+    const { colour, mark } = data.classes[answer];
+    const [x, y] = corner(tree);
+    const pale = isPale(data, tree);
+    const style = { fill: colour, alpha: pale ? PALE : 1, radius: size > 12 ? size / 6 : 0 };
+    pen.box(x + gap / 2, y + gap / 2, size - gap, size - gap, style);
+    const glyph = { align: "center", size: Math.round(size / 2), colour: pale ? colour : "#fff" };
+    pen.text(mark, x + size / 2, y + size / 2 - size / 24, glyph);
+    addTree(pen, data, tree, x, y, size, size);
+  });
+  if (data.tree !== null && data.tree < n) {
+    pen.box(...corner(data.tree), size, size, { stroke: pen.ink, line: 2, radius: size / 5 });
+  }
+}
+
+function bars(pen, { tallies, classes }, top) {
+  const widest = (part, style) => Math.max(...tallies.map((t) => pen.measure(t[part], style)));
+  const left = Math.max(92, widest("who", { size: 14 })) + 8;
+  const voted = tallies.filter(({ totals }) => totals.length);
+  const saying = Math.max(80, ...voted.map(({ says }) => pen.measure(says, { size: 14, bold: true })));
+  const room = pen.width - left - saying - 10;
+  tallies.forEach(({ who, says, totals }, line) => {
+    const y = top + (line + 0.5) * LINE;
+    const voters = totals.reduce((sum, [, votes]) => sum + votes, 0);
+    pen.text(who, 0, y, { size: 14 });
+    let x = left;
+    for (const [index, votes] of totals) {
+      const { colour, mark, label } = classes[index];
+      const width = (room * votes) / voters;
+      pen.box(x, y - 10, width, 20, { fill: colour, alpha: 0.4 });
+      pen.box(x, y + 7, width, 3, { fill: colour });
+      const words = [`${mark} ${label} ${votes}`, `${mark} ${votes}`, `${votes}`];
+      const fitting = words.find((each) => pen.measure(each) < width - 4);
+      if (fitting) pen.text(fitting, x + width / 2, y - 1, { align: "center" });
+      x += width;
+    }
+    pen.text(says, voters ? left + room + 8 : left, y, { size: 14, bold: voters > 0 });
+  });
+}
+
+// Dots stacked over a number line.
+function spread(pen, data, height) {
+  const { answers, truth, tallies, colours } = data;
+  const values = truth ? [...answers, truth.value] : answers;
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const [edge, floor] = [24, height - 20];
+  const span = pen.width - 2 * edge;
+  const place = (value) => edge + span * (high > low ? (value - low) / (high - low) : 0.5);
+  const size = answers.length > 200 ? 7 : answers.length > 30 ? 12 : 18;
+  const stacks = Map.groupBy(answers.keys(), (tree) => Math.round(place(answers[tree]) / size));
+  const tallest = Math.max(...[...stacks.values()].map((stack) => stack.length));
+  const rise = Math.min(size, (floor - 18 - size) / tallest);
+  let selected;
+  for (const [bin, stack] of stacks) {
+    stack.sort((a, b) => isPale(data, a) - isPale(data, b));
+    stack.forEach((tree, level) => {
+      const dot = [(bin - 0.5) * size, floor - size - level * rise, size - 1, size - 1];
+      pen.box(...dot, { fill: colours.tree, alpha: isPale(data, tree) ? PALE : 1, radius: size });
+      if (tree === data.tree) selected = dot;
+      addTree(pen, data, tree, ...dot);
+    });
+  }
+  if (selected) pen.box(...selected, { stroke: pen.ink, line: 2, radius: size });
+  pen.box(0, floor, pen.width, 1, { fill: pen.ink, alpha: 0.4 });
+  for (const share of high > low ? [0, 0.25, 0.5, 0.75, 1] : [0]) {
+    const value = low + share * (high - low);
+    const align = share === 0 ? "left" : share === 1 ? "right" : "center";
+    const nudge = { left: -12, center: 0, right: 12 }[align];
+    pen.box(place(value), floor, 1, 4, { fill: pen.ink, alpha: 0.4 });
+    pen.text(short(value), place(value) + nudge, floor + 12, { align, size: 12, alpha: 0.8 });
+  }
+  const mean = place(tallies[0].mean);
+  const flag = (words, x, colour, leftward) => {
+    pen.box(x - 1, 2, 2, floor - 2, { fill: colour });
+    const flipped = leftward ? x > 44 : x > pen.width - 44;
+    const y = flipped === leftward ? 8 : 22;
+    pen.text(words, x + (flipped ? -5 : 5), y, { align: flipped ? "right" : "left", bold: true });
+  };
+  const truthIsRight = truth !== null && place(truth.value) >= mean;
+  flag("mean", mean, pen.ink, truthIsRight);
+  if (truth) flag("truth", place(truth.value), colours.truth, !truthIsRight);
+}
+
+function means(pen, { tallies }, top) {
+  let x = 0;
+  for (const { who, says } of tallies) {
+    x += 5 + pen.text(`${who}:`, x, top + LINE / 2, { size: 14 });
+    x += 24 + pen.text(says, x, top + LINE / 2, { size: 14, bold: true });
+  }
+}
+
+function legend(pen, { judges, truth }) {
+  const y = pen.height - LEGEND / 2 + 1;
+  let x = 0;
+  const kinds = [[1, "solid: out of bag"], [PALE, "pale: drew this row"]];
+  for (const [alpha, words] of judges ? kinds : []) {
+    pen.box(x, y - 7, 14, 14, { fill: "#6b7570", alpha, radius: 3 });
+    x += 30 + pen.text(words, x + 19, y, { size: 12, alpha: 0.8 });
+  }
+  const style = { align: "right", size: 14, bold: true, room: pen.width - x };
+  if (truth) pen.text(`Truth: ${truth.mark ?? ""} ${truth.label}`, pen.width, y, style);
+}
+
+function paint(pen, data) {
+  const lines = data.classes ? data.tallies.length : 1;
+  const top = pen.height - (data.judges ? LEGEND + 2 : 0) - lines * LINE;
+  (data.classes ? tiles : spread)(pen, data, top - 4);
+  (data.classes ? bars : means)(pen, data, top);
+  legend(pen, data);
+  const sentences = data.tallies.map(({ who, says, totals = [] }) => {
+    const votes = totals.map(([index, n]) => `, ${grouped(n)} for ${data.classes[index].label}`);
+    return `${who}: ${says}${votes.join("")}.`;
+  });
+  return [...sentences, data.truth ? `Truth: ${data.truth.label}.` : ""].join(" ");
+}
+
+const { render, unmount } = canvasModule(paint);
+export { render as default, unmount };

@@ -1,0 +1,155 @@
+"""The four linked panels."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from forest_core.analysis.ballot import row_ballot
+from forest_core.engine import Forest, node_stats
+from forest_core.engine.sampling import Counts, draws_of_rows
+from forest_ui import text
+from forest_ui.diagrams import PANEL
+from forest_ui.diagrams.widget import tree_diagram
+from forest_ui.figures.oob import oob_curve_figure
+from forest_ui.forest.verdict import rows_scored, show_error, why_unscored
+from forest_ui.glossary import help_for
+from forest_ui.page import chart, component, memo, workspace
+from forest_ui.state.cache import identity
+from forest_ui.state.session import this_run
+from forest_ui.widgets.grids import samples_grid, vote_tiles
+
+_ROWS_SHOWN = 10
+_ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
+_CELLS_A_STEP = 2**22
+_SECONDS_A_RUN = 0.25
+_VALUES_NAMED = 12
+
+
+@dataclass(frozen=True)
+class Draws:
+    """How often the first trees drew the rows around the selected one."""
+
+    rows: range
+    counts: Counts  # trees x rows
+
+
+def nearby_draws(forest: Forest) -> Draws:
+    """On a huge table this takes several runs, each covering more of the trees."""
+    dataset, settings, row = forest.dataset, forest.settings, workspace().row
+    kept, shown = (_page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, _ROWS_SHOWN))
+    sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
+    key = "nearby draws", identity(dataset), sampling, kept
+    counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
+    step, deadline = max(1, _CELLS_A_STEP // dataset.n_rows), time.monotonic() + _SECONDS_A_RUN
+    while len(counts) < forest.n_trees:
+        if len(counts) and time.monotonic() > deadline:
+            this_run().busy = True
+            break
+        trees = range(len(counts), min(len(counts) + step, forest.n_trees))
+        counts = np.concatenate([counts, draws_of_rows(dataset, settings, trees, kept)])
+        workspace().cache.put(key, counts)
+    return Draws(shown, counts[: forest.n_trees, shown.start - kept.start :][:, : len(shown)])
+
+
+def samples(forest: Forest, draws: Draws) -> None:
+    space = workspace()
+    about = "How often each tree drew each row. Click a cell to follow that tree and row."
+    _heading(1, "Each tree gets its own sample", about + _so_far(forest, draws), "Bootstrap sample")
+    samples_grid(
+        forest.dataset,
+        draws.rows,
+        draws.counts,
+        key="forest_samples",
+        tree=_selected_tree(forest),
+        row=space.row,
+        on_select=space.select,
+    )
+
+
+def tree(forest: Forest) -> None:
+    space, index = workspace(), _selected_tree(forest)
+    shown, x = forest.trees[index], forest.dataset.X[space.row]
+    says = forest.dataset.target.show(shown.answers(x[None])[0])
+    _heading(
+        2,
+        "It learns questions from that sample",
+        f"The lit path is row {_row_number(forest):,}. Tree {index + 1} answers {says}.",
+        "Decision tree",
+        {"label": "Tree", "value": index + 1, "max": forest.n_trees},
+        lambda number: space.select(tree=number - 1),
+    )
+    stats = memo(shown, "node stats", lambda: node_stats(shown))
+    tree_diagram(shown, stats, key="forest_tree", path=shown.path(x), form=PANEL, height=300)
+
+
+def votes(forest: Forest, draws: Draws) -> None:
+    space, dataset = workspace(), forest.dataset
+    named = zip(dataset.features[:_VALUES_NAMED], dataset.X[space.row], strict=False)
+    values = " · ".join(f"{feature.name} {feature.show(value)}" for feature, value in named)
+    _heading(
+        3,
+        "The trees vote on a row" if dataset.is_classification else "Their answers are averaged",
+        _so_far(forest, draws) or values + (" …" if dataset.n_features > _VALUES_NAMED else ""),
+        "Vote",
+        {"label": "Row", "value": _row_number(forest), "max": len(space.table.frame)},
+        space.select_row_number,
+    )
+    row_draws = draws.counts[:, space.row - draws.rows.start]
+    vote_tiles(
+        row_ballot(forest.head(len(row_draws)), space.row, row_draws),
+        key="forest_votes",
+        tree=_selected_tree(forest),
+        on_select=space.select,
+    )
+
+
+def error(forest: Forest, last_tree: int) -> None:
+    space, curve = workspace(), forest.oob_curve
+    if curve.scored[-1]:
+        score = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}"
+        about = f"{score}, each by the trees that did not draw it."
+    else:
+        about = why_unscored(forest)
+    _heading(4, "Left-out rows test the forest", about, "OOB error")
+    chart(
+        oob_curve_figure(forest, last_tree),
+        key="forest_error",
+        alt=f"OOB error as trees are added, up to {text.count(forest.n_trees, 'tree')}. {about}",
+        on_click=lambda click: space.select(tree=round(click.x) - 1),
+        view=identity(forest.dataset),
+    )
+
+
+def _heading(
+    step: int,
+    title: str,
+    about: str,
+    term: str,
+    picker: dict[str, Any] | None = None,
+    on_pick: Callable[[int], None] | None = None,
+) -> None:
+    meaning = f"{term}: {help_for(term)}".replace("`", "")
+    data = {"step": step, "title": title, "about": about, "help": meaning, "picker": picker}
+    component("shell/heading.js", data, key=f"heading_{step}", on_event=on_pick)
+
+
+def _page_of(row: int, size: int, n_rows: int) -> range:
+    return range(first := row - row % size, min(first + size, n_rows))
+
+
+def _selected_tree(forest: Forest) -> int:
+    return min(workspace().tree, forest.n_trees - 1)
+
+
+def _row_number(forest: Forest) -> int:
+    return int(forest.dataset.row_numbers[workspace().row]) + 1
+
+
+def _so_far(forest: Forest, draws: Draws) -> str:
+    known = len(draws.counts)
+    return f" Only {known:,} of {forest.n_trees:,} trees so far…" if known < forest.n_trees else ""
