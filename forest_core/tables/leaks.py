@@ -34,7 +34,7 @@ def find_leaks(features: pd.DataFrame, target: pd.Series, is_classification: boo
     if len(y) < _FEWEST_ROWS or features.shape[1] == 0 or np.ptp(y) == 0:
         return []
     answers = pd.factorize(y)[0] if is_classification else y
-    size = int(np.clip(_SAMPLE_CELLS // features.shape[1], 300, 20_000))
+    size = int(np.clip(_SAMPLE_CELLS // features.shape[1], 300, 8_000))
     chosen = _sample(answers, size, is_classification)
     rows, sampled = known[chosen], answers[chosen]
 
@@ -124,7 +124,7 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     complete = ~np.isnan(X).any(axis=1)
     if complete.sum() < _FEWEST_ROWS:
         return []
-    X, y = X[complete][:5_000], y[complete][:5_000]
+    X, y = X[complete][:1_000], y[complete][:1_000]
     X, y = X - X.mean(axis=0), y - y.mean()
     spread = X.std(axis=0)
     if y.std() == 0 or not np.isfinite(spread).all():
@@ -132,8 +132,9 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     X /= np.where(spread > 0, spread, 1)
     # With more columns than the rows can pin down, any answer is a sum of them.
     tried = np.sort(np.argsort(-np.abs(X.T @ y))[: min(100, len(y) // 3)])
-    weights = np.linalg.lstsq(X[:, tried], y)[0]
-    left_over = np.std(y - X[:, tried] @ weights)
+    X = X[:, tried]
+    weights = np.linalg.lstsq(X.T @ X, X.T @ y)[0]
+    left_over = np.std(y - X @ weights)
     terms = np.abs(weights) > max(3 * left_over, 1e-6 * y.std())
     if left_over > 0.003 * y.std() or not 2 <= terms.sum() <= _MOST_TERMS:
         return []

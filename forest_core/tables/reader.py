@@ -16,7 +16,7 @@ from forest_core.tables.errors import TableError
 from forest_core.tables.files.footer import TOTAL_LABEL, ends_with_sums
 from forest_core.tables.files.header import unique_names
 from forest_core.tables.files.layout import Cells, cut_table
-from forest_core.tables.files.parquet import PARQUET_SIGNATURE, read_parquet
+from forest_core.tables.files.parquet import is_parquet, read_parquet
 from forest_core.tables.files.text import read_text
 from forest_core.tables.files.workbook import WORKBOOK_SIGNATURES, read_workbook
 from forest_core.tables.matching import match_names, respell
@@ -115,7 +115,7 @@ def _load(source: Source) -> bytes:
 def _open(data: bytes, choices: ReadChoices, expected: Collection[str]) -> _File:
     if not data or data.isspace():
         raise TableError("The file is empty.")
-    if data.startswith(PARQUET_SIGNATURE) and b"\0" in data[:4096]:
+    if is_parquet(data):
         names, columns, remarks = read_parquet(data)
         if not columns or len(columns[0]) == 0:
             raise TableError("The file has no rows.")

@@ -36,18 +36,18 @@ class Grid:
             [cell.strip() if cell else "" for cell in row] for row in zip(*columns, strict=True)
         ]
 
-    def where(self, indices: Sequence[int] | Indices) -> str:
-        """Line 4; lines 4 to 9; lines 4, 8 and 15."""
+    def where(self, indices: Indices, *, as_span: bool = False) -> str:
+        """Line 4; lines 4 to 9; lines 4, 8 and 15. `as_span` takes in the empty ones between."""
         lines = self.lines[indices]
         word = agree(lines, self.line_word, self.line_word + "s")
-        if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:
+        if len(lines) > 2 and (as_span or lines[-1] - lines[0] == len(lines) - 1):
             return f"{word} {lines[0]} to {lines[-1]}"
         return f"{word} {listing(map(str, lines[:10]), 10, len(lines))}"
 
 
 def take_rows(columns: list[pa.ChunkedArray], indices: Indices) -> list[pa.ChunkedArray]:
     """The given rows of each column; without a copy when they lie in a few runs."""
-    breaks = np.flatnonzero(np.diff(indices) != 1) + 1
+    breaks = np.flatnonzero(indices[1:] != indices[:-1] + 1) + 1
     if len(breaks) > _MOST_SLICES or len(indices) == 0:
         return [column.take(indices) for column in columns]
     runs = [(int(run[0]), len(run)) for run in np.split(indices, breaks)]

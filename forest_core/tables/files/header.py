@@ -10,6 +10,7 @@ from itertools import accumulate, groupby, pairwise
 
 from forest_core.tables.files.profile import Profile, Row, filled
 from forest_core.tables.table import Remark
+from forest_core.tables.values.blanks import is_marker
 from forest_core.tables.values.numbers import CURRENCY_PATTERN, UNIT_PATTERN
 from forest_core.tables.words import count, quoted
 
@@ -109,6 +110,8 @@ def is_units_row(row: Row, profile: Profile) -> bool:
     """Whether the row under the names describes the columns instead of holding values."""
     if all(re.fullmatch(r":?[-=]{3,}:?", cell) for cell in row if cell):
         return filled(row) > 1  # a rule drawn under the names
+    if all(is_marker(cell) for cell in row):
+        return "-" in row  # no column has a unit
     misfits = profile.misfits(row)
     if profile.fits(row) or not misfits:
         return False

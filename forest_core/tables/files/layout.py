@@ -140,8 +140,8 @@ def _read_names(
     """The names in the last of the `top` rows, with remarks on it and on the rows above."""
     titles = top[:-1]
     if len(titles):
-        first = next(filter(None, grid.rows(titles[:1])[0]))
-        text = f"Skipped {grid.where(titles)} above the table, starting {quote(first)}."
+        first = _opening_words(grid.rows(titles[:10]))
+        text = f"Skipped {grid.where(titles, as_span=True)} above the table, starting {first}."
         names_at = f" The column names are on {grid.where(top[-1:])}." if has_header else ""
         remarks.append(Remark(text + names_at, "header_row"))
     if not has_header:
@@ -154,12 +154,19 @@ def _read_names(
     return names
 
 
+def _opening_words(rows: list[Row]) -> str:
+    """The first cell with something to read, passing over ruled lines."""
+    cells = [cell for row in rows for cell in row if cell]
+    return quote(next((cell for cell in cells if any(map(str.isalnum, cell))), cells[0]))
+
+
 def _without_footer(grid: Grid, body: Indices, footer: list[Row], remarks: list[Remark]) -> Indices:
     if not footer:
         return body
     body, below = body[: -len(footer)], body[-len(footer) :]
-    first = quote(next(filter(None, footer[0])))
-    text = f"Skipped {grid.where(below)} as totals or notes under the table, starting {first}."
+    first = _opening_words(footer)
+    lines = grid.where(below, as_span=True)
+    text = f"Skipped {lines} as totals or notes under the table, starting {first}."
     remarks.append(Remark(text, "keep_all_rows"))
     return body
 

@@ -9,7 +9,9 @@ from forest_core.tables.errors import TableError
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quoted
 
-PARQUET_SIGNATURE = b"PAR1"
+
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(b"PAR1") and b"\0" in data[:4096]  # not a CSV with a column PAR1
 
 
 def read_parquet(data: bytes) -> tuple[list[str], list[pa.ChunkedArray], list[Remark]]:

@@ -26,7 +26,7 @@ _DATE = re.compile(
 
 def look_of(cell: str) -> Look:
     """What a cell seems to be, by itself."""
-    if cell.isdigit():
+    if cell.removeprefix("-").replace(".", "", 1).isdigit():
         return "number"
     if is_marker(cell):
         return "blank"

@@ -7,8 +7,6 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-import chardet
-
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
 from forest_core.tables.files.delimited import lines_of, parse_delimited
@@ -79,9 +77,12 @@ def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, lis
 
 
 def _detect_encoding(data: bytes) -> str:
-    examined = 4096 if data.isascii() else len(data)
+    if data.isascii() and b"\0" not in data[:100]:
+        return "utf-8"
+    import chardet  # loading its models would delay the first picture
+
     found = chardet.detect(
-        data, max_bytes=examined, include_encodings=_DETECTED, compat_names=False
+        data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False
     )
     if found["encoding"] is None:
         raise TableError(

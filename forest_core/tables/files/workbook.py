@@ -6,6 +6,7 @@ import datetime
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile
 from zlib import error as ZlibError
@@ -31,7 +32,7 @@ WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(
-    data: bytes, choices: ReadChoices
+    data: bytes, choices: ReadChoices, most_rows: int | None = None
 ) -> tuple[Grid, ReadChoices, list[Remark], tuple[str, ...]]:
     """The grid, the choices as settled, remarks on them, and the names of all sheets."""
     try:
@@ -56,7 +57,7 @@ def read_workbook(
         others = quoted(name for name in names if name != sheet.name)
         text = f"Read the sheet {quote(sheet.name)}. The workbook also has {others}."
         remarks.append(Remark(text, "sheet", doubtful=choices.sheet is None))
-    return _as_grid(sheet), replace(choices, sheet=sheet.name), remarks, names
+    return _as_grid(sheet, most_rows), replace(choices, sheet=sheet.name), remarks, names
 
 
 def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -73,7 +74,7 @@ def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return best
 
 
-def _as_grid(sheet: CalamineSheet) -> Grid:
+def _as_grid(sheet: CalamineSheet, most_rows: int | None) -> Grid:
     fractional: set[int] = set()
 
     def as_text(column: int, cell: object) -> str:
@@ -89,10 +90,9 @@ def _as_grid(sheet: CalamineSheet) -> Grid:
         return str(cell)
 
     def rows() -> Iterator[list[str]]:
-        for row in sheet.iter_rows():
+        for row in islice(sheet.iter_rows(), most_rows):
             yield [as_text(column, cell) for column, cell in enumerate(row)]
 
     columns = columns_from_rows(rows())
-    last_row = sheet.end[0] + 1 if sheet.end else 0
-    lines = np.arange(last_row - len(columns[0]), last_row) + 1
+    lines = np.arange(len(columns[0])) + 1  # the rows start at the top even if the cells do not
     return Grid(columns, lines, line_word="row", true_numbers=frozenset(fractional))

@@ -16,7 +16,7 @@ _EXCEL_ERRORS = (
 
 # Blank in any column.
 ALWAYS_BLANK = frozenset(
-    {"", "?", "??", "???", "N/A", "n/a", "N/a", "n.a.", "N.A.", "<NA>", "\\N", "NULL", "null"}
+    {"", ".", "?", "??", "???", "N/A", "n/a", "N/a", "n.a.", "N.A.", "<NA>", "\\N", "NULL", "null"}
     | {"NaN", "nan", "NaT", "(blank)", "(null)", "<null>", *_EXCEL_ERRORS}
     | {"-" * length for length in range(2, 13)}
 )
@@ -24,7 +24,7 @@ ALWAYS_BLANK = frozenset(
 _WORDS = ("na", "none", "nil", "null", "missing", "n.d.", "nd", "k.a.")
 BLANK_AMONG_NUMBERS = ALWAYS_BLANK | frozenset(
     {spelling for word in _WORDS for spelling in (word, word.upper(), word.title())}
-    | {"-", "–", "—", ".", "..", "...", "…", ":", "_", "NAN"}
+    | {"-", "–", "—", "..", "...", "…", ":", "_", "NAN"}
     | {mark * length for mark in "*#" for length in range(1, 13)}
 )
 

@@ -23,7 +23,7 @@ from forest_core.tables.values.spellings import Mask, Spellings
 from forest_core.tables.values.survey import Survey, survey_column
 from forest_core.tables.words import agree, count, listing, quote, quoted
 
-_THREADED_ROWS = 20_000
+_THREADED_ROWS = 4_000
 
 
 class ColumnTyper:
@@ -48,7 +48,9 @@ class ColumnTyper:
             if isinstance(found, Plain):
                 typed[name], self.kinds[name] = found.values, found.kind
                 if name not in true_numbers:
-                    self.conventions.observe_decimal(found.decimal)
+                    numbers = Numbers({found.decimal: found.values}, example=found.example)
+                    self.conventions.observe(numbers)
+                    self.conventions.settle_numbers(name, numbers)
                 continue
             survey = self._observe(found, name in true_numbers)
             if survey.parsed and len(survey.parsed.readings) == 1:
@@ -73,9 +75,10 @@ class ColumnTyper:
             return
         # Arrow works outside the interpreter lock. More threads would hold more columns at once.
         with ThreadPoolExecutor(2) as pool:
-            for result in pool.map(examine, names):
+            for index, result in enumerate(pool.map(examine, names)):
                 yield result
-                pa.default_memory_pool().release_unused()
+                if index % (1 + len(names) // 20) == 0:
+                    pa.default_memory_pool().release_unused()
 
     def _observe(self, survey: Survey, has_true_numbers: bool) -> Survey:
         """Learn the file's conventions from a column."""

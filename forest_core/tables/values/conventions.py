@@ -31,14 +31,9 @@ class Conventions:
 
     def observe(self, parsed: Numbers | Dates) -> None:
         if len(parsed.readings) == 1 and isinstance(parsed, Numbers):
-            self.observe_decimal(next(iter(parsed.readings)))
+            self.decimals.update(filter(None, parsed.readings))
         elif len(parsed.readings) == 1 and isinstance(parsed, Dates):
             self.day_orders.update(order for order in parsed.readings if order is not None)
-
-    def observe_decimal(self, decimal: str) -> None:
-        if decimal:
-            self.decimals.add(decimal)
-            self.decimal_used = decimal
 
     def settle_numbers(self, name: str, numbers: Numbers) -> Floats:
         decimal, doubtful = next(iter(numbers.readings)), False

@@ -38,8 +38,9 @@ class Labels:
 
 
 def label_key(text: str) -> str:
-    """What padded, re-cased or differently accented spellings of one label have in common."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """What spellings of a label share if they differ only in spaces, case or a full stop."""
+    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
 def truth_of(text: str) -> bool | None:
@@ -109,7 +110,10 @@ def read_labels(column: Spellings, blanks: Collection[str], *, join: bool | None
 
 
 def _commonest(spellings: Counter[str]) -> str:
-    return max(spellings, key=lambda text: (spellings[text], text.istitle(), text))
+    return max(
+        spellings,
+        key=lambda text: (spellings[text], text.isascii(), text.istitle(), -len(text), text),
+    )
 
 
 def _are_meant_apart(clashes: list[Counter[str]], n_keys: int) -> bool:

@@ -34,6 +34,7 @@ _LOOKS_NUMERIC = re.compile(rf"(?:\W|{CURRENCY_PATTERN})*\d[\d\W]*(?:[eE]\W?\d+|
 _TIDY = {"[−–]": "-", "[\u00a0\u202f\u2009]": " ", "’": "'"}
 _CLOCK = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[AaPp][Mm])?$"
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 EXACT_INTEGERS = 2**53  # a float holds every whole number below this
 
 
@@ -75,6 +76,15 @@ def telling_example(texts: Iterable[str]) -> str:
     return next((text for text in marked if not _EITHER_WAY.fullmatch(text)), "")
 
 
+def swap_marks(texts: pa.Array) -> pa.Array:
+    """Commas as points and points as commas, ten times quicker than replacing text by text."""
+    validity, offsets, data = texts.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().translate(_SWAPPED_MARKS) if data else b"")
+    return pa.Array.from_buffers(
+        texts.type, len(texts), [validity, offsets, swapped], offset=texts.offset
+    )
+
+
 def _parse_plain(texts: pa.Array) -> Numbers | None:
     """The usual case, done quickly: bare numbers whose decimal mark is beyond doubt."""
     sample = probe(texts)
@@ -82,11 +92,9 @@ def _parse_plain(texts: pa.Array) -> Numbers | None:
     if not telling and any("." in text or "," in text for text in sample):
         return None
     decimal = "," if "," in telling else "." if telling else ""
-    if decimal != "." and pc.any(pc.match_substring(texts, ".")).as_py():
+    if not decimal and pc.any(pc.match_substring(texts, ".")).as_py():
         return None
-    cast = try_cast(
-        pc.replace_substring(texts, ",", ".") if decimal == "," else texts, pa.float64()
-    )
+    cast = try_cast(swap_marks(texts) if decimal == "," else texts, pa.float64())
     if cast is None:
         return None
     values = cast.to_numpy(zero_copy_only=False, writable=True)

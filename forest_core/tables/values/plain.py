@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind
 from forest_core.tables.values.dates import MOMENT, is_date_name
-from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, telling_example
+from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, swap_marks, telling_example
 from forest_core.tables.values.spellings import try_cast
 
 
@@ -24,6 +24,7 @@ class Plain:
     values: NDArray[Any]
     kind: Kind = "number"
     decimal: str = ""  # the decimal mark that its text showed
+    example: str = ""  # a text that shows it
 
 
 def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain | None:
@@ -40,14 +41,17 @@ def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain
         return None
 
     example = telling_example(filter(None, column[:30].to_pylist()))
-    if "." in example:
+    if example:
+        decimal = "," if "," in example else "."
+        if decimal == ",":
+            column = pa.chunked_array([swap_marks(chunk) for chunk in column.chunks])
         floats = try_cast(column, pa.float64())
         if floats is None:
             return None
         values = _owned(floats)
         all_numbers = np.count_nonzero(np.isfinite(values)) == len(values) - floats.null_count
-        return Plain(narrowed(values), decimal=".") if all_numbers else None
-    integers = None if example else try_cast(column, pa.int64())
+        return Plain(narrowed(values), "number", decimal, example) if all_numbers else None
+    integers = try_cast(column, pa.int64())
     if integers is None or (plain := _whole_numbers(integers)) is None:
         return None
     # Only zero itself may start with a zero: 007 is a code.

@@ -1,0 +1,72 @@
+// The Data page's list of columns. The Python side is forest_ui/data/columns.py.
+
+import { element } from "../shell/mount.js";
+
+const HEADINGS = ["Use", "Column", "Kind", "Blanks", "Shape", "Values"];
+const KIND_NAMES = {
+  number: "Number",
+  date: "Date",
+  "yes/no": "Yes or no",
+  text: "Text",
+  "exact text": "Text, as written",
+};
+
+function bars(row) {
+  const tallest = Math.max(...row.bars.map(([, rows]) => rows));
+  const shape = element("div", { class: "fx-shape", role: "img" });
+  const described = row.bars.map(([label, rows]) => `${label}: ${rows.toLocaleString("en")}`);
+  shape.setAttribute("aria-label", described.join("; ") || "No values");
+  row.bars.forEach(([, rows], index) => {
+    const bar = element("i");
+    bar.style.height = rows ? `max(2px, ${(100 * rows) / tallest}%)` : "0";
+    shape.append(element("span", { title: described[index] }, bar));
+  });
+  return shape;
+}
+
+function useSwitch(row, send) {
+  const box = element("input", { type: "checkbox", "aria-label": `Use ${row.name}` });
+  box.checked = row.used;
+  box.disabled = row.isTarget;
+  box.onchange = () => send({ name: row.name, used: box.checked });
+  return box;
+}
+
+function kindMenu(row, kinds, send) {
+  const options = kinds.map((kind) => element("option", { value: kind }, KIND_NAMES[kind]));
+  const menu = element("select", { "aria-label": `Kind of ${row.name}` }, ...options);
+  menu.value = row.kind;
+  menu.onchange = () => send({ name: row.name, kind: menu.value });
+  return menu;
+}
+
+function line(row, kinds, send) {
+  const role = row.isTarget ? "to predict" : row.reason;
+  const tag = role ? element("small", row.isTarget ? { class: "fx-target" } : {}, role) : "";
+  return element(
+    "tr",
+    row.used ? {} : { class: "fx-unused" },
+    element("td", {}, useSwitch(row, send)),
+    element("th", { scope: "row" }, element("span", {}, row.name), " ", tag),
+    element("td", {}, kindMenu(row, kinds, send)),
+    element("td", {}, row.blanks),
+    element("td", {}, bars(row)),
+    element("td", { title: row.description }, row.description),
+  );
+}
+
+export default function draw(root, { rows, kinds }, send) {
+  const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
+  const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
+  root.replaceChildren(
+    element(
+      "table",
+      { class: "fx-columns", "aria-label": "Columns" },
+      element("thead", {}, element("tr", {}, ...headings)),
+      element("tbody", {}, ...rows.map((row) => line(row, kinds, send))),
+    ),
+  );
+  [...root.querySelectorAll("input, select")]
+    .find((control) => control.ariaLabel === focused)
+    ?.focus({ preventScroll: true });
+}

@@ -1,0 +1,39 @@
+"""Was my file read right, and is anything in it going to mislead me?"""
+
+import streamlit as st
+
+from forest_ui.data.checks import findings, show_findings
+from forest_ui.data.columns import choose_columns, show_columns, show_conversions, show_preview
+from forest_ui.data.overview import show_toolbar, show_verdict
+from forest_ui.data.reading import show_reading, show_refused
+from forest_ui.page import workspace
+
+space = workspace()
+with st.container():
+    if space.refused_file is not None:
+        show_refused(space, space.refused_file)
+
+verdict_place = st.container()
+show_toolbar(space)
+
+with st.container(key="checks", gap="xsmall"):
+    st.subheader("What could mislead", anchor=False)
+    found = findings(space, label="Checking the table")
+    if found is not None:
+        show_findings(space, found)
+with verdict_place:
+    show_verdict(space, found)
+
+with st.container(key="reading", gap="xsmall"):
+    st.subheader("How the file was read", anchor=False)
+    show_reading(space)
+
+with st.container(gap="xsmall"):
+    st.subheader("Columns", anchor=False)
+    show_conversions(space.table)
+    names = choose_columns(space.table)
+    show_columns(space, names)
+
+with st.container(gap="xsmall"):
+    st.subheader("Rows", anchor=False)
+    show_preview(space.table, names)
