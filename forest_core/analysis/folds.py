@@ -133,10 +133,6 @@ def time_columns(frame: pd.DataFrame, target: str) -> list[str]:
     return [name for wanted in ("M", "iuf") for name, kind in kinds.items() if kind in wanted]
 
 
-def date_columns(frame: pd.DataFrame) -> list[str]:
-    return [str(name) for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
-
-
 def _periods(moments: Ints, count: int) -> Ints:
     """Consecutive periods of about equally many rows. A moment lies within one period."""
     sizes = np.bincount(moments)

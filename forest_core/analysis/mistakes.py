@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.scores import Estimate, Ints, Judged
+from forest_core.analysis.scores import Estimate, Ints, Judged, share_wrong
 from forest_core.tables.features import Floats
 
 _TREND_GROUPS = 20
@@ -43,6 +43,8 @@ def rows_in_cell(judged: Judged, actual: int, answer: int) -> Ints:
 
 def class_scores(judged: Judged) -> list[ClassScore]:
     dataset, table = judged.dataset, confusion(judged)
+    members = np.split(np.argsort(judged.truth, kind="stable"), judged.class_sizes.cumsum())
+    clusters = judged.clusters[judged.rows]
     return [
         ClassScore(
             index,
@@ -51,9 +53,9 @@ def class_scores(judged: Judged) -> list[ClassScore]:
             scored := int(table[index].sum()),
             scored - int(table[index, index]),
             int(table[:, index].sum()),
-            judged.only(dataset.y == index).error() if scored else None,
+            share_wrong(judged.losses[own], clusters[own]) if scored else None,
         )
-        for index, label in enumerate(dataset.target.labels)
+        for index, (label, own) in enumerate(zip(dataset.target.labels, members, strict=False))
     ]
 
 

@@ -105,34 +105,26 @@ class Judged:
     def error(self, equal_classes: bool = False) -> Estimate:
         if not self.dataset.is_classification:
             return self.mean_of(self.losses)
-        weights = self._weights(equal_classes)
-        share = float(weights @ self.losses)
-        centre: Floats | float = share
-        if equal_classes:
-            classes = self.truth.astype(np.int64)
-            centre = np.bincount(classes, self.losses)[classes] / self.class_sizes[classes]
-        spread, n_clusters = self._spread(weights * (self.losses - centre))
-        # As many independent rows as would give this spread, and never more than there are.
-        worth = 1 / float(weights @ weights)
-        if spread > 0 and 0 < share < 1:
-            worth = min(worth, share * (1 - share) / (spread * _student(n_clusters) / Z95) ** 2)
-        else:
-            worth = min(worth, n_clusters)
-        return wilson(share, worth)
+        clusters = self.clusters[self.rows]
+        if not equal_classes:
+            return share_wrong(self.losses, clusters)
+        classes, weights = self.truth.astype(np.int64), self._weights(equal_classes)
+        by_class = np.bincount(classes, self.losses)[classes] / self.class_sizes[classes]
+        return _weighted_share(self.losses, weights, by_class, clusters)
 
     def mean_of(self, sizes: Floats) -> Estimate:
         """The mean of a positive, skewed figure for each scored row."""
         mean = float(sizes.mean())
         if mean == 0:
             return Estimate(0.0, 0.0, 0.0)
-        spread, n_clusters = self._spread((sizes / mean - 1) / len(sizes))
+        spread, n_clusters = _spread((sizes / mean - 1) / len(sizes), self.clusters[self.rows])
         factor = math.exp(_student(n_clusters) * spread) if n_clusters > 1 else math.inf
         return Estimate(mean, mean / factor, mean * factor)
 
     def parts(self, equal_classes: bool = False) -> Floats:
         """The error in parts that add up to it. A cluster lies within one part."""
         shares = self._weights(equal_classes) * self.losses
-        return np.bincount(self.clusters[self.rows] % _PARTS, shares, minlength=_PARTS)
+        return np.asarray(np.bincount(self.clusters[self.rows] % _PARTS, shares, _PARTS), float)
 
     def against(self, other: "Judged", equal_classes: bool = False) -> Gap:
         """This error minus the other's, on the rows that both scored."""
@@ -148,14 +140,33 @@ class Judged:
         sizes = self.class_sizes
         return np.asarray(1 / (np.count_nonzero(sizes) * sizes[self.truth.astype(np.int64)]))
 
-    def _spread(self, influence: Floats) -> tuple[float, int]:
-        """The standard error of a sum of centred terms, and how many clusters they lie in."""
-        clusters = self.clusters[self.rows]
-        count = int(np.count_nonzero(np.bincount(clusters)))
-        if count < 2:
-            return 0.0, count
-        sums = np.bincount(clusters, influence)
-        return math.sqrt(float(sums @ sums) * count / (count - 1)), count
+
+def share_wrong(losses: Floats, clusters: Ints) -> Estimate:
+    weights = np.full(len(losses), 1 / len(losses))
+    return _weighted_share(losses, weights, float(losses.mean()), clusters)
+
+
+def _weighted_share(
+    losses: Floats, weights: Floats, centre: Floats | float, clusters: Ints
+) -> Estimate:
+    """Wilson's interval for as many independent rows as would give the spread that is seen."""
+    share = round(float(np.sum(weights * losses)), 14)
+    spread, n_clusters = _spread(weights * (losses - centre), clusters)
+    worth = 1 / float(np.square(weights).sum())
+    if spread > 0 and 0 < share < 1:
+        worth = min(worth, share * (1 - share) / (spread * _student(n_clusters) / Z95) ** 2)
+    else:
+        worth = min(worth, n_clusters)
+    return wilson(share, worth)
+
+
+def _spread(influence: Floats, clusters: Ints) -> tuple[float, int]:
+    """The standard error of a sum of centred terms, and how many clusters they lie in."""
+    count = int(np.count_nonzero(np.bincount(clusters)))
+    if count < 2:
+        return 0.0, count
+    squares = float(np.square(np.bincount(clusters, influence)).sum())
+    return math.sqrt(squares * count / (count - 1)), count
 
 
 def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:

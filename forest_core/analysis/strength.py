@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.scores import Z95, Estimate, Ints, Judged
+from forest_core.analysis.scores import Z95, Ints, wilson
 from forest_core.analysis.unseen import Progress
 from forest_core.analysis.validation import grow, part_of, without_copies
 from forest_core.engine import Forest, Settings
@@ -64,7 +64,8 @@ def _by_tree(forest: Forest, rivals: Ints | None) -> tuple[Floats, Floats]:
     def measure(trees: range) -> list[tuple[float, float]]:
         visits, found = forest.oob_visits(trees), []
         for place in np.flatnonzero(visits.found):
-            rows, answers = (a[place, : visits.found[place]] for a in (visits.rows, visits.answers))
+            filled = place, slice(visits.found[place])
+            rows, answers = visits.rows[filled], visits.answers[filled]
             if rivals is None:
                 error = float(np.mean((answers - y[rows]) ** 2))
                 found.append((error, math.sqrt(error)))
@@ -106,9 +107,11 @@ def enough_trees(forest: Forest) -> Enough | None:
     errors, scored = forest.oob_curve
     if scored[-1] == 0:
         return None
-    dataset, last = forest.dataset, float(errors[-1])
-    estimate: Estimate = Judged(dataset, forest.oob.prediction, np.arange(dataset.n_rows)).error()
-    noise = (last - estimate.low if last > 0 else estimate.high) / Z95
+    last, n_scored = float(errors[-1]), int(scored[-1])
+    if forest.dataset.is_classification:
+        noise = (wilson(last, n_scored).high - wilson(last, n_scored).low) / (2 * Z95)
+    else:
+        noise = last * math.sqrt(2 / n_scored)  # for normal misses; heavier tails would add to it
     tolerance = max(noise, _NEGLIGIBLE * last)
     close = (np.abs(errors - last) <= tolerance) & (scored >= _NEARLY_ALL * scored[-1])
     trees = int(np.flatnonzero(~close).max(initial=-1)) + 2

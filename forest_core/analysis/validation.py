@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from forest_core.analysis.folds import Fold, Splitter, splitter_for
+from forest_core.analysis.folds import Fold, Scheme, Splitter, splitter_for
 from forest_core.analysis.scores import Ints, Judged
 from forest_core.analysis.unseen import Progress
 from forest_core.engine import Forest, Grower, Settings, Tally
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 
-Method = Literal["oob", "copies", "folds"]
+Method = Literal["oob", "copies", "folds", "opinion"]
 
 # Copies are taken to flatter on the evidence of a one-sided test at 5%.
 _ONE_SIDED = 1.645 / 1.96
@@ -39,16 +39,32 @@ class Assessment:
         return self.settings.by_class(self.dataset)
 
 
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    """A second opinion: new forests, tested on rows that were set aside."""
+
+    scheme: Scheme
+    folds: list[Fold]
+    judged: Judged
+    n_without_time: int
+
+
+def second_opinion(
+    splitter: Splitter, held_out: bool, settings: Settings, n_trees: int, progress: Progress = None
+) -> Opinion:
+    folds = [splitter.held_out(settings.seed)] if held_out else splitter.folds(settings.seed)
+    judged = cross_validate(splitter, folds, settings, n_trees, progress)
+    return Opinion(splitter.scheme, folds, judged, splitter.n_without_time)
+
+
 def assess(forest: Forest, progress: Progress = None) -> Assessment:
     """Out of bag, unless copies flatter that figure or no row was left out."""
     dataset, settings, n_trees = forest.dataset, forest.settings, forest.n_trees
     copies = find_copies(dataset)
     oob = _judged(dataset, forest.oob, copies.sets)
     if oob.n_scored == 0:
-        splitter = splitter_for(dataset)
-        folds = splitter.folds(settings.seed)
-        judged = cross_validate(splitter, folds, settings, n_trees, progress)
-        return Assessment(settings, n_trees, "folds", judged)
+        opinion = second_opinion(splitter_for(dataset), False, settings, n_trees, progress)
+        return Assessment(settings, n_trees, "folds", opinion.judged)
     if not copies.matter:
         return Assessment(settings, n_trees, "oob", oob, oob)
     together = out_of_bag(dataset, settings, n_trees, progress)

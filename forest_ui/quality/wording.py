@@ -2,14 +2,17 @@
 
 import math
 
-from forest_core.analysis.decisions import Threshold
+import numpy as np
+
+from forest_core.analysis.decisions import Threshold, counts_of
 from forest_core.analysis.folds import Scheme
 from forest_core.analysis.mistakes import residuals
 from forest_core.analysis.scores import Estimate, Gap, Judged
-from forest_core.analysis.validation import Assessment
+from forest_core.analysis.validation import Assessment, Opinion
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.words import count, quote
+from forest_ui import text
 
 # Up to here a count says more than a percentage.
 _FEW_ROWS = 50
@@ -17,12 +20,7 @@ _NO_FIGURE = "–"
 
 
 def percent(share: float) -> str:
-    """One decimal, and never 0% or 100% for a share that is not."""
-    if math.isnan(share):
-        return _NO_FIGURE
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 < share < 1 - 1e-12 else f"{share:.1%}"
+    return text.percent(share, 1)
 
 
 def amount(dataset: Dataset, value: float) -> str:
@@ -33,6 +31,10 @@ def error_name(dataset: Dataset, equal_classes: bool = False) -> str:
     if not dataset.is_classification:
         return "Typical miss (RMSE)"
     return "Error, classes counted equally" if equal_classes else "Error"
+
+
+def error_noun(dataset: Dataset) -> str:
+    return "error" if dataset.is_classification else "typical miss"
 
 
 def in_units(dataset: Dataset, error: Estimate) -> Estimate:
@@ -102,6 +104,13 @@ def verdict(judged: Judged, equal_classes: bool = False) -> str:
     return "That is not clearly better than guessing."
 
 
+def interval_sentence(assessment: Assessment) -> str:
+    error = assessment.judged.error(assessment.equal_classes)
+    if assessment.dataset.is_classification:
+        error = error.complement()
+    return f"95% interval: {show_interval(assessment.dataset, error)}."
+
+
 def source(assessment: Assessment) -> str:
     """Which rows the figures come from, and who judged them."""
     judged, trees = assessment.judged, count(assessment.n_trees, "tree")
@@ -111,6 +120,8 @@ def source(assessment: Assessment) -> str:
             "Every tree drew every row, so there is no out-of-bag figure. These figures come from "
             f"cross-validation: each row was judged by {trees} grown without it ({scored})."
         )
+    if assessment.method == "opinion":
+        return f"Second opinion: each row was judged by {trees} grown without it ({scored})."
     kept = " or a copy of it" if assessment.method == "copies" else ""
     return (
         f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
@@ -119,7 +130,7 @@ def source(assessment: Assessment) -> str:
 
 
 def copies_note(assessment: Assessment) -> str | None:
-    if assessment.together is None or assessment.oob is None:
+    if assessment.together is None or assessment.oob is None or assessment.method == "opinion":
         return None
     dataset, equal = assessment.dataset, assessment.equal_classes
     extra = find_copies(dataset).n_extra
@@ -147,22 +158,49 @@ def scheme_words(scheme: Scheme) -> str:
     return f"split by {'time in ' * (scheme.by == 'time')}{quote(scheme.column)}"
 
 
-def opinion_sentence(assessment: Assessment, opinion: Judged, scheme: Scheme) -> str:
-    """How a second opinion compares with the headline, on the rows that both scored."""
-    dataset, equal = assessment.dataset, assessment.equal_classes
-    error, gap = opinion.error(equal), opinion.against(assessment.judged, equal)
-    noun = "error" if dataset.is_classification else "typical miss"
+def opinion_sentence(assessment: Assessment, opinion: Opinion) -> str:
+    """How a second opinion compares with the first, on the rows that both scored."""
+    dataset, equal, scheme = assessment.dataset, assessment.equal_classes, opinion.scheme
+    error, gap = opinion.judged.error(equal), opinion.judged.against(assessment.judged, equal)
+    test = "a held-out test" if len(opinion.folds) == 1 else "cross-validation"
     lead = (
-        f"With the rows {scheme_words(scheme)}, the {noun} is {show_error(dataset, error.value)} "
-        f"(95% interval {show_interval(dataset, error)})."
+        f"In {test} with the rows {scheme_words(scheme)}, the {error_noun(dataset)} is "
+        f"{show_error(dataset, error.value)} (95% interval {show_interval(dataset, error)})."
     )
-    if gap.clearly_lower:
-        return f"{lead} That is better than the headline on the same rows."
-    if not gap.clearly_higher:
-        return f"{lead} That is within noise of the headline on the same rows."
+    if math.isinf(gap.margin):
+        return lead
+    first = assessment.judged.only(~np.isnan(opinion.judged.answers)).error(equal).value
+    compared = (
+        f"{lead} The first opinion on those rows is {show_error(dataset, first)}, "
+        f"so this is {comparison(gap)}."
+    )
     because = {
         "random": "Its forests had fewer rows to learn from.",
-        "group": "For groups that the forest has never met, expect this figure.",
-        "time": "For rows that are still to come, expect this figure.",
+        "group": "For groups that the forest has never met, expect the worse figure.",
+        "time": "For rows that are still to come, expect the worse figure.",
     }
-    return f"{lead} That is clearly worse than the headline. {because[scheme.by]}"
+    return f"{compared} {because[scheme.by]}" if gap.clearly_higher else compared
+
+
+def decision_sentence(judged: Judged, positive: int) -> str:
+    """What the answers, as they stand, do for the class that is looked for."""
+    counts, label = counts_of(judged, positive), quote(judged.dataset.target.labels[positive])
+    found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
+    share = f" ({percent(float(counts.recall))} recall)" if counts.positives else ""
+    if not counts.flagged:
+        return f"{found}: it never answers {label}."
+    return (
+        f"{found}{share}, with {count(int(counts.false_alarms), 'false alarm')}: when it answers "
+        f"{label}, it is right {percent(float(counts.precision))} of the time (precision)."
+    )
+
+
+def threshold_note(judged: Judged, threshold: Threshold | None) -> str:
+    """`judged` holds the answers at this threshold."""
+    if threshold is None:
+        return "The class with the most votes wins, here and on the Predict page."
+    return (
+        f"Below and on Predict: {threshold_rule(judged.dataset, threshold)}. Right on "
+        f"{percent(1 - judged.error().value)} of these rows; a rule picked on them does worse on "
+        "new ones."
+    )

@@ -10,7 +10,7 @@ from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.tables import TableError, prepare, read_table, suggest_plan
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import build_dataset
-from forest_ui.quality.wording import copies_note, headline, percent, source
+from forest_ui.quality.wording import copies_note, headline, source
 
 BETTER = "That is clearly better than guessing."
 
@@ -195,9 +195,3 @@ def test_rivals_take_blanks_infinity_many_levels_and_a_class_of_one():
     )
     _, rivals = rivals_on(classes_of(frame), Settings(class_weight="balanced"))
     assert all(rival.error().value < 0.2 for rival in rivals.values())
-
-
-def test_a_percentage_never_rounds_to_perfect():
-    assert [percent(p) for p in (0, 1e-5, 0.25, 0.99999, 1)] == [
-        *("0.0%", "<0.1%", "25.0%", ">99.9%", "100.0%")
-    ]

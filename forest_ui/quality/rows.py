@@ -1,0 +1,76 @@
+"""Scored rows as the user knows them, a page at a time."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from forest_core.analysis.scores import Ints, Judged
+from forest_ui import text
+from forest_ui.page import go_to, note, workspace
+
+_PAGE_ROWS = 100
+_MOST_COLUMNS = 100
+_LONGEST_CELL = 80
+
+
+def row_table(judged: Judged, rows: Ints, key: str) -> None:
+    """`key` must change with the rows, so that a page or a tick never passes to other rows."""
+    space, pages = workspace(), -(-len(rows) // _PAGE_ROWS)
+    place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    page = below.pagination(pages, key=f"{key}_page") if pages > 1 else 1
+    shown = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
+    grid = f"{key}_{hash(shown.tobytes())}"
+
+    def select() -> None:
+        for ticked in st.session_state[grid].selection.rows:
+            space.select(row=int(shown[ticked]))
+
+    frame, headings = _frame(judged, shown)
+    place.dataframe(
+        frame,
+        column_config=headings,
+        hide_index=True,
+        height=min(35 * len(shown) + 38, 283),
+        key=grid,
+        on_select=select,
+        selection_mode="single-row",
+        placeholder="",
+    )
+    with below:
+        if space.row in shown:
+            number = judged.dataset.row_numbers[space.row] + 1
+            st.button(f"See the votes on row {number:,}", on_click=go_to, args=("votes",))
+        hidden = len(space.table.frame.columns) - 1 - _MOST_COLUMNS
+        note(
+            "Tick a row to select it on every page."
+            + (f" The last {text.count(hidden, 'column')} are not shown." if hidden > 0 else "")
+        )
+
+
+def _frame(judged: Judged, rows: Ints) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Columns are numbered and headed apart, since a user's column may be called Row or Actual."""
+    dataset, table = judged.dataset, workspace().table.frame
+    actual, answers = dataset.y[rows], judged.answers[rows]
+    columns: list[tuple[str, object]] = [("Row", dataset.row_numbers[rows] + 1)]
+    if dataset.is_classification and judged.tally is not None:
+        votes = judged.tally.totals[rows, answers.astype(np.int64)]
+        voters = judged.tally.voters[rows]
+        columns += [
+            ("Actually", [dataset.target.show(value) for value in actual]),
+            ("Answered", [dataset.target.show(value) for value in answers]),
+            ("Votes for it", [f"{v:.0f} of {n}" for v, n in zip(votes, voters, strict=True)]),
+        ]
+    else:
+        columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
+    names = [name for name in table.columns if name != dataset.target.name][:_MOST_COLUMNS]
+    own = table.iloc[dataset.row_numbers[rows]]
+    columns += [(name, _cells(own[name])) for name in names]
+    frame = pd.DataFrame({f"c{place}": cells for place, (_, cells) in enumerate(columns)})
+    return frame, {f"c{place}": name for place, (name, _) in enumerate(columns)}
+
+
+def _cells(column: pd.Series) -> object:
+    # A category column would bring every level of the whole table with it.
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array
+    return [None if pd.isna(cell) else text.shorten(str(cell), _LONGEST_CELL) for cell in column]
