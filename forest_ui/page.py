@@ -1,8 +1,9 @@
 """What a page needs from the app, in one import."""
 
 from forest_ui.navigation import go_to, link_to
+from forest_ui.state.jobs import Report
 from forest_ui.state.machine import threads
-from forest_ui.state.progress import Result, background, current_forest, slow
+from forest_ui.state.progress import Result, background, current_forest, slow, watched
 from forest_ui.state.session import after, memo, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
 from forest_ui.widgets.component import component
@@ -11,6 +12,7 @@ from forest_ui.widgets.prose import answer, note
 
 __all__ = [
     "Click",
+    "Report",
     "Result",
     "after",
     "answer",
@@ -28,5 +30,6 @@ __all__ = [
     "stop_page",
     "threads",
     "tree_picker",
+    "watched",
     "workspace",
 ]

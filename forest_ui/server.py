@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +15,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import net_util
 
 from forest_core.engine import warm_up
 from forest_ui.paths import ASSETS
@@ -46,6 +49,16 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Load the kernels while the browser is still opening."""
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    # Streamlit would ask an outside service for this computer's public address, both to print it
+    # and to vet a WebSocket from an unknown origin.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    # A page waits this long each time it takes the interpreter back from someone's analysis.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     yield
+
+
+def _warm_up() -> None:
+    """Load the kernels while the browser is still opening."""
+    gc.freeze()  # the libraries stay for good, so collections need not pause to scan them
+    warm_up()

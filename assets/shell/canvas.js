@@ -1,6 +1,18 @@
 // A canvas that repaints on new data or a new size, with regions that can be hovered and clicked.
 import { element, themeOf } from "./mount.js";
 
+// The shapes of theme.class_mark on a unit circle. As glyphs, their size would depend on the font.
+const MARKS = {
+  "■": "M-.8-.8h1.6v1.6h-1.6z",
+  "●": "M-.9 0a.9.9 0 1 0 1.8 0a.9.9 0 1 0-1.8 0",
+  "▲": "M0-1L1 .8H-1z",
+  "◆": "M0-1.1L1.1 0L0 1.1L-1.1 0z",
+  "▼": "M0 1L1-.8H-1z",
+  "★": "M0-1.1L.7 1L-1.1-.3H1.1L-.7 1z",
+  "✚": "M-1-.35h2v.7h-2zM-.35-1h.7v2h-.7z",
+};
+const SHAPES = new Map(Object.entries(MARKS).map(([mark, path]) => [mark, new Path2D(path)]));
+
 class Pen {
   regions = [];
 
@@ -25,6 +37,15 @@ class Pen {
     if (fill) return context.fill();
     context.strokeStyle = stroke;
     context.stroke();
+  }
+
+  mark(mark, x, y, radius, colour) {
+    const { context } = this;
+    context.save();
+    context.transform(radius, 0, 0, radius, x, y);
+    Object.assign(context, { globalAlpha: 1, fillStyle: colour });
+    context.fill(SHAPES.get(mark));
+    context.restore();
   }
 
   measure(words, { size = 13, bold = false } = {}) {

@@ -21,7 +21,8 @@ function template({ ink, paper, line, font }, accent) {
     linecolor: line,
     zerolinecolor: line,
     automargin: true,
-    title: { standoff: 8 },
+    title: { standoff: 8, font: { size: 14 } },
+    ticklabelstandoff: 4,
   };
   const clear = "rgba(0,0,0,0)";
   return {

@@ -4,7 +4,7 @@ import { canvasModule, grouped } from "./canvas.js";
 const HEADER = 20;
 const FOOTER = 20;
 const STRIP = 30;
-const NARROWEST_CELL = 20;
+const NARROWEST_CELL = 19;
 
 const strength = (count) => [0, 0.3, 0.62, 1][Math.min(count, 3)];
 const times = (count) => ["left out", "drew once", "drew twice"][count] ?? `drew ${count} times`;
@@ -26,7 +26,7 @@ function rowLabels(pen, { rows, row: selected }, rowHeight) {
   rows.forEach((row, i) => {
     const y = HEADER + (i + 0.5) * rowHeight;
     pen.text(`Row ${grouped(row.number)}`, 0, y, { size, bold: row.index === selected });
-    if (row.mark) pen.text(row.mark, numbers, y, { size: size - 1, colour: row.colour });
+    if (row.mark) pen.mark(row.mark, numbers + 5, y, 5, row.colour);
     pen.text(row.label, numbers + mark, y, { size, room, alpha: 0.8 });
     const found = { tip: `Row ${row.number}: ${row.label}`, choice: { row: row.index } };
     pen.region(0, y - rowHeight / 2, numbers + mark + room, rowHeight, () => found);

@@ -41,7 +41,7 @@ class Slider {
     Object.assign(this.box, { min, max, step });
     this.track.ariaValueMin = min;
     this.track.ariaValueMax = max;
-    this.label.title = spec.help;
+    this.label.title = spec.help?.replaceAll("`", "") ?? "";
     this.says.textContent = spec.says;
     this.show(keepValue ? this.value : spec.value);
   }

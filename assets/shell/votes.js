@@ -21,7 +21,7 @@ function tiles(pen, data, height) {
   const sizeWith = (columns) =>
     Math.min(LARGEST_TILE, (pen.width - 2) / columns, (height - 2) / Math.ceil(n / columns));
   // Round numbers of columns make the trees easy to count.
-  const columns = [10, 20, 25, 30, 40, 50, 60, 80].reduce((best, next) =>
+  const columns = [10, 15, 20, 25, 30, 40, 50, 60, 80].reduce((best, next) =>
     sizeWith(next) > sizeWith(best) ? next : best,
   );
   const size = sizeWith(columns);
@@ -33,8 +33,7 @@ function tiles(pen, data, height) {
     const pale = isPale(data, tree);
     const style = { fill: colour, alpha: pale ? PALE : 1, radius: size > 12 ? size / 6 : 0 };
     pen.box(x + gap / 2, y + gap / 2, size - gap, size - gap, style);
-    const glyph = { align: "center", size: Math.round(size / 2), colour: pale ? colour : "#fff" };
-    pen.text(mark, x + size / 2, y + size / 2 - size / 24, glyph);
+    pen.mark(mark, x + size / 2, y + size / 2, size / (pale ? 7 : 5), pale ? colour : "#fff");
     addTree(pen, data, tree, x, y, size, size);
   });
   if (data.tree !== null && data.tree < n) {
@@ -67,7 +66,7 @@ function bars(pen, { tallies, classes }, top) {
   });
 }
 
-// Dots stacked over a number line.
+// A brick for each tree, stacked over a number line.
 function spread(pen, data, height) {
   const { answers, truth, tallies, colours } = data;
   const values = truth ? [...answers, truth.value] : answers;
@@ -75,21 +74,22 @@ function spread(pen, data, height) {
   const [edge, floor] = [24, height - 20];
   const span = pen.width - 2 * edge;
   const place = (value) => edge + span * (high > low ? (value - low) / (high - low) : 0.5);
-  const size = answers.length > 200 ? 7 : answers.length > 30 ? 12 : 18;
+  const size = 20;
   const stacks = Map.groupBy(answers.keys(), (tree) => Math.round(place(answers[tree]) / size));
   const tallest = Math.max(...[...stacks.values()].map((stack) => stack.length));
-  const rise = Math.min(size, (floor - 18 - size) / tallest);
+  const rise = Math.min(size, (floor - 18) / tallest);
   let selected;
   for (const [bin, stack] of stacks) {
     stack.sort((a, b) => isPale(data, a) - isPale(data, b));
     stack.forEach((tree, level) => {
-      const dot = [(bin - 0.5) * size, floor - size - level * rise, size - 1, size - 1];
-      pen.box(...dot, { fill: colours.tree, alpha: isPale(data, tree) ? PALE : 1, radius: size });
-      if (tree === data.tree) selected = dot;
-      addTree(pen, data, tree, ...dot);
+      const gap = rise > 4 ? 1 : 0;
+      const brick = [(bin - 0.5) * size, floor - (level + 1) * rise, size - 1, rise - gap];
+      pen.box(...brick, { fill: colours.tree, alpha: isPale(data, tree) ? PALE : 1 });
+      if (tree === data.tree) selected = brick;
+      addTree(pen, data, tree, ...brick);
     });
   }
-  if (selected) pen.box(...selected, { stroke: pen.ink, line: 2, radius: size });
+  if (selected) pen.box(...selected, { stroke: pen.ink, line: 2 });
   pen.box(0, floor, pen.width, 1, { fill: pen.ink, alpha: 0.4 });
   for (const share of high > low ? [0, 0.25, 0.5, 0.75, 1] : [0]) {
     const value = low + share * (high - low);
@@ -127,7 +127,7 @@ function legend(pen, { judges, truth }) {
     x += 30 + pen.text(words, x + 19, y, { size: 12, alpha: 0.8 });
   }
   const style = { align: "right", size: 14, bold: true, room: pen.width - x };
-  if (truth) pen.text(`Truth: ${truth.mark ?? ""} ${truth.label}`, pen.width, y, style);
+  if (truth) pen.text(`Truth: ${truth.label}`, pen.width, y, style);
 }
 
 function paint(pen, data) {

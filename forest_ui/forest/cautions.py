@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from forest_core.tables import check_table
-from forest_ui.page import link_to, note, slow, workspace
+from forest_ui.data.checks import doubts, findings
+from forest_ui.page import link_to, note, workspace
 
 _MOST_SHOWN = 2
 
 
 def cautions() -> None:
     """The checks run beside the page, so that they never hold up its pictures."""
-    table, plan = workspace().table, workspace().plan
-    findings = slow(
-        table, ("checks", plan), lambda: check_table(table, plan), label=None, patience=0
-    )
-    doubts = [finding.message for finding in findings or () if finding.serious]
-    doubts += [remark.text for remark in table.reading.remarks if remark.doubtful]
-    if doubts:
-        note(" ".join(doubts[:_MOST_SHOWN]), "warning")
-        more = len(doubts) - _MOST_SHOWN
+    space = workspace()
+    reasons = [finding.message for finding in findings(space, patience=0) or () if finding.serious]
+    reasons += [remark.text for remark in doubts(space.table)]
+    if reasons:
+        note(" ".join(reasons[:_MOST_SHOWN]), "warning")
+        more = len(reasons) - _MOST_SHOWN
         link_to("data", f"See {more} more on Data →" if more > 0 else "Check the data →")

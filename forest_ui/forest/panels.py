@@ -90,7 +90,7 @@ def tree(forest: Forest) -> None:
 def votes(forest: Forest, draws: Draws) -> None:
     space, dataset = workspace(), forest.dataset
     named = zip(dataset.features[:_VALUES_NAMED], dataset.X[space.row], strict=False)
-    values = " · ".join(f"{feature.name} {feature.show(value)}" for feature, value in named)
+    values = " · ".join(f"{feature.name}: {feature.show(value)}" for feature, value in named)
     _heading(
         3,
         "The trees vote on a row" if dataset.is_classification else "Their answers are averaged",

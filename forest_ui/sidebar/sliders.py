@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from forest_ui import text
+from forest_ui.glossary import help_for
 from forest_ui.state.url import LARGEST_COUNT
 from forest_ui.state.workspace import MAX_TREES, Workspace
 from forest_ui.widgets.component import component
@@ -20,8 +21,8 @@ def sliders(space: Workspace) -> None:
     dataset, settings = space.dataset, space.settings
     m, n_features = settings.m(dataset), dataset.n_features
     where = "tree" if settings.features_per_tree else "question"
-    repeats = "repeats allowed" if settings.bootstrap else "no repeats"
-    draws = text.count(settings.draws(dataset), "row")
+    repeats = "" if settings.bootstrap else ", no repeats"
+    draws = f"{settings.draws(dataset):,} of {dataset.n_rows:,} rows"
     data = {
         "received": st.session_state.get("_slider_message"),
         "sliders": [
@@ -34,7 +35,7 @@ def sliders(space: Workspace) -> None:
                 "stops": _TREE_STOPS,
                 "log": True,
                 "says": f"{text.count(space.n_trees, 'tree')}, with one vote each",
-                "help": "n_estimators",
+                "help": help_for("n_estimators"),
             },
             {
                 "name": "m",
@@ -44,7 +45,7 @@ def sliders(space: Workspace) -> None:
                 "max": n_features,
                 "log": n_features > _MANY_FEATURES,
                 "says": f"Each {where} may use {m:,} of {text.count(n_features, 'column')}",
-                "help": "max_features",
+                "help": help_for("max_features"),
             },
             {
                 "name": "fraction",
@@ -54,8 +55,8 @@ def sliders(space: Workspace) -> None:
                 "max": 1,
                 "step": 0.01,
                 "stops": _FRACTION_STOPS,
-                "says": f"Each tree draws {draws} of {dataset.n_rows:,}, {repeats}",
-                "help": "max_samples",
+                "says": f"Each tree draws {draws}{repeats}",
+                "help": help_for("max_samples"),
             },
         ],
     }

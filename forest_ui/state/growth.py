@@ -55,7 +55,7 @@ class Growth:
         if self.n_grown < n_trees:
             self._reserve_memory(n_trees)
             self._goal = n_trees
-            self.job = Job(lambda: self._grow(n_trees))
+            self.job = Job(lambda _: self._grow(n_trees))
 
     def stop(self) -> None:
         if self.job is not None:
@@ -64,11 +64,10 @@ class Growth:
     def forest(self, n_trees: int) -> Forest:
         return self._grower.forest(n_trees)
 
-    def _grow(self, n_trees: int) -> Iterator[tuple[float, int]]:
+    def _grow(self, n_trees: int) -> Iterator[int]:
         with self._turn:
-            yield 0.0, self.n_grown  # a job that was stopped while it queued ends here
-            for grown in self._grower.grow(n_trees, n_jobs=machine.threads()):
-                yield grown / n_trees, grown
+            yield self.n_grown  # a job that was stopped while it queued ends here
+            yield from self._grower.grow(n_trees, n_jobs=machine.threads())
 
     def _reserve_memory(self, n_trees: int) -> None:
         total = estimate_bytes(self.dataset, self.settings, n_trees)

@@ -1,4 +1,4 @@
-"""Slow work on a thread of its own, in steps, so that it can be watched and stopped."""
+"""Slow work on a thread of its own, so that it can be watched and stopped."""
 
 from __future__ import annotations
 
@@ -8,20 +8,25 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-Steps = Callable[[], Iterable[tuple[float, T]]]
+Report = Callable[[float], None]  # takes the share done, and raises once the job is stopped
+Steps = Callable[[], Iterable[tuple[float, T]]]  # yields (share done, result so far)
+
+
+class _Stopped(BaseException):
+    """Not an Exception, so that no handler inside the work swallows it."""
 
 
 class Job(Generic[T]):
-    """Runs `steps()`, which yields (share done, result so far). It must not call Streamlit."""
+    """Runs `work(report)`, which yields its result so far. It must not call Streamlit."""
 
-    def __init__(self, steps: Steps[T], label: str = "") -> None:
+    def __init__(self, work: Callable[[Report], Iterable[T]], label: str = "") -> None:
         self.label = label
         self.value: T | None = None
         self.progress = 0.0
         self.error: Exception | None = None
         self.stopped = False
         self._ended = threading.Event()
-        threading.Thread(target=self._run, args=(steps,), name="forest-job", daemon=True).start()
+        threading.Thread(target=self._run, args=(work,), name="forest-job", daemon=True).start()
 
     @property
     def running(self) -> bool:
@@ -36,16 +41,22 @@ class Job(Generic[T]):
         self._ended.wait(seconds)
 
     def stop(self) -> None:
-        """End after the step in hand, whose result is dropped."""
+        """End at the next report or result, and keep the last result before this call."""
         if not self._ended.is_set():
             self.stopped = True
 
-    def _run(self, steps: Steps[T]) -> None:
+    def _report(self, share: float) -> None:
+        if self.stopped:
+            raise _Stopped
+        self.progress = min(max(float(share), 0.0), 1.0)
+
+    def _run(self, work: Callable[[Report], Iterable[T]]) -> None:
         try:
-            for progress, value in steps():
-                if self.stopped:
-                    break
-                self.progress, self.value = progress, value
+            for value in work(self._report):
+                self._report(self.progress)
+                self.value = value
+        except _Stopped:
+            pass
         except Exception as error:  # raised again by the page that asked for the work
             self.error = error
         finally:

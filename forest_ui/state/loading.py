@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from forest_core.engine import Grower
 from forest_core.saving import is_work_file, load_work
 from forest_core.tables import Plan, ReadChoices, Table, prepare, read_table, suggest_plan
 from forest_core.tables.encoding import Dataset
+from forest_ui.state.jobs import Report
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,34 +25,33 @@ class Loaded:
     values: dict[str, Any] = field(default_factory=dict)
 
 
-LoadSteps = Iterator[tuple[float, Loaded | None]]
-
-
-def load_file(name: str, data: bytes, choices: ReadChoices, target: str | None) -> LoadSteps:
+def load_file(
+    name: str, data: bytes, choices: ReadChoices, target: str | None, report: Report
+) -> Loaded:
     """Read a table, or reopen a saved work."""
     if is_work_file(data, name):
-        work = load_work(data)
-        yield 0.6, None
+        work = load_work(data, lambda share: report(0.7 * share))
         saved = Grower(work.dataset, work.settings, work.trees)
-        values = {"threshold": work.threshold} if work.threshold else {}
-        yield 1.0, Loaded(work.table, work.plan, work.dataset, None, saved, saved.n_grown, values)
-        return
+        values = {"threshold": asdict(work.threshold)} if work.threshold else {}
+        return Loaded(work.table, work.plan, work.dataset, None, saved, saved.n_grown, values)
     table = read_table(data, choices, name=name)
-    yield 0.6, None
+    report(0.6)
     plan = suggest_plan(table, target)
-    yield 0.7, None
-    yield 1.0, Loaded(table, plan, prepare(table, plan))
+    report(0.7)
+    return Loaded(table, plan, prepare(table, plan))
 
 
-def reload(old: Loaded, choices: ReadChoices, plan: Plan | None, target: str) -> LoadSteps:
+def reload(
+    old: Loaded, choices: ReadChoices, plan: Plan | None, target: str, report: Report
+) -> Loaded:
     """The same file under other reading choices, another plan or another target."""
     table = old.table
     if choices != table.choices:
         table = read_table(table.source, choices, name=table.name)
-    yield 0.5, None
+        report(0.6)
     plan = plan or _carry_plan(old, table, target)
-    yield 0.7, None
-    yield 1.0, Loaded(table, plan, prepare(table, plan), old.example)
+    report(0.7)
+    return Loaded(table, plan, prepare(table, plan), old.example)
 
 
 def _carry_plan(old: Loaded, table: Table, target: str) -> Plan:

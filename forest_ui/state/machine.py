@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import weakref
 from pathlib import Path
 
 import psutil
 
-_CACHE_BYTES = 512 * 2**20
+from forest_core.engine.threads import thread_count
+
+_CACHE_BYTES = 256 * 2**20
 _CONTAINER = Path("/sys/fs/cgroup")
 
 users: weakref.WeakSet[object] = weakref.WeakSet()
@@ -36,5 +37,5 @@ def cache_limit() -> int:
 
 def threads() -> int:
     """Every core for a lone user; with company, half, so that the others' pages stay quick."""
-    cores = os.cpu_count() or 1
+    cores = thread_count(-1)
     return cores if len(users) <= 1 else max(1, cores // 2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -12,7 +12,7 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_ui.state.cache import identity
 from forest_ui.state.growth import TooBigError
-from forest_ui.state.jobs import Job, Steps
+from forest_ui.state.jobs import Job, Report, Steps
 from forest_ui.state.session import stop_page, this_run, workspace
 
 T = TypeVar("T")
@@ -73,6 +73,42 @@ def background(
     result so far) at least once a second, and must not call Streamlit or `memo`. The page is
     rerun until it ends. It is cancelled when a run no longer asks for it, or the tab closes.
     """
+
+    def work(report: Report) -> Iterator[T]:
+        for share, value in steps():
+            report(share)
+            yield value
+
+    return _follow(owner, key, work, label, patience)
+
+
+def watched(
+    owner: object,
+    key: Hashable,
+    compute: Callable[[Report], T],
+    *,
+    label: str | None,
+    patience: float = _PATIENCE,
+) -> T | None:
+    """`background` for one call that takes a `progress(share)` callback. None until it is done."""
+    result = _follow(owner, key, lambda report: [compute(report)], label, patience)
+    return result.value if result.done else None
+
+
+def slow(
+    owner: object, key: Hashable, compute: Callable[[], T], *, label: str | None, **options: float
+) -> T | None:
+    """`watched` for a call that cannot report. Stopping it only drops its result."""
+    return watched(owner, key, lambda _: compute(), label=label, **options)
+
+
+def _follow(
+    owner: object,
+    key: Hashable,
+    work: Callable[[Report], Iterable[T]],
+    label: str | None,
+    patience: float,
+) -> Result[T]:
     space, run = workspace(), this_run()
     name = Job, identity(owner), key
     place = st.container() if label else None  # always there, so that nothing below it moves
@@ -82,7 +118,7 @@ def background(
     first_ask = name not in run.jobs
     run.jobs.add(name)
     if name not in space.jobs:
-        space.jobs[name] = Job(steps)
+        space.jobs[name] = Job(work)
         wait_for(space.jobs[name], patience)
     job: Job[T] = space.jobs[name]
     running = job.running  # read before the value, which may move on meanwhile
@@ -96,20 +132,12 @@ def background(
         line = place.container(horizontal=True, vertical_alignment="center")
         button_key = f"job-{hash(name)}"
         if running:
-            line.progress(min(max(job.progress, 0.0), 1.0), f"{label}…")
+            line.progress(job.progress, f"{label}…")
             line.button("Stop", key=button_key, on_click=job.stop)
         else:
             line.warning(f"{label}: stopped at {job.progress:.0%}, so this is incomplete.")
             line.button("Start again", key=button_key, on_click=space.jobs.pop, args=(name, None))
     return result
-
-
-def slow(
-    owner: object, key: Hashable, compute: Callable[[], T], *, label: str | None, **options: float
-) -> T | None:
-    """`background` for work that is a single call. None until it is done."""
-    result = background(owner, key, lambda: [(1.0, compute())], label=label, **options)
-    return result.value if result.done else None
 
 
 def drop_stale_work() -> None:

@@ -84,9 +84,8 @@ def _choose_target(workspace: Workspace, target: str) -> bool:
     if target not in workspace.table.frame.columns:
         return False
     try:
-        *_, (_, loaded) = reload(workspace.loaded, workspace.table.choices, None, target)
+        loaded = reload(workspace.loaded, workspace.table.choices, None, target, lambda _: None)
     except TableError:
         return False
-    assert loaded is not None
     workspace.adopt(loaded)
     return True

@@ -15,7 +15,7 @@ from forest_core.tables.encoding import Dataset
 from forest_ui.state import machine
 from forest_ui.state.cache import Cache, identity
 from forest_ui.state.growth import Growth
-from forest_ui.state.jobs import Job, Steps
+from forest_ui.state.jobs import Job
 from forest_ui.state.loading import Loaded, load_file, reload
 
 DEFAULT_TREES = 100
@@ -34,7 +34,7 @@ class RefusedFile:
 
 @dataclass(frozen=True)
 class _Load:
-    job: Job[Loaded | None]
+    job: Job[Loaded]
     accept: Callable[[Loaded], None]
     failure: str
     file: RefusedFile | None = None
@@ -78,7 +78,7 @@ class Workspace:
         return self.loaded.example
 
     @property
-    def loading(self) -> Job[Loaded | None] | None:
+    def loading(self) -> Job[Loaded] | None:
         return self._load.job if self._load else None
 
     @property
@@ -125,12 +125,12 @@ class Workspace:
         self.select(row=found - int(going_back))
 
     def current_growth(self) -> Growth:
-        """The growth for today's settings. The one before it is stopped and cached."""
+        """The growth for today's settings. The one before it is stopped, and cached if small."""
         growth = self.growth
-        if growth is None or growth.dataset is not self.dataset or growth.settings != self.settings:
+        if growth is None or growth.settings != self.settings:
             if growth is not None:
                 growth.stop()
-                if growth.dataset is self.dataset:
+                if growth.nbytes < machine.cache_limit() // 4:
                     self.cache.put((Growth, identity(self.dataset), growth.settings), growth)
             cached = self.cache.pop((Growth, identity(self.dataset), self.settings))
             grower = self.loaded.saved
@@ -146,12 +146,14 @@ class Workspace:
     ) -> None:
         """Use an uploaded or pasted table, or reopen a saved work."""
         file = RefusedFile(name, data, choices or ReadChoices())
-        job = Job(lambda: load_file(name, data, file.choices, target), f"Reading {name}")
+        job = Job(
+            lambda tell: [load_file(name, data, file.choices, target, tell)], f"Reading {name}"
+        )
         self._begin(_Load(job, self.adopt, f"{name} could not be used.", file))
 
     def open_table(self, name: str, load: Callable[[], Loaded]) -> None:
-        steps: Steps[Loaded | None] = lambda: [(1.0, load())]  # noqa: E731
-        self._begin(_Load(Job(steps, f"Reading {name}"), self.adopt, f"{name} could not be used."))
+        job = Job(lambda _: [load()], f"Reading {name}")
+        self._begin(_Load(job, self.adopt, f"{name} could not be used."))
 
     def change_plan(self, plan: Plan) -> None:
         self._revise(self.table.choices, plan, plan.target)
@@ -219,7 +221,9 @@ class Workspace:
             self._use(loaded)
             self.select(row=int(np.searchsorted(loaded.dataset.row_numbers, number)))
 
-        job = Job(lambda: reload(old, choices, plan, target), f"Preparing {old.table.name}")
+        job = Job(
+            lambda tell: [reload(old, choices, plan, target, tell)], f"Preparing {old.table.name}"
+        )
         self._begin(_Load(job, accept, "That change was not made."))
 
     def _begin(self, load: _Load) -> None:

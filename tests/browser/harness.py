@@ -15,7 +15,8 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).resolve().parents[2]
+from run import BROWSERS, ROOT
+
 PATIENCE_MS = 90_000  # the first run compiles the kernels
 
 _SETTLED = """([after, working]) => {
@@ -73,8 +74,7 @@ class Server:
 
 
 def system_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 @contextmanager
