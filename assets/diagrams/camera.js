@@ -7,7 +7,7 @@ const READABLE = 0.72; // left alone, the picture never shrinks below this
 const LARGEST_FIT = 1.25;
 const DRAG_PIXELS = 4;
 
-// Views that the user has chosen, by widget key. They outlive reruns and page switches.
+// Views that the user has chosen, by widget and tree. They outlive reruns and page switches.
 const chosen = new Map();
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -26,10 +26,9 @@ export class Camera {
     viewport.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** Take in a new picture. Another tree starts afresh; the same one keeps its view. */
-  look(key, tree, nodes) {
-    Object.assign(this, { key, tree, nodes });
-    if (chosen.get(key)?.tree !== tree) chosen.delete(key);
+  /** Take in a new picture. It keeps the view that was last chosen under `key`. */
+  look(key, nodes) {
+    Object.assign(this, { key, nodes });
     if (chosen.has(key) && this.size.width && !this.held) {
       // The regrown tree may have nothing where the camera looks.
       const view = this.view();
@@ -89,7 +88,7 @@ export class Camera {
   }
 
   move(view) {
-    chosen.set(this.key, { ...view, tree: this.tree });
+    chosen.set(this.key, view);
     this.place();
   }
 

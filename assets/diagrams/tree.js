@@ -67,7 +67,7 @@ class TreeDiagram {
     this.data = data;
     this.root.style.setProperty("--tree-height", `${data.height}px`);
     this.refold.hidden = !data.refoldable;
-    if (before?.svg !== data.svg || before.tree !== data.tree) this.redraw();
+    if (before?.svg !== data.svg || before.key !== data.key) this.redraw();
     if (before && before.selected !== data.selected) this.camera.reveal(this.having("selected")[0]);
     if (data.file && data.file.id === this.awaitedFile) {
       this.awaitedFile = null;
@@ -94,7 +94,7 @@ class TreeDiagram {
     this.note.textContent = data.note;
     this.unfold.hidden = !this.having("folded").length;
 
-    camera.look(data.key, data.tree, this.nodes);
+    camera.look(data.key, this.nodes);
     if (camera.held) {
       const node = this.at(camera.held.place);
       camera.restore(node, node ? this.below(node) : []);

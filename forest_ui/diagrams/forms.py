@@ -13,7 +13,7 @@ class Form:
     text_width: float = 138
     most_lines: int = 3
     most_levels: int = 4  # category names shown in a question
-    level_gap: float = 38
+    level_gap: float = 33
     thickest_edge: float = 16
     shows_draws: bool = True
     path_alone: bool = False
@@ -33,6 +33,7 @@ PANEL = Form(
     thickest_edge=10,
     shows_draws=False,
 )
-PAGE = Form(width=680, height=560)
+PAGE = Form(width=660, height=510)
+HALF = Form(width=490, height=440, font=12, text_width=112, most_levels=3)
 WIDE = Form(width=1040, height=620, text_width=170)
-PATH = Form(width=680, height=560, text_width=420, most_levels=8, level_gap=26, path_alone=True)
+PATH = Form(width=680, height=560, text_width=420, most_levels=8, level_gap=32, path_alone=True)

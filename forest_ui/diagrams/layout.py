@@ -33,7 +33,8 @@ def lay_out(slots: tuple[Slot, ...], level_gap: float) -> Layout:
     """Only sizes go in, so the cache, which all visitors share, holds nothing of their tables."""
     inch = _POINTS_PER_INCH
     statements = [
-        f"ordering=out; splines=false; nodesep={BOX_GAP / inch:.4f}; ranksep={level_gap / inch:.4f}",
+        "ordering=out; splines=false",
+        f"nodesep={BOX_GAP / inch:.4f}; ranksep={level_gap / inch:.4f}",
         'node [shape=box, fixedsize=true, label=""]',
         *(
             f"{i} [width={slot.width / inch:.4f}, height={slot.height / inch:.4f}]"

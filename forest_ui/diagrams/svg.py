@@ -101,7 +101,7 @@ def _node(scene: Scene, mark: Mark) -> str:
         parts.append(_rect(x, y, *size, tint))
     if item.lit:
         parts.append(_rect(x, y, *size, f'class="lit" fill="none" stroke="{INK}" stroke-width="2"'))
-    ring = f'class="ring" fill="none" stroke="{ACCENT}" stroke-width="2.5"'
+    ring = f'class="ring" fill="{ACCENT}" fill-opacity="0.12" stroke="{ACCENT}" stroke-width="3"'
     if mark.selected:
         parts.append(_rect(x - 3, y - 3, box.width + 6, box.height + 6, ring, radius=8))
 

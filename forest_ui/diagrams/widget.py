@@ -15,12 +15,13 @@ from forest_ui.diagrams.forms import PAGE, Form
 from forest_ui.state.cache import identity
 from forest_ui.widgets.component import component
 
+_REMEMBERED = 50
+
 
 @dataclass
 class _Handling:
-    """What the user has done to one diagram. It lasts while the same tree number is shown."""
+    """What the user has done to one diagram. It holds when that tree is regrown."""
 
-    tree: str
     folds: dict[str, bool] = field(default_factory=dict)
     wanted_file: dict[str, Any] | None = None
 
@@ -42,10 +43,11 @@ def tree_diagram(
 
     A click on a box calls `on_select(node)` before the next run, or without that, folds it.
     """
-    name, state_key = f"{identity(tree.dataset)}/{tree.index}/{form.path_alone}", f"{key}_handling"
-    if getattr(st.session_state.get(state_key), "tree", None) != name:
-        st.session_state[state_key] = _Handling(name)
-    handling: _Handling = st.session_state[state_key]
+    name = f"{key}/{identity(tree.dataset)}/{tree.index}/{form.path_alone}"
+    handled: dict[str, _Handling] = st.session_state.setdefault("_diagrams", {})
+    handling = handled[name] = handled.pop(name, None) or _Handling()
+    if len(handled) > _REMEMBERED:
+        del handled[next(iter(handled))]
 
     def on_event(event: dict[str, Any]) -> None:
         if "select" in event and on_select and 0 <= event["select"] < tree.n_nodes:
@@ -70,8 +72,7 @@ def tree_diagram(
         file["text"] = diagram.dot if file["format"] == "dot" else diagram.svg
         file["name"] = f"tree-{tree.index + 1}"
     data = {
-        "key": key,
-        "tree": name,
+        "key": name,
         "svg": diagram.bare_svg,
         "legend": diagram.scene.legend,
         "note": diagram.note,

@@ -1,0 +1,10 @@
+// A list of buttons whose insides Python wrote, with users' text already escaped.
+
+export default function render(root, { html }, send) {
+  const focused = root.querySelector(":focus")?.value;
+  root.innerHTML = html;
+  for (const button of root.querySelectorAll("button")) {
+    button.onclick = () => send(Number(button.value));
+    if (button.value === focused) button.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,56 @@
+"""The trees of a forest, compared at a glance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core.engine import Forest, Tree
+from forest_core.engine.tree import Ints
+
+
+@dataclass(frozen=True)
+class OwnScore:
+    """One tree, judged on the rows that it did not draw."""
+
+    rows: int
+    error: float  # the share wrong or the mean squared error; NaN without rows
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Two trees, on the rows that neither drew."""
+
+    rows: int
+    difference: float  # the share of different answers, or the mean distance between them
+
+
+def own_scores(forest: Forest, trees: range) -> list[OwnScore]:
+    dataset, visits, scores = forest.dataset, forest.oob_visits(trees), []
+    for rows, answers, found in zip(visits.rows, visits.answers, visits.found, strict=True):
+        misses = answers[:found] - dataset.y[rows[:found]]
+        losses = misses != 0 if dataset.is_classification else misses**2
+        scores.append(OwnScore(int(found), float(losses.mean()) if found else np.nan))
+    return scores
+
+
+def root_features(forest: Forest) -> Ints:
+    """For each tree, the feature that its first question is about; -1 for a single leaf."""
+    places = {feature: place for place, feature in enumerate(forest.dataset.features)}
+    roots = (tree.split(0) for tree in forest.trees)
+    return np.array([places[root.feature] if root else -1 for root in roots], dtype=np.int64)
+
+
+def root_counts(forest: Forest) -> dict[int, int]:
+    """How many trees start with each feature (-1: with none), commonest first."""
+    features, counts = np.unique(root_features(forest), return_counts=True)
+    return {int(features[i]): int(counts[i]) for i in np.argsort(-counts, kind="stable")}
+
+
+def agreement(first: Tree, second: Tree) -> Agreement:
+    unseen = first.dataset.X[(first.counts() == 0) & (second.counts() == 0)]
+    if not len(unseen):
+        return Agreement(0, np.nan)
+    gaps = np.abs(first.answers(unseen) - second.answers(unseen))
+    return Agreement(
+        len(unseen), float(np.mean(gaps > 0 if first.dataset.is_classification else gaps))
+    )

@@ -1,0 +1,68 @@
+"""The tree, row and node that the page is looking at."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from forest_core.analysis.cutting import NodeLosses, node_losses
+from forest_core.analysis.gallery import OwnScore, own_scores
+from forest_core.analysis.rules import steps_to
+from forest_core.analysis.subject import Subject
+from forest_core.engine import Forest, NodeStats, Step, Tree, node_stats
+from forest_ui.diagrams.widget import tree_diagram
+from forest_ui.page import memo
+from forest_ui.state.cache import identity
+
+TAB_KEY = "trees_tab"
+FIRST_TAB = "Why this split?"
+DIAGRAM_HEIGHT = 500
+_NODE_KEY = "trees_node"
+
+
+@dataclass(frozen=True)
+class Focus:
+    forest: Forest
+    tree: Tree
+    subject: Subject
+
+    @property
+    def stats(self) -> NodeStats:
+        return memo(self.tree, "stats", lambda: node_stats(self.tree))
+
+    @property
+    def losses(self) -> NodeLosses:
+        return memo(self.tree, "losses", lambda: node_losses(self.tree, self.stats))
+
+    @property
+    def score(self) -> OwnScore:
+        only = range(self.tree.index, self.tree.index + 1)
+        return memo(self.tree, "own score", lambda: own_scores(self.forest, only)[0])
+
+    @property
+    def path(self) -> list[Step]:
+        return self.tree.path(self.subject.x)
+
+    @property
+    def name(self) -> str:
+        """The same for as long as the same tree of the same table is shown, however regrown."""
+        return f"{identity(self.tree.dataset)}_{self.tree.index}"
+
+    @property
+    def node(self) -> int:
+        """The node in the place that was last clicked, or the leaf above it in a regrown tree."""
+        name, answers = st.session_state.get(_NODE_KEY, (None, ()))
+        node, left = 0, self.tree.left
+        for yes in answers if name == self.name else ():
+            if left[node] >= 0:
+                node = int(left[node]) + (not yes)
+        return node
+
+    def select(self, node: int) -> None:
+        answers = [step.went_left for step in steps_to(self.tree, node)[:-1]]
+        st.session_state[_NODE_KEY] = self.name, answers
+
+    def diagram(self, key: str, **options: Any) -> None:
+        """This tree with the row's path lit, unless `options` say otherwise."""
+        usual = {"path": self.path, "row": self.subject.x, "height": DIAGRAM_HEIGHT}
+        tree_diagram(self.tree, self.stats, key=key, **(usual | options))
