@@ -3,9 +3,8 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-ASSETS = Path(__file__).parents[1] / "assets"
+from forest_ui.paths import ASSETS
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,11 @@ def _by_name() -> dict[str, Term]:
     }
 
 
+def find(name: str) -> Term:
+    return _by_name()[name.casefold()]
+
+
 def help_for(term: str) -> str:
     """Markdown for a widget's `help`, by any of the term's names; KeyError if it has none."""
-    found = _by_name()[term.casefold()]
+    found = find(term)
     return f"{found.means} (`{found.code}`)" if found.code else found.means

@@ -70,7 +70,7 @@ def test_features_per_tree_confines_each_tree(league):
 def test_bagging_helps_a_full_tree_more_than_a_linear_model(league):
     gains = {
         name: league.score(alone).error - league.score(bagged).error
-        for name, (alone, bagged) in bag_learners(league, 15).items()
+        for name, (alone, bagged) in bag_learners(league, 15)
     }
     assert gains["tree"] > 0.04 > 0.015 > abs(gains["linear"])
 
@@ -79,7 +79,7 @@ def test_a_lone_learner_is_scikit_learns_on_the_training_rows():
     x, y = np.random.default_rng(0).normal(size=(2, 90))
     one = trial.hold_out(build_dataset(pd.DataFrame({"x": x}), pd.Series(y), "regression"))
     expected = KNeighborsRegressor().fit(one.train.X, one.train.y).predict(one.test.X)
-    assert bag_learners(one, 2)["neighbours"][0][:, 0] == pytest.approx(expected)
+    assert dict(bag_learners(one, 2))["neighbours"][0][:, 0] == pytest.approx(expected)
 
 
 def test_one_hot_columns_mark_each_rows_level(games):

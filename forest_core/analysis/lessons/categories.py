@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forest_core.analysis.lessons.trial import Trial
+from forest_core.analysis.lessons.trial import Trial, only
 from forest_core.tables.encoding import Dataset, Feature
 
 MOST_LEVELS = 20
@@ -28,7 +28,7 @@ def spread_out(dataset: Dataset, like: Dataset | None = None) -> Dataset:
             features.append(Feature(name, "category", ("FALSE", "TRUE")))
             columns.append((dataset.X[:, j] == level).astype(np.float64))
     wide = replace(dataset, features=tuple(features), X=np.column_stack(columns))
-    return wide.subset(np.arange(dataset.n_rows))
+    return only(wide, range(len(features)))
 
 
 def _commonest(codes: np.ndarray) -> list[int]:

@@ -12,7 +12,7 @@ _TEAMS = (
 
 
 def simulate_games(n_games: int, seed: int = 0, margin: bool = False) -> Dataset:
-    """Most columns are noisy hints of the Saints' hidden edge; `TicketNumber` is pure noise.
+    """Most columns are noisy hints of the Saints' hidden edge.
 
     The target is who won or, with `margin`, by how many points.
     """
@@ -37,7 +37,6 @@ def simulate_games(n_games: int, seed: int = 0, margin: bool = False) -> Dataset
             "Injuries": np.clip(np.rint(6 - 2 * hint(1.2)), 0, None),
             "OppInjuries": np.clip(np.rint(6 + 2 * hint(1.2)), 0, None),
             "Turnovers": np.clip(np.rint(8 - 3 * hint(1.2)), 0, None),
-            "TicketNumber": rng.integers(1000, 10000, size=n_games),
         }
     )
     lead = 10 * np.tanh(edge) + np.where(at_home, 1.5, -1.5) + 2 * rng.normal(size=n_games)

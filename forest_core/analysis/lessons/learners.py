@@ -1,6 +1,6 @@
 """Bagging for models other than trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,18 +11,17 @@ from forest_core.engine import Settings
 from forest_core.engine.sampling import draw_counts
 from forest_core.tables.features import Floats
 
+LEARNERS = ("tree", "stump", "neighbours", "linear")
 NEIGHBOURS = 5
 
 
-def bag_learners(trial: Trial, n_models: int) -> dict[str, tuple[Floats, Floats]]:
+def bag_learners(trial: Trial, n_models: int) -> Iterator[tuple[str, tuple[Floats, Floats]]]:
     """For each learner, its test answers alone (rows x 1) and bagged (rows x models).
 
     All the learners get the same bootstrap samples.
     """
-    from sklearn import config_context
-
     bagging = Settings("all")
-    found = {"tree": (trial.answers(copies(), 1), trial.answers(bagging, n_models))}
+    yield "tree", (trial.answers(copies(), 1), trial.answers(bagging, n_models))
     every_row = np.arange(trial.train.n_rows)
     counts = draw_counts(trial.train, bagging, range(n_models))
     samples = [every_row, *(np.repeat(every_row, drawn) for drawn in counts)]
@@ -34,11 +33,14 @@ def bag_learners(trial: Trial, n_models: int) -> dict[str, tuple[Floats, Floats]
             return np.full(len(test), y[0])
         return np.asarray(make().fit(train[rows], y).predict(test))
 
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        for name, make in _makers(trial.train.is_classification).items():
-            table = np.column_stack([answers(make, rows) for rows in samples])
-            found[name] = (table[:, :1], table[:, 1:])
-    return found
+    for name, make in _makers(trial.train.is_classification).items():
+        table = np.column_stack([answers(make, rows) for rows in samples])
+        yield name, (table[:, :1], table[:, 1:])
+
+
+def load_learners() -> None:
+    """Import scikit-learn ahead of need: that takes longer than all the fitting."""
+    _makers(True)
 
 
 def _makers(classification: bool) -> dict[str, Callable[[], Any]]:

@@ -19,6 +19,8 @@ class Staircases:
     grid: Floats
     steps: Floats  # grid x trees
     test_answers: Floats  # test rows x trees
+    far_x: float  # as far past the last value as that is from the first
+    far_answer: float
 
     def average(self, n_trees: int) -> Floats:
         return np.asarray(self.steps[:, :n_trees].mean(axis=1))
@@ -48,4 +50,6 @@ def staircases(trial: Trial, feature: int, n_trees: int) -> Staircases:
     forest = grow_forest(narrow.train, Settings(1, min_samples_leaf=LEAF_SIZE), n_trees)
     values = narrow.train.features[0].values
     grid = np.linspace(values[0], values[-1], _POINTS)
-    return Staircases(narrow, grid, forest.answers(grid[:, None]), forest.answers(narrow.test.X))
+    far = float(2 * values[-1] - values[0])
+    steps, answers = forest.answers(grid[:, None]), forest.answers(narrow.test.X)
+    return Staircases(narrow, grid, steps, answers, far, forest.answers(np.array([[far]])).mean())

@@ -7,13 +7,13 @@ import numpy as np
 
 from forest_core.analysis.ballot import tally_of
 from forest_core.engine import Forest, Settings, default_settings, grow_forest
-from forest_core.tables.encoding import Dataset
+from forest_core.tables.encoding import Dataset, Feature
 from forest_core.tables.features import Floats
 
 MOST_TRAINING_ROWS = 300
 MOST_TEST_ROWS = 1000
-MOST_FEATURES = 24
-FEWEST_ROWS = 30
+MOST_FEATURES = 20
+FEWEST_ROWS = 9
 _TEST_SHARE = 1 / 3
 
 
@@ -69,6 +69,13 @@ def only(dataset: Dataset, features: Sequence[int], rows: np.ndarray | None = No
         row_numbers=dataset.row_numbers[rows],
     )
     return part.subset(np.arange(len(rows)))  # ranks the columns afresh
+
+
+def with_noise(dataset: Dataset, name: str) -> Dataset:
+    """The table with one more column, of random numbers."""
+    noise = np.random.default_rng(1).integers(10**6, size=dataset.n_rows)
+    features, X = (*dataset.features, Feature(name, "number")), np.column_stack([dataset.X, noise])
+    return only(replace(dataset, features=features, X=X), range(len(features)))
 
 
 def losses(dataset: Dataset, predictions: Floats) -> Floats:

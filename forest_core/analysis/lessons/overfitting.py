@@ -1,0 +1,39 @@
+"""One full tree at every size that pruning can leave, scored on seen and unseen rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core.analysis.cutting import node_losses, pruning_stages
+from forest_core.analysis.lessons.trial import Trial, copies
+from forest_core.engine import NodeStats, Tree, grow_forest, node_stats
+from forest_core.tables.features import Floats
+
+_MOST_SIZES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """Lists and arrays by size, smallest first."""
+
+    tree: Tree
+    stats: NodeStats
+    keeps: list[np.ndarray]
+    leaves: list[int]
+    training_error: Floats
+    test_error: Floats
+
+    @property
+    def best(self) -> int:
+        return int(self.test_error.argmin())
+
+
+def tree_sizes(trial: Trial) -> Sizes:
+    tree = grow_forest(trial.train, copies(), 1).trees[0]
+    stats = node_stats(tree)
+    stages = pruning_stages(tree, stats, node_losses(tree, stats))
+    chosen = stages.spread(_MOST_SIZES)
+    keeps = [stages.keep(stage) for stage in chosen]
+    errors = [trial.error(tree.pruned(k, stats.prediction).answers(trial.test.X)) for k in keeps]
+    leaves = stages.n_leaves[chosen].tolist()
+    return Sizes(tree, stats, keeps, leaves, stages.training_error[chosen], np.array(errors))

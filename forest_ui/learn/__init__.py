@@ -1,0 +1,1 @@
+"""The Learn page: ten steps, each of one or more parts."""

@@ -1,0 +1,131 @@
+"""Step 8: five ways to use trees, and bagging for other learners."""
+
+from collections.abc import Iterator
+
+from forest_core.analysis.lessons.learners import LEARNERS, NEIGHBOURS, bag_learners
+from forest_core.analysis.lessons.trial import Score, recipes
+from forest_core.tables.features import Floats
+from forest_ui import text, theme
+from forest_ui.learn import figures, pictures
+from forest_ui.learn.quiz import Outcome, highest
+from forest_ui.learn.stage import Dial, Stage
+from forest_ui.page import background
+from forest_ui.trees.wording import error_text
+
+_MOST_TREES, _MOST_MODELS = 100, 25
+_METHODS = {
+    "one": ("One tree", "all rows, all features"),
+    "copies": ("Copies", "the same, many times"),
+    "bagging": ("Bagging", "bootstrap samples"),
+    "per_tree": ("Features per tree", "bagging, one hand a tree"),
+    "forest": ("Random forest", "bagging, one hand a split"),
+}
+_LEARNERS = {
+    "tree": ("Full tree", "grown until pure"),
+    "stump": ("Stump", "one question"),
+    "neighbours": ("Nearest neighbours", f"asks {NEIGHBOURS} similar rows"),
+    "linear": ("Linear model", "a weighted sum"),
+}
+
+
+def _label(title: str, about: str) -> str:
+    return f"<b>{title}</b><br>{pictures.small(about)}"
+
+
+def _error_bar(stage: Stage, error: float, worst: float, colour: str) -> str:
+    train = stage.trial.train
+    share = figures.in_units(train, error / (worst or 1))
+    return pictures.bar(float(share), error_text(train, error), colour)
+
+
+def five_ways(stage: Stage) -> Outcome:
+    trial, train = stage.trial, stage.trial.train
+    n = stage.slider(Dial("voters", "Trees voting", range(1, _MOST_TREES + 1), 1, log=True))
+    answers = stage.memo(
+        trial,
+        "answers",
+        lambda: {k: trial.answers(s, _MOST_TREES) for k, s in recipes(train).items()},
+    )
+
+    def scores_of(size: int) -> dict[str, Score]:
+        tables = {"one": answers["copies"][:, :1]} | {k: a[:, :size] for k, a in answers.items()}
+        return stage.memo(trial, size, lambda: {k: trial.score(a) for k, a in tables.items()})
+
+    scores, final = scores_of(n), scores_of(_MOST_TREES)
+    worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
+    rows = (
+        [
+            _label(*_METHODS[method]),
+            _error_bar(stage, score.error, worst, theme.HIGHLIGHT),
+            pictures.bar(score.agreement, text.percent(score.agreement), theme.MUTED),
+        ]
+        for method, score in scores.items()
+    )
+    alike = "Two trees agree" if train.is_classification else "Two trees’ correlation"
+    head = ["", f"{figures.error_name(train)} on new rows", alike]
+    stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
+
+    best = min(final, key=lambda method: final[method].error)
+    facts = {
+        "n": train.n_rows,
+        "n_test": trial.test.n_rows,
+        "trees": text.count(n, "tree"),
+        "most": _MOST_TREES,
+        "one": error_text(train, scores["one"].error),
+        "forest": error_text(train, scores["forest"].error),
+        "best": _METHODS[best][0],
+        "best_error": error_text(train, final[best].error),
+        "best_alone": error_text(train, final[best].member_error),
+    }
+    return Outcome(
+        facts, highest([_METHODS[k][0] for k in final], [-s.error for s in final.values()])
+    )
+
+
+def other_learners(stage: Stage) -> Outcome:
+    trial, train = stage.trial, stage.trial.train
+    n = stage.slider(Dial("models", "Models in the bag", range(1, _MOST_MODELS + 1), 1))
+
+    def fit() -> Iterator[tuple[float, dict[str, tuple[Floats, Floats]]]]:
+        done: dict[str, tuple[Floats, Floats]] = {}
+        for learner, answers in bag_learners(trial, _MOST_MODELS):
+            done = done | {learner: answers}
+            yield len(done) / len(LEARNERS), done
+
+    job = background(trial, "lesson learners", fit, label="Training the learners")
+    fitted = job.value or {}
+    alone = {learner: trial.score(one).error for learner, (one, _) in fitted.items()}
+    bagged, final, first = (
+        {learner: trial.score(many[:, :size]).error for learner, (_, many) in fitted.items()}
+        for size in (n, _MOST_MODELS, 1)
+    )
+    worst = max([0, *alone.values(), *bagged.values(), *first.values()])
+    rows = (
+        [
+            _label(*_LEARNERS[learner]),
+            _error_bar(stage, alone[learner], worst, theme.MUTED) if learner in fitted else "…",
+            _error_bar(stage, bagged[learner], worst, theme.HIGHLIGHT)
+            if learner in fitted
+            else "…",
+        ]
+        for learner in LEARNERS
+    )
+    error = figures.error_name(train)
+    stage.show(
+        pictures.table(["", f"{error} alone", f"{error} when bagged"], rows, "lx-bars lx-airy")
+    )
+
+    facts: dict[str, object] = {"models": text.count(n, "model"), "most": _MOST_MODELS}
+    if not job.done:
+        return Outcome(facts, None, "result_waiting")
+    gains = {
+        k: figures.in_units(train, alone[k]) - figures.in_units(train, final[k]) for k in fitted
+    }
+    best = max(gains, key=gains.__getitem__)
+    facts |= {
+        "n_test": trial.test.n_rows,
+        "best": _LEARNERS[best][0],
+        "best_alone": error_text(train, alone[best]),
+        "best_bagged": error_text(train, final[best]),
+    }
+    return Outcome(facts, highest([_LEARNERS[k][0] for k in gains], list(gains.values())))

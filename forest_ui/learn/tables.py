@@ -1,0 +1,59 @@
+"""The lessons' own tables. They are public and never change, so all users share one copy."""
+
+from functools import cache, lru_cache
+
+import pandas as pd
+
+from forest_core.analysis.lessons import article
+from forest_core.analysis.lessons.league import simulate_games
+from forest_core.analysis.lessons.roots import EverySample
+from forest_core.analysis.lessons.trial import (
+    MOST_TEST_ROWS,
+    MOST_TRAINING_ROWS,
+    Trial,
+    hold_out,
+)
+from forest_core.engine import Forest
+from forest_core.tables import Plan, prepare, read_table
+from forest_core.tables.encoding import Dataset
+from forest_core.tables.features import Floats
+from forest_ui.examples import load_example
+from forest_ui.paths import ASSETS
+
+
+def saints() -> Dataset:
+    return load_example("saints").dataset
+
+
+@cache
+def _upcoming_frame() -> pd.DataFrame:
+    return read_table(ASSETS / "examples" / "saints_upcoming.csv").frame
+
+
+def upcoming(**changes: object) -> Floats:
+    """The upcoming games, encoded, with any column set to another value."""
+    return saints().encode(_upcoming_frame().assign(**changes))
+
+
+@cache
+def abc() -> Dataset:
+    return prepare(read_table(ASSETS / "examples" / "abc.csv"), Plan("target", "classification"))
+
+
+@lru_cache(maxsize=8)
+def league(seed: int = 0, margin: bool = False) -> Trial:
+    return hold_out(simulate_games(MOST_TRAINING_ROWS + MOST_TEST_ROWS, seed, margin))
+
+
+@cache
+def every_sample(k: int) -> EverySample:
+    return EverySample.of(saints(), k)
+
+
+@cache
+def article_forest() -> Forest:
+    return article.forest_with_roots(saints(), article.BOOTSTRAP, article.BOOTSTRAP_ROOTS)
+
+
+def column(dataset: Dataset, name: str) -> int:
+    return [feature.name for feature in dataset.features].index(name)
