@@ -44,7 +44,8 @@ def respell(
                 remarks.append(Remark(text, doubtful=True))
         else:
             keys: list[Callable[[str], Hashable]] = [str, _number_key]
-            keys += {"yes/no": [truth_of], "text": [label_key]}.get(kind, [])
+            if kind != "exact text":
+                keys.append(truth_of if kind == "yes/no" else label_key)
             spelled = _spell_as(words, known.cat.categories.tolist(), keys, blanks)
             frame[name] = pd.Categorical([*spelled, None])[np.asarray(codes)]
     return frame

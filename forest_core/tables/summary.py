@@ -61,5 +61,5 @@ def _show(value: object) -> str:
     if isinstance(value, pd.Timestamp):
         return label_of(value.floor("s"))
     if isinstance(value, float | np.floating):
-        return label_of(float(f"{value:.6g}") if abs(value) < 1e5 else float(np.round(value)))
+        return label_of(float(f"{value:.6g}" if -1e5 < float(value) < 1e5 else f"{value:.0f}"))
     return label_of(value)

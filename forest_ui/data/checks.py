@@ -10,10 +10,10 @@ from forest_ui.page import note, slow
 from forest_ui.state.workspace import Workspace
 
 
-def findings(space: Workspace, label: str | None = None) -> list[Finding] | None:
+def findings(space: Workspace, label: str | None = None, **options: float) -> list[Finding] | None:
     """The checks of the table and plan in use. None while they are running."""
     table, plan = space.table, space.plan
-    return slow(table, ("checks", plan), lambda: check_table(table, plan), label=label)
+    return slow(table, ("checks", plan), lambda: check_table(table, plan), label=label, **options)
 
 
 def doubts(table: Table) -> list[Remark]:

@@ -130,10 +130,10 @@ def _count_lines(text: bytes) -> int:
     for start in range(0, len(codes), 2**18):
         block = codes[start : start + 2**18 + 1]  # and a look at the next byte
         feeds = block == ord("\n")
-        ends += np.count_nonzero(feeds[:-1])
+        ends += int(np.count_nonzero(feeds[:-1]))
         if has_returns:
-            ends += np.count_nonzero((block[:-1] == ord("\r")) & ~feeds[1:])
-    return int(ends) + 1  # the last byte is on a line, whether or not it ends one
+            ends += int(np.count_nonzero((block[:-1] == ord("\r")) & ~feeds[1:]))
+    return ends + 1  # the last byte is on a line, whether or not it ends one
 
 
 def _start_lines(columns: list[pa.ChunkedArray], n_lines: int) -> Indices:

@@ -47,7 +47,9 @@ def find_header(
         evidence = _name_evidence(row, profile)
         broader = all(filled(row) > filled(rows[other]) for other in data)
         if evidence > 0 or (evidence == 0 and not data and not candidates):
-            under_names = candidates[-1:] == [index - 1] and _mostly_units(row)
+            under_names = candidates[-1:] == [index - 1] and _follows_names(
+                row, rows[index - 1], profile
+            )
             if (broader or after_gap[index]) and not under_names:
                 candidates.append(index)
         else:
@@ -62,6 +64,12 @@ def find_header(
     while first and not after_gap[first] and _name_evidence(rows[first - 1], profile) < 0:
         first -= 1  # data rows with many blanks
     return first, False
+
+
+def _follows_names(row: Row, above: Row, profile: Profile) -> bool:
+    """Units, or numbers that could only be names if nothing better stood above them."""
+    numbers = [cell for cell in profile.fits(row) if not _YEAR.fullmatch(cell)]
+    return _mostly_units(row) or (bool(numbers) and filled(above) >= filled(row) - 1)
 
 
 def _breadth(row: Row) -> int:
@@ -91,14 +99,24 @@ def _are_numbered_names(row: Row, numbers: list[str], profile: Profile) -> bool:
         ordered = sorted(set(numbers)) in (numbers, numbers[::-1])
         if ordered and years - len(numbers) <= others / 2:
             return True
-    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-    enough = 2 if profile.misfits(row) else 4
-    return (
-        len(numbers) >= enough
-        and len(steps) == 1
-        and (steps == {1} or len(numbers) > 5)
-        and (min(steps) > 0)
+    # Whole numbers in rising order, where the data has fractions or is not in order itself.
+    if (
+        len(numbers) < 3
+        or not _rises(numbers)
+        or any(map(_rises, map(profile.fits, profile.later[-5:])))
+    ):
+        return False
+    columns = [v for cell, v in zip(row, profile.values, strict=True) if cell in numbers]
+    over_fractions = all(
+        sum(map(str.isdecimal, values)) <= 1 + len(values) / 10 for values in columns
     )
+    steps = {int(b) - int(a) for a, b in pairwise(numbers)}
+    counting = steps == {1} and numbers[0] in ("0", "1")
+    return over_fractions or counting or (len(steps) == 1 and len(numbers) > 5)
+
+
+def _rises(cells: list[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and all(int(a) < int(b) for a, b in pairwise(cells))
 
 
 def _mostly_units(row: Row) -> bool:
@@ -116,13 +134,13 @@ def is_units_row(row: Row, profile: Profile) -> bool:
     if profile.fits(row) or not misfits:
         return False
     alone = filled(row) == len(misfits) and len(misfits) > 1
-    unlike_data = len(set(misfits)) > 1 and not profile.recurring(row)
+    unlike_data = len(set(misfits)) > 2 and not profile.recurring(row)
     return _mostly_units(misfits) or alone or unlike_data
 
 
 def join_group_names(groups: Row, names: Row) -> Row:
     """Complete blank or repeated names from the group names in the row above."""
-    spread = accumulate(groups, lambda left, cell: cell or left)
+    spread: Row = list(accumulate(groups, lambda left, cell: cell or left))
     times = Counter(names)
     return [
         f"{group} {name}".strip() if name and times[name] > 1 else name or above
@@ -135,7 +153,8 @@ def unique_names(cells: Row, remarks: list[Remark], *, has_header: bool = True) 
     given = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in cells]
     reserved = set(given)
     names: dict[str, None] = {}
-    invented, renamed = [], []
+    invented: Row = []
+    renamed: Row = []
     for position, cell in enumerate(given, start=1):
         name = base = cell or f"Column {position}"
         copy = 1

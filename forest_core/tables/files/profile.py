@@ -53,13 +53,15 @@ class Profile:
         self.usual_filled = median(map(filled, broad))
         self.values = [Counter(filter(None, column)) for column in zip(*broad, strict=True)]
         # Titles, names and units come first, so the later rows speak for the data.
-        later = broad[min(len(broad) // 2, 10) :]
-        self.looks = [self._usual_look(column) for column in zip(*later, strict=True)]
+        self.later = broad[min(len(broad) // 2, 10) :]
+        self.looks = [self._usual_look(column) for column in zip(*self.later, strict=True)]
         self.is_typed = any(look not in ("text", "blank") for look in self.looks)
 
     def _usual_look(self, cells: tuple[str, ...]) -> Look:
         looks = Counter(look for look in map(self.look_of, cells) if look != "blank")
-        look, times = max(looks.items(), key=lambda item: item[1], default=("blank", 0))
+        if not looks:
+            return "blank"
+        look, times = looks.most_common(1)[0]
         return look if times >= 0.7 * looks.total() else "text"
 
     def misfits(self, row: Row) -> list[str]:

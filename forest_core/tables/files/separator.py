@@ -57,7 +57,9 @@ def usual_width(rows: list[list[str]]) -> int:
 
 def guess_separator(lines: list[str]) -> str:
     filled = [line.strip() for line in lines if line.strip()]
-    one_name = bool(filled) and not set(filled[0]) & set(",\t;|")
+    if not filled:
+        return ","
+    one_name = not set(filled[0]) & set(",\t;|")
     if one_name and all(map(_COMMA_NUMBER.fullmatch, filled[1:])):
         return NO_SEPARATOR  # one column of decimal commas
     scores = {separator: _score(lines, separator) for separator in SEPARATORS}

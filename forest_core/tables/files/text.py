@@ -54,8 +54,8 @@ def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, lis
             "Open it in a spreadsheet program and save it as CSV or Excel."
         )
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE) if lines else None
-    if declared:
-        text, lines = text[len(lines[0].rstrip("\r\n").encode()) :], lines[1:]
+    if declared:  # its line stays, empty, so that the others keep their numbers
+        text = text.replace(lines.pop(0).rstrip("\r\n").encode(), b"", 1)
     separator = choices.separator or (declared[1] if declared else guess_separator(lines))
     if (len(separator) != 1 and separator not in SEPARATORS) or separator in '"\r\n':
         raise TableError("The separator must be one character, such as a comma.")
@@ -110,7 +110,10 @@ def _as_utf8(data: bytes, encoding: str) -> bytes:
 def _first_lines(text: bytes) -> list[str]:
     lines: list[str] = []
     size = 0
-    for line in islice(lines_of(text), _SAMPLE_LINES):
+    filled = (
+        line for line in islice(lines_of(text), 100 * _SAMPLE_LINES) if line.strip(",;|\t\r\n ")
+    )
+    for line in islice(filled, _SAMPLE_LINES):
         if len(line) > limits.MEGABYTE:  # refuse before splitting it into millions of cells
             limits.check_shape(1, max(map(line.count, ",;\t|")) // 4, raw=True)
         lines.append(line)

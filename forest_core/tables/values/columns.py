@@ -18,7 +18,7 @@ from forest_core.tables.values.conventions import Conventions
 from forest_core.tables.values.dates import Dates
 from forest_core.tables.values.labels import are_truth_words, read_labels, read_truth, truth_of
 from forest_core.tables.values.numbers import Numbers, narrowed
-from forest_core.tables.values.plain import Plain, read_plain
+from forest_core.tables.values.plain import Plain, read_plain, shows_other_marks
 from forest_core.tables.values.spellings import Mask, Spellings
 from forest_core.tables.values.survey import Survey, survey_column
 from forest_core.tables.words import agree, count, listing, quote, quoted
@@ -65,9 +65,14 @@ class ColumnTyper:
     def _examine_all(
         self, columns: dict[str, pa.ChunkedArray]
     ) -> Iterator[tuple[str, Plain | Survey]]:
+        usual = self.conventions.expects_decimal_points and not any(
+            map(shows_other_marks, columns.values())
+        )
+
         def examine(name: str) -> tuple[str, Plain | Survey]:
             column, kind = columns.pop(name), self.forced.get(name)
-            return name, read_plain(name, column, kind) or survey_column(name, column, kind)
+            plain = read_plain(name, column, kind, points_are_decimal=usual)
+            return name, plain or survey_column(name, column, kind)
 
         names = list(columns)
         if not names or len(columns[names[0]]) < _THREADED_ROWS:

@@ -29,6 +29,11 @@ class Conventions:
     )
     _examples: dict[tuple[str, str, bool], str] = field(default_factory=dict)
 
+    @property
+    def expects_decimal_points(self) -> bool:
+        chosen = self.choices.decimal or self.fallback.decimal
+        return chosen != "," and self.choices.separator != ";"
+
     def observe(self, parsed: Numbers | Dates) -> None:
         if len(parsed.readings) == 1 and isinstance(parsed, Numbers):
             self.decimals.update(filter(None, parsed.readings))

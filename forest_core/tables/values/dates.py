@@ -82,7 +82,8 @@ def parse_dates(texts: pa.Array, counts: NDArray[np.intp]) -> Dates | None:
         return None
     if _are_seasons(sample):
         return None
-    if (iso := try_cast(texts, pa.timestamp("us"))) is not None:
+    zone = "UTC" if sample[0].endswith("z") else None
+    if (iso := try_cast(texts, pa.timestamp("us", zone))) is not None:
         return Dates({None: iso.to_numpy(zero_copy_only=False, writable=True)})
     hits = {p: sum(bool(re.match(p, text)) for text in sample) for p in _SPELLINGS}
     if sum(hits.values()) < 0.4 * len(sample):

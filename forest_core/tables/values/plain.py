@@ -5,6 +5,7 @@ Most cells of a large file are of this sort, so they skip the examination that t
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ from forest_core.tables.values.dates import MOMENT, is_date_name
 from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, swap_marks, telling_example
 from forest_core.tables.values.spellings import try_cast
 
+_OTHER_MARKS = re.compile(r"[,.](?:(?<=\d,)|\d{3}\.)\d")  # 1,5 or 1.234.567
+
 
 @dataclass(frozen=True)
 class Plain:
@@ -27,7 +30,10 @@ class Plain:
     example: str = ""  # a text that shows it
 
 
-def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain | None:
+def read_plain(
+    name: str, column: pa.ChunkedArray, forced: Kind | None, *, points_are_decimal: bool
+) -> Plain | None:
+    """With `points_are_decimal`, a column of texts like 1.286 is not held in doubt."""
     if pa.types.is_timestamp(column.type) and forced in (None, "date"):
         return Plain(column.to_numpy().astype(MOMENT), "date")
     if forced not in (None, "number") or pa.types.is_dictionary(column.type):
@@ -40,8 +46,9 @@ def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain
     if not pa.types.is_string(column.type) or is_date_name(name):
         return None
 
-    example = telling_example(filter(None, column[:30].to_pylist()))
-    if example:
+    head = [cell for cell in column[:30].to_pylist() if cell]
+    example = telling_example(head)
+    if example or (points_are_decimal and any("." in cell for cell in head)):
         decimal = "," if "," in example else "."
         if decimal == ",":
             column = pa.chunked_array([swap_marks(chunk) for chunk in column.chunks])
@@ -57,6 +64,12 @@ def read_plain(name: str, column: pa.ChunkedArray, forced: Kind | None) -> Plain
     # Only zero itself may start with a zero: 007 is a code.
     padded = pc.sum(pc.starts_with(column, "0")).as_py() != np.count_nonzero(plain.values == 0)
     return None if padded else plain
+
+
+def shows_other_marks(column: pa.ChunkedArray) -> bool:
+    """Whether a column's first cells hint at a file in which 1.286 could be a thousand."""
+    head = column[:30].to_pylist() if pa.types.is_string(column.type) else []
+    return bool(_OTHER_MARKS.search(" ".join(filter(None, head))))
 
 
 def _whole_numbers(column: pa.ChunkedArray) -> Plain | None:
