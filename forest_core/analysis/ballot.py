@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.analysis.unseen import Progress, with_progress
-from forest_core.engine import Forest, Tally, Tree
+from forest_core.engine import Forest, Split, Tally, Tree
 from forest_core.engine.routing import visit
 from forest_core.engine.sampling import Counts
 from forest_core.engine.tree import Ints, Note
@@ -129,6 +129,28 @@ def special_steps(tree: Tree, x: Floats) -> list[tuple[Note, int]]:
     noted = [(step.note, step.node) for step in tree.path(x) if step.note]
     features = tree.feature if noted else ()
     return list(dict.fromkeys((note, int(features[node])) for note, node in noted))
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """What is remarkable about a row's way through one tree."""
+
+    special: list[tuple[Note, int]]
+    fork: Split | None  # the question that a change to the row answered differently
+
+
+def trace_routes(
+    forest: Forest, x: Floats, before: Floats | None = None, progress: Progress = None
+) -> list[Route]:
+    """A fork is given only for the trees whose answer differs from that for `before`."""
+    flips = flipped(cast_ballot(forest, x if before is None else before), cast_ballot(forest, x))
+
+    def trace(index: int) -> Route:
+        tree = forest.trees[index]
+        node = fork(tree, before, x) if before is not None and flips[index] else None
+        return Route(special_steps(tree, x), None if node is None else tree.split(node))
+
+    return list(with_progress(trace, range(forest.n_trees), 1, progress))
 
 
 def tied_leaves(forest: Forest, progress: Progress = None) -> list[Ints]:

@@ -1,5 +1,6 @@
 """What a tree and the forest answer across two features, with the others held still."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -135,9 +136,10 @@ def _axis(dataset: Dataset, index: int, steps: int, own: float) -> Axis:
         edges = np.append(values - 0.5, values[-1] + 0.5)
     else:
         values = np.linspace(low, high, steps)
-        half = (values[1] - values[0]) / 2
+        half = (high - low) / (steps - 1) / 2
         edges = np.append(values - half, high + half)
-        values = np.rint(values) if feature.kind == "date" else values
+        # Round values read well in a tooltip, and still lie well inside their cells.
+        values = values.round(0 if feature.kind == "date" else 1 - math.floor(math.log10(2 * half)))
     if _drawable(own):
         values[np.clip(np.searchsorted(edges, own) - 1, 0, len(values) - 1)] = own
     return Axis(index, feature, values, edges)

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.analysis.unseen import Progress, with_progress
 from forest_core.engine import Forest, Settings, Tree
-from forest_core.engine.sampling import Counts
+from forest_core.engine.sampling import Counts, draw_counts
+from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 
 MOST_REPEATS = 4  # rows drawn this often or more are counted together
 _MOST_GROUPS = 10
+_CELLS = 2**20  # trees x rows replayed at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +56,16 @@ def repeat_chances(n: int, k: int, bootstrap: bool = True) -> Floats:
     return chances
 
 
-def count_repeats(counts: Counts) -> Ints:
-    """From draw counts (trees x rows): each tree's rows drawn 0, 1, ... MOST_REPEATS+ times."""
-    at_least = [np.count_nonzero(counts >= times, axis=1) for times in range(MOST_REPEATS + 1)]
-    return -np.diff(np.column_stack(at_least), axis=1, append=0)
+def distinct_shares(
+    dataset: Dataset, settings: Settings, n_trees: int, progress: Progress = None
+) -> Floats:
+    """The share of the table's rows that each tree drew at least once."""
+
+    def count(trees: range) -> Ints:
+        return np.array([np.count_nonzero(line) for line in draw_counts(dataset, settings, trees)])
+
+    batches = spans(0, n_trees, max(1, _CELLS // dataset.n_rows))
+    return np.concatenate(list(with_progress(count, batches, -1, progress))) / dataset.n_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +105,18 @@ class TreeSample:
 
     @property
     def repeats(self) -> Ints:
-        return np.asarray(count_repeats(self.counts[None])[0])
+        """The rows drawn 0, 1, ... MOST_REPEATS or more times."""
+        return np.bincount(np.minimum(self.counts, MOST_REPEATS), minlength=MOST_REPEATS + 1)
 
     @property
     def mean(self) -> float:
         """The target's mean over the draws."""
         return float(np.average(self.dataset.y, weights=self.counts))
+
+    @property
+    def classes(self) -> Ints:
+        """The classes that were drawn at all."""
+        return np.flatnonzero(np.bincount(self.dataset.y[self.drawn].astype(np.int64)))
 
     def mix(self) -> Mix:
         group_by = _class_groups if self.dataset.is_classification else _value_groups
@@ -158,5 +173,7 @@ def _value_groups(dataset: Dataset) -> _Groups:
     """About five equally full ranges, each ending on a value that the table holds."""
     y, show = dataset.y, dataset.target.show
     tops = np.unique(np.quantile(y, np.linspace(0.2, 1, 5), method="lower"))
-    labels = [f"up to {show(tops[0])}", *(f"then to {show(top)}" for top in tops[1:])]
-    return np.searchsorted(tops, y), labels, [None] * len(labels)
+    groups = np.searchsorted(tops, y)
+    ends = [(show(y[groups == g].min()), show(top)) for g, top in enumerate(tops)]
+    labels = [low if low == high else f"{low} to {high}" for low, high in ends]
+    return groups, labels, [None] * len(labels)

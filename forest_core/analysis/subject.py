@@ -59,6 +59,13 @@ class Subject:
             new_levels[feature] = str(value)
         return replace(self, x=x, new_levels=new_levels)
 
+    def moved_to(self, place: dict[int, float]) -> "Subject":
+        """Set values that are encoded already, by feature."""
+        x = self.x.copy()
+        x[list(place)] = list(place.values())
+        new_levels = {j: text for j, text in self.new_levels.items() if x[j] == self.x[j]}
+        return replace(self, x=x, new_levels=new_levels)
+
     def unchanged(self) -> "Subject":
         return replace(self, x=self.original, new_levels={})
 

@@ -33,10 +33,17 @@ def set_subject(subject: Subject) -> None:
     }
 
 
-def select_row(row: int | None = None, tree: int | None = None) -> None:
+def select_row(row: int | None = None) -> None:
     """Return to a row of the table: this one, or else the one that was selected last."""
     workspace().values.pop(_KEY, None)
-    workspace().select(row=row, tree=tree)
+    workspace().select(row=row)
+
+
+def select_cell(tree: int | None = None, row: int | None = None) -> None:
+    """Like `Workspace.select`, but naming a row also ends any changes to it."""
+    workspace().select(tree=tree)
+    if row is not None:
+        select_row(row)
 
 
 def subject_notice(subject: Subject) -> None:

@@ -9,10 +9,10 @@ from forest_core.analysis.ballot import (
     Ballot,
     cast_ballot,
     flipped,
-    fork,
     row_ballot,
     special_steps,
     tied_leaves,
+    trace_routes,
     vote_table,
 )
 from forest_core.analysis.subject import Subject, typical_row
@@ -80,9 +80,8 @@ def test_a_tree_flips_only_where_the_paths_part_on_the_changed_feature(forest):
     after = before.with_value(1, 4 if before.x[1] < 2 else 0)
     flips = flipped(cast_ballot(forest, before.x), cast_ballot(forest, after.x))
     assert flips.any()
-    for tree, flip in zip(forest.trees, flips, strict=True):
-        node = fork(tree, before.x, after.x)
-        assert not flip if node is None else tree.feature[node] == 1
+    for route, flip in zip(trace_routes(forest, after.x, before.x), flips, strict=True):
+        assert route.fork.feature.name == "count" if flip else route.fork is None
 
 
 def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(saints):

@@ -8,7 +8,7 @@ from forest_core.analysis.samples import (
     MOST_REPEATS,
     RowSample,
     TreeSample,
-    count_repeats,
+    distinct_shares,
     repeat_chances,
     sampling_theory,
 )
@@ -33,7 +33,10 @@ def test_seven_draws_hold_66_percent_of_seven_rows_and_many_hold_63(saints):
 def test_theory_matches_the_average_sample(forest):
     many = grow_forest(forest.dataset, forest.settings, 400)
     theory = sampling_theory(forest.dataset, forest.settings)
-    assert count_repeats(many.in_bag()).mean(axis=0) == pytest.approx(theory.repeats, abs=0.6)
+    repeats = [TreeSample.of(tree).repeats for tree in many.trees]
+    assert np.mean(repeats, axis=0) == pytest.approx(theory.repeats, abs=0.6)
+    shares = distinct_shares(many.dataset, many.settings, 400)
+    assert shares.tolist() == (many.in_bag() > 0).mean(axis=1).tolist()
     for row in (0, 1, 2):
         sample = RowSample.of(many, row, many.row_draws(row))
         assert len(sample.judges) == pytest.approx(sample.expected_judges, abs=40)

@@ -1,0 +1,39 @@
+// Rows x trees of votes. The row's name, its results and the truth stay put while the trees scroll.
+import { element } from "../shell/mount.js";
+import { dress, legend } from "./tiles.js";
+
+function line(row, { trees, tree: selectedTree }, pinned) {
+  const pick = element("button", { "aria-pressed": row.selected }, row.name);
+  const cells = row.votes.map(([mark, colour, pale, label], i) => {
+    const title = `Tree ${trees[i] + 1}: ${label}${pale ? " (drew this row)" : ""}`;
+    const cell = element("td", { class: "fx-tile", title, "data-tree": trees[i] }, mark);
+    return dress(cell, { colour, pale, selected: row.selected && trees[i] === selectedTree });
+  });
+  const results = row.results.map((words) => element("td", { title: words }, words));
+  const start = pinned([element("th", { scope: "row" }, pick), ...results]);
+  return element("tr", { "data-row": row.index }, ...start, ...cells);
+}
+
+export default function render(root, data, send) {
+  if (!root.firstChild) root.append(element("div", { class: "fx-vote-table" }), element("div"));
+  const [scroller, key] = root.children;
+  const pinned = (cells) => cells.map((cell) => (cell.classList.add("fx-pinned"), cell));
+  const heading = (words) => element("th", { scope: "col" }, words);
+  const head = [...pinned(data.headings.map(heading)), ...data.trees.map((t) => heading(t + 1))];
+  const body = element("tbody", {}, ...data.rows.map((row) => line(row, data, pinned)));
+  const table = element("table", { "aria-label": "Votes by row and tree" });
+  table.append(element("thead", {}, element("tr", {}, ...head)), body);
+  body.onclick = ({ target }) => {
+    const { tree } = target.dataset;
+    const row = target.closest("tr")?.dataset.row;
+    if (row) send({ row: Number(row), tree: tree ? Number(tree) : null });
+  };
+  const hadFocus = scroller.contains(document.activeElement);
+  scroller.replaceChildren(table);
+  key.replaceChildren(legend(data.legend));
+  const lefts = head.slice(0, data.headings.length).map((cell) => cell.offsetLeft);
+  for (const { cells } of table.rows) {
+    lefts.forEach((left, i) => (cells[i].style.left = `${left}px`));
+  }
+  if (hadFocus) table.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
+}

@@ -1,0 +1,78 @@
+// Groups of small buttons, each a tree or a row. Arrow keys move within a group.
+import { element } from "../shell/mount.js";
+
+/** Gives a tile, a swatch or a table cell its colour and state. */
+export function dress(node, { colour, pale, ringed, selected }) {
+  node.style.setProperty("--colour", colour ?? "");
+  node.toggleAttribute("data-coloured", Boolean(colour));
+  node.toggleAttribute("data-pale", Boolean(pale));
+  node.toggleAttribute("data-ringed", Boolean(ringed));
+  node.toggleAttribute("data-selected", Boolean(selected));
+  return node;
+}
+
+export function legend(entries) {
+  const entry = (each) => {
+    const swatch = element("i", { class: "fx-tile", "aria-hidden": "true" }, each.mark ?? "");
+    return element("li", {}, dress(swatch, each), each.text);
+  };
+  return element("ul", { class: "fx-tile-legend" }, ...entries.map(entry));
+}
+
+// Tiles are changed in place, so the focus stays and a thousand of them redraw quickly.
+function fill(button, tile) {
+  const json = JSON.stringify(tile);
+  if (button.json === json) return;
+  Object.assign(dress(button, tile), { json, title: tile.tip, choice: tile.choice });
+  button.setAttribute("aria-label", tile.tip);
+  const parts = [["span", tile.name], ["b", tile.mark], ["sup", tile.badges]];
+  const shown = parts.filter(([, words]) => words);
+  button.replaceChildren(...shown.map(([tag, words]) => element(tag, {}, words)));
+}
+
+function resize(parent, count, make) {
+  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length < count) parent.append(make());
+  return [...parent.children];
+}
+
+function moveFocus(event) {
+  const tiles = [...event.currentTarget.children];
+  const perLine = tiles.filter((tile) => tile.offsetTop === tiles[0].offsetTop).length;
+  const at = tiles.indexOf(event.target);
+  const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perLine, ArrowDown: perLine };
+  const to = { Home: 0, End: tiles.length - 1 }[event.key] ?? at + steps[event.key];
+  if (!tiles[to]) return;
+  event.preventDefault();
+  [tiles[at].tabIndex, tiles[to].tabIndex] = [-1, 0];
+  tiles[to].focus();
+}
+
+function newGroup(send) {
+  const tiles = element("div", { class: "fx-tiles", role: "toolbar" });
+  tiles.onkeydown = moveFocus;
+  tiles.onclick = ({ target }) => {
+    const choice = target.closest("button")?.choice;
+    if (choice) send(choice);
+  };
+  return element("section", {}, element("p"), tiles);
+}
+
+export default function render(root, data, send) {
+  if (!root.firstChild) root.append(element("div", { class: "fx-tile-groups" }), element("div"));
+  const [groups, key] = root.children;
+  groups.dataset.size = data.size;
+  resize(groups, data.groups.length, () => newGroup(send)).forEach((section, i) => {
+    const { title, tiles } = data.groups[i];
+    const [heading, place] = section.children;
+    heading.textContent = title;
+    place.setAttribute("aria-label", title);
+    const buttons = resize(place, tiles.length, () => element("button", { class: "fx-tile" }));
+    const entry = Math.max(0, tiles.findIndex(({ selected }) => selected));
+    buttons.forEach((button, j) => {
+      fill(button, tiles[j]);
+      button.tabIndex = j === entry ? 0 : -1;
+    });
+  });
+  key.replaceChildren(...(data.legend.length ? [legend(data.legend)] : []));
+}

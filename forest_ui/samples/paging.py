@@ -1,0 +1,58 @@
+"""Pages of rows and of trees. The page on show is the one that holds the selection."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_ui import text
+from forest_ui.forest.panels import Draws
+from forest_ui.page import controlled, workspace
+from forest_ui.votes.subject import select_row
+
+_ROWS_A_PAGE = 10
+
+
+def page_of(index: int, size: int, total: int) -> range:
+    return range(first := index - index % size, min(first + size, total))
+
+
+def span_of(rows: range) -> str:
+    """Some of the dataset's rows, by their numbers in the table."""
+    dataset = workspace().dataset
+    if len(rows) == dataset.n_rows:
+        return f"All {text.count(dataset.n_rows, 'row')}"
+    first, last = dataset.row_numbers[[rows[0], rows[-1]]] + 1
+    return f"Rows {first:,} to {last:,} ({len(rows)} of {dataset.n_rows:,})"
+
+
+def row_pages(shown: range, *, key: str) -> None:
+    _pages("Pages of rows", shown, _ROWS_A_PAGE, workspace().dataset.n_rows, select_row, key)
+
+
+def tree_pages(shown: range, size: int, total: int, *, key: str) -> None:
+    _pages("Pages of trees", shown, size, total, lambda tree: workspace().select(tree=tree), key)
+
+
+def _pages(
+    label: str, shown: range, size: int, total: int, select: Callable[[int], None], key: str
+) -> None:
+    if total <= size:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+        st.caption(label, width="content")
+        controlled(
+            lambda _, **options: st.pagination(-(-total // size), max_visible_pages=5, **options),
+            label,
+            current=shown.start // size + 1,
+            on_change=lambda page: select((page - 1) * size),
+            key=key,
+        )
+
+
+def replayed(forest: Forest, draws: Draws) -> Forest:
+    """The trees whose draws are known. On a huge table the rest follow over the next few runs."""
+    if (known := len(draws.counts)) == forest.n_trees:
+        return forest
+    st.progress(known / forest.n_trees, f"Only {known:,} of {forest.n_trees:,} trees so far…")
+    return forest.head(known)

@@ -1,0 +1,105 @@
+"""The map of two features."""
+
+import numpy as np
+import streamlit as st
+
+from forest_core.analysis.regions import Regions, leading_features, map_regions
+from forest_core.analysis.subject import Subject, typical_row
+from forest_core.engine import Forest
+from forest_core.engine.tree import Ints
+from forest_ui import text
+from forest_ui.page import Click, chart, memo, note, tree_picker, watched, workspace
+from forest_ui.quality.choices import choice
+from forest_ui.state.cache import identity
+from forest_ui.votes import wording
+from forest_ui.votes.map_figure import map_figure
+from forest_ui.votes.subject import select_row, set_subject
+
+_HELD = ("This row's values", "Typical values")
+
+
+def region_map(forest: Forest, subject: Subject) -> None:
+    dataset = forest.dataset
+    # The first choice of axes is kept, so that the map does not turn when a slider moves.
+    leading = memo(dataset, "map features", lambda: leading_features(forest))
+    if not leading:
+        note("Every column is blank, so there is nothing to map.", "info")
+        return
+    with st.container(horizontal=True, wrap=False):
+        across = _feature_choice("Across", leading, leading[0])
+        others = [j for j in leading if j != across]
+        up = _feature_choice("Up", others, others[0]) if others else None
+        holding = choice(st.selectbox, "Hold the rest at", "votes_held", _HELD[0], options=_HELD)
+        tree = tree_picker(forest)
+    held = subject
+    if holding != _HELD[0]:
+        typical = memo(dataset, "typical row", lambda: typical_row(dataset))
+        held = Subject.of_values(dataset, "typical values", typical)
+    place, caption = st.container(), st.container()
+    regions = watched(
+        forest,
+        ("map", across, up, held.x.tobytes(), subject.x.tobytes()),
+        lambda _: map_regions(forest, across, up, held.x, subject.x),
+        label="Drawing the map",
+        patience=0.6,
+    )
+    if regions is None:
+        return
+    dots, titles = regions.dots(), (f"Tree {tree + 1}", f"The forest of {forest.n_trees:,}")
+    with caption:
+        note(f"{_holding(regions, held, subject)} {_reading(regions, dots, subject)}")
+    with place:
+        chart(
+            map_figure(regions, regions.answers_of(forest, tree), titles, dots, subject),
+            key="votes_map",
+            alt=f"What tree {tree + 1} and the forest answer across {dataset.features[across].name}"
+            + ("" if up is None else f" and {dataset.features[up].name}"),
+            height=380,
+            on_click=lambda click: _follow(click, regions, subject),
+            view=(identity(dataset), across, up),
+        )
+
+
+def _feature_choice(label: str, allowed: list[int], default: int) -> int:
+    features, name = workspace().dataset.features, f"votes_{label.lower()}"
+    places = {features[j].name: j for j in sorted(allowed)}
+    if workspace().values.get(name) not in places:
+        workspace().values[name] = features[default].name
+    return places[choice(st.selectbox, label, name, None, options=list(places))]
+
+
+def _follow(click: Click, regions: Regions, subject: Subject) -> None:
+    if click.trace > 1:
+        select_row(click.customdata)
+        return
+    cell = zip((regions.up, regions.across), click.index, strict=True)
+    set_subject(subject.moved_to({axis.index: axis.values[i] for axis, i in cell if axis}))
+
+
+def _holding(regions: Regions, held: Subject, subject: Subject) -> str:
+    mapped = {axis.index for axis in (regions.across, regions.up) if axis}
+    rest = [j for j in range(regions.dataset.n_features) if j not in mapped]
+    if not rest:
+        return "There is no other feature to hold."
+    at = f"the values of {subject.name}" if held is subject else "their middle or commonest values"
+    return f"The other features are held at {at}: {wording.values_of(held, rest)}."
+
+
+def _reading(regions: Regions, dots: Ints, subject: Subject) -> str:
+    dataset = regions.dataset
+    some = len(dots) < dataset.n_rows
+    sentences = [
+        "Paler regions are closer votes." if dataset.is_classification else "",
+        f"The dots are {f'{len(dots):,} of ' if some else ''}the table's "
+        f"{text.count(dataset.n_rows, 'row')}; their other features differ, so a dot's own vote "
+        "may differ from its region's.",
+        "Click a dot to follow that row, or a region to move this row there.",
+    ]
+    for axis in filter(None, (regions.across, regions.up)):
+        if axis.hidden_levels:
+            rarer = text.count(axis.hidden_levels, "rarer value")
+            sentences.append(f"Not shown: {rarer} of {axis.feature.name}.")
+        if np.isnan(axis.place(subject.x[[axis.index]])[0]):
+            value = subject.show(axis.index)
+            sentences.append(f"This row is not marked, as its {axis.feature.name} is {value}.")
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,30 @@
+"""The three games that the Saints have yet to play."""
+
+from functools import cache
+
+from forest_core.analysis.subject import Subject
+from forest_core.tables import Table, TableError, read_table
+from forest_ui.examples import load_example
+from forest_ui.page import workspace
+from forest_ui.paths import ASSETS
+
+
+def upcoming_games() -> list[Subject]:
+    """Empty unless the table is the Saints and the games hold every column in use."""
+    space = workspace()
+    if space.example != "saints":
+        return []
+    dataset, frame = space.dataset, _games().frame
+    if any(feature.name not in frame for feature in dataset.features):
+        return []
+    try:
+        rows = dataset.encode(frame)
+    except TableError:  # a column was given a kind that the games do not fit
+        return []
+    return [Subject.of_values(dataset, f"upcoming game {i}", x) for i, x in enumerate(rows, 1)]
+
+
+@cache
+def _games() -> Table:
+    path = ASSETS / "examples" / "saints_upcoming.csv"
+    return read_table(path, like=load_example("saints").table)

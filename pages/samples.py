@@ -1,0 +1,44 @@
+"""Which rows did each tree see?"""
+
+import streamlit as st
+
+from forest_core.analysis.samples import sampling_theory
+from forest_ui.forest.panels import nearby_draws
+from forest_ui.page import answer, current_forest, row_picker, tree_picker
+from forest_ui.samples import sections, wording
+from forest_ui.samples.paging import replayed, row_pages
+from forest_ui.votes.subject import select_cell
+from forest_ui.widgets.grids import samples_grid
+
+forest = current_forest()
+draws = nearby_draws(forest)
+with st.container():
+    sentence = st.container()
+    forest = replayed(forest, draws)
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    tree, row = tree_picker(forest), row_picker()
+    row_pages(draws.rows, key="samples_page")
+
+sample = sections.sample_of(forest, tree)
+theory = sampling_theory(forest.dataset, forest.settings)
+with sentence:
+    answer(*wording.headline(tree, sample, forest.settings, theory))
+
+samples_grid(
+    forest.dataset,
+    draws.rows,
+    draws.counts,
+    key="samples_grid",
+    tree=tree,
+    row=row,
+    on_select=select_cell,
+    height=76 + 22 * min(forest.dataset.n_rows, 10),
+)
+
+of_tree, of_row = st.columns(2, border=True)
+with of_tree:
+    sections.tree_rows(tree, sample)
+with of_row:
+    sections.row_trees(forest, draws, tree)
+sections.summaries(forest, tree, sample, theory)
