@@ -3,31 +3,33 @@
 import streamlit as st
 
 from forest_ui.drivers import columns, rows, wording
-from forest_ui.drivers.shared import recall, section_tabs
+from forest_ui.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.page import answer, current_forest
+from forest_ui.quality.choices import open_tab, recall
 
 forest = current_forest(partial=False)
+dataset = forest.dataset
+
 headline = st.container()
-section, tab = section_tabs()
-
+ranking = columns.rank_columns(forest)
 with headline:
-    sentence = st.container()
-    ranking = columns.rank_columns(forest)
-    with sentence:
-        if ranking is None:
-            answer(f"Finding what drives {forest.dataset.target.name}…")
-        else:
-            answer(*wording.importance_answer(forest.dataset, ranking.importance))
+    if ranking is None:
+        answer(f"What drives {dataset.target.name}?", "Each column is shuffled in turn to see.")
+    else:
+        answer(*wording.importance_answer(dataset, ranking.importance))
 
+order = ranking.columns if ranking else list(range(dataset.n_features))
+section, tab = open_tab("drivers_tab", TABS)
 with tab:
-    order = ranking.columns if ranking else list(range(forest.dataset.n_features))
-    if section == "row":
-        rows.why_this_row(forest)
-    elif section == "similar":
-        rows.similar_rows(forest, order)
-    elif section == "odd":
-        rows.odd_rows(forest, order)
-    elif section == "effect" and (ranking or recall("column", None) is not None):
-        columns.how_it_acts(forest, order)
-    elif section == "ranking" and ranking:
+    if section == RANKING and ranking:
         columns.what_matters(forest, ranking)
+    elif section == EFFECT and (ranking or recall("drivers_column") is not None):
+        columns.how_it_acts(forest, order)
+    elif section == WHY:
+        rows.why_this_row(forest)
+    elif section == SIMILAR:
+        rows.similar_rows(forest, order)
+    elif section == ODD:
+        rows.odd_rows(forest, order)
+    else:
+        st.caption("This fills in once every column has been shuffled.")

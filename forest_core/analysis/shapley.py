@@ -45,7 +45,10 @@ class Contributions:
 def explain_row(
     forest: Forest, row: int, of_class: int | None = None, progress: Progress = None
 ) -> Contributions:
-    """Explain a training row's OOB prediction, or if it has none, the whole forest's."""
+    """Explain a training row's OOB prediction, or if it has none, the whole forest's.
+
+    A classifier's prediction is the share of the votes for `of_class`, by default the winner.
+    """
     trees, out_of_bag = trees_to_ask(forest, row)
     found = contributions(forest, forest.dataset.X[row], of_class, trees, progress)
     return replace(found, out_of_bag=out_of_bag)
@@ -60,7 +63,10 @@ def contributions(
 ) -> Contributions:
     """Explain what all the trees, or the given ones, say of one encoded row."""
     X = as_matrix(forest.dataset, np.reshape(x, (1, -1)))
-    shown, trees = class_to_show(forest.dataset, of_class), trees or forest.trees
+    trees = trees or forest.trees
+    if of_class is None and forest.dataset.is_classification:
+        of_class = int(np.bincount([int(tree.answers(X)[0]) for tree in trees]).argmax())
+    shown = class_to_show(forest.dataset, of_class)
     parts = with_progress(lambda tree: _of_tree(tree, X, shown), trees, -1, progress)
     mean = np.asarray(sum(parts)) / len(trees)
     return Contributions(X[0], shown, float(mean[0]), mean[2:], float(mean[1]), len(trees))

@@ -17,21 +17,14 @@ from forest_core.analysis.related import MOST_COLUMNS, Related, related_columns
 from forest_core.engine import Forest
 from forest_ui import text
 from forest_ui.drivers import effect_figures, figures, wording
-from forest_ui.drivers.shared import (
-    choice,
-    class_choice,
-    computed,
-    open_section,
-    recall,
-    remember,
-    select_clicked_row,
-)
+from forest_ui.drivers.shared import EFFECT, class_choice, computed, select_clicked_row
 from forest_ui.glossary import help_for
-from forest_ui.page import Click, chart, controlled, note, threads, workspace
+from forest_ui.page import Click, chart, controlled, note, row_picker, threads
+from forest_ui.quality.choices import choice, recall, remember
 
 MOST_ROWS = 50_000
 _MOST_LISTED = 200
-_MEASURES = {"error": "Wrong answers", "brier": "Vote shares"}
+_MEASURES = {"error": "By wrong answers", "brier": "By vote shares"}
 _ALONE = -1
 
 
@@ -43,8 +36,8 @@ class Ranking:
 
 def rank_columns(forest: Forest) -> Ranking | None:
     """Permutation importance as the user has set it up. None while it is being measured."""
-    measure: Measure = recall("measure", usual_measure(forest.dataset))
-    groups, n_jobs = recall("groups", None), threads()
+    measure: Measure = recall("drivers_measure", usual_measure(forest.dataset))
+    groups, n_jobs = recall("drivers_groups"), threads()
     groups = groups and tuple(map(tuple, groups))
     found = computed(
         forest,
@@ -59,9 +52,11 @@ def rank_columns(forest: Forest) -> Ranking | None:
 
 def what_matters(forest: Forest, ranking: Ranking) -> None:
     dataset, found, n_jobs = forest.dataset, ranking.importance, threads()
-    related = _related(forest, ranking)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        most = _ranking_controls(forest, ranking, related)
+    related, most = None, wording.MOST_BARS
+    if found.scored:
+        related = _related(forest, ranking)
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            most = _ranking_controls(forest, ranking, related)
     picture = st.container()
     impurity = computed(
         forest,
@@ -72,21 +67,14 @@ def what_matters(forest: Forest, ranking: Ranking) -> None:
     )
 
     def show_effect(click: Click) -> None:
-        remember("column", click.customdata)
-        open_section("effect")
+        remember(drivers_column=click.customdata, drivers_second=_ALONE, drivers_tab=EFFECT)
 
     with picture:
-        pending = np.full(dataset.n_features, np.nan)
-        bars = figures.importance_bars(
-            dataset, found, pending if impurity is None else impurity, most
-        )
+        shares = np.full(dataset.n_features, np.nan) if impurity is None else impurity
         alt = "Columns by importance. " + wording.importance_answer(dataset, found)[0]
+        bars = figures.importance_bars(dataset, found, shares, most)
         chart(bars, key="importance", alt=alt, on_click=show_effect)
-    some = f"The top {most} of {len(found.groups):,}. " if most < len(found.groups) else ""
-    note(
-        f"{some}Whiskers are 95% intervals, and a grey bar's interval reaches zero: no clear "
-        "effect. Click a bar to see how its column acts."
-    )
+    note(f"{wording.importance_legend(found, most)} Click a bar to see how its column acts.")
     if related is not None:
         note(wording.related_note(dataset, related), "info" if related.families else "caption")
     if impurity is not None:
@@ -95,9 +83,9 @@ def what_matters(forest: Forest, ranking: Ranking) -> None:
 
 def _related(forest: Forest, ranking: Ranking) -> Related | None:
     compared = tuple(sorted(ranking.columns[:MOST_COLUMNS]))
-    if len(compared) < forest.dataset.n_features and recall("groups", None):
-        compared = tuple(recall("compared", compared))  # those that the groups were formed from
-    remember("compared", list(compared))
+    if len(compared) < forest.dataset.n_features and recall("drivers_groups"):
+        compared = tuple(recall("drivers_compared"))  # those that the groups were formed from
+    remember(drivers_compared=list(compared))
     return computed(
         forest.dataset,
         ("related", compared),
@@ -112,7 +100,7 @@ def _ranking_controls(forest: Forest, ranking: Ranking, related: Related | None)
         choice(
             st.segmented_control,
             "Judge by",
-            "measure",
+            "drivers_measure",
             ranking.importance.measure,
             options=list(_MEASURES),
             format_func=_MEASURES.get,
@@ -123,45 +111,50 @@ def _ranking_controls(forest: Forest, ranking: Ranking, related: Related | None)
     controlled(
         st.toggle,
         "Shuffle related columns together",
-        current=bool(recall("groups", None)),
-        on_change=lambda together: remember("groups", groups if together else None),
+        current=bool(recall("drivers_groups")),
+        on_change=lambda together: remember(drivers_groups=groups if together else None),
         key="drivers_together",
         disabled=not groups,
         help=help_for("Permutation importance"),
     )
     n_bars = min(len(ranking.importance.groups), _MOST_LISTED)
-    if n_bars > figures.MOST_BARS:
+    if n_bars > wording.MOST_BARS:
         words = f"Show {'all' if n_bars < _MOST_LISTED else 'the top'} {n_bars}"
-        if choice(st.toggle, words, "all", False):
+        if choice(st.toggle, words, "drivers_all", False):
             return n_bars
-    return figures.MOST_BARS
+    return wording.MOST_BARS
 
 
 def how_it_acts(forest: Forest, order: list[int]) -> None:
-    dataset, row, n_jobs = forest.dataset, workspace().row, threads()
+    dataset, n_jobs = forest.dataset, threads()
     names = [feature.name for feature in dataset.features]
+    # Kept, so that the picture stays on its column when a slider changes the ranking.
+    remember(drivers_column=recall("drivers_column", order[0]))
+    if recall("drivers_second") == recall("drivers_column"):
+        remember(drivers_second=_ALONE)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = choice(
             st.selectbox,
             "Column",
-            "column",
+            "drivers_column",
             order[0],
             options=order,
             format_func=names.__getitem__,
             help=help_for("Partial dependence"),
-            width=240,
+            width=220,
         )
         second = choice(
             st.selectbox,
             "Together with",
-            "second",
+            "drivers_second",
             _ALONE,
             options=[_ALONE, *(column for column in order if column != first)],
             format_func=[*names, "(no second column)"].__getitem__,
-            width=240,
+            width=220,
         )
         of_class = class_choice(dataset)
-        singly = choice(st.toggle, "Single rows", "curves", True, disabled=second != _ALONE)
+        row = row_picker() if second == _ALONE else None
+        singly = second == _ALONE and choice(st.toggle, "Single rows", "drivers_curves", True)
 
     columns = (first,) if second == _ALONE else (first, second)
     effect = computed(
@@ -179,7 +172,7 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
     picture = st.container()
     if second != _ALONE:
         figure = effect_figures.effect_grid(dataset, effect)
-    elif singly:
+    elif singly and row is not None:
         own = computed(
             forest,
             ("own effect", first, of_class, row),

@@ -15,8 +15,7 @@ from forest_ui.drivers import wording
 
 Figure = dict[str, Any]
 
-MOST_BARS = 15
-_MOST_PUSHES = 10
+_MOST_PUSHES = 8
 _LABEL = 34
 _BAR_HEIGHT = 24
 _LEGEND_CLASSES = 12
@@ -46,13 +45,17 @@ def _bar_layout(names: Sequence[str], x_axis: dict[str, Any], bar_height: int) -
 
 
 def importance_bars(
-    dataset: Dataset, found: Importance, impurity: Floats | None = None, most: int = MOST_BARS
+    dataset: Dataset,
+    found: Importance,
+    impurity: Floats | None = None,
+    most: int = wording.MOST_BARS,
 ) -> Figure:
     """Permutation importance with 95% intervals, and impurity importance beside it if given.
 
     Each bar's customdata is the first column of its group.
     """
-    shown = found.order[:most]
+    ranked = found.scored or impurity is None
+    shown = (found.order if ranked else np.argsort(-np.asarray(impurity), kind="stable"))[:most]
     groups = [found.groups[place] for place in shown]
     names = [wording.group_name(dataset, group, _LABEL - 12 * (len(group) > 2)) for group in groups]
     in_points = dataset.is_classification and found.measure == "error"
@@ -101,6 +104,10 @@ def importance_bars(
             "fixedrange": True,
         }
         headings.append(("x2 domain", "Impurity importance, on seen rows"))
+        if not found.scored:
+            del traces[0], headings[0]
+            layout["xaxis"]["visible"], layout["xaxis2"]["domain"] = False, [0, 1]
+            layout["yaxis"]["anchor"] = "x2"
     top = {"x": 0, "xanchor": "left", "y": 1, "yref": "paper", "yanchor": "bottom"}
     layout["annotations"] = [
         top | {"xref": axis, "text": f"<b>{words}</b>", "showarrow": False}
@@ -124,6 +131,7 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
     stops = found.base + np.cumsum([0, *pushes])
     span = float(np.ptp(stops))
     ends = [found.base, found.prediction]
+    up, down = _push_colours(dataset, found.of_class)
     steps = {
         "type": "bar",
         "orientation": "h",
@@ -133,7 +141,7 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
         "text": [wording.change(push, found.of_class) for push in pushes],
         "textposition": "outside",
         "cliponaxis": False,
-        "marker": {"color": [theme.DIVERGING[2 if push > 0 else 0] for push in pushes]},
+        "marker": {"color": [up if push > 0 else down for push in pushes]},
         "width": 0.7,
         "hoverinfo": "skip",
     }
@@ -163,6 +171,14 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
     }
     layout = _bar_layout(["An average row", *names, "This row"], x_axis, _BAR_HEIGHT)
     return {"data": [steps, thread, marks], "layout": layout | {"margin": {"t": 8}}}
+
+
+def _push_colours(dataset: Dataset, of_class: int | None) -> tuple[str, str]:
+    """Upwards and downwards: each takes the colour of the class that it pushes towards."""
+    if of_class is None:
+        return theme.DIVERGING[2], theme.DIVERGING[0]
+    other = theme.class_colour(1 - of_class) if dataset.n_classes == 2 else theme.MUTED
+    return theme.class_colour(of_class), other
 
 
 def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> Figure:

@@ -11,23 +11,25 @@ from forest_core.tables.encoding import Dataset
 from forest_ui import text
 from forest_ui.drivers import figures, wording
 from forest_ui.drivers.shared import (
+    WHY,
     class_choice,
     computed,
-    open_section,
     row_list,
     select_clicked_row,
 )
 from forest_ui.page import chart, link_to, note, row_picker
+from forest_ui.quality.choices import remember
 
 _MOST_LISTED = 100
 _LEAST_LISTED = 5
+_NEIGHBOURS = 20
 
 
 def why_this_row(forest: Forest) -> None:
     dataset = forest.dataset
     with st.container(horizontal=True, vertical_alignment="bottom"):
         row = row_picker()
-        of_class = class_choice(dataset, int(dataset.y[row]))
+        of_class = class_choice(dataset, or_winner=True)
         link_to("votes", "See each tree's vote on this row")
     found = computed(
         forest,
@@ -50,13 +52,21 @@ def similar_rows(forest: Forest, order: list[int]) -> None:
         found = computed(
             forest,
             ("neighbours", row),
-            lambda progress: neighbours(forest, row, progress=progress),
+            lambda progress: neighbours(forest, row, _NEIGHBOURS, progress),
             "Finding this row's neighbours",
         )
         if found is not None:
             note(wording.neighbours_answer(dataset, found), "text")
             facts = {"Same leaf": ["selected", *map(text.percent, found.proximity)]}
-            row_list(dataset, [row, *found.rows.tolist()], facts, order, key="near", height=320)
+            row_list(
+                dataset,
+                [row, *found.rows.tolist()],
+                facts,
+                order,
+                key="near",
+                alt="The closest rows",
+                height=350,
+            )
     with on_map:
         _map(forest, row)
 
@@ -93,7 +103,7 @@ def odd_rows(forest: Forest, order: list[int]) -> None:
 
 
 def _explain_it() -> None:
-    open_section("row")
+    remember(drivers_tab=WHY)
 
 
 def _mislabelled(forest: Forest, order: list[int]) -> None:
@@ -113,7 +123,15 @@ def _mislabelled(forest: Forest, order: list[int]) -> None:
         facts["Votes against"] = [f"{round(share * n):,} of {n:,}" for share, n in votes]
     else:
         facts["Typical misses"] = [f"{times:.1f}" for times in found.strength[top]]
-    row_list(dataset, found.rows[top].tolist(), facts, order, key="doubts", on_pick=_explain_it)
+    row_list(
+        dataset,
+        found.rows[top].tolist(),
+        facts,
+        order,
+        key="doubts",
+        alt="Possibly mislabelled rows",
+        on_pick=_explain_it,
+    )
     some = f"The first {_MOST_LISTED}. " if len(found.rows) > _MOST_LISTED else ""
     note(
         f"{some}Check these against their source: a true surprise looks the same as a slip, and "
@@ -136,7 +154,7 @@ def _outliers(forest: Forest, order: list[int]) -> None:
         "Distance": [f"{distance:.1f}" for distance in found.distance[: len(rows)]],
         "Stands out in": [_oddest_value(dataset, found, place) for place in range(len(rows))],
     }
-    row_list(dataset, rows, facts, order, key="outliers", on_pick=_explain_it)
+    row_list(dataset, rows, facts, order, key="outliers", alt="Outliers", on_pick=_explain_it)
     note(f"The farthest {len(rows)}, each measured in the trees that did not see it.")
 
 

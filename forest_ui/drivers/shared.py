@@ -1,42 +1,25 @@
-"""What the sections of the page have in common: waiting for work, choices, and lists of rows."""
+"""What the sections of the page have in common: their tabs, waiting, and lists of rows."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from forest_core.analysis.decisions import default_positive
 from forest_core.analysis.unseen import Progress
 from forest_core.tables.encoding import Dataset
 from forest_ui.drivers import wording
-from forest_ui.page import Click, background, controlled, workspace
+from forest_ui.page import Click, watched, workspace
+from forest_ui.quality.choices import choice, current_positive
 
 T = TypeVar("T")
 
-SECTIONS = {
-    "ranking": "What matters",
-    "effect": "How a column acts",
-    "row": "Why this row",
-    "similar": "Similar rows",
-    "odd": "Odd rows",
-}
+TABS = ("What matters", "How a column acts", "Why this row", "Similar rows", "Odd rows")
+RANKING, EFFECT, WHY, SIMILAR, ODD = TABS
+
 _PATIENCE = 0.5  # seconds; quicker work replaces the last picture with no progress bar between
-_POLL = 0.1
 _COLUMNS_LISTED = 30
-
-
-@dataclass
-class _Meter:
-    share: float = 0.0
-    abandoned: bool = False
-
-    def report(self, share: float) -> None:
-        if self.abandoned:
-            raise CancelledError
-        self.share = share
+_WINNER = -1
 
 
 def computed(
@@ -46,71 +29,27 @@ def computed(
     label: str,
     patience: float = _PATIENCE,
 ) -> T | None:
-    """`compute(progress)` in the background, with progress and Stop. None until it is done."""
-
-    def steps() -> Iterator[tuple[float, T | None]]:
-        meter = _Meter()
-        with ThreadPoolExecutor(1) as thread:
-            work = thread.submit(compute, meter.report)
-            try:
-                while not wait([work], _POLL).done:
-                    yield meter.share, None
-                yield 1.0, work.result()
-            finally:
-                meter.abandoned = True
-
-    return background(owner, ("drivers", key), steps, label=label, patience=patience).value
+    return watched(owner, ("drivers", key), compute, label=label, patience=patience)
 
 
-def open_section(name: str) -> None:
-    st.session_state["drivers_section"] = SECTIONS[name]
-
-
-def section_tabs() -> tuple[str, Any]:
-    """Draw the tabs, and return the open one with its name. It outlasts a visit to another page."""
-    current = st.session_state.get("drivers_section", SECTIONS["ranking"])
-    st.session_state["drivers_tabs"] = current
-    tabs = st.tabs(
-        list(SECTIONS.values()),
-        key="drivers_tabs",
-        on_change=lambda: st.session_state.update(drivers_section=st.session_state.drivers_tabs),
-    )
-    return next((name, tab) for name, tab in zip(SECTIONS, tabs, strict=True) if tab.open)
-
-
-def remember(name: str, value: object) -> None:
-    """Keep a choice until the table or the plan changes."""
-    workspace().values[f"drivers.{name}"] = value
-
-
-def recall(name: str, default: Any) -> Any:
-    return workspace().values.get(f"drivers.{name}", default)
-
-
-def choice(widget: Callable[..., Any], label: str, name: str, default: Any, **options: Any) -> Any:
-    """A widget that follows `default` until the user sets it."""
-    current = recall(name, default)
-    if current not in options.get("options", [current]):
-        current = default
-    controlled(
-        widget,
-        label,
-        current=current,
-        on_change=lambda value: remember(name, value),
-        key=f"drivers_{name}",
-        **options,
-    )
-    return current
-
-
-def class_choice(dataset: Dataset, likeliest: int | None = None) -> int | None:
-    """Whose votes to show. Of many classes, `likeliest` is offered first if it is given."""
+def class_choice(dataset: Dataset, *, or_winner: bool = False) -> int | None:
+    """Whose votes to show. None for regression, or for whichever of many classes wins."""
     if not dataset.is_classification:
         return None
-    labels = dataset.target.labels
-    default = default_positive(dataset) if likeliest is None or len(labels) == 2 else likeliest
-    chosen = choice(st.selectbox, "Votes for", "class", labels[default], options=labels, width=200)
-    return labels.index(chosen)
+    options, name, default = list(range(dataset.n_classes)), "drivers_class", current_positive()
+    if or_winner and dataset.n_classes > 2:
+        options, name, default = [_WINNER, *options], "drivers_row_class", _WINNER
+    labels = [*dataset.target.labels, "(the winner)"]
+    chosen = choice(
+        st.selectbox,
+        "Votes for",
+        name,
+        default,
+        options=options,
+        format_func=labels.__getitem__,
+        width=180,
+    )
+    return None if chosen == _WINNER else int(chosen)
 
 
 def select_clicked_row(click: Click) -> None:
@@ -125,6 +64,7 @@ def row_list(
     columns: Sequence[int],
     *,
     key: str,
+    alt: str,
     on_pick: Callable[[], None] = lambda: None,
     height: int = 250,
 ) -> None:
@@ -159,6 +99,7 @@ def row_list(
         height=min(height, 31 * len(rows) + 39),
         row_height=31,
         key=key,
+        alt=alt,
         on_select=pick,
         selection_mode="single-cell",
     )

@@ -15,6 +15,7 @@ from forest_ui import text
 
 NO_OOB = "Every tree saw every row, so there are no unseen rows to judge the columns on."
 NO_OOB_HELP = "Lower the sample fraction, or draw with replacement, to leave some rows out."
+MOST_BARS = 12
 _NAMED = 3
 _INTERACTING = 0.1
 
@@ -95,6 +96,13 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         f"To predict {dataset.target.name}, the forest relies most on {names[0]}{then}.",
         f"Shuffling {names[0]} raises the {rise}. {judged}",
     )
+
+
+def importance_legend(found: Importance, most: int = MOST_BARS) -> str:
+    some = f"The top {most} of {len(found.groups):,}. " if most < len(found.groups) else ""
+    if not found.scored:
+        return f"{some}Only impurity importance can be measured without unseen rows."
+    return f"{some}Whiskers are 95% intervals. A grey bar is not clearly above zero."
 
 
 def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> str:

@@ -115,3 +115,9 @@ def test_they_still_add_up_in_deep_trees_on_many_columns(forest_on):
 def test_a_row_that_every_tree_saw_is_explained_by_all_and_marked(forest_on):
     found = explain_row(forest_on({"x": [1] * 4}, [0, 1, 1, 1], 3, bootstrap=False), 0)
     assert (found.base, found.values[0], found.n_trees, found.out_of_bag) == (1, 0, 3, False)
+
+
+def test_the_class_explained_by_default_is_the_one_that_wins(mixed):
+    for row in np.flatnonzero(mixed.oob.voters)[:10]:
+        winner = mixed.oob.prediction[row] if mixed.dataset.is_classification else None
+        assert explain_row(mixed, row).of_class == winner
