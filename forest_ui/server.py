@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -19,6 +20,8 @@ from streamlit import net_util
 
 from forest_core.engine import warm_up
 from forest_ui.paths import ASSETS
+
+_FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
 
 # Even if some text slipped through as markup, the browser would fetch nothing from elsewhere.
 _ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
@@ -62,3 +65,7 @@ def _warm_up() -> None:
     """Load the kernels while the browser is still opening."""
     gc.freeze()  # the libraries stay for good, so collections need not pause to scan them
     warm_up()
+    time.sleep(_FIRST_PICTURE)
+    from forest_core.analysis.warming import warm_up_analyses
+
+    warm_up_analyses()

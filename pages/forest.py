@@ -7,6 +7,7 @@ from forest_ui.forest.cautions import cautions
 from forest_ui.forest.playback import playback_buttons
 from forest_ui.forest.verdict import verdict
 from forest_ui.page import answer, current_forest, link_to
+from forest_ui.state.draws import nearby_draws
 
 forest = current_forest()
 
@@ -19,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="hints"):
     link_to("learn", "New to forests? Take the ten-minute lesson →")
 
 with st.container(key="board"):
-    draws = panels.nearby_draws(forest)
+    draws = nearby_draws(forest)
     with st.container(key="panel_samples"):
         panels.samples(forest, draws)
     with st.container(key="panel_tree"):

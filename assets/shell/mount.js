@@ -44,30 +44,41 @@ async function counted(work) {
   }
 }
 
+function mount(parent, module) {
+  const root = element("div", { class: "fx-root" });
+  const view = { root, queue: Promise.resolve() };
+  const send = (value) => view.trigger("event", { value });
+  // One drawing at a time, and of those waiting only the latest.
+  const inTurn = (work) => counted(() => (view.queue = view.queue.then(work).catch(reportError)));
+  view.draw = (json) =>
+    inTurn(() => json === view.json && module.default(root, JSON.parse(json), send));
+  // Streamlit also cleans up after a call that a newer one overtook, while the parent lives on.
+  view.cleanUp = () =>
+    setTimeout(() => {
+      if (parent.isConnected || !mounted.delete(parent)) return;
+      view.json = null;
+      inTurn(() => module.unmount?.(root));
+    });
+  mounted.set(parent, view);
+  return view;
+}
+
 export async function load(path, css) {
   const [module] = await counted(() =>
     Promise.all([import(new URL(path, assets)), css && loadStylesheet(css)]),
   );
-  return ({ parentElement, data, setTriggerValue }) => {
-    if (!mounted.has(parentElement)) {
-      const root = element("div", { class: "fx-root" });
-      const view = { root, send: (value) => view.trigger("event", { value }) };
-      mounted.set(parentElement, view);
-    }
-    const view = mounted.get(parentElement);
-    if (!view.root.isConnected) parentElement.append(view.root);
+  return ({ parentElement: parent, data, setTriggerValue }) => {
+    if (!parent.isConnected) return;
+    const view = mounted.get(parent) ?? mount(parent, module);
+    if (!view.root.isConnected) parent.append(view.root);
     view.trigger = setTriggerValue;
     const json = new TextDecoder().decode(data);
     // Streamlit calls on every run; most runs change only some of the pictures.
-    const theme = parentElement.closest("[data-testid=stApp]")?.className;
+    const theme = parent.closest("[data-testid=stApp]")?.className;
     if (json !== view.json || theme !== view.theme) {
       Object.assign(view, { json, theme });
-      counted(() => module.default(view.root, JSON.parse(json), view.send));
+      view.draw(json);
     }
-    return () => {
-      mounted.delete(parentElement);
-      module.unmount?.(view.root);
-      view.root.remove();
-    };
+    return view.cleanUp;
   };
 }

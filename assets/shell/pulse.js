@@ -41,5 +41,3 @@ export default function render(root, { run, again, status, query }, send) {
     setTimeout(() => document.documentElement.dataset.run === `${run}` && mirror(query), 10000);
   }
 }
-
-export const unmount = () => clearTimeout(timer);

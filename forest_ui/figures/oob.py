@@ -14,7 +14,7 @@ _MARKED_TREES = 40
 
 def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, Any]:
     """A Plotly figure as a dict. The axis runs to `last_tree`, to hold still while trees arrive."""
-    dataset, (error, scored) = forest.dataset, forest.oob_curve
+    dataset, error, scored = forest.dataset, forest.oob_curve.error, forest.oob_curve.scored
     last_tree = max(last_tree or 0, forest.n_trees)
     if dataset.is_classification:
         baseline, title, shown = dataset.baseline_error, "Rows wrong", "%{y:.1%} wrong"

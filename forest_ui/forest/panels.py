@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from forest_core.analysis.ballot import row_ballot
 from forest_core.engine import Forest, node_stats
-from forest_core.engine.sampling import Counts, draws_of_rows
 from forest_ui import text
 from forest_ui.diagrams import PANEL
 from forest_ui.diagrams.widget import tree_diagram
@@ -20,40 +15,11 @@ from forest_ui.forest.verdict import rows_scored, show_error, why_unscored
 from forest_ui.glossary import help_for
 from forest_ui.page import chart, component, memo, workspace
 from forest_ui.state.cache import identity
-from forest_ui.state.session import this_run
+from forest_ui.state.draws import Draws
+from forest_ui.state.draws import nearby_draws as nearby_draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 
-_ROWS_SHOWN = 10
-_ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
-_CELLS_A_STEP = 2**22
-_SECONDS_A_RUN = 0.25
 _VALUES_NAMED = 12
-
-
-@dataclass(frozen=True)
-class Draws:
-    """How often the first trees drew the rows around the selected one."""
-
-    rows: range
-    counts: Counts  # trees x rows
-
-
-def nearby_draws(forest: Forest) -> Draws:
-    """On a huge table this takes several runs, each covering more of the trees."""
-    dataset, settings, row = forest.dataset, forest.settings, workspace().row
-    kept, shown = (_page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, _ROWS_SHOWN))
-    sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
-    key = "nearby draws", identity(dataset), sampling, kept
-    counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
-    step, deadline = max(1, _CELLS_A_STEP // dataset.n_rows), time.monotonic() + _SECONDS_A_RUN
-    while len(counts) < forest.n_trees:
-        if len(counts) and time.monotonic() > deadline:
-            this_run().busy = True
-            break
-        trees = range(len(counts), min(len(counts) + step, forest.n_trees))
-        counts = np.concatenate([counts, draws_of_rows(dataset, settings, trees, kept)])
-        workspace().cache.put(key, counts)
-    return Draws(shown, counts[: forest.n_trees, shown.start - kept.start :][:, : len(shown)])
 
 
 def samples(forest: Forest, draws: Draws) -> None:
@@ -136,10 +102,6 @@ def _heading(
     meaning = f"{term}: {help_for(term)}".replace("`", "")
     data = {"step": step, "title": title, "about": about, "help": meaning, "picker": picker}
     component("shell/heading.js", data, key=f"heading_{step}", on_event=on_pick)
-
-
-def _page_of(row: int, size: int, n_rows: int) -> range:
-    return range(first := row - row % size, min(first + size, n_rows))
 
 
 def _selected_tree(forest: Forest) -> int:

@@ -84,8 +84,14 @@ def _first_workspace() -> Workspace:
     file = os.environ.get(FILE_VARIABLE)
     if not file or query.get("table", url.OWN_TABLE) != url.OWN_TABLE:
         return url.from_query(query)
-    first = url.from_query({})
-    first.open_file(Path(file).name, Path(file).read_bytes(), None, os.environ.get(TARGET_VARIABLE))
+    first, path = url.from_query({}), Path(file)
+    first.open_file(
+        path.name,
+        path.read_bytes(),
+        target=os.environ.get(TARGET_VARIABLE),
+        # A saved work brings its own settings.
+        then=lambda: first.loaded.saved or url.apply_settings(first, query),
+    )
     return first
 
 

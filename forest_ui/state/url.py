@@ -64,20 +64,27 @@ def from_query(query: Mapping[str, str]) -> Workspace:
     skipped = [] if table in EXAMPLES or table == OWN_TABLE else ["table"]
     if "target" in query and not _choose_target(workspace, query["target"]):
         skipped.append("target")
-    for parameter in [name for name in query if name == "trees" or name in _SETTINGS]:
-        try:
-            if parameter == "trees":
-                workspace.set_trees(_within(int, 1, MAX_TREES)(query[parameter]))
-            else:
-                name, parse = _SETTINGS[parameter]
-                workspace.change_settings(**{name: parse(query[parameter])})
-        except (KeyError, ValueError):
-            skipped.append(parameter)
+    skipped += apply_settings(workspace, query)
     if table == OWN_TABLE:
         workspace.problem = "A link or a reload does not carry an uploaded table. Upload it again."
     elif skipped:
         workspace.problem = f"Part of the link was not understood: {', '.join(skipped)}."
     return workspace
+
+
+def apply_settings(workspace: Workspace, query: Mapping[str, str]) -> list[str]:
+    """Returns the parameters that made no sense."""
+    skipped = []
+    for parameter, given in query.items():
+        try:
+            if parameter == "trees":
+                workspace.set_trees(_within(int, 1, MAX_TREES)(given))
+            elif parameter in _SETTINGS:
+                name, parse = _SETTINGS[parameter]
+                workspace.change_settings(**{name: parse(given)})
+        except (KeyError, ValueError):
+            skipped.append(parameter)
+    return skipped
 
 
 def _choose_target(workspace: Workspace, target: str) -> bool:

@@ -142,14 +142,24 @@ class Workspace:
     # The table and the plan
 
     def open_file(
-        self, name: str, data: bytes, choices: ReadChoices | None = None, target: str | None = None
+        self,
+        name: str,
+        data: bytes,
+        choices: ReadChoices | None = None,
+        target: str | None = None,
+        then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Use an uploaded or pasted table, or reopen a saved work."""
+        """Use an uploaded or pasted table, or reopen a saved work; `then` runs if that works."""
         file = RefusedFile(name, data, choices or ReadChoices())
         job = Job(
             lambda tell: [load_file(name, data, file.choices, target, tell)], f"Reading {name}"
         )
-        self._begin(_Load(job, self.adopt, f"{name} could not be used.", file))
+
+        def accept(loaded: Loaded) -> None:
+            self.adopt(loaded)
+            then()
+
+        self._begin(_Load(job, accept, f"{name} could not be used.", file))
 
     def open_table(self, name: str, load: Callable[[], Loaded]) -> None:
         job = Job(lambda _: [load()], f"Reading {name}")

@@ -52,7 +52,7 @@ class Server:
 
     @property
     def log(self):
-        return self._log.read_text(errors="replace")
+        return self._log.read_text(errors="replace") if self._log.exists() else ""
 
     def __enter__(self):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -1,0 +1,99 @@
+import re
+
+from playwright.sync_api import expect
+
+from forest_core.engine import default_settings, grow_forest
+from forest_ui.examples import load_example
+
+PANELS = ("samples", "tree", "votes", "error")
+
+
+def picture(app, panel):
+    """A canvas's description of itself."""
+    return app.page.locator(f".st-key-forest_{panel} canvas").get_attribute("aria-label")
+
+
+def curve(app):
+    return app.chart("forest_error").evaluate("plot => plot.data[0].y")
+
+
+def n_trees(app):
+    return int(app.slider("Number of trees").get_attribute("aria-valuenow"))
+
+
+def test_the_saints_open_grown_with_four_linked_panels_in_view(app):
+    dataset = load_example("saints").dataset
+    forest = grow_forest(dataset, default_settings(dataset), 100)
+    app.open()
+    for panel in PANELS:
+        expect(app.page.locator(f".st-key-panel_{panel}")).to_be_in_viewport(ratio=1)
+    assert curve(app) == forest.oob_curve.error.tolist()
+    assert "Only 7 rows" in app.text and "Top To Bottom" in app.sidebar.inner_text()
+
+    grid = app.page.locator(".st-key-forest_samples canvas")
+    app.click(grid)
+    row, tree = (
+        int(app.page.get_by_role("spinbutton", name=name, exact=True).input_value())
+        for name in ("Row", "Tree")
+    )
+    assert row > 1 and tree > 1
+    says = dataset.target.show(forest.answers(dataset.X)[row - 1, tree - 1])
+    assert f"The lit path is row {row}. Tree {tree} answers {says}." in app.text
+    assert f" {(forest.in_bag()[:, row - 1] == 0).sum()} out of bag" in picture(app, "votes")
+
+    app.set_slider("Sample fraction", 0.05)
+    assert "draws 1 of 7 rows" in app.sidebar.inner_text()
+    assert picture(app, "samples").count("left out") == 6
+
+
+def test_sliders_follow_the_keyboard_and_the_drag(app):
+    app.open(table="penguins", trees=1)
+    slider = app.slider("Number of trees")
+    with app.rerun():
+        slider.press("ArrowRight")
+        slider.press("ArrowRight")
+    assert len(curve(app)) == n_trees(app) == 3 and "trees=3" in app.page.url
+
+    samples, errors = picture(app, "samples"), curve(app)
+    with app.rerun():
+        app.slider("Features per split").press("End")
+    assert picture(app, "samples") == samples and curve(app) != errors
+    app.click("New random draw")
+    assert picture(app, "samples") != samples
+
+    box, mouse = slider.bounding_box(), app.page.mouse
+    mouse.move(box["x"] + 1, box["y"] + 10)
+    with app.rerun():
+        mouse.down()
+        mouse.move(box["x"] + box["width"] + 5, box["y"] + 10, steps=25)
+    assert len(curve(app)) == 1000  # with the button still down
+    mouse.up()
+
+
+def test_play_adds_trees_one_at_a_time_and_pauses_and_steps(app):
+    app.open(trees=50)
+    app.click(app.page.get_by_role("button", name="Play"), working=True)
+    expect(app.page.locator(".fx-answer")).to_contain_text("with 2 trees", timeout=30_000)
+    app.click(app.page.get_by_role("button", name="Pause"))
+    paused = n_trees(app)
+    assert len(curve(app)) == paused < 50
+    app.click(app.page.get_by_role("button", name="Step"))
+    assert n_trees(app) == paused + 1 and f"Tree {paused + 1} answers" in app.text
+
+
+def test_with_no_row_out_of_bag_there_is_no_oob_figure(app):
+    app.open(trees=3)
+    app.click(app.page.get_by_text("More settings"))
+    app.click(app.page.get_by_text("Draw with replacement"))
+    assert "No row is out of bag" in app.answer and not re.search(r"\d%", app.answer)
+    assert curve(app) == [None] * 3 and "bootstrap=false" in app.page.url
+    app.click("Reset all settings")
+    assert "of 7 rows scored" in app.answer
+
+
+def test_regression_shows_the_mean_and_follows_the_theme(app):
+    app.open(table="penguins", target="body_mass_g", trees=10)
+    assert "Typically off by" in app.answer and "All 10 trees: mean" in picture(app, "votes")
+    app.page.emulate_media(color_scheme="dark")
+    label = app.chart("forest_error").locator(".xtitle")
+    expect(label).to_have_css("fill", "rgb(231, 237, 233)", timeout=30_000)

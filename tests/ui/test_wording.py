@@ -1,0 +1,51 @@
+import pytest
+
+from forest_core.engine import Settings, grow_forest
+from forest_ui import text, theme
+from forest_ui.examples import load_example
+from forest_ui.figures.oob import oob_curve_figure
+from forest_ui.forest.verdict import verdict
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [(0, "0"), (0.012345, "0.0123"), (4.567, "4.57"), (12345.6, "12,346"), (100, "100"),
+     (-2.5, "-2.5"), (1e-9, "1e-09"), (float("nan"), "–")],
+)  # fmt: skip
+def test_numbers(value, shown):
+    assert text.number(value) == shown
+
+
+def test_a_percentage_is_all_or_none_only_when_it_is():
+    shown = [text.percent(share) for share in (0, 0.0004, 0.5, 0.9996, 1)]
+    assert shown == ["0%", "0.04%", "50%", "99.96%", "100%"]
+
+
+def test_users_text_cannot_close_its_code_span():
+    assert text.md("a `` b\n\n# c") == "``` a `` b # c ```"
+
+
+def test_a_hundred_classes_have_a_hundred_colours():
+    assert len({theme.class_colour(index) for index in range(100)}) == 100
+
+
+@pytest.mark.parametrize("n_trees", [1, 3, 100])
+def test_the_verdict_counts_only_rows_with_a_voter(n_trees):
+    dataset = load_example("saints").dataset
+    forest = grow_forest(dataset, Settings(), n_trees)
+    scored = int((forest.in_bag() == 0).any(axis=0).sum())
+    right = int((forest.oob.prediction == dataset.y).sum())
+    sentence, detail = verdict(forest)
+    assert sentence.startswith(f"Right on {right} of {scored} row")
+    assert sentence.endswith("always answering FALSE would get 4 of 7.")
+    assert f"{scored} of 7 rows scored" in detail
+
+
+def test_regression_is_told_in_the_targets_units():
+    dataset = load_example("diabetes").dataset
+    forest = grow_forest(dataset, Settings(), 30)
+    rmse = ((forest.oob.prediction - dataset.y) ** 2).mean() ** 0.5
+    assert f"off by {text.number(rmse)} " in verdict(forest)[0]
+    curve, baseline = oob_curve_figure(forest)["data"]
+    assert curve["y"][-1] == pytest.approx(rmse)
+    assert baseline["y"][0] == pytest.approx(dataset.y.std())
