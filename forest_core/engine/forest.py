@@ -18,7 +18,8 @@ from forest_core.tables.features import Floats
 
 # Trees x rows handled in one kernel call: enough to hide Python, few enough to stay in the cache.
 CELLS = 2**16
-_MOST_ROWS = 2**16
+_CACHED_BYTES = 2**18
+_ROW_BYTES_A_NODE = 256
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +27,8 @@ class Forest:
     dataset: Dataset
     settings: Settings
     trees: tuple[Tree, ...]
-    oob_curve: OobCurve
+    oob_curve: OobCurve  # after 1, 2, ... trees
+    tree_oob: OobCurve  # of each tree alone
 
     @property
     def n_trees(self) -> int:
@@ -37,8 +39,9 @@ class Forest:
         return addresses_of(self.trees)
 
     def head(self, n_trees: int) -> "Forest":
-        curve = OobCurve(self.oob_curve.error[:n_trees], self.oob_curve.scored[:n_trees])
-        return Forest(self.dataset, self.settings, self.trees[:n_trees], curve)
+        curves = (self.oob_curve, self.tree_oob)
+        heads = (OobCurve(error[:n_trees], scored[:n_trees]) for error, scored in curves)
+        return Forest(self.dataset, self.settings, self.trees[:n_trees], *heads)
 
     def in_bag(self, trees: Sequence[int] | None = None) -> Counts:
         """How often each tree drew each row: trees x rows."""
@@ -51,11 +54,11 @@ class Forest:
 
     def answers(self, X: Floats, n_jobs: int | None = -1) -> Floats:
         """Each tree's class index or value: rows x trees."""
-        return self._by_tree(X, n_jobs, "answers", np.float64)  # type: ignore[no-any-return]
+        return self._by_tree(X, n_jobs, "answers", np.float64)
 
     def leaves(self, X: Floats, n_jobs: int | None = -1) -> Ints:
         """Rows x trees."""
-        return self._by_tree(X, n_jobs, "leaves", np.int64)  # type: ignore[no-any-return]
+        return self._by_tree(X, n_jobs, "leaves", np.int64)
 
     def votes(self, X: Floats, n_jobs: int | None = -1) -> Tally:
         tally = Tally.empty(self.dataset, len(X))
@@ -106,6 +109,8 @@ class Forest:
         if len(X) * self.n_trees <= CELLS:
             route_rows(range(len(X)))
             return
-        share = min(_MOST_ROWS, -(-len(X) // thread_count(n_jobs)))
+        # A part's rows should stay in the cache, unless the trees are the bigger thing to load.
+        part = max(_CACHED_BYTES, _ROW_BYTES_A_NODE * self.trees[0].n_nodes) // X[0].nbytes
+        share = min(max(part, 1), CELLS, -(-len(X) // thread_count(n_jobs)))
         for _ in in_order(route_rows, spans(0, len(X), share), n_jobs):
             pass

@@ -52,7 +52,7 @@ class Grower:
                 # Another caller may have added some of these already.
                 known = self.n_grown - trees[0].index
                 if known < len(trees):
-                    self._oob.add(Visits(*(array[known:] for array in visits)))
+                    self._oob.add(Visits._make(array[known:] for array in visits))
                     self._trees += tuple(trees[known:])
             yield self.n_grown
 
@@ -60,7 +60,7 @@ class Grower:
         """The first `n_trees`, or as many as there are. Safe while another thread grows."""
         trees, forest = self._trees[:n_trees], self._latest
         if forest is None or forest.n_trees != len(trees):
-            forest = Forest(self.dataset, self.settings, trees, self._oob.curve(len(trees)))
+            forest = Forest(self.dataset, self.settings, trees, *self._oob.curves(len(trees)))
             self._latest = forest
         return forest
 

@@ -67,7 +67,7 @@ def _rules(dataset: Dataset, settings: Settings, n_columns: int) -> Rules:
         n_classes=dataset.n_classes,
         entropy=dataset.is_classification and settings.criterion == "entropy",
         pool_size=min(pool_size(dataset, settings), n_columns),
-        m=settings.m(dataset),
+        m=min(settings.m(dataset), n_columns),
         max_depth=min(_NO_LIMIT, *depths),
         min_leaf=min_leaf,
         min_split=min(_NO_LIMIT, max(settings.min_samples_split, 2 * min_leaf)),
@@ -79,8 +79,8 @@ def _buffers(dataset: Dataset, rules: Rules, rows: int, draws: int) -> tuple[Int
     classes = max(dataset.n_classes, 1)
     most_codes = int(dataset.ranked.index[:, 2].max())
     steps = max(rows, classes << EVERY_SUBSET_LEVELS if dataset.has_categories else 0)
-    search = [rows] * 6 + [steps] * 2 + [rows] * 2 + [BUCKETS] + [classes] * 3
-    own = [2 * rows, 2 * rows, WAITING * rows, 2 * dataset.n_features]
+    search = [2 * rows] + [rows] * 5 + [steps] * 2 + [rows] * 2 + [BUCKETS] + [classes] * 3
+    own = [2 * rows, WAITING * rows, 2 * dataset.n_features]
     # Branch-free loops write one place past their last.
     sizes = np.array(search + own) + 8
     scratch = np.empty(sizes.sum(), dtype=np.int64)

@@ -38,7 +38,7 @@ def impurity(class_counts: ArrayLike, criterion: str = "gini") -> Floats:
     totals = counts.sum(axis=-1, keepdims=True)
     shares = counts / np.where(totals > 0, totals, 1)
     surprise = -np.log2(np.where(shares > 0, shares, 1)) if criterion == "entropy" else 1 - shares
-    return np.einsum("...k,...k->...", shares, surprise) + 0.0  # type: ignore[no-any-return]
+    return np.einsum("...k,...k->...", shares, surprise) + 0.0
 
 
 def node_stats(tree: Tree) -> NodeStats:

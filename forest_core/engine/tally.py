@@ -54,7 +54,7 @@ class Tally:
 
 
 class OobCurve(NamedTuple):
-    """After 1, 2, ... trees. The error is the share wrong or the mean squared error."""
+    """A value a tree. The error is the share wrong or the mean squared error."""
 
     error: Floats  # NaN while no row is scored
     scored: Ints
@@ -67,7 +67,7 @@ class RunningOob:
         self._truth = dataset.y
         self._tally = Tally.empty(dataset, dataset.n_rows)
         self._guesses = np.zeros(dataset.n_rows)
-        self._history = np.zeros((1, 2))
+        self._history = np.zeros((1, 4))
 
     @property
     def nbytes(self) -> int:
@@ -75,11 +75,13 @@ class RunningOob:
 
     def add(self, visits: Visits) -> None:
         done = len(self._history) - 1
-        history = np.concatenate([self._history, np.empty((len(visits.found), 2))])
+        history = np.concatenate([self._history, np.empty((len(visits.found), 4))])
         self._tally.add(visits, scoring=(self._truth, self._guesses, history[done:]))
         self._history = history
 
-    def curve(self, n_trees: int) -> OobCurve:
-        loss, scored = self._history[1 : n_trees + 1].T
-        error = np.maximum(loss, 0) / np.where(scored > 0, scored, np.nan)
-        return OobCurve(error, scored.astype(np.int64))
+    def curves(self, n_trees: int) -> tuple[OobCurve, OobCurve]:
+        """The forest's as it grew, and each tree's own."""
+        history = self._history[1 : n_trees + 1].T
+        losses, scored = history[::2], history[1::2].astype(np.int64)
+        errors = np.maximum(losses, 0) / np.where(scored > 0, scored, np.nan)
+        return OobCurve(errors[0], scored[0]), OobCurve(errors[1], scored[1])

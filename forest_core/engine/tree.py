@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -138,7 +139,7 @@ class Tree:
         """The way to the leaf that answers for one encoded row."""
         nodes = self.lineage(self.leaves(np.reshape(x, (1, -1)))[0])
         row, steps = np.ravel(x), []
-        for node, child in zip(nodes, nodes[1:], strict=False):
+        for node, child in pairwise(nodes):
             link = int(self.nodes[node, 1])
             value = row[link >> layout.FEATURE_SHIFT & layout.FEATURE_MASK]
             steps.append(Step(node, child == link >> layout.HALF, _note(self.split(node), value)))

@@ -23,6 +23,7 @@ __all__ = ["Dataset", "Feature", "Target", "Task", "build_dataset", "label_of"]
 
 Task = Literal["classification", "regression"]
 
+_FEW_ROWS = 8
 _LARGEST_TARGET = 1e100  # its square must leave room in a float
 
 
@@ -81,6 +82,10 @@ class Dataset:
         return any(feature.kind == "category" for feature in self.features)
 
     @cached_property
+    def only_numbers(self) -> bool:
+        return all(feature.kind == "number" for feature in self.features)
+
+    @cached_property
     def class_sizes(self) -> NDArray[np.int64]:
         return np.bincount(self.y.astype(np.int64), minlength=self.n_classes)
 
@@ -105,8 +110,12 @@ class Dataset:
         if missing := [feature.name for feature in self.features if feature.name not in places]:
             raise TableError(f"The new rows have no column named {', '.join(missing)}.")
         order = [places[feature.name] for feature in self.features]
-        if all(f.kind == "number" for f in self.features) and _all_numbers(frame):
+        if self.only_numbers and _all_numbers(frame):
             return frame.to_numpy(dtype=np.float64).take(order, axis=1)
+        if len(frame) <= _FEW_ROWS:
+            rows = frame.to_numpy(dtype=object)[:, order].tolist()
+            cells = [list(map(Feature.encode_cell, self.features, row)) for row in rows]
+            return np.array(cells, dtype=np.float64).reshape(-1, self.n_features)
         columns = [column for _, column in frame.items()]
         return _side_by_side(
             [f.encode(columns[j]) for f, j in zip(self.features, order, strict=True)]

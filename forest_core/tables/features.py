@@ -75,6 +75,14 @@ class Feature:
         except (TypeError, ValueError) as error:
             raise TableError(f"Column {self.name} should hold {self.kind}s: {error}") from error
 
+    def encode_cell(self, value: Any) -> float:
+        """`encode` for one value, without the cost of a pandas column where that is possible."""
+        if self.kind == "category" and isinstance(value, str | bool):
+            return self._places.get(label_of(value), len(self.labels))
+        if self.kind == "number" and isinstance(value, int | float):
+            return value
+        return float(self.encode(pd.Series([value], dtype=object))[0])
+
     @cached_property
     def _places(self) -> dict[str, int]:
         return {label: place for place, label in enumerate(self.labels)}

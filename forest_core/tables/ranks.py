@@ -11,9 +11,12 @@ from forest_core.tables.features import Floats
 _LARGEST = np.finfo(np.float64).max
 _BLOCK_CELLS = 200_000
 _THREADS = 2
-_PADDING = np.zeros(4, np.uint8)  # codes are read four bytes at a time
+_CACHED_BYTES = 2**18
+_LONGEST_ROW = 512
+_PADDING = 4  # codes are read four bytes at a time
 
-Ranked = tuple[NDArray[np.uint8], Floats]
+Codes = NDArray[np.unsignedinteger]
+Ranked = tuple[Codes, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +24,13 @@ class RankedColumns:
     """Code 0 is a blank and code c a column's c-th smallest value, in 1, 2 or 4 bytes."""
 
     codes: NDArray[np.uint8]
-    # A row a column: start in `codes`, log2 of the code's bytes, number of codes, whether it is
-    # a category, start in `values`.
+    # A row a column: start in `codes`, bytes a code, number of codes, whether it is a category,
+    # start in `values`, then start and stride in the copy of `codes` that is laid out row by row.
     index: NDArray[np.int64]
     values: Floats
 
     def values_of(self, column: int) -> Floats:
-        _, _, n_codes, _, start = self.index[column].tolist()
+        _, _, n_codes, _, start = self.index[column, :5].tolist()
         return self.values[start : start + n_codes - 1]
 
 
@@ -43,23 +46,32 @@ def rank_columns(X: Floats, level_counts: list[int | None]) -> RankedColumns:
         done = [_rank_numbers(X.T[block]) for block in blocks]
     ranked_numbers = (column for block in done for column in block)
 
-    columns, index, n_values, n_bytes = [], [], 0, 0
-    for j, count in enumerate(level_counts):
-        codes, values = next(ranked_numbers) if count is None else _rank_levels(X[:, j], count)
-        width_bits = (len(codes) // len(X)).bit_length() - 1
-        columns.append((codes, values))
-        index.append((n_bytes, width_bits, len(values) + 1, count is not None, n_values))
-        n_bytes += len(codes)
-        n_values += len(values)
-    return RankedColumns(
-        codes=np.concatenate([*(codes for codes, _ in columns), _PADDING]),
-        index=np.array(index, dtype=np.int64),
-        values=np.concatenate([values for _, values in columns]),
-    )
+    columns = [
+        next(ranked_numbers) if count is None else _rank_levels(X[:, j], count)
+        for j, count in enumerate(level_counts)
+    ]
+    widths = np.array([codes.itemsize for codes, _ in columns])
+    n_values = np.array([len(values) for _, values in columns])
+    places, row_bytes = widths.cumsum() - widths, int(widths.sum())
+    by_column = (places * len(X), widths)
+    size = row_bytes * len(X)
+    two_copies = size > _CACHED_BYTES and row_bytes <= _LONGEST_ROW
+    by_row = (size + places, np.full_like(places, row_bytes)) if two_copies else by_column
+
+    codes = np.zeros(size * (1 + two_copies) + _PADDING, dtype=np.uint8)
+    for starts, strides in (by_column, by_row)[: 1 + two_copies]:
+        for (column, _), start, stride in zip(
+            columns, starts.tolist(), strides.tolist(), strict=True
+        ):
+            np.ndarray(len(X), column.dtype, codes.data, start, (stride,))[:] = column
+    is_category = [count is not None for count in level_counts]
+    facts = [*by_column, n_values + 1, is_category, n_values.cumsum() - n_values, *by_row]
+    values = np.concatenate([values for _, values in columns])
+    return RankedColumns(codes, np.column_stack(facts).astype(np.int64), values)
 
 
-def _narrow(codes: NDArray[np.generic], highest: int) -> NDArray[np.uint8]:
-    return codes.astype("u1" if highest < 2**8 else "<u2" if highest < 2**16 else "<u4").view("u1")
+def _narrow(codes: NDArray[np.generic], highest: int) -> Codes:
+    return codes.astype("u1" if highest < 2**8 else "<u2" if highest < 2**16 else "<u4")
 
 
 def _rank_levels(column: Floats, n_levels: int) -> Ranked:

@@ -5,7 +5,7 @@ Each function writes work.steps and work.step_sums.
 
 import numpy as np
 
-from forest_core.engine.kernels.jit import Pointer, bit_length, choose, inlined, point_to
+from forest_core.engine.kernels.jit import Pointer, bit_length, choose, inlined, int64, point_to
 from forest_core.engine.kernels.layout import HALF, LOW_HALF
 from forest_core.engine.kernels.node import Node, Work
 from forest_core.engine.kernels.sorting import sort_keys
@@ -100,12 +100,12 @@ def by_mean(n_levels: int, slot: int, node: Node, work: Work) -> Pointer:
     scale = choose(high > low, ((1 << _MEAN_BITS) - 1) / (high - low), 0.0)
     for level in range(n_levels):
         work.keys[level] = int((means[level] - low) * scale) << HALF | level
-    order = sort_keys(work.keys, n_levels, np.int64(_MEAN_BITS), work.spare, work.buckets)
-    size = np.int64(0)
+    order = sort_keys(work.keys, n_levels, int64(_MEAN_BITS), work.spare, work.buckets)
+    size = int64(0)
     for step in range(n_levels):
         level = order[step] & LOW_HALF
         if node.class_bits:
-            size = _append(starts[level], starts[level + 1], size, step, np.int64(1), node, work)
+            size = _append(starts[level], starts[level + 1], size, step, int64(1), node, work)
         else:
             work.step_sums[step] = work.sums[level]
             work.steps[step] = step

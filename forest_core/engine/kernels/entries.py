@@ -2,38 +2,36 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from forest_core.engine.kernels.binning import drain, fill, fill_direct, gather, make_keys, merge
+from forest_core.engine.kernels.bounds import narrow
 from forest_core.engine.kernels.jit import (
     Pointer,
     bit_length,
-    choose,
     inlined,
-    load_word,
-    offset,
-    point_to,
+    int64,
 )
-from forest_core.engine.kernels.layout import HALF, LOW_HALF
 from forest_core.engine.kernels.node import Node, Work
 from forest_core.engine.kernels.sorting import sort_keys
 
 EXACT_ROWS = 2000
 COARSE_BINS = 1024
 # A histogram beats sorting while it has no more cells than this for each row.
-CELLS_PER_ROW = 8
+CELLS_PER_ROW = 4
+_NARROW_ROWS = 64  # with fewer, sorting them all is quicker than ruling some out
+OUTCLASSED = -1  # as a number of entries: the column varies, but cannot win
 
 
 class Column(NamedTuple):
     codes: Pointer  # bytes; code 0 is a blank
-    width_bits: int
+    stride: int
     mask: int
     n_codes: int
     is_category: bool
-    values: Pointer  # by code
+    first_value: int  # where the value of code 1 is kept
 
 
 class Entries(NamedTuple):
-    """Bin 0 holds the blanks, and bin b the 2**shift codes from `low + (b - 1 << shift)`."""
+    """How many cells there are, and what their bins stand for."""
 
     size: int
     low: int
@@ -41,80 +39,42 @@ class Entries(NamedTuple):
 
 
 @inlined
-def code_of(column: Column, member: int) -> int:
-    return load_word(offset(column.codes, (member & LOW_HALF) << column.width_bits)) & column.mask
-
-
-@inlined
-def _gather(column: Column, node: Node, codes: Pointer) -> tuple[int, int]:
-    """Copy out the node's codes. Returns the lowest and highest, blanks aside."""
-    below, high = LOW_HALF, 0
-    for i in range(node.size):
-        code = code_of(column, node.members[i])
-        codes[i] = code
-        below = choose((code - 1) & LOW_HALF < below, (code - 1) & LOW_HALF, below)
-        high = choose(code > high, code, high)
-    return below + 1, high
-
-
-@inlined
-def _cell(bin_number: int, i: int, node: Node, work: Work) -> int:
-    return bin_number << node.class_bits | work.slots[i] if node.class_bits else bin_number
-
-
-@inlined
-def _bin(code: int, low: int, shift: int) -> int:
-    return choose(code == 0, 0, ((code - low) >> shift) + 1)
-
-
-@inlined
-def _empty_histogram(n_cells: int, work: Work) -> int:
-    size = 0
-    for cell in range(n_cells):
-        amount = work.histogram[cell]
-        work.histogram[cell] = 0
-        work.cells[size] = cell
-        work.sums[size] = amount
-        size += amount != 0
-    return size
-
-
-@inlined
-def _merge_sorted(items: Pointer, count: int, work: Work) -> int:
-    last, previous, running = -1, -1, 0
-    for i in range(count):
-        cell = items[i] >> HALF
-        running = choose(cell == previous, running, 0) + work.amounts[items[i] & LOW_HALF]
-        last += cell != previous
-        work.cells[last] = cell
-        work.sums[last] = running
-        previous = cell
-    return last + 1
-
-
-@inlined
-def collect(column: Column, node: Node, work: Work) -> Entries:
+def collect(column: Column, node: Node, to_beat: float, min_leaf: int, work: Work) -> Entries:
     """Fill work.cells and work.sums."""
-    histogram, amounts, keys = work.histogram, work.amounts, work.keys
-    room = CELLS_PER_ROW * node.size
-    exact = node.size <= EXACT_ROWS or column.is_category
-    low, shift, n_cells = 1, 0, column.n_codes << node.class_bits
+    histogram, amounts, slots, keys = work.histogram, work.amounts, work.slots, work.keys
+    size, bits, found = node.size, node.class_bits, work.spare
+    room = CELLS_PER_ROW * size
+    exact = size <= EXACT_ROWS or column.is_category
+    low, shift, n_cells = int64(1), int64(0), column.n_codes << bits
     if n_cells <= room and (exact or column.n_codes <= COARSE_BINS):
-        for i in range(node.size):
-            histogram[_cell(code_of(column, node.members[i]), i, node, work)] += amounts[i]
+        fill_direct(
+            column.codes,
+            column.stride,
+            column.mask,
+            node.members,
+            size,
+            bits,
+            slots,
+            amounts,
+            histogram,
+        )
+        return Entries(drain(histogram, n_cells, work.cells, work.sums), low, shift)
+
+    low, high = gather(column.codes, column.stride, column.mask, node.members, size, found)
+    if high == 0:
+        return Entries(0, low, shift)
+    if not exact:
+        shift = bit_length((high - low) // COARSE_BINS)
+    n_cells = (((high - low) >> shift) + 2) << bits
+    if not (bits or column.is_category) and exact and _NARROW_ROWS <= size < n_cells:
+        count = narrow(node, low, high, to_beat, min_leaf, work)
+        if count == 0:
+            return Entries(OUTCLASSED, low, shift)
+    elif n_cells <= room:
+        fill(found, size, low, shift, bits, slots, amounts, histogram)
+        return Entries(drain(histogram, n_cells, work.cells, work.sums), low, shift)
     else:
-        codes = point_to(work.spare, np.int32)
-        low, high = _gather(column, node, codes)
-        if high == 0:
-            return Entries(0, low, shift)
-        if not exact:
-            shift = bit_length((high - low) // COARSE_BINS)
-        n_cells = (((high - low) >> shift) + 2) << node.class_bits
-        if n_cells > room:
-            for i in range(node.size):
-                keys[i] = _cell(_bin(np.int64(codes[i]), low, shift), i, node, work) << HALF | i
-            items = sort_keys(keys, node.size, bit_length(n_cells - 1), work.spare, work.buckets)
-            return Entries(_merge_sorted(items, node.size, work), low, shift)
-        for i in range(node.size):
-            histogram[_cell(_bin(np.int64(codes[i]), low, shift), i, node, work)] += amounts[i]
-    return Entries(_empty_histogram(n_cells, work), low, shift)
+        count = size
+        make_keys(found, size, low, shift, bits, slots, keys)
+    items = sort_keys(keys, count, bit_length(n_cells - 1), work.spare, work.buckets)
+    return Entries(merge(items, count, amounts, work.cells, work.sums), low, shift)

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels.divide import partition, write_category_split, write_number_split
-from forest_core.engine.kernels.entries import Column, collect
+from forest_core.engine.kernels.entries import OUTCLASSED, Column, collect
 from forest_core.engine.kernels.jit import (
     Pointer,
     choose,
     inlined,
+    int64,
+    keep_short,
     kernel,
     offset,
     point_to,
@@ -22,23 +24,30 @@ from forest_core.engine.kernels.node import Node, Rules, Work, prepare
 from forest_core.engine.kernels.scan import NO_GAIN
 from forest_core.engine.kernels.search import Choice, improve
 from forest_core.engine.kernels.streams import child_key, draw_next, fill_pool
+from forest_core.engine.kernels.threshold import place_thresholds
 
 # A waiting node is (number, start, size, depth, key, a bit for each column known to be constant).
 WAITING = 6
 _TRACKED_COLUMNS = 63
+_SPARSE = 16
+_COLUMN_FACTS = 7
 
 
 class Data(NamedTuple):
     codes: Pointer
     columns: Pointer  # as `RankedColumns.index`
     values: Pointer
+    n_rows: int
 
 
 @inlined
-def _column(data: Data, feature: int) -> Column:
-    about = offset(data.columns, 5 * feature)
-    codes, values = offset(data.codes, about[0]), offset(data.values, about[4] - 1)
-    return Column(codes, about[1], (1 << (8 << about[1])) - 1, about[2], about[3] != 0, values)
+def _column(data: Data, feature: int, size: int) -> Column:
+    about = offset(data.columns, _COLUMN_FACTS * feature)
+    # The rows of a small node lie far apart, so it reads the copy that keeps each row together.
+    by_row = size * _SPARSE < data.n_rows
+    start, stride = choose(by_row, about[5], about[0]), choose(by_row, about[6], about[1])
+    mask = (1 << 8 * about[1]) - 1
+    return Column(offset(data.codes, start), stride, mask, about[2], about[3] != 0, about[4])
 
 
 @inlined
@@ -48,16 +57,21 @@ def _best_split(
     """Try m features, or more until one can split. They come in random order, so that the first
     of several equal gains is a fair winner."""
     best = Choice(NO_GAIN, -1, 0, 0, False, False, False)
-    swaps, turn = offset(pool, rules.pool_size), np.int64(0)
+    swaps, turn = offset(pool, rules.pool_size), int64(0)
+    drawn, batch = int64(0), choose(node.size > 2, rules.m, 1)
     while turn < rules.pool_size and (turn < rules.m or best.feature < 0):
-        swaps[turn] = draw_next(pool, rules.pool_size, key, turn)
+        while drawn <= turn or drawn < batch:
+            swaps[drawn] = draw_next(pool, rules.pool_size, key, drawn)
+            drawn += 1
         feature = pool[turn]
         turn += 1
         bit = choose(feature < _TRACKED_COLUMNS, 1 << (feature & 63), 0)
         if constant & bit:
             continue
-        column = _column(data, feature)
-        entries = collect(column, node, work)
+        column = _column(data, feature, node.size)
+        entries = collect(column, node, best.gain, rules.min_leaf, work)
+        if entries.size == OUTCLASSED:
+            continue
         if (
             entries.size == 0
             or (work.cells[0] ^ work.cells[entries.size - 1]) >> node.class_bits == 0
@@ -67,9 +81,9 @@ def _best_split(
         best = improve(best, feature, column, entries, node, rules, work)
         if best.gain >= node.perfect:
             break
-    while turn:
-        turn -= 1
-        pool[turn], pool[swaps[turn]] = pool[swaps[turn]], pool[turn]
+    while drawn:
+        drawn -= 1
+        pool[drawn], pool[swaps[drawn]] = pool[swaps[drawn]], pool[drawn]
     return best, constant
 
 
@@ -99,26 +113,25 @@ def grow_trees(
     """Grow a tree for each row of `counts`, one after another in `nodes` and `levels`.
 
     `limits` holds the `Rules`, and `buffers` the addresses of `Work` and then of this function's
-    own four. ends[t] receives where tree t stops in each array. False if `levels` is too short.
+    own three. ends[t] receives where tree t stops in each array. False if `levels` is too short.
     """
+    keep_short()
     r, b = pointer(limits), pointer(buffers)
     rules = Rules(r[0], r[1], r[2], r[3], r[4], r[5], r[6])
-    data = Data(pointer(codes), pointer(columns), pointer(values))
+    data = Data(pointer(codes), pointer(columns), pointer(values), y.shape[0])
     work = _work(b)
-    members, targets = point_to(b[16], np.int64), point_to(b[17], np.float64)
-    stack, pool = point_to(b[18], np.int64), point_to(b[19], np.int64)
+    members, stack, pool = pointers_at(b)[16], pointers_at(b)[17], pointers_at(b)[18]
     n_rows, first_node, first_level = y.shape[0], 0, 0
 
     for t in range(keys.shape[0]):
-        drawn, in_bag, draws = offset(pointer(counts), t * n_rows), np.int64(0), 0
+        drawn, in_bag, draws = offset(pointer(counts), t * n_rows), int64(0), 0
         for row in range(n_rows):
-            members[in_bag] = np.int64(drawn[row]) << HALF | row
-            targets[in_bag] = pointer(y)[row]
+            members[in_bag] = int64(drawn[row]) << HALF | row
             in_bag += drawn[row] != 0
             draws += drawn[row]
         fill_pool(pool, columns.shape[0], rules.pool_size, keys[t])
         tree, records = offset(pointer(nodes), 2 * first_node), offset(pointer(levels), first_level)
-        n_nodes, n_levels, waiting, zero = np.int64(1), np.int64(0), 1, np.int64(0)
+        n_nodes, n_levels, waiting, zero = int64(1), int64(0), 1, int64(0)
         _wait(stack, zero, zero, in_bag, zero, keys[t], zero)
 
         while waiting:
@@ -127,7 +140,7 @@ def grow_trees(
             number, start, size, depth, key = slot[0], slot[1], slot[2], slot[3], slot[4]
             # Rows move between two halves of the buffers, one level at a time.
             here, there = start + (depth & 1) * in_bag, start + (~depth & 1) * in_bag
-            node = prepare(offset(members, here), offset(targets, here), size, rules, work)
+            node = prepare(offset(members, here), size, pointer(y), rules, work)
             cut = offset(tree, 2 * number)
             point_to(cut, np.float64)[0] = node.answer
             cut[1] = 0
@@ -139,17 +152,14 @@ def grow_trees(
             if number == 0:
                 root_gains[t] = choice.gain / node.draws
 
-            column = _column(data, choice.feature)
-            new_members, new_targets = offset(members, there), offset(targets, there)
-            n_front, front_draws = partition(
-                choice, column, node, offset(targets, here), new_members, new_targets, work
-            )
+            column = _column(data, choice.feature, size)
+            n_front, front_draws = partition(choice, column, node, offset(members, there), work)
             swap = zero
             if column.is_category:
                 if first_level + n_levels + RECORD_HEAD + choice.above > levels.shape[0]:
                     return False
                 # The right side takes unseen levels, so it must be the one with more draws.
-                swap = np.int64(2 * front_draws > node.draws)
+                swap = int64(2 * front_draws > node.draws)
                 flags = write_category_split(choice, column, swap, work, records, n_levels, cut)
                 n_levels += RECORD_HEAD + choice.above - choice.saw_blank
             else:
@@ -171,6 +181,7 @@ def grow_trees(
             waiting += 2
             n_nodes += 2
 
+        place_thresholds(tree, n_nodes, data.values, point_to(members, np.float64))
         first_node += n_nodes
         first_level += n_levels
         ends[t, 0], ends[t, 1] = first_node, first_level
@@ -179,8 +190,8 @@ def grow_trees(
 
 @inlined
 def _work(addresses: Pointer) -> Work:
-    at = pointers_at(addresses)
+    at, concave = pointers_at(addresses), point_to(addresses[15], np.float64)
     return Work(
-        at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], at[9], at[10], at[11], at[12],
-        at[13], at[14], point_to(at[15], np.float64),
+        at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7],
+        at[8], at[9], at[10], at[11], at[12], at[13], at[14], concave,
     )  # fmt: skip

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
@@ -18,7 +19,15 @@ Kernel: TypeAlias = Any
 
 LANES = 16
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# Widens flags and narrow integers. It also stops numba compiling a routine again for a constant.
+int64: Any = np.int64
+
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "forceinline": False,
+}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
@@ -41,7 +50,7 @@ def inlined(function: Callable[..., Any]) -> Kernel:
 
 def reduction(function: Callable[..., Any]) -> Kernel:
     """A routine over finite floats that may be reordered, and so vectorised."""
-    return routine(function, forceinline=True, fastmath={"nnan", "nsz", "reassoc"})
+    return routine(function, fastmath={"nnan", "nsz", "reassoc"})
 
 
 def _operation(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
@@ -62,6 +71,26 @@ def pointer(_: Any, array: Any) -> Any:
 
 
 @intrinsic
+def keep_apart(_: Any) -> Any:
+    """Never inline the calling routine: alone, its loop has the registers to itself."""
+    return _attributes("noinline")
+
+
+@intrinsic
+def keep_short(_: Any) -> Any:
+    """Leave the calling routine's loops rolled up: most run only a few times."""
+    return _attributes("optsize")
+
+
+def _attributes(*names: str) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.function.attributes.update(names)
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
+@intrinsic
 def offset(_: Any, base: Any, count: Any) -> Any:
     return _operation(base, (base, types.int64), lambda b, _, start, step: b.gep(start, [step]))
 
@@ -75,6 +104,11 @@ def point_to(_: Any, source: Any, element: Any) -> Any:
         return convert(value, result)
 
     return _operation(types.CPointer(element.instance_type), (source, element), emit)
+
+
+@intrinsic
+def address_of(_: Any, start: Any) -> Any:
+    return _operation(types.int64, (start,), lambda b, kind, value: b.ptrtoint(value, kind))
 
 
 @intrinsic
@@ -106,6 +140,13 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return chosen
 
     return _operation(kind, (types.boolean, kind, kind), emit)
+
+
+@intrinsic
+def either_is_nan(_: Any, first: Any, second: Any) -> Any:
+    """Free beside a comparison of the same two floats."""
+    floats = (types.float64, types.float64)
+    return _operation(types.boolean, floats, lambda b, _, x, y: b.fcmp_unordered("uno", x, y))
 
 
 @intrinsic

@@ -4,8 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.engine.kernels.jit import Pointer, bit_length, choose, inlined, reduction
-from forest_core.engine.kernels.layout import HALF
+from forest_core.engine.kernels.jit import (
+    Pointer,
+    bit_length,
+    choose,
+    inlined,
+    keep_apart,
+    keep_short,
+    point_to,
+    reduction,
+)
+from forest_core.engine.kernels.layout import HALF, LOW_HALF
 
 # Gains that differ by less than this share of the largest possible one are equal.
 TIE = 1e-12
@@ -59,18 +68,27 @@ class Node(NamedTuple):
     class_bits: int
     draw_bits: int
     total: float  # of the fixed-point targets, or of `concave` over the classes
+    top: float  # the highest fixed-point target
     unit: float  # turns a score of means into gain x draws
     tolerance: float
     perfect: float  # no split can gain more
 
 
 @reduction
-def _spread(members: Pointer, targets: Pointer, size: int) -> tuple[int, float, float]:
-    draws, low, high = 0, targets[0], targets[0]
+def _fetch_targets(
+    members: Pointer, size: int, y: Pointer, targets: Pointer
+) -> tuple[int, float, float]:
+    """Returns the draws, and the lowest and highest target."""
+    keep_apart()
+    keep_short()
+    draws, low, high = 0, y[members[0] & LOW_HALF], y[members[0] & LOW_HALF]
     for i in range(size):
-        draws += members[i] >> HALF
-        low = targets[i] if targets[i] < low else low  # noqa: FURB136
-        high = targets[i] if targets[i] > high else high  # noqa: FURB136
+        member = members[i]
+        target = y[member & LOW_HALF]
+        targets[i] = target
+        draws += member >> HALF
+        low = target if target < low else low
+        high = target if target > high else high
     return draws, low, high
 
 
@@ -96,11 +114,12 @@ def _count_classes(
 
 
 @inlined
-def prepare(members: Pointer, targets: Pointer, size: int, rules: Rules, work: Work) -> Node:
-    draws, low, high = _spread(members, targets, size)
+def prepare(members: Pointer, size: int, y: Pointer, rules: Rules, work: Work) -> Node:
+    targets = point_to(work.spare, np.float64)
+    draws, low, high = _fetch_targets(members, size, y, targets)
     spread = high - low
     if spread < _SMALLEST_SPREAD:
-        return Node(members, size, draws, low, True, 1, 0, 0, 0.0, 0.0, 0.0, 0.0)
+        return Node(members, size, draws, low, True, 1, 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
     amounts = work.amounts
     if rules.n_classes > 2 or rules.entropy:
@@ -124,6 +143,7 @@ def prepare(members: Pointer, targets: Pointer, size: int, rules: Rules, work: W
                 0,
                 total,
                 1.0,
+                1.0,
                 TIE * draws,
                 np.inf,
             )
@@ -135,11 +155,11 @@ def prepare(members: Pointer, targets: Pointer, size: int, rules: Rules, work: W
             packed += amounts[i]
         total = float(packed >> draw_bits)
         answer = choose(2 * total > draws, high, low)
-        unit, tolerance = 2.0 / draws, TIE * draws
+        top, unit, tolerance = 1.0, 2.0 / draws, TIE * draws
         perfect = unit * total * (draws - total) - tolerance
     else:
-        steps = float(1 << (62 - 2 * draw_bits))
-        scale, above = steps / spread, 0.0
+        top = float(1 << (62 - 2 * draw_bits))
+        scale, above = top / spread, 0.0
         for i in range(size):
             drawn, excess = members[i] >> HALF, targets[i] - low
             amounts[i] = drawn * (int(excess * scale + 0.5) << draw_bits | 1)
@@ -149,5 +169,5 @@ def prepare(members: Pointer, targets: Pointer, size: int, rules: Rules, work: W
         unit, tolerance = 1.0 / (scale * scale * draws), TIE * draws * spread * spread
         perfect = choose(size == 2, 0.0, np.inf)
     return Node(
-        members, size, draws, answer, False, 2, 0, draw_bits, total, unit, tolerance, perfect
+        members, size, draws, answer, False, 2, 0, draw_bits, total, top, unit, tolerance, perfect
     )

@@ -5,8 +5,13 @@ from numpy.typing import NDArray
 
 from forest_core.engine.kernels.jit import (
     Pointer,
+    address_of,
     choose,
+    either_is_nan,
     inlined,
+    int64,
+    keep_apart,
+    keep_short,
     kernel,
     offset,
     point_to,
@@ -15,41 +20,60 @@ from forest_core.engine.kernels.jit import (
 )
 from forest_core.engine.kernels.layout import (
     CATEGORY,
-    FEATURE_MASK,
     FEATURE_SHIFT,
     HALF,
+    LOW_HALF,
     MANY_LEVELS,
     MASK_LEVELS,
     RECORD_HEAD,
 )
 
-BLOCK = 256
+_WALKERS = 128  # rows on their way down at once
+_PASSES = 4  # steps between looks at which of them have arrived
+BLOCK = 3 * _WALKERS
 
 
 @inlined
 def _goes_left(record: Pointer, level: int) -> bool:
-    place, size = RECORD_HEAD, np.int64(record[0])
+    place, size = RECORD_HEAD, int64(record[0])
     while size > 1:
         half = size >> 1
         place = choose(record[place + half] <= level, place + half, place)
         size -= half
-    return record[0] > 0 and record[place] == level
+    return bool(record[place] == level)
 
 
 @inlined
-def _side(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool) -> int:
-    """0 if the row goes left at this node and 1 if it goes right."""
-    link = nodes[2 * node + 1]
-    value = row[(link >> FEATURE_SHIFT) & FEATURE_MASK]
-    side = np.int64(value > point_to(nodes, np.float64)[2 * node])
+def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool) -> int:
+    """The child that the row goes to. A leaf keeps it."""
+    link, threshold = nodes[2 * node + 1], point_to(nodes, np.float64)[2 * node]
+    value = row[(link & LOW_HALF) >> FEATURE_SHIFT]
+    side, blank = int64(value > threshold), either_is_nan(value, threshold)
     if mixed:
-        cut = nodes[2 * node]
-        level = choose(value == value, int(value), 0)
-        in_mask = (cut >> (level & (MASK_LEVELS - 1))) & 1
-        side = choose(link & CATEGORY, in_mask ^ 1, side)
-        if link & (in_mask * MANY_LEVELS):
-            side = np.int64(not _goes_left(offset(levels, cut >> HALF), level))
-    return choose(value == value, side, link & 1)
+        cut, level = nodes[2 * node], int(value)
+        side = choose(link & CATEGORY, ~cut >> (level & (MASK_LEVELS - 1)), side)
+        if link & MANY_LEVELS and not blank and not side & 1:
+            side = int64(not _goes_left(offset(levels, cut >> HALF), level))
+    return choose(link != 0, (link >> HALF) + (choose(blank, link, side) & 1), node)
+
+
+@inlined
+def _descend(nodes: Pointer, levels: Pointer, walking: Pointer, active: int, mixed: bool) -> None:
+    for i in range(active):
+        row, node = point_to(walking[2 * i], np.float64), walking[2 * i + 1]
+        walking[2 * i + 1] = _step(nodes, levels, node, row, mixed)
+
+
+@routine
+def _descend_numbers(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
+    keep_apart()
+    _descend(nodes, levels, walking, active, False)
+
+
+@routine
+def _descend_mixed(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
+    keep_apart()
+    _descend(nodes, levels, walking, active, True)
 
 
 @routine
@@ -66,44 +90,31 @@ def route(
     """Write the leaf of each of `rows` to `leaves`.
 
     `tree` points to the addresses of its nodes and levels, `mixed` says whether any column is a
-    category, and `walking` is room for BLOCK rows. A block descends one level at a time, so the
-    processor overlaps the rows' memory reads.
+    category, and `walking` is room for BLOCK numbers. Many rows descend together, so the
+    processor overlaps their memory reads.
     """
+    keep_short()
     nodes, levels = point_to(tree[0], np.int64), point_to(tree[1], np.int32)
-    for start in range(0, count, BLOCK):
-        active = choose(count - start < BLOCK, count - start, BLOCK)
-        for i in range(active):
-            walking[i] = start + i
-            leaves[start + i] = 0
-        while active:
+    places, start, active = offset(walking, 2 * _WALKERS), 0, int64(0)
+    while active or start < count:
+        while active < _WALKERS and start < count:
+            walking[2 * active] = address_of(offset(X, rows[start] * width))
+            walking[2 * active + 1] = 0
+            places[active] = start
+            active += 1
+            start += 1
+        for _ in range(_PASSES):
             if mixed:
-                active = _descend(nodes, levels, X, width, True, rows, leaves, walking, active)
+                _descend_mixed(nodes, levels, walking, active)
             else:
-                active = _descend(nodes, levels, X, width, False, rows, leaves, walking, active)
-
-
-@inlined
-def _descend(
-    nodes: Pointer,
-    levels: Pointer,
-    X: Pointer,
-    width: int,
-    mixed: bool,
-    rows: Pointer,
-    leaves: Pointer,
-    walking: Pointer,
-    active: int,
-) -> int:
-    kept = 0
-    for i in range(active):
-        place = walking[i]
-        node = leaves[place]
-        left = nodes[2 * node + 1] >> HALF
-        side = _side(nodes, levels, node, offset(X, rows[place] * width), mixed)
-        leaves[place] = choose(left != 0, left + side, node)
-        walking[kept] = place
-        kept += left != 0
-    return kept
+                _descend_numbers(nodes, levels, walking, active)
+        kept = 0
+        for i in range(active):
+            row, node, place = walking[2 * i], walking[2 * i + 1], places[i]
+            leaves[place] = node
+            walking[2 * kept], walking[2 * kept + 1], places[kept] = row, node, place
+            kept += nodes[2 * node + 1] != 0
+        active = kept
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from forest_core.engine.kernels.jit import Pointer, choose, inlined
+from forest_core.engine.kernels.jit import Pointer, choose, inlined, keep_apart, keep_short, routine
 from forest_core.engine.kernels.node import Node, Rules, Work
 
 NO_GAIN = -1e300
@@ -11,23 +11,34 @@ NO_GAIN = -1e300
 class Cut(NamedTuple):
     gain: float  # times the node's draws; NO_GAIN if no cut is allowed
     last: int  # the last entry on the left
+    limited: bool  # the least leaf size may have ruled out a better cut
 
 
 @inlined
-def _scan_means(sums: Pointer, size: int, node: Node, min_leaf: int) -> Cut:
-    mask, draws = (1 << node.draw_bits) - 1, float(node.draws)
-    best, last, packed = NO_GAIN, 0, 0
+def mean_score(left: float, left_total: float, draws: float, total: float) -> float:
+    """The squared gap between the sides' means, times the draws on each. 0 if a side is empty."""
+    gap = left_total * draws - total * left
+    return gap * gap / (abs(left * (draws - left)) + 1e-30)
+
+
+@routine
+def _scan_means(
+    sums: Pointer, size: int, draw_bits: int, draws: float, total: float, min_leaf: int
+) -> tuple[float, int, float]:
+    keep_apart()
+    keep_short()
+    mask = (1 << draw_bits) - 1
+    best, last, packed, unlimited = NO_GAIN, 0, 0, NO_GAIN
     for i in range(size - 1):
         packed += sums[i]
         left = float(packed & mask)
-        right = draws - left
-        gap = float(packed >> node.draw_bits) * draws - node.total * left
-        score = gap * gap / (left * right)
+        score = mean_score(left, float(packed >> draw_bits), draws, total)
         if min_leaf > 1:
-            score = choose((left >= min_leaf) & (right >= min_leaf), score, NO_GAIN)
+            unlimited = choose(score > unlimited, score, unlimited)
+            score = choose((left >= min_leaf) & (draws - left >= min_leaf), score, NO_GAIN)
         last = choose(score > best, i, last)
         best = choose(score > best, score, best)
-    return Cut(choose(best == NO_GAIN, NO_GAIN, best * node.unit), last)
+    return best, last, unlimited
 
 
 @inlined
@@ -59,7 +70,7 @@ def _scan_classes(
         last = choose(score > best, i, last)
         best = choose(score > best, score, best)
     whole = node.total - concave[node.draws] if rules.entropy else node.total / node.draws
-    return Cut(best - whole, last)
+    return Cut(best - whole, last, rules.min_leaf > 1)
 
 
 @inlined
@@ -67,4 +78,7 @@ def scan(cells: Pointer, sums: Pointer, size: int, node: Node, rules: Rules, wor
     """Move the entries to the left one by one, and return the best place to stop."""
     if node.class_bits:
         return _scan_classes(cells, sums, size, node, rules, work)
-    return _scan_means(sums, size, node, rules.min_leaf)
+    best, last, unlimited = _scan_means(
+        sums, size, node.draw_bits, float(node.draws), node.total, rules.min_leaf
+    )
+    return Cut(choose(best == NO_GAIN, NO_GAIN, best * node.unit), last, unlimited > best)

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from forest_core.engine.kernels.arrange import (
     EVERY_SUBSET_LEVELS,
     LEADING_CLASSES,
@@ -14,7 +12,7 @@ from forest_core.engine.kernels.arrange import (
     find_levels,
 )
 from forest_core.engine.kernels.entries import Column, Entries
-from forest_core.engine.kernels.jit import choose, inlined
+from forest_core.engine.kernels.jit import choose, inlined, int64
 from forest_core.engine.kernels.layout import LOW_HALF
 from forest_core.engine.kernels.node import Node, Rules, Work
 from forest_core.engine.kernels.scan import scan
@@ -52,15 +50,23 @@ def improve(
     """The column's best split if it beats `best`, else `best`."""
     bits = node.class_bits
     saw_blank = work.cells[0] >> bits == 0
-    n_levels, n_orders, subsets = 0, 1 + saw_blank, False
+    n_levels, n_orders, subsets, second_chance = 0, 1 + saw_blank, False, False
     if column.is_category:
         n_levels, n_orders = find_levels(entries.size, node, work), 1
         # Sorting the levels is exact only for two classes or a number.
         subsets = n_levels == 2 or (node.n_classes > 2 and n_levels <= EVERY_SUBSET_LEVELS)
         if node.n_classes > 2 and not subsets:
             n_orders = choose(node.n_classes < LEADING_CLASSES, node.n_classes, LEADING_CLASSES)
+        elif not subsets and rules.min_leaf > 1 and n_levels <= EVERY_SUBSET_LEVELS:
+            n_orders, second_chance = 2, True
 
+    limited = False
     for attempt in range(n_orders):
+        if second_chance and attempt:
+            # The best split that keeps to the leaf size need not follow the sorted order.
+            if not limited:
+                break
+            subsets = True
         cells, sums, size, order = work.steps, work.step_sums, entries.size, work.keys
         if n_levels == 2 or (n_levels == 0 and attempt == 0):
             cells, sums = work.cells, work.sums
@@ -72,6 +78,7 @@ def improve(
             order = by_mean(n_levels, class_by_size(attempt, node, work) if bits else 0, node, work)
 
         cut = scan(cells, sums, size, node, rules, work)
+        limited = cut.limited
         if cut.gain <= best.gain + node.tolerance:
             continue
         step = cells[cut.last] >> bits
@@ -85,11 +92,11 @@ def improve(
                 cut.gain, feature, below, above, saw_blank, attempt == 1, entries.shift > 0
             )
             continue
-        on_left = choose(n_levels == 2, np.int64(1), step ^ step >> 1)
+        on_left = choose(n_levels == 2, int64(1), step ^ step >> 1)
         for place in range(n_levels):
             level = place if subsets else order[place] & LOW_HALF
-            side = ~(on_left >> place) & 1 if subsets else np.int64(place > step)
+            side = ~(on_left >> place) & 1 if subsets else int64(place > step)
             code = _first_code(work.cells[work.level_starts[level]] >> bits, entries)
             work.best_levels[level] = code << 1 | side
-        best = Choice(cut.gain, feature, np.int64(0), n_levels, saw_blank, False, False)
+        best = Choice(cut.gain, feature, int64(0), n_levels, saw_blank, False, False)
     return best

@@ -8,6 +8,8 @@ from forest_core.engine.kernels.jit import (
     bit_length,
     choose,
     count_below,
+    keep_apart,
+    keep_short,
     offset,
     point_to,
     routine,
@@ -27,6 +29,8 @@ def sort_keys(
 
     Returns whichever of `keys` and `spare` holds the result.
     """
+    keep_apart()
+    keep_short()
     position_bits = bit_length(count - 1)
     if count <= _FEW and key_bits + position_bits < 32:
         # An item's place is the number of items below it.

@@ -6,7 +6,7 @@ Saved work rebuilds its samples from these streams: their values are part of the
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.engine.kernels.jit import Pointer, choose, inlined, kernel, offset, pointer
+from forest_core.engine.kernels.jit import Pointer, choose, inlined, int64, kernel, offset, pointer
 
 ROWS, FEATURES = 0, 1
 # Positions in a node's stream: the keys of its two children, then its draws of features.
@@ -20,7 +20,7 @@ def _random(key: int, position: int) -> int:
     z = np.uint64(key) + np.uint64(position + 1) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
+    return int64(z ^ (z >> np.uint64(31)))
 
 
 @inlined

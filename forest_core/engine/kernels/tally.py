@@ -20,15 +20,15 @@ def add_votes(
 ) -> None:
     """Add the output of `route_trees` to a tally.
 
-    Unless `truth` is empty, also keep each row's current guess, and write (total loss, rows scored)
-    after tree t to curve[t + 1], carrying on from curve[0].
+    Unless `truth` is empty, also keep each row's current guess, and write to curve[t + 1] the
+    total loss and rows scored after tree t, carrying on from curve[0], then the same for it alone.
     """
     width, scoring = totals.shape[1], truth.shape[0] > 0
     seen, guess, right = pointer(voters), pointer(guesses), pointer(truth)
     for t in range(found.shape[0]):
         judged = offset(pointer(rows), t * rows.shape[1])
         given = offset(pointer(answers), t * rows.shape[1])
-        change, newcomers = 0.0, 0
+        change, newcomers, own = 0.0, 0, 0.0
         for i in range(found[t]):
             row, answer = judged[i], given[i]
             total = offset(pointer(totals), row * width)
@@ -45,9 +45,12 @@ def add_votes(
             else:
                 new = total[0] / seen[row]
                 before, after = (old - right[row]) * (old - right[row]), (new - right[row]) ** 2
+            miss = answer - right[row]
+            own += 1.0 * (miss != 0) if classify else miss * miss
             guess[row] = new
             change += after - choose(first, 0.0, before)
             newcomers += first
         if scoring:
             curve[t + 1, 0] = curve[t, 0] + change
             curve[t + 1, 1] = curve[t, 1] + newcomers
+            curve[t + 1, 2], curve[t + 1, 3] = own, found[t]
