@@ -94,7 +94,7 @@ def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
     steps = np.diff(values[:1000])
     if (steps == 1).all() and values[-1] - values[0] == len(values) - 1:
         counts_rows = values[0] in (0, 1) and not _MEASURE_WORDS.intersection(words)
-        if named_as_serial or (counts_rows and (unnamed or len(values) >= 20)):
+        if named_as_serial or (counts_rows and len(values) >= (5 if unnamed else 20)):
             return "identifier" if named_as_id else "row number"
     if named_as_serial and len(values) >= 20 and (steps == 1).mean() > 0.9:
         return "row number"  # one that starts again for each group

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,9 @@ def find_footer(rows: list[Row], after_gap: list[bool], profile: Profile) -> int
     """The index in the grid's last `rows` of the first that is not data."""
     if len(profile.looks) == 1:
         return len(rows)
+    gaps = (index for index in range(2, len(rows)) if after_gap[index])
+    second = next((i for i in gaps if _starts_a_table(rows[i : i + 2], profile)), len(rows))
+    rows = rows[:second]
     start = len(rows)
     while start > 1 and (
         _is_narrow(rows[start - 1], profile) or _is_total(rows[start - 1], profile)
@@ -43,6 +47,13 @@ def find_footer(rows: list[Row], after_gap: list[bool], profile: Profile) -> int
         while first > start and not _has_data(rows[first - 1], profile):
             first -= 1
     return first
+
+
+def _starts_a_table(rows: list[Row], profile: Profile) -> bool:
+    """New names where numbers belong, perhaps under a title: a summary below the data, say."""
+    names = rows[-1] if filled(rows[0]) == 1 else rows[0]
+    unseen = all(values[cell] <= 1 for cell, values in zip(names, profile.values, strict=True))
+    return len(set(profile.misfits(names))) > 1 and not profile.fits(names) and unseen
 
 
 def _is_narrow(row: Row, profile: Profile) -> bool:
@@ -76,8 +87,9 @@ def _is_note(row: Row, after_gap: bool, profile: Profile) -> bool:
         return True
     if _has_data(row, profile):
         return after_gap and cell.endswith(":")
-    longest = max((len(value) for value in profile.values[column] if value != cell), default=0)
-    sentence = len(cell) > 1.5 * longest and cell.count(" ") >= 3
+    others = [value for value in profile.values[column] if value != cell] or [""]
+    longest, is_prose = max(map(len, others)), median(value.count(" ") for value in others) >= 2
+    sentence = len(cell) > 1.5 * longest and cell.count(" ") >= 3 and not is_prose
     return after_gap or sentence or bool(profile.misfits(row))
 
 

@@ -46,7 +46,12 @@ def find_header(
             continue
         evidence = _name_evidence(row, profile)
         broader = all(filled(row) > filled(rows[other]) for other in data)
-        if evidence > 0 or (evidence == 0 and not data and not candidates):
+        earlier = [rows[other] for other in candidates + data]
+        under_details = all(
+            filled(other) < filled(row) and (after_gap[index] or other[0].endswith(":"))
+            for other in earlier
+        )
+        if evidence > 0 or (evidence == 0 and under_details):
             under_names = candidates[-1:] == [index - 1] and _follows_names(
                 row, rows[index - 1], profile
             )

@@ -167,7 +167,8 @@ def _without_footer(grid: Grid, body: Indices, footer: list[Row], remarks: list[
     first = _opening_words(footer)
     lines = grid.where(below, as_span=True)
     text = f"Skipped {lines} as totals or notes under the table, starting {first}."
-    remarks.append(Remark(text, "keep_all_rows"))
+    tabular = sum(filled(row) > 2 for row in footer) > 2  # more than a total or two
+    remarks.append(Remark(text, "keep_all_rows", doubtful=tabular))
     return body
 
 

@@ -29,7 +29,9 @@ NO_SEPARATOR = "\x1f"  # never typed, so each line stays one cell
 _SAMPLE_ROWS = 100
 _SAMPLE_CELLS = 4_000
 # A cell that looks like several: another separator, a comma that is not a number's, spaced numbers.
-_UNSPLIT = re.compile(r"[\t;|]|(?<!\d),(?! )|,(?![\d ])|\d\s{2,}-?\d|\d -?[\d.]+ -?\d")
+_UNSPLIT = re.compile(
+    r"[\t;|]|(?<!\d),(?! )|,(?![\d ])|\d\s{2,}-?\d|\d -?[\d.]+ -?\d|^\d+ -?\d\d?$"
+)
 _COMMA_NUMBER = re.compile(r"\W{0,2}\d[\d.]*(,\d+)?\W{0,2}")
 
 csv.field_size_limit(limits.MAX_BYTES)

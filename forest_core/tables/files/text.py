@@ -40,11 +40,16 @@ ENCODINGS = {
 _DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAMPLE_LINES = 150
 _SAMPLE_CHARACTERS = 300_000
+_WRAPPED_LINE = re.compile(rb'(?m)^"((?:[^"\r\n]|"")*+)"(?=\r?$)')
+_OTHER_FILES = {b"%PDF-": "a PDF", b"\x1f\x8b": "compressed", b"7z\xbc\xaf": "compressed"}
 _NOT_A_TABLE = re.compile(r'\s*(?:(?P<JSON>\[?\s*\{\s*"|\[\s*\[)|<(?i:!doctype|html|\?xml|table))')
 
 
 def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, list[Remark]]:
     """The grid, the choices as settled, and remarks on them."""
+    for signature, what in _OTHER_FILES.items():
+        if data.startswith(signature):
+            raise TableError(f"The file is {what}. Save or unpack the table as CSV or Excel.")
     encoding = choices.encoding or _detect_encoding(data)
     text = _as_utf8(data, encoding)
     lines = _first_lines(text)
@@ -53,6 +58,9 @@ def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, lis
             f"The file holds {'JSON' if other['JSON'] else 'a web page or XML'}, not a table. "
             "Open it in a spreadsheet program and save it as CSV or Excel."
         )
+    if _are_wrapped(lines):
+        text = _WRAPPED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), text)
+        lines = _first_lines(text)
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.IGNORECASE) if lines else None
     if declared:  # its line stays, empty, so that the others keep their numbers
         text = text.replace(lines.pop(0).rstrip("\r\n").encode(), b"", 1)
@@ -105,6 +113,14 @@ def _as_utf8(data: bytes, encoding: str) -> bytes:
     utf8 = data if encoding == "utf-8" else text.encode()
     # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
     return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").removesuffix(b"\x1a")
+
+
+def _are_wrapped(lines: list[str]) -> bool:
+    """A spreadsheet that opened a CSV as one column saves each whole line in quotation marks."""
+    wrapped = [_WRAPPED_LINE.fullmatch(line.rstrip("\r\n").encode()) for line in lines]
+    if len(lines) < 2 or not all(wrapped):
+        return False
+    return any(all(mark in line for line in lines) for mark in ",;\t")
 
 
 def _first_lines(text: bytes) -> list[str]:

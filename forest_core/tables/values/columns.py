@@ -108,7 +108,7 @@ class ColumnTyper:
             return survey.per_row(self.conventions.settle_dates(name, survey.parsed))
         for symbol in survey.parsed.symbols:
             effect = "so 45% is 0.45" if symbol == "%" else "which was dropped"
-            self._alike[f"has the sign {quote(symbol)}, {effect}"].append(name)
+            self._alike[f"is marked {quote(symbol)}, {effect}"].append(name)
         values = self.conventions.settle_numbers(name, survey.parsed)
         if survey.spellings.counts[survey.spellings.marker].any():
             return survey.per_row(values)

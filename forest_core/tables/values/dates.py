@@ -55,6 +55,7 @@ _SPELLINGS = tuple(
         rf"{_DAY}[-/ ]?(?:de |of )?{_NAME}[-/, ]*(?:de )?{_YEAR}",
         rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_YEAR}",
         rf"{_NAME}[-/, ]+(?P<y>\d{{4}})",
+        rf"{_NAME}-(?P<y>\d\d)",  # how Excel shows a month
         r"(?P<y>(?:19|20)\d\d)[-/](?P<m>\d\d)",
         r"(?P<m>\d\d?)/(?P<y>(?:19|20)\d\d)",
     )
