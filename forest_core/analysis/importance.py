@@ -20,6 +20,7 @@ from forest_core.analysis.unseen import (
 from forest_core.engine import Forest, Tree, node_stats
 from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints
+from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 
@@ -46,7 +47,7 @@ class Importance:
     unshuffled: float  # the OOB error that it rises from
     scored: int  # rows that had a voter
     sampled: bool  # whether they were taken from a sample of the table
-    repeats: int
+    copies_merged: bool  # copies of a row counted once, and only in trees that drew none of them
 
     @property
     def order(self) -> Ints:
@@ -101,7 +102,9 @@ def permutation_importance(
     """
     dataset = forest.dataset
     chosen = _checked(groups, dataset.n_features)
-    rows = some_rows(dataset.n_rows, most_rows)
+    copies = find_copies(dataset)
+    distinct = copies.firsts if copies.matter else np.arange(dataset.n_rows)
+    rows = distinct[some_rows(len(distinct), most_rows)]
     repeats = repeats or min(_MOST_REPEATS, math.ceil(_SHUFFLED_ROWS / len(rows)))
     donors = [shuffled_rows(forest, repeat)[rows] for repeat in range(repeats)]
     unseen, sizes = Unseen(forest, rows, n_jobs), tree_sizes(forest)
@@ -132,9 +135,15 @@ def permutation_importance(
     with np.errstate(invalid="ignore", divide="ignore"):
         mean, unshuffled = total / scored, float(loss / scored)
         error = np.sqrt(np.maximum(squares / scored - mean**2, 0) / (scored - 1))
-    sampled = len(rows) < dataset.n_rows
     return Importance(
-        chosen, mean * unit, error * unit, measure, unshuffled, int(scored), sampled, repeats
+        groups=chosen,
+        mean=mean * unit,
+        error=error * unit,
+        measure=measure,
+        unshuffled=unshuffled,
+        scored=int(scored),
+        sampled=len(rows) < len(distinct),
+        copies_merged=copies.matter,
     )
 
 

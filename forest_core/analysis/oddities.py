@@ -14,6 +14,8 @@ FAR = 4.0  # standard deviations
 AGAINST = 0.9  # of the votes
 LEAST_VOTERS = 10
 _LEAST_WITNESSES = 3
+_BAND_ROWS = 200
+_MOST_BANDS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,14 +98,22 @@ def doubtful_targets(forest: Forest, progress: Progress = None) -> Doubts:
         firm = (strength >= AGAINST) & (tally.prediction[rows] != truth)
         firm[firm] = _well_witnessed(forest, rows[firm], progress)
     else:
-        misses = np.abs(tally.prediction[rows] - truth)
-        typical = np.sqrt(np.square(misses).sum() / max(len(rows), 1))
-        # Averaging equal answers leaves rounding, which is no miss.
-        strength = misses / (max(typical, 1e-12 * np.abs(dataset.y).max()) or 1)
+        strength = _relative_misses(tally.prediction[rows], truth)
         firm = strength >= FAR
     worst = np.flatnonzero(firm)[np.lexsort((-voters[firm], -strength[firm]))]
     found = rows[worst]
     return Doubts(found, tally.prediction[found], strength[worst], voters[worst], len(rows))
+
+
+def _relative_misses(answers: Floats, truth: Floats) -> Floats:
+    """Each miss over the RMSE of rows with a similar answer, since large answers miss by more."""
+    misses = np.abs(answers - truth)
+    # Averaging equal answers leaves rounding, which is no miss.
+    least = 1e-12 * np.abs(truth).max(initial=0) or 1
+    bands = np.clip(len(misses) // _BAND_ROWS, 1, _MOST_BANDS)
+    for band in np.array_split(np.argsort(answers, kind="stable"), bands):
+        misses[band] /= max(np.linalg.norm(misses[band]) / np.sqrt(max(len(band), 1)), least)
+    return np.asarray(misses)
 
 
 def _well_witnessed(forest: Forest, rows: Ints, progress: Progress) -> NDArray[np.bool_]:

@@ -54,7 +54,7 @@ def what_matters(forest: Forest, ranking: Ranking) -> None:
     dataset, found, n_jobs = forest.dataset, ranking.importance, threads()
     related, most = None, wording.MOST_BARS
     if found.scored:
-        related = _related(forest, ranking)
+        related = _related(forest, ranking.columns)
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             most = _ranking_controls(forest, ranking, related)
     picture = st.container()
@@ -81,8 +81,8 @@ def what_matters(forest: Forest, ranking: Ranking) -> None:
         note(wording.impurity_bias(dataset, found, impurity))
 
 
-def _related(forest: Forest, ranking: Ranking) -> Related | None:
-    compared = tuple(sorted(ranking.columns[:MOST_COLUMNS]))
+def _related(forest: Forest, order: list[int]) -> Related | None:
+    compared = tuple(sorted(order[:MOST_COLUMNS]))
     if len(compared) < forest.dataset.n_features and recall("drivers_groups"):
         compared = tuple(recall("drivers_compared"))  # those that the groups were formed from
     remember(drivers_compared=list(compared))
@@ -188,3 +188,6 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
         view = [*(names[column] for column in columns), of_class, singly]
         chart(figure, key="effect", alt=sentence, on_click=select_clicked_row, view=view)
     note(wording.effect_method(dataset, effect))
+    related = _related(forest, order)
+    if related and (caution := wording.effect_caution(dataset, first, related)):
+        note(caution)

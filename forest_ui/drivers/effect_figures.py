@@ -12,7 +12,7 @@ from forest_ui.drivers import wording
 from forest_ui.drivers.figures import Figure, axis_title, label, named_axis
 
 CURVES = 60
-_HEIGHT = 370
+_HEIGHT = 340
 
 
 def effect_curve(
@@ -47,19 +47,7 @@ def effect_curve(
             "hoverinfo": "text",
         } | style
 
-    traces: list[dict[str, Any]] = [
-        {
-            "type": "bar",
-            "x": x,
-            "y": grid.rows_near.tolist(),
-            "yaxis": "y2",
-            "marker": {"color": theme.MUTED, "line": {"color": theme.MUTED, "width": 2}},
-            "width": None if ordered else 0.3,
-            "hovertext": [text.count(int(n), "row") for n in grid.rows_near],
-            "hoverinfo": "text",
-            "showlegend": False,
-        }
-    ]
+    traces = [_row_counts(grid, x)]
     if curves:
         shown = some_rows(len(effect.rows), curves)
         faint = theme.translucent(theme.MUTED, 0.3)
@@ -93,7 +81,7 @@ def effect_curve(
         },
         "yaxis2": {
             "domain": [0, 0.1],
-            "tickvals": [grid.rows_near.max(initial=0) / 2],
+            "tickvals": [0.5],
             "ticktext": ["Rows"],
             "showgrid": False,
             "fixedrange": True,
@@ -102,6 +90,30 @@ def effect_curve(
         "legend": {"traceorder": "reversed"},
     }
     return {"data": traces, "layout": layout}
+
+
+def _row_counts(grid: Grid, x: list[float]) -> dict[str, Any]:
+    """A strip that shows where the rows are. Between numbers, a bar's area is its count."""
+    heights, known = grid.rows_near.astype(float), int(np.isfinite(grid.values).sum())
+    left, widths = np.array(x) - 0.15, np.full(len(x), 0.3)
+    if grid.feature.kind != "category" and known > 1:
+        edges = np.array([x[0], *np.convolve(x[:known], [0.5, 0.5], "valid"), x[known - 1]])
+        edges[[0, -1]] = 2 * edges[[0, -1]] - edges[[1, -2]]
+        widths[:] = np.ptp(edges) / 20
+        left = np.array(x) - widths / 2
+        left[:known], widths[:known] = edges[:-1], np.diff(edges)
+        heights /= widths
+    return {
+        "type": "bar",
+        "x": (left + widths / 2).tolist(),
+        "y": (heights / heights.max(initial=0)).tolist(),
+        "width": widths.tolist(),
+        "yaxis": "y2",
+        "marker": {"color": theme.translucent(theme.MUTED, 0.7)},
+        "hovertext": [text.count(int(n), "row") for n in grid.rows_near],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
 
 
 def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
@@ -127,7 +139,8 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
             for y, line in zip(_names(up), shown, strict=True)
         ],
         "hoverinfo": "text",
-        "colorscale": list(zip((0, 0.5, 1), theme.SEQUENTIAL, strict=True)),
+        "colorscale": [[0, theme.SEQUENTIAL[0]], [0.55, theme.SEQUENTIAL[1]], [1, theme.ACCENT]],
+        "textfont": {"color": "#000"},
         "colorbar": {
             "title": axis_title(_short_quantity(dataset, effect)) | {"side": "right"},
             "tickformat": "~%" if is_share else "",

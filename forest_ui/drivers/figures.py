@@ -212,7 +212,8 @@ def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> 
         ]
     else:
         bar = {"title": {"text": label(target.name, 30), "side": "right"}, "thickness": 12}
-        shades = {"color": y.tolist(), "colorscale": "Viridis", "colorbar": bar}
+        scale = [[0, theme.DIVERGING[0]], [0.5, theme.MUTED], [1, theme.DIVERGING[2]]]
+        shades = {"color": y.tolist(), "colorscale": scale, "colorbar": bar}
         traces = [points(np.arange(len(y)), target.name, shades)]
     legend = dataset.is_classification and len(traces) <= _LEGEND_CLASSES
     if place is not None:

@@ -75,12 +75,18 @@ def error_name(dataset: Dataset, found: Importance) -> str:
 def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     """The opening sentence, and the line that backs it."""
     if not found.scored:
-        return NO_OOB, NO_OOB_HELP
+        headline = NO_OOB.replace("every row", "every row or a copy of it")
+        return headline if found.copies_merged else NO_OOB, NO_OOB_HELP
     rows = f"{'a random ' if found.sampled else ''}{text.count(found.scored, 'row')}"
     judged = f"Measured on {rows}, each judged by trees that did not see it."
+    if found.copies_merged:
+        judged = f"Measured on {rows}, with copies counted once and unseen by the trees that judge."
     leaders = found.clear
     if not found.beyond_chance:
         why = "Shuffling any one of them raises the error no more than chance could."
+        if found.mean.max() > 0:
+            first = group_name(dataset, found.groups[found.order[0]])
+            why = f"{first} ranks first, but on this many rows that could be chance."
         return f"No column clearly drives {dataset.target.name}.", f"{why} {judged}"
 
     names = [group_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
@@ -118,7 +124,7 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
         if len(group) == 1
         and place not in found.clear
         and values[group[0]] > max(10, np.median(values))
-        and impurity[group[0]] > np.median(impurity)
+        and impurity[group[0]] >= np.median(impurity)
     ]
     if not flattered or not found.scored:
         return general
@@ -130,14 +136,14 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
 
 
 def related_note(dataset: Dataset, related: Related) -> str:
-    families = [listed([dataset.features[c].name for c in group]) for group in related.families]
+    families = [listed([dataset.features[c].name for c in group], 8) for group in related.families]
     among = (
         f" among the {related.compared} most important"
         if related.compared < dataset.n_features
         else ""
     )
     if not families:
-        return f"No two columns{among} are strongly related."
+        return f"No two columns{among} are clearly and strongly related."
     more = f"; and {text.count(len(families) - _NAMED, 'more set')}" if families[_NAMED:] else ""
     return (
         f"Strongly related columns{among} can stand in for each other, so each may look less "
@@ -157,9 +163,10 @@ def effect_answer(dataset: Dataset, effect: Effect) -> str:
             f"{grid.feature.name} is {cell(grid.feature, grid.values[place])}"
             for grid, place in zip(effect.grids, places, strict=True)
         ]
-        return f"{amount(average[places], effect.of_class, span)} when {listed(where)}"
+        return f"({amount(average[places], effect.of_class, span)}) when {listed(where)}"
 
-    sentence = f"On average, the {what} runs from {at(average.argmin())} to {at(average.argmax())}."
+    highest, lowest = at(average.argmax()), at(average.argmin())
+    sentence = f"On average, the {what} is highest {highest}, and lowest {lowest}."
     if average.ndim == 1 or min(average.shape) == 1:
         return sentence
     if effect.interaction < _INTERACTING:
@@ -185,6 +192,18 @@ def effect_method(dataset: Dataset, effect: Effect) -> str:
         if grid.levels_left_out
     ]
     return " ".join(parts)
+
+
+def effect_caution(dataset: Dataset, column: int, related: Related) -> str:
+    """Empty unless the column has strong relations."""
+    others = [a + b - column for a, b, _ in related.pairs if column in (a, b)]
+    if not others:
+        return ""
+    names = listed([dataset.features[other].name for other in others], 5)
+    return (
+        f"{dataset.features[column].name} is strongly related to {names}. Changing it alone makes "
+        "rows that may not exist, and can understate its effect."
+    )
 
 
 def which_trees(n_trees: int, out_of_bag: bool) -> str:
@@ -242,13 +261,12 @@ def doubts_answer(dataset: Dataset, found: Doubts) -> str:
             f"No row has the {LEAST_VOTERS} trees that did not see it which this needs. "
             "Grow more trees, or lower the sample fraction."
         )
-    rows = f"{len(found.rows):,} of {text.count(found.judged, 'row')}"
+    judged = text.count(found.judged, "row")
+    rows = f"For {len(found.rows):,} of {judged}" if len(found.rows) else f"None of {judged}"
     if dataset.is_classification:
-        return (
-            f"For {rows}, at least {text.percent(AGAINST)} of the trees that did not see the row "
-            f"vote against its recorded {dataset.target.name}."
-        )
-    return (
-        f"For {rows}, the recorded {dataset.target.name} is at least {FAR:.0f} typical misses "
-        "(RMSE) from the answer of the trees that did not see the row."
-    )
+        test = f"at least {text.percent(AGAINST)} of the votes"
+        test = f"the recorded {dataset.target.name} is rejected by {test}"
+    else:
+        test = f"the recorded {dataset.target.name} is off by {FAR:.0f} or more typical misses"
+    unseen = "Only trees that did not see a row judge it."
+    return f"{rows}, {test}. {unseen}" if len(found.rows) else f"{rows} looks mislabelled. {unseen}"

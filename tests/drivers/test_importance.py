@@ -7,6 +7,7 @@ from forest_core.analysis.importance import (
     impurity_importance,
     permutation_importance,
     shuffled_rows,
+    usual_measure,
 )
 from forest_core.analysis.related import associations, related_columns
 
@@ -72,20 +73,31 @@ def test_many_valued_noise_is_near_zero_though_impurity_favours_it(forest_on):
     assert impurity_importance(forest)[1:].sum() > 0.5
 
 
+def test_copied_rows_do_not_make_noise_look_important(forest_on):
+    rng = np.random.default_rng(0)
+    X, coin = rng.normal(size=(400, 3)), rng.random(400) < 0.5
+    forest = forest_on(np.tile(X, (2, 1)), np.tile(coin, 2), 60)
+    found = permutation_importance(forest)
+    assert forest.oob_curve.error[-1] < 0.2
+    assert found.unshuffled == pytest.approx(0.5, abs=0.08)
+    assert (found.copies_merged, found.beyond_chance, found.scored) == (True, False, 400)
+
+
 def test_intervals_on_a_coin_flip_rarely_leave_zero(forest_on):
     rng = np.random.default_rng(0)
     forest = forest_on(rng.normal(size=(600, 40)), rng.random(600) < 0.5)
-    assert len(permutation_importance(forest).clear) <= 3
+    found = permutation_importance(forest)
+    assert len(found.clear) <= 3
+    assert not found.beyond_chance
 
 
-def test_vote_shares_find_the_driver_of_a_class_that_never_wins(forest_on):
+def test_vote_shares_find_the_driver_of_a_class_that_seldom_wins(forest_on):
     rng = np.random.default_rng(0)
-    X = rng.integers(0, 2, (4000, 3))
-    noise = rng.random(4000)
-    columns = {"driver": X[:, 0], "other": X[:, 1], "noise": noise}
-    rare = rng.random(4000) < 0.12 * X[:, 0]
-    found = permutation_importance(forest_on(columns, rare, min_samples_leaf=3), measure="brier")
-    assert found.order[0] == 0
+    X = rng.random((4000, 8))
+    forest = forest_on(X, rng.random(4000) < 0.15 * (X[:, 0] > 0.6), 60)
+    assert not permutation_importance(forest).beyond_chance
+    found = permutation_importance(forest, measure=usual_measure(forest.dataset))
+    assert (found.beyond_chance, found.order[0]) == (True, 0)
 
 
 def test_impurity_importance_is_scikit_learns_on_the_same_tree(forest_on):

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+ODD_NAME = '<b>R&D</b> ![](x.png) "spend"'
+
+
+def open_tab(app, name):
+    app.click(app.page.get_by_role("tab", name=name))
+
+
+def traces(app, key):
+    return app.chart(key).evaluate("plot => plot.data")
+
+
+def selected_row(app):
+    return int(app.page.get_by_role("spinbutton", name="Row", exact=True).input_value())
+
+
+def click_mark(app, key, selector):
+    """Plotly listens on a layer above its marks, so the click goes to their position."""
+    box = app.chart(key).locator(selector).first.bounding_box()
+    with app.rerun():
+        app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=60)
+
+
+def test_from_the_ranking_to_a_column_a_pair_and_a_row(app):
+    app.open("/drivers", table="penguins")
+    assert "relies most on bill_length_mm" in app.answer
+    assert "trees that did not see it" in app.answer
+    assert "flipper_length_mm and body_mass_g" in app.text
+    alone = traces(app, "importance")[0]["x"]
+    app.click(app.page.get_by_text("Shuffle related columns together"))
+    assert len(traces(app, "importance")[0]["x"]) == len(alone) - 1
+
+    click_mark(app, "importance", ".bars .point")
+    assert "when bill_length_mm is" in app.text
+    app.choose("Together with", "island")
+    assert np.shape(traces(app, "effect")[0]["z"])[0] == 3
+
+    open_tab(app, "Similar rows")
+    click_mark(app, "row_map", ".trace:nth-child(3) .point")
+    row = selected_row(app)
+    assert row in np.add(traces(app, "row_map")[2]["customdata"], 1)
+
+    open_tab(app, "Why this row")
+    assert f"For row {row}, the share of votes for species = Gentoo" in app.text
+    steps, _, ends = traces(app, "contributions")
+    assert ends["x"][0] + sum(steps["x"]) == pytest.approx(ends["x"][1])
+
+    app.set_slider("Number of trees", 3)
+    assert f"For row {row}," in app.text
+
+
+def test_a_wrong_number_is_found_and_explained_under_an_awkward_name(new_app):
+    rng = np.random.default_rng(0)
+    spend = rng.uniform(0, 100, 300).round(1)
+    sales = (3 * spend + rng.normal(size=300)).round(1)
+    sales[41] += 400
+    table = pd.DataFrame({ODD_NAME: spend, "Row": rng.integers(0, 5, 300), "sales": sales})
+    app = new_app(size=(1366, 768), color_scheme="dark").open("/drivers")
+    assert "No column clearly drives SaintsWon" in app.answer
+    app.upload("sales.csv", table.to_csv(index=False))
+    assert f"relies most on {ODD_NAME}" in app.answer
+
+    open_tab(app, "Odd rows")
+    first_cell = {"x": 150, "y": 50}
+    app.click(app.page.get_by_test_id("stDataFrame").first, position=first_cell, delay=60)
+    assert selected_row(app) == 42
+    assert f"What moves it most: {ODD_NAME} = {spend[41]:g}" in app.text
+    assert app.main.locator("img").count() == 0
