@@ -77,6 +77,8 @@ def node_losses(tree: Tree, stats: NodeStats) -> NodeLosses:
         sum_up(parent, totals := np.column_stack(powers).astype(np.float64))
         rows, sums, squares = totals.T
         oob = np.maximum(squares - 2 * answers * sums + rows * answers**2, 0)
+        # Leaves are summed directly, so that one that is exactly right shows no rounding error.
+        oob = np.where(tree.left < 0, np.bincount(leaves, (y - answers[leaves]) ** 2, n_nodes), oob)
         training = stats.impurity * stats.draws
     return NodeLosses(training, oob, rows.astype(np.int64))
 

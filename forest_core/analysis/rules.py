@@ -19,7 +19,11 @@ def steps_to(tree: Tree, node: int) -> list[Step]:
 
 
 def conditions(tree: Tree, node: int, most_levels: int | None = None) -> list[str]:
-    """What holds for exactly the table's rows that reach a node, in the order first asked."""
+    """What holds for the rows that reach a node and for no others, in the order first asked.
+
+    Blanks are named where the tree learned a side for them, not where they would merely follow
+    the bigger branch.
+    """
     asked: defaultdict[Feature, list[Answered]] = defaultdict(list)
     for step in steps_to(tree, node)[:-1]:
         if split := tree.split(step.node):
@@ -38,9 +42,12 @@ def listed(words: Sequence[str], conjunction: str) -> str:
 def _merged(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
     if any(isinstance(split, BlankSplit) and yes for split, yes in answers):
         return "blank"
-    test = _levels(feature, answers, most_levels) or _range(feature, answers)
-    if not test:
+    if all(isinstance(split, BlankSplit) for split, _ in answers):
         return "not blank"
+    is_category = feature.kind == "category"
+    test = _levels(feature, answers, most_levels) if is_category else _range(feature, answers)
+    if not test:
+        return "blank"
     takes_blanks = all(split.blank_left == yes for split, yes in answers)
     saw_blanks = any(split.saw_blank for split, _ in answers)
     return f"{test} (or blank)" if takes_blanks and saw_blanks else test
@@ -59,8 +66,6 @@ def _range(feature: Feature, answers: list[Answered]) -> str:
 
 def _levels(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
     subsets = [(s.left_levels, yes) for s, yes in answers if isinstance(s, CategorySplit)]
-    if not subsets:
-        return ""
     every = set(range(len(feature.labels)))
     allowed = every.intersection(*(levels for levels, yes in subsets if yes))
     allowed.difference_update(*(levels for levels, yes in subsets if not yes))

@@ -31,6 +31,7 @@ class GainCurve:
     n_cuts: int  # how many there are; `cuts` holds an even selection if that is too many
     bin_edges: Floats  # the chosen threshold is one of them
     bins: Groups
+    far_draws: int  # outliers beyond the bins
     blank_draws: int
 
 
@@ -63,17 +64,15 @@ def gain_curve(tree: Tree, search: NodeSearch, candidate: Candidate) -> GainCurv
     with_blanks = Groups(below.draws + between.draws[-1], below.totals + between.totals[-1])
     gains = np.fmax(_gains(tree, below, between), _gains(tree, with_blanks, between))
 
-    finite = np.append(values[np.isfinite(values)], chosen)
-    width = float(np.ptp(finite)) / _BINS or 1.0
-    first, last = np.ceil((np.array([finite.min(), finite.max()]) - chosen) / width)
-    edges = chosen + width * np.arange(first - 1, max(last, 1) + 1)
-    binned = grouped(edges[1:-1])
+    edges = _bin_edges(x, chosen)
+    binned = grouped(edges)
     return GainCurve(
         cuts=np.where(gaps == chosen_gap, chosen, values[gaps] / 2 + values[gaps + 1] / 2),
         gains=gains,
         n_cuts=len(values) - 1,
         bin_edges=edges,
-        bins=Groups(binned.draws[:-1], binned.totals[:-1]),
+        bins=Groups(binned.draws[1:-2], binned.totals[1:-2]),
+        far_draws=int(binned.draws[0] + binned.draws[-2]),
         blank_draws=int(between.draws[-1]),
     )
 
@@ -100,6 +99,18 @@ def better_undrawn(search: NodeSearch) -> Candidate | None:
     enough = search.winner.gain * (1 + 1e-9) + 1e-15
     better = [c for c in search.candidates if not c.drawn and c.gain > enough]
     return max(better, key=lambda candidate: candidate.gain, default=None)
+
+
+def _bin_edges(x: Floats, cut: float) -> Floats:
+    """Even bins with an edge at the cut. They leave out outliers that would squash the rest."""
+    finite = np.append(x[np.isfinite(x)], cut)
+    ends, usual = np.quantile(finite, [0, 1]), np.quantile(finite, [0.002, 0.998], method="nearest")
+    low, high = usual if 0 < np.ptp(usual) < np.ptp(ends) / 2 else ends
+    low, high = min(low, cut), max(high, cut)
+    width = (high - low) / _BINS or 1.0
+    # A hair wider, so that rounding cannot push the extreme values out.
+    first, last = np.floor((low - cut) / width - 1e-6), np.ceil((high - cut) / width + 1e-6)
+    return np.asarray(cut + width * np.arange(first, last + 1))
 
 
 def _group(tree: Tree, search: NodeSearch, groups: Ints, n_groups: int) -> Groups:

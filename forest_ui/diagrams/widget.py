@@ -45,7 +45,7 @@ def tree_diagram(
     """
     name = f"{key}/{identity(tree.dataset)}/{tree.index}/{form.path_alone}"
     handled: dict[str, _Handling] = st.session_state.setdefault("_diagrams", {})
-    handling = handled[name] = handled.pop(name, None) or _Handling()
+    handling = handled[name] = handled.pop(name, _Handling())
     if len(handled) > _REMEMBERED:
         del handled[next(iter(handled))]
 

@@ -45,7 +45,11 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
     below = [trace | {"yaxis": "y2"} for trace in _group_traces(dataset, curve.bins, centres)]
     cut = {"type": "line", "x0": chosen[0], "x1": chosen[0], "yref": "paper", "y0": 0, "y1": 0.9}
     layout = {
-        "xaxis": {"title": _title(feature.name), "anchor": "y2"},
+        "xaxis": {
+            "title": _title(feature.name),
+            "anchor": "y2",
+            "range": _positions(feature, edges[[0, -1]]),
+        },
         "yaxis": {"title": _title("Gain"), "domain": [0.5, 0.95], "rangemode": "tozero"},
         "yaxis2": {"title": _group_title(dataset), "domain": [0, 0.42], "automargin": True},
         "shapes": [cut | {"line": {"color": theme.INK, "width": 1, "dash": "dot"}}],

@@ -64,5 +64,5 @@ class Focus:
 
     def diagram(self, key: str, **options: Any) -> None:
         """This tree with the row's path lit, unless `options` say otherwise."""
-        usual = {"path": self.path, "row": self.subject.x, "height": DIAGRAM_HEIGHT}
+        usual: dict[str, Any] = {"path": self.path, "row": self.subject.x, "height": DIAGRAM_HEIGHT}
         tree_diagram(self.tree, self.stats, key=key, **(usual | options))

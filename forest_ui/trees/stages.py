@@ -39,9 +39,9 @@ def show_growth(focus: Focus) -> None:
             st.button(
                 "Next split", type="primary", on_click=go, args=(stage + 1,), disabled=stage == last
             )
-        slider = {"min_value": 0, "max_value": last, "help": _ORDER}
+        slider = {"options": sorted({stage, *stages.spread(_SLIDER_STOPS)}), "help": _ORDER}
         controlled(
-            st.slider, "Splits made", current=stage, on_change=go, key="trees_grow", **slider
+            st.select_slider, "Splits made", current=stage, on_change=go, key="trees_grow", **slider
         )
         if newest is None or (split := focus.tree.split(newest)) is None:
             step = "Before any question, every row gets the same answer."

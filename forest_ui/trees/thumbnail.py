@@ -14,7 +14,8 @@ _TRUNK = 100
 def thumbnail(tree: Tree, stats: NodeStats) -> str:
     """SVG of the busiest nodes. Yes leans left, and a mixed node is paler than a pure one."""
     colours, left = NodeColours(tree, stats), tree.left
-    squares, corners = [], []
+    squares: list[str] = []
+    corners: list[complex] = []
     # A square stands on a base from `start` along `side`, as complex numbers with y upward.
     queue = [(0, 0, 0j, complex(_TRUNK))]
     while queue and len(squares) < MOST_SQUARES:

@@ -122,6 +122,8 @@ def _cuts(focus: Focus, node: int, search: NodeSearch, candidate: Candidate) -> 
         figure = gain_figure(dataset, curve, split)
         shown = f"{len(curve.cuts):,} of the " * (len(curve.cuts) < curve.n_cuts)
         lead = f"The gain of {shown}{count(curve.n_cuts, 'possible cut')} through {name} here."
+        if curve.far_draws:
+            asides.insert(0, f"Off the chart: {count(curve.far_draws, 'outlying draw')}.")
         if curve.blank_draws:
             asides.insert(
                 0, f"{count(curve.blank_draws, 'blank draw')} took the better side of each."

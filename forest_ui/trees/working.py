@@ -4,7 +4,7 @@ from html import escape
 
 from forest_core.engine import Candidate, NodeStats, Tree
 from forest_ui.diagrams.boxes import class_mix
-from forest_ui.text import count
+from forest_ui.text import count, percent
 from forest_ui.trees.wording import gain
 
 _TERMS_SHOWN = 6
@@ -20,9 +20,7 @@ def impurity_sum(tree: Tree, stats: NodeStats, node: int) -> str:
     """For example "1 − (3/7)² − (4/7)² = 0.4898"."""
     draws, result = int(stats.draws[node]), float(stats.impurity[node])
     if not tree.dataset.is_classification:
-        return (
-            f"squared distances from the mean, {gain(result * draws)} ÷ {draws:,} = {gain(result)}"
-        )
+        return f"{gain(result * draws)} ÷ {draws:,} = {gain(result)}"
     counts = sorted(filter(None, stats.class_counts[node].tolist()), reverse=True)
     shares = [f"({n:,}/{draws:,})" for n in counts[:_TERMS_SHOWN]]
     entropy = tree.settings.criterion == "entropy"
@@ -43,13 +41,14 @@ def gain_sum(tree: Tree, stats: NodeStats, node: int) -> str:
 
 def arithmetic_table(tree: Tree, stats: NodeStats, node: int) -> str:
     left = int(tree.left[node])
+    lead = "" if tree.dataset.is_classification else "Squared distances from the "
     lines = [
-        (label, impurity_sum(tree, stats, part), class_mix(tree, stats, part))
+        (label, impurity_sum(tree, stats, part), lead + class_mix(tree, stats, part))
         for label, part in (("Before", node), ("Yes side", left), ("No side", left + 1))
     ]
-    lines.append(
-        ("Gain", gain_sum(tree, stats, node), "Each side counts by its share of the draws")
-    )
+    removed = percent(round(stats.gain[node] / (stats.impurity[node] or 1), 9))
+    aside = f"Each side counts by its share of the draws. The split removes {removed}."
+    lines.append(("Gain", gain_sum(tree, stats, node), aside))
     rows = "".join(
         f'<tr><th scope="row">{label}</th>'
         f"<td>{escape(sums)}<small>{escape(aside)}</small></td></tr>"
