@@ -24,13 +24,8 @@ class Agreement:
     difference: float  # the share of different answers, or the mean distance between them
 
 
-def own_scores(forest: Forest, trees: range) -> list[OwnScore]:
-    dataset, visits, scores = forest.dataset, forest.oob_visits(trees), []
-    for rows, answers, found in zip(visits.rows, visits.answers, visits.found, strict=True):
-        misses = answers[:found] - dataset.y[rows[:found]]
-        losses = misses != 0 if dataset.is_classification else misses**2
-        scores.append(OwnScore(int(found), float(losses.mean()) if found else np.nan))
-    return scores
+def own_score(forest: Forest, tree: int) -> OwnScore:
+    return OwnScore(int(forest.tree_oob.scored[tree]), float(forest.tree_oob.error[tree]))
 
 
 def root_features(forest: Forest) -> Ints:

@@ -64,10 +64,11 @@ def gain_curve(tree: Tree, search: NodeSearch, candidate: Candidate) -> GainCurv
     with_blanks = Groups(below.draws + between.draws[-1], below.totals + between.totals[-1])
     gains = np.fmax(_gains(tree, below, between), _gains(tree, with_blanks, between))
 
+    halves = np.nan_to_num(values) / 2  # a column may hold infinities
     edges = _bin_edges(x, chosen)
     binned = grouped(edges)
     return GainCurve(
-        cuts=np.where(gaps == chosen_gap, chosen, values[gaps] / 2 + values[gaps + 1] / 2),
+        cuts=np.where(gaps == chosen_gap, chosen, halves[gaps] + halves[gaps + 1]),
         gains=gains,
         n_cuts=len(values) - 1,
         bin_edges=edges,

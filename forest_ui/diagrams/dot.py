@@ -1,5 +1,7 @@
 """Trees as DOT, for Graphviz and the tools that read it."""
 
+from collections.abc import Iterator
+
 import graphviz
 
 from forest_core.engine import NodeStats, Tree
@@ -10,6 +12,7 @@ from forest_ui.diagrams.text import printable
 from forest_ui.text import count
 
 _TINT = "44"  # alpha, after a colour's six digits
+_NODES_A_STEP = 2000
 
 
 def dot_of(scene: Scene) -> str:
@@ -32,10 +35,12 @@ def dot_of(scene: Scene) -> str:
     return str(graph.source)
 
 
-def whole_tree_dot(tree: Tree, stats: NodeStats) -> str:
-    """Every node, with nothing folded or shortened."""
+def write_whole_tree(tree: Tree, stats: NodeStats) -> Iterator[tuple[float, str]]:
+    """Every node, with nothing folded or shortened. Yields the share done, and at last the DOT."""
     graph, colours = _graph(f"Tree {tree.index + 1}"), NodeColours(tree, stats)
     for node, left in enumerate(tree.left.tolist()):
+        if node % _NODES_A_STEP == 0:
+            yield node / tree.n_nodes, ""
         held = (count(int(stats.draws[node]), "draw"), class_mix(tree, stats, node))
         if split := tree.split(node):
             graph.node(str(node), _label(f"{split.question()}?", *held))
@@ -44,7 +49,7 @@ def whole_tree_dot(tree: Tree, stats: NodeStats) -> str:
         else:
             answer = tree.dataset.target.show(stats.prediction[node])
             graph.node(str(node), _label(answer, *held), fillcolor=colours.of(node) + _TINT)
-    return str(graph.source)
+    yield 1.0, str(graph.source)
 
 
 def _graph(title: str) -> graphviz.Digraph:

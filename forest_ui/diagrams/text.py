@@ -1,5 +1,6 @@
 """Fitting users' text into boxes. Widths are estimated, so layout needs no font on the server."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -11,14 +12,13 @@ _EMS = {
     **dict.fromkeys("cksvxyzJ", 0.5),
     **dict.fromkeys("mwMW%@…", 0.9),
 }
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _BREAK_AFTER = " _-/"
 
 
 def printable(text: str) -> str:
     """XML forbids control characters, and a line break would end a label early."""
-    return "".join(
-        " " if unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" else c for c in text
-    )
+    return _UNPRINTABLE.sub(" ", text)
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from forest_core.analysis.cutting import NodeLosses, node_losses
-from forest_core.analysis.gallery import OwnScore, own_scores
+from forest_core.analysis.gallery import OwnScore, own_score
 from forest_core.analysis.rules import steps_to
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest, NodeStats, Step, Tree, node_stats
@@ -36,8 +36,7 @@ class Focus:
 
     @property
     def score(self) -> OwnScore:
-        only = range(self.tree.index, self.tree.index + 1)
-        return memo(self.tree, "own score", lambda: own_scores(self.forest, only)[0])
+        return own_score(self.forest, self.tree.index)
 
     @property
     def path(self) -> list[Step]:

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.gallery import own_scores, root_counts, root_features
+from forest_core.analysis.gallery import own_score, root_counts, root_features
 from forest_core.engine import Forest, node_stats
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints
@@ -46,8 +46,6 @@ def show_gallery(focus: Focus) -> None:
         bar = st.container(horizontal=True, vertical_alignment="bottom")
         order = bar.selectbox("Sort by", list(_ORDERS), key="trees_order", width=200)
         trees = _ordered(forest, counts, order, root)
-        if trees is None:
-            return
         with bar:
             page = one_page(len(trees), _PAGE_SIZE, f"trees_page_{order}_{root}")
             if root is not None:
@@ -102,16 +100,11 @@ def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> No
     )
 
 
-def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | None) -> Ints | None:
-    """None while the trees are still being scored."""
+def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | None) -> Ints:
     by, direction = _ORDERS[order]
     roots = memo(forest, "roots", lambda: root_features(forest))
     if by == "error":
-        steps = partial(_errors, forest, threads())
-        scored = background(forest, "own errors", steps, label="Scoring", patience=_PATIENCE)
-        if not scored.done:
-            return None
-        keys = np.array(scored.value)
+        keys = forest.tree_oob.error
     elif by == "root":
         ranks = {feature: rank for rank, feature in enumerate(counts)}
         keys = np.array([ranks[feature] for feature in roots.tolist()])
@@ -119,14 +112,6 @@ def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | Non
         keys = np.array([tree.n_leaves if by == "leaves" else tree.index for tree in forest.trees])
     trees = np.argsort(direction * keys, kind="stable")
     return trees if root is None else trees[roots[trees] == root]
-
-
-def _errors(forest: Forest, n_jobs: int) -> Iterator[tuple[float, list[float]]]:
-    errors: list[float] = []
-    batches = forest.batches(forest.dataset.n_rows)
-    for scores in in_order(partial(own_scores, forest), batches, n_jobs):
-        errors = [*errors, *(score.error for score in scores)]
-        yield len(errors) / forest.n_trees, errors
 
 
 def _cards(forest: Forest, trees: Sequence[int], n_jobs: int) -> Iterator[tuple[float, list[str]]]:
@@ -137,7 +122,7 @@ def _cards(forest: Forest, trees: Sequence[int], n_jobs: int) -> Iterator[tuple[
 
 
 def _card(forest: Forest, index: int) -> str:
-    tree, (score,) = forest.trees[index], own_scores(forest, range(index, index + 1))
+    tree, score = forest.trees[index], own_score(forest, index)
     root = tree.split(0)
     question = shorten(root.question(2), 48) + "?" if root else "No question"
     kind = "OOB error" if forest.dataset.is_classification else "OOB miss"

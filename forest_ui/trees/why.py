@@ -7,9 +7,9 @@ import streamlit as st
 from forest_core.analysis.thresholds import better_undrawn, gain_curve, level_mix
 from forest_core.engine import Candidate, NodeSearch, NumberSplit, explain_node
 from forest_ui.diagrams import PAGE, PATH
-from forest_ui.diagrams.dot import whole_tree_dot
+from forest_ui.diagrams.dot import write_whole_tree
 from forest_ui.glossary import help_for
-from forest_ui.page import chart, note, slow
+from forest_ui.page import background, chart, note, slow
 from forest_ui.text import count
 from forest_ui.trees import wording
 from forest_ui.trees.choices import choice, choices
@@ -62,16 +62,23 @@ def _diagram(focus: Focus, node: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         note("Click a box to explain it, and its + or − to fold. Drag to move.")
         alone = st.toggle("Path only", key="trees_alone", help=help_for("Path"))
-        st.download_button(
-            "Whole tree (DOT)",
-            partial(whole_tree_dot, focus.tree, focus.stats),
-            f"tree-{focus.tree.index + 1}-whole.dot",
-            on_click="ignore",
-            type="tertiary",
-        )
+        _whole_tree(focus)
     with place:
         form = PATH if alone else PAGE
         focus.diagram("trees_diagram", selected=node, on_select=focus.select, form=form)
+
+
+def _whole_tree(focus: Focus) -> None:
+    menu = st.popover("Whole tree", type="tertiary", key="trees_whole", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        note(f"{count(focus.tree.n_nodes, 'node')}, none folded, for Graphviz to draw.")
+        steps = partial(write_whole_tree, focus.tree, focus.stats)
+        file = background(focus.tree, "whole", steps, label="Writing")
+        if file.done and file.value:
+            name = f"tree-{focus.tree.index + 1}-whole.dot"
+            st.download_button("Download DOT", file.value, name, on_click="ignore")
 
 
 def _candidates(focus: Focus, node: int, search: NodeSearch) -> Candidate:

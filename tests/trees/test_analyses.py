@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from forest_core.analysis.cutting import growth_stages, node_losses, pruning_stages
-from forest_core.analysis.gallery import agreement, own_scores, root_counts
+from forest_core.analysis.gallery import agreement, own_score, root_counts
 from forest_core.analysis.rules import conditions
 from forest_core.engine import Settings, grow_forest, node_stats
 from forest_core.tables.encoding import build_dataset
@@ -50,7 +50,7 @@ def test_without_left_out_rows_there_is_no_oob_figure(games):
     forest = grow_forest(games, Settings(bootstrap=False), 2)
     stages = stages_of(forest.trees[0], pruning_stages)
     assert stages.best is None and np.isnan(stages.oob_error).all()
-    assert own_scores(forest, range(1))[0].rows == agreement(*forest.trees).rows == 0
+    assert own_score(forest, 0).rows == agreement(*forest.trees).rows == 0
 
 
 def holds(condition, dataset):
@@ -89,7 +89,8 @@ def test_questions_about_one_column_merge_into_a_range():
 
 def test_own_scores_and_agreement_use_only_left_out_rows(forest):
     left_out = forest.in_bag() == 0
-    for tree, score in zip(forest.trees, own_scores(forest, range(3)), strict=True):
+    for tree in forest.trees:
+        score = own_score(forest, tree.index)
         assert score.rows == left_out[tree.index].sum()
         assert score.error == pytest.approx(losses_of(tree)[left_out[tree.index]].mean())
     first, second = forest.answers(forest.dataset.X)[left_out[0] & left_out[1]].T[:2]

@@ -11,7 +11,7 @@ import pytest
 from forest_core.engine import Settings, grow_forest, node_stats
 from forest_core.tables.encoding import build_dataset
 from forest_ui.diagrams import PAGE, PANEL, PATH, draw_tree
-from forest_ui.diagrams.dot import whole_tree_dot
+from forest_ui.diagrams.dot import write_whole_tree
 from forest_ui.diagrams.layout import Slot, lay_out, render
 from forest_ui.diagrams.outline import MOST_BOXES
 
@@ -136,7 +136,8 @@ def test_a_new_category_and_an_unexpected_blank_are_marked_on_the_path():
 def test_users_text_is_literal_in_svg_and_dot():
     tree = only_tree({AWKWARD: [1, 2]}, ["<b>\\N</b>", "&amp;\x00"])
     diagram = drawn(tree, form=PATH)
-    for dot in (diagram.dot, whole_tree_dot(tree, node_stats(tree))):
+    *_, (_, whole) = write_whole_tree(tree, node_stats(tree))
+    for dot in (diagram.dot, whole):
         for svg in (diagram.svg, render(dot, "svg")):
             assert {f"{AWKWARD} ≤ 1.5?", "<b>\\N</b>", "&amp;"} <= {t.strip() for t in texts(svg)}
 
