@@ -7,13 +7,13 @@ predictions are calibrated in separate bands, so that coverage holds at both end
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from forest_core.analysis.finding_rows import answer_spread
+from forest_core.analysis.unseen import Progress
 from forest_core.engine import Forest
-from forest_core.engine.threads import in_order
 from forest_core.tables.features import Floats
 
 COVERAGE = 80  # percent
@@ -42,15 +42,15 @@ class Intervals:
         return low, prediction + self.above[band] * scale
 
 
-def calibrate(
-    forest: Forest, progress: Callable[[float], object] = lambda share: None
-) -> Intervals | None:
+def calibrate(forest: Forest, progress: Progress = None) -> Intervals | None:
     """None if too few rows were ever out of bag."""
     if forest.oob_curve.scored[-1] < FEWEST_ROWS:
         return None
     oob, y = forest.oob, forest.dataset.y
     scored = oob.voters > 0
-    spread = _oob_spread(forest, progress)
+    spread = answer_spread(forest, oob, True, progress)
+    # Few voters agree more than the whole forest would, unless counted as a sample of it.
+    spread = spread * np.sqrt(oob.voters / np.maximum(oob.voters - 1, 1))
     typical = float(spread[scored].mean())
     informative = typical > 0 and oob.voters[scored].mean() >= _FEWEST_VOTERS
     floor = _FLOOR * typical if informative else None
@@ -81,14 +81,3 @@ def _tails(ratios: Floats) -> tuple[float, float]:
 
 def _scale(spread: Floats, floor: float | None) -> Floats:
     return np.ones_like(spread) if floor is None else spread + floor
-
-
-def _oob_spread(forest: Forest, progress: Callable[[float], object]) -> Floats:
-    """The standard deviation of the answers that each row got from the trees that left it out."""
-    oob, batches = forest.oob, forest.batches(forest.dataset.n_rows)
-    squares = np.zeros(forest.dataset.n_rows)
-    for done, visits in enumerate(in_order(forest.oob_visits, batches)):
-        progress(done / len(batches))
-        for rows, answers, found in zip(visits.rows, visits.answers, visits.found, strict=True):
-            squares[rows[:found]] += (answers[:found] - oob.prediction[rows[:found]]) ** 2
-    return np.sqrt(squares / np.maximum(oob.voters - 1, 1))

@@ -9,16 +9,18 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.analysis.decisions import Threshold, decide
-from forest_core.analysis.intervals import COVERAGE, calibrate
+from forest_core.analysis.intervals import COVERAGE, Intervals, calibrate
+from forest_core.analysis.validation import Assessment, assess, grow, without_copies
 from forest_core.engine import Forest, Tally
 from forest_core.engine.threads import spans
 from forest_core.tables import Table, TableError
+from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset, Feature, label_of
 from forest_core.tables.features import Floats
 from forest_core.tables.words import agree, quote, quoted
 
 Ints = NDArray[np.int64]
-Progress = Callable[[float], object]
+Progress = Callable[[float], None]
 Cause = Literal["new category", "out of range", "unexpected blank"]
 
 _CELLS = 2**21  # rows x trees between two reports of progress
@@ -44,16 +46,16 @@ class Scored:
     tally: Tally
     interval: tuple[Floats, Floats] | None = None
     novelties: tuple[Novelty, ...] = ()
-    out_of_bag: bool = False
+    assessment: Assessment | None = None  # for the training rows: how each was left unseen
     n_familiar: int = 0  # rows that equal a training row in every column the forest uses
 
     @property
-    def n_marked(self) -> int:
-        """How many rows have at least one novelty."""
+    def marked(self) -> NDArray[np.bool_]:
+        """Which rows have at least one novelty."""
         marked = np.zeros(len(self.rows), dtype=bool)
         for novelty in self.novelties:
             marked[novelty.rows] = True
-        return int(marked.sum())
+        return marked
 
     @property
     def nbytes(self) -> int:
@@ -80,8 +82,10 @@ def score_rows(
         _vote(forest, X, tally, progress)
     else:
         spread = _vote(forest, X, tally, lambda share: progress(share / 2))
-        if intervals := calibrate(forest, lambda share: progress(0.5 + share / 2)):
-            interval = intervals.around(tally.prediction, spread)
+        if forest.oob_curve.scored[-1]:
+            assessment = assess(forest, lambda share: progress(0.5 + share / 4))
+            found = _calibrate_fairly(forest, assessment, lambda share: progress(0.75 + share / 4))
+            interval = found.around(tally.prediction, spread) if found else None
     return Scored(
         dataset,
         table,
@@ -96,16 +100,33 @@ def score_rows(
 def score_out_of_bag(
     forest: Forest, table: Table, progress: Progress = lambda share: None
 ) -> Scored:
-    """Every row of the training table, judged only by the trees that did not draw it."""
+    """Every row of the training table, with the answers that the forest's score is made of."""
     dataset, n_rows = forest.dataset, len(table.frame)
+    assessment = assess(forest, lambda share: progress(share / 2))
+    votes = assessment.judged.tally or forest.oob
     tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
-    tally.totals[dataset.row_numbers] = forest.oob.totals
-    tally.voters[dataset.row_numbers] = forest.oob.voters
+    tally.totals[dataset.row_numbers] = votes.totals
+    tally.voters[dataset.row_numbers] = votes.voters
     interval = None
-    if not dataset.is_classification and (intervals := calibrate(forest, progress)):
-        spread[dataset.row_numbers] = intervals.oob_spread
+    if intervals := _calibrate_fairly(forest, assessment, lambda share: progress(0.5 + share / 2)):
+        copied = assessment.method == "copies"
+        rows = find_copies(dataset).sets if copied else np.arange(dataset.n_rows)
+        spread[dataset.row_numbers] = intervals.oob_spread[rows]
         interval = intervals.around(tally.prediction, spread)
-    return Scored(dataset, table, np.arange(n_rows), tally, interval, out_of_bag=True)
+    return Scored(dataset, table, np.arange(n_rows), tally, interval, assessment=assessment)
+
+
+def _calibrate_fairly(
+    forest: Forest, assessment: Assessment, progress: Progress
+) -> Intervals | None:
+    """Errors that copies have flattered would make the intervals too narrow for a new row."""
+    if forest.dataset.is_classification:
+        return None
+    if assessment.method != "copies":
+        return calibrate(forest, progress)
+    distinct = without_copies(forest.dataset)
+    fair = grow(distinct, forest.settings, forest.n_trees, lambda share: progress(0.9 * share))
+    return calibrate(fair, lambda share: progress(0.9 + share / 10))
 
 
 def share_column(label: str) -> str:
@@ -127,7 +148,7 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
         if scored.interval:
             ends = (f"{COVERAGE}% interval low", f"{COVERAGE}% interval high")
             columns |= dict(zip(ends, scored.interval, strict=True))
-    if scored.out_of_bag:
+    if scored.assessment:
         columns["Trees that voted"] = tally.voters
     columns["Prediction notes"] = _notes(scored, mark_ties=threshold is None)
     return pd.DataFrame(columns)
@@ -182,7 +203,7 @@ def _fingerprints(X: Floats) -> pd.Series:
 def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     """Each distinct note is put together once, however many rows share it."""
     marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
-    if scored.out_of_bag:
+    if scored.assessment:
         trained = np.zeros(len(scored.rows), dtype=bool)
         trained[scored.dataset.row_numbers] = True
         marks.append(("not used for training", np.flatnonzero(~trained)))

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pandas as pd
 
 from forest_core.analysis.decisions import Threshold
+from forest_core.analysis.scoring import Progress
 from forest_core.engine import Settings, Tree
 from forest_core.engine.portable import (
     LEVEL,
@@ -33,8 +34,6 @@ MOST_TREES = 1000
 _MANIFEST = "work.json"
 _LARGEST_MANIFEST = 2**24
 _DAMAGED = "This saved work is damaged or incomplete, so it cannot be opened"
-
-Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True, eq=False)

@@ -58,3 +58,14 @@ def test_the_spread_is_that_of_each_rows_out_of_bag_voters():
     forest = grow_forest(line(40), Settings(), 40)
     answers = np.where(forest.in_bag().T == 0, forest.answers(forest.dataset.X), np.nan)
     assert calibrate(forest).oob_spread == pytest.approx(np.nanstd(answers, axis=1, ddof=1))
+
+
+def test_copies_in_the_table_do_not_narrow_the_intervals_of_new_rows():
+    x = np.random.default_rng(0).normal(size=(1600, 4))
+    frame = pd.DataFrame(x, columns=list("abcy")).assign(y=x[:, 0] + x[:, 3])
+    new, old = frame[:800], pd.concat([frame[800:]] * 3)
+    table = read_table(old.to_csv(index=False).encode())
+    forest = grow_forest(prepare(table, Plan("y", "regression")), Settings(), 60)
+    rows = read_table(new.to_csv(index=False).encode(), like=table)
+    low, high = score_rows(forest, rows).interval
+    assert 0.75 <= new["y"].between(low, high).mean() <= 0.88

@@ -44,7 +44,7 @@ def test_new_categories_and_values_out_of_range_are_counted_and_marked(grown):
         ("height", "unexpected blank", [2], ()),
         ("sown", "out of range", [2], ("2020-01-01",)),
     ]
-    assert scored.n_marked == 3
+    assert scored.marked.tolist() == [True, False, True, True]
     assert answer_columns(scored)["Prediction notes"].tolist()[:2] == [
         "new category in soil; out of range in height",
         "",

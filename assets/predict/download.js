@@ -1,0 +1,20 @@
+// Presses a download button once, when the file that the user asked for is ready.
+
+const started = new Set();
+
+export default function render(root, { request, key }) {
+  let tries = 0;
+  const press = () => {
+    if (started.has(request) || !root.isConnected) return;
+    const button = document.querySelector(`.st-key-${key} button:enabled`);
+    if (!button) {
+      if (tries++ < 100) setTimeout(press, 50);
+      return;
+    }
+    started.add(request);
+    // The button that had the focus has just been replaced by this one.
+    if (document.activeElement === document.body) button.focus({ preventScroll: true });
+    button.click();
+  };
+  press();
+}

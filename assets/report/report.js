@@ -1,0 +1,20 @@
+// Draws each chart from the figure in its attribute.
+{
+  const style = getComputedStyle(document.body);
+  const rule = "#e3e8e5";
+  const axis = { gridcolor: rule, zerolinecolor: rule, automargin: true, title: { standoff: 6 } };
+  const template = {
+    layout: {
+      font: { family: style.fontFamily, color: style.color, size: 11 },
+      margin: { l: 8, r: 14, t: 26, b: 8 },
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+      xaxis: axis,
+      yaxis: axis,
+    },
+  };
+  for (const chart of document.querySelectorAll(".chart")) {
+    const { data, layout } = JSON.parse(chart.dataset.figure);
+    const fixed = { template, width: chart.clientWidth, dragmode: false };
+    Plotly.newPlot(chart, data, { ...layout, ...fixed }, { displayModeBar: false });
+  }
+}

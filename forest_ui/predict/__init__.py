@@ -1,0 +1,1 @@
+"""The Predict page: scoring rows, and the files to take away."""

@@ -1,0 +1,59 @@
+"""Putting the report together as one file that needs no network."""
+
+import datetime as dt
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from plotly.io.json import to_json_plotly
+
+from forest_core.analysis.scoring import Progress
+from forest_core.analysis.validation import assess
+from forest_core.tables import check_table
+from forest_ui import theme
+from forest_ui.paths import ASSETS
+from forest_ui.report import quality, sections
+from forest_ui.report.parts import Block, Listing, Subject
+
+
+def write_report(
+    subject: Subject, listing: Listing | None = None, progress: Progress = lambda share: None
+) -> bytes:
+    """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
+    assessment = assess(subject.forest, lambda share: progress(0.2 * share))
+    findings = check_table(subject.table, subject.plan)
+    progress(0.25)
+    drivers = sections.drivers(subject, lambda share: progress(0.25 + 0.7 * share))
+    parts: dict[str, list[Block]] = {
+        "Verdict": [*quality.verdict(subject, assessment, findings), drivers[0]],
+        "The data": sections.data(subject, findings),
+        "Quality": quality.scores(subject, assessment),
+        "Drivers": drivers,
+        "One of the trees": sections.tree(subject),
+        "Settings": sections.settings(subject),
+    }
+    if listing is not None:
+        parts["Predictions"] = sections.predictions(subject, listing)
+    page = _template().render(
+        target=subject.plan.target,
+        table=subject.table.name,
+        today=dt.date.today(),
+        sections=parts,
+        has_rows=listing is not None,
+        theme=theme,
+        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
+    )
+    return str(page).encode()
+
+
+@cache
+def _template() -> Any:
+    import jinja2
+
+    folder = jinja2.FileSystemLoader(ASSETS / "report")
+    environment = jinja2.Environment(
+        loader=folder, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["plotly_json"] = lambda figure: to_json_plotly(figure, engine="json")
+    return environment.get_template("report.html")

@@ -1,0 +1,36 @@
+"""What does it say about new rows, and how do I take the results with me?"""
+
+import streamlit as st
+
+from forest_core.tables import TableError
+from forest_ui.page import answer, current_forest, note
+from forest_ui.predict import results, rows, takeaway
+from forest_ui.predict.desk import desk
+from forest_ui.quality.choices import current_threshold
+
+st.html('<style>@import "assets/predict/page.css";</style>')
+top = st.container()
+left, side = st.columns([7, 3], gap="medium")
+right = side.container(key="take-away")
+with right:
+    rows.uploader()
+with left:
+    kind = rows.choose_rows()
+    forest = current_forest(partial=False)
+    threshold, noun, scored = current_threshold(), rows.NOUNS[kind], None
+    try:
+        scored = rows.scored_rows(forest, kind)
+    except TableError as error:
+        with top:
+            answer("These rows cannot be predicted yet.")
+        note(str(error), "warning")
+    if scored:
+        with top:
+            results.headline(scored, forest, noun, threshold)
+        results.cautions(scored)
+        results.table_and_downloads(scored, kind, threshold)
+    if kind == "new" and (upload := desk().upload):
+        rows.reading_details(upload, scored.table if scored else None)
+with right:
+    takeaway.report_card(forest, threshold, scored, noun)
+    takeaway.save_card(forest, threshold)

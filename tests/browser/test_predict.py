@@ -1,0 +1,99 @@
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.browser.harness import Server
+
+MARKUP = "![](http://localhost/x)<b>R&D</b>"
+
+
+@pytest.fixture
+def fetch(tmp_path):
+    """Click a button, and return the path of the file that it downloads."""
+
+    def download(app, button):
+        with app.page.expect_download(timeout=60_000) as started:
+            app.page.get_by_role("button", name=button).click()
+        started.value.save_as(path := tmp_path / started.value.suggested_filename)
+        app.settle()
+        return path
+
+    return download
+
+
+def upload_rows(app, name, data):
+    app.upload(name, data, within=app.page.locator(".st-key-new-rows"))
+
+
+def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
+    app, new_app, fetch, shared_data
+):
+    churn = shared_data / "tables" / "telco_churn.csv"
+    app.open("/quality").upload(churn)
+    verdict = app.answer.split("\n")[0]
+    with app.rerun():
+        app.slider("Decision threshold").press("ArrowLeft")
+    app.go_to("Predict")
+    assert "7,043 training rows" in app.answer and "more than 49%" in app.answer
+
+    # Next month's customers, from a colleague whose spreadsheet writes decimal commas.
+    new = pd.read_csv(churn, na_values=" ").drop(columns="Churn").iloc[:300, ::-1]
+    new["MonthlyCharges"] += 0.01
+    new.loc[0, ["Contract", "tenure", "customerID"]] = "Ten year", 500, "=1+1"
+    new_file = new.to_csv(sep=";", decimal=",", index=False)
+    upload_rows(app, "next month.csv", new_file)
+    assert "300 new rows" in app.answer and "a new category in 1 row" in app.text
+
+    scored_file = fetch(app, "Download CSV")
+    scored_bytes, scored = scored_file.read_bytes(), pd.read_csv(scored_file, sep=";", decimal=",")
+    pd.testing.assert_frame_equal(scored.iloc[:, :20], new.replace("=1+1", "'=1+1"))
+    at_risk = scored["Predicted Churn"] == "Yes"
+    assert at_risk.equals(scored["Vote share: Yes"] > 0.49)
+    assert f"“Yes” for {at_risk.sum()}" in app.answer
+    assert scored["Prediction notes"][0] == "out of range in tenure; new category in Contract"
+    header, first, *rest = openpyxl.load_workbook(fetch(app, "Download Excel")).active.values
+    assert (list(header), len(rest)) == (list(scored.columns), 299)
+    assert first[:2] + first[19:21] == (29.85, pytest.approx(29.86), "=1+1", scored.iloc[0, 20])
+
+    report = fetch(app, "Download report")
+    assert "7590-VHVEG" not in report.read_text(encoding="utf-8")
+    reader, requests = new_app(offline=True).page, []
+    reader.on("request", lambda request: requests.append(request.url))
+    reader.set_content(report.read_text(encoding="utf-8"))
+    assert verdict in reader.inner_text("main") and "tenure" in reader.inner_text("main")
+    assert reader.locator(".chart:has(.main-svg)").count() == reader.locator(".chart").count() > 5
+    assert requests == []
+
+    with Server(fetch(app, "Save work")) as server:
+        colleague = new_app(server=server).open("/predict")
+        upload_rows(colleague, "next month.csv", new_file)
+        assert colleague.answer == app.answer
+        assert fetch(colleague, "Download CSV").read_bytes() == scored_bytes
+        colleague.page.close()
+
+
+def test_saved_work_reopens_from_the_uploader_and_a_damaged_file_is_refused(app, fetch):
+    app.open("/predict", table="diabetes", trees=30, seed=4)
+    before, saved = app.answer, fetch(app, "Save work").read_bytes()
+    app.open("/predict").upload("cut.forest", saved[:-200])
+    assert "damaged or incomplete" in app.text and "7 training rows" in app.answer
+    app.upload("whole.forest", saved)
+    assert app.answer == before
+    scored = pd.read_csv(fetch(app, "Download CSV"))
+    assert (scored["80% interval low"] < scored["80% interval high"]).all()
+
+
+def test_blank_answers_missing_columns_and_stale_downloads(app, fetch):
+    rows = [f"{i},{i * 7 % 5},{'' if i < 2 else ['low', MARKUP][i > 15]}" for i in range(30)]
+    app.open("/predict").upload("t.csv", "\n".join([f"size,{MARKUP},grade", *rows[::-1]]))
+    app.click(app.page.get_by_text("2 rows with no"))
+    assert "“low” for all 2 unanswered rows" in app.answer
+    assert len(pd.read_csv(fetch(app, "Download CSV"))) == 2
+
+    upload_rows(app, "new.csv", "size,other\n3,1\n")
+    assert f"has no column named “{MARKUP}”" in app.text
+    assert app.page.get_by_role("button", name="Download CSV").count() == 0
+    upload_rows(app, "new.csv", f"size,{MARKUP}\n28,1\n")
+    assert pd.read_csv(fetch(app, "Download CSV"))["Predicted grade"].tolist() == [MARKUP]
+    app.set_slider("Number of trees", 1)
+    assert pd.read_csv(fetch(app, "Download CSV"))["Vote share: low"][0] in (0, 1)
