@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from forest_core.tables.encoding import Dataset
 
 _NAMED_M = ("sqrt", "log2", "all", "auto")
-_REGRESSION_SHARE = 2 / 3
+# With the customary third, regression falls well behind bagging when a few columns matter most.
+_REGRESSION_SHARE, _REGRESSION_LEAST = 2 / 3, 4
 _HUGE_TABLE = 200_000
 
 
@@ -65,7 +66,8 @@ class Settings:
         p = dataset.n_features
         if not isinstance(self.max_features, str):
             return min(int(self.max_features), p)
-        auto = math.isqrt(p) if dataset.is_classification else math.ceil(p * _REGRESSION_SHARE)
+        share = max(math.ceil(p * _REGRESSION_SHARE), min(p, _REGRESSION_LEAST))
+        auto = math.isqrt(p) if dataset.is_classification else share
         named = {"sqrt": math.isqrt(p), "log2": int(math.log2(p)), "all": p, "auto": auto}
         return max(1, named[self.max_features])
 
