@@ -3,10 +3,10 @@
 import streamlit as st
 
 from forest_core.analysis.samples import sampling_theory
-from forest_ui.forest.panels import nearby_draws
 from forest_ui.page import answer, current_forest, row_picker, tree_picker
 from forest_ui.samples import sections, wording
 from forest_ui.samples.paging import replayed, row_pages
+from forest_ui.state.draws import nearby_draws
 from forest_ui.votes.subject import select_cell
 from forest_ui.widgets.grids import samples_grid
 
@@ -36,7 +36,7 @@ samples_grid(
     height=76 + 22 * min(forest.dataset.n_rows, 10),
 )
 
-of_tree, of_row = st.columns(2, border=True)
+of_tree, of_row = (part.container(gap="xsmall") for part in st.columns([5, 6], border=True))
 with of_tree:
     sections.tree_rows(tree, sample)
 with of_row:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from forest_ui.forest.panels import nearby_draws
 from forest_ui.page import answer, current_forest, note
 from forest_ui.quality.choices import current_threshold, open_tab
 from forest_ui.samples.paging import replayed
+from forest_ui.state.draws import nearby_draws
 from forest_ui.votes import ballot, form, picking, table, wording
 from forest_ui.votes.map import region_map
 from forest_ui.votes.subject import current_subject
@@ -28,11 +28,6 @@ values, pictures = st.columns([1, 3], gap="medium")
 with values:
     form.what_if(subject)
 with pictures:
-    with st.container():
-        if unlike := wording.cautions(subject):
-            note(unlike, "info")
-        if current_threshold() is not None:
-            note("This is the plain majority. Quality and Predict apply your decision threshold.")
     name, tab = open_tab("votes_tab", [TILES, TABLE, MAP])
     with tab:
         if name == TILES:
@@ -41,3 +36,5 @@ with pictures:
             table.all_rows(forest, subject, draws)
         else:
             region_map(forest, subject)
+    if current_threshold() is not None:
+        note("This is the plain majority. Quality and Predict apply your decision threshold.")

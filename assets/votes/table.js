@@ -35,5 +35,11 @@ export default function render(root, data, send) {
   for (const { cells } of table.rows) {
     lefts.forEach((left, i) => (cells[i].style.left = `${left}px`));
   }
+  // Bring a newly selected tree into view, but otherwise leave the scrolling to the user.
+  const column = head[data.headings.length + data.trees.indexOf(data.tree)];
+  if (root.tree !== data.tree) {
+    scroller.scrollLeft = column.offsetLeft + 3 * column.offsetWidth - scroller.clientWidth;
+  }
+  root.tree = data.tree;
   if (hadFocus) table.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
 }

@@ -116,26 +116,11 @@ def flipped(before: Ballot, after: Ballot) -> Mask:
     return np.asarray(before.answers != after.answers)
 
 
-def fork(tree: Tree, before: Floats, after: Floats) -> int | None:
-    """The node at which two rows part ways, or None if they share a leaf."""
-    steps = zip(tree.path(before), tree.path(after), strict=False)
-    return next((one.node for one, other in steps if one.went_left != other.went_left), None)
-
-
-def special_steps(tree: Tree, x: Floats) -> list[tuple[Note, int]]:
-    """Where a blank or an unseen level decided a row's way: what it was, and in which feature."""
-    if not tree.dataset.has_categories and not np.isnan(x).any():
-        return []
-    noted = [(step.note, step.node) for step in tree.path(x) if step.note]
-    features = tree.feature if noted else ()
-    return list(dict.fromkeys((note, int(features[node])) for note, node in noted))
-
-
 @dataclass(frozen=True, eq=False)
 class Route:
     """What is remarkable about a row's way through one tree."""
 
-    special: list[tuple[Note, int]]
+    special: list[tuple[Note, str]]  # where a blank or an unseen level acted, and in which column
     fork: Split | None  # the question that a change to the row answered differently
 
 
@@ -144,11 +129,21 @@ def trace_routes(
 ) -> list[Route]:
     """A fork is given only for the trees whose answer differs from that for `before`."""
     flips = flipped(cast_ballot(forest, x if before is None else before), cast_ballot(forest, x))
+    ordinary = not forest.dataset.has_categories and not np.isnan(x).any()
 
     def trace(index: int) -> Route:
-        tree = forest.trees[index]
-        node = fork(tree, before, x) if before is not None and flips[index] else None
-        return Route(special_steps(tree, x), None if node is None else tree.split(node))
+        if ordinary and not flips[index]:
+            return Route([], None)
+        tree, fork = forest.trees[index], None
+        path = tree.path(x)
+        noted = [(step.note, tree.split(step.node)) for step in path if step.note]
+        special = dict.fromkeys((note, split.feature.name) for note, split in noted if split)
+        if before is not None and flips[index]:
+            steps = zip(path, tree.path(before), strict=False)
+            fork = tree.split(
+                next(new.node for new, old in steps if new.went_left != old.went_left)
+            )
+        return Route(list(special), fork)
 
     return list(with_progress(trace, range(forest.n_trees), 1, progress))
 

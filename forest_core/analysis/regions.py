@@ -73,7 +73,7 @@ class Regions:
         up = np.zeros(len(X)) if self.up is None else self.up.place(X[:, self.up.index])
         return self.across.place(X[:, self.across.index]), up
 
-    def dots(self, most: int = 300) -> Ints:
+    def dots(self, most: int = 450) -> Ints:
         """The training rows to draw: all that lie on the map, or a fixed sample of them."""
         rows = some_rows(self.dataset.n_rows, most)
         across, up = self.places(self.dataset.X[rows])

@@ -25,24 +25,27 @@ def mix_figure(mix: Mix) -> Figure:
     drawn = {
         "type": "bar",
         "orientation": "h",
-        "name": "Its draws",
+        "showlegend": False,
         "y": places,
         "x": mix.drawn / mix.drawn.sum(),
         "customdata": mix.drawn.tolist(),
         "marker": {"color": colours},
         "hovertemplate": "%{customdata:,} of its draws (%{x:.1%})<extra></extra>",
     }
-    whole = _reference("Whole table", "line-ns-open") | {
+    whole = _reference("Share in the whole table", "line-ns-open") | {
         "y": places,
         "x": mix.table / mix.table.sum(),
         "customdata": mix.table.tolist(),
         "hovertemplate": "%{customdata:,} of the table's rows (%{x:.1%})<extra></extra>",
     }
     layout = {
-        "xaxis": _FIXED | {"tickformat": "~%", "rangemode": "tozero"},
+        "xaxis": _FIXED
+        | {"tickformat": "~%", "rangemode": "tozero"}
+        | {"title": {"text": "Share of its draws"}},
         "yaxis": _FIXED
         | {"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
         "bargap": 0.35,
+        "showlegend": True,
     }
     return {"data": [drawn, whole], "layout": layout}
 

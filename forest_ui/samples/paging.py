@@ -6,11 +6,12 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_ui import text
-from forest_ui.forest.panels import Draws
 from forest_ui.page import controlled, workspace
+from forest_ui.state.draws import Draws
 from forest_ui.votes.subject import select_row
 
 _ROWS_A_PAGE = 10
+_WIDTH = 290  # left to itself, the widget shrinks until only one page shows
 
 
 def page_of(index: int, size: int, total: int) -> range:
@@ -42,7 +43,9 @@ def _pages(
     with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
         st.caption(label, width="content")
         controlled(
-            lambda _, **options: st.pagination(-(-total // size), max_visible_pages=5, **options),
+            lambda _, **options: st.pagination(
+                -(-total // size), max_visible_pages=5, width=_WIDTH, **options
+            ),
             label,
             current=shown.start // size + 1,
             on_change=lambda page: select((page - 1) * size),

@@ -6,16 +6,17 @@ from forest_core.analysis.samples import RowSample, Theory, TreeSample, distinct
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest
 from forest_ui import text, theme
-from forest_ui.forest.panels import Draws
 from forest_ui.page import chart, link_to, memo, note, watched, workspace
 from forest_ui.samples import figures, wording
 from forest_ui.samples.paging import page_of, span_of
 from forest_ui.state.cache import identity
+from forest_ui.state.draws import Draws
+from forest_ui.votes.looks import Tile, class_legend, look_of
 from forest_ui.votes.subject import select_row
-from forest_ui.votes.tiles import Tile, class_legend, look_of, tile_groups
+from forest_ui.votes.tiles import tile_groups
 from forest_ui.votes.wording import values_of
 
-_ROWS_SHOWN = 30
+_ROWS_SHOWN = 40
 _TREES_SHOWN = 100
 _CHART_HEIGHT = 240
 
@@ -70,7 +71,7 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
         role = f"drew it {text.count(times, 'time')}" if times else "can judge it"
         return {
             "name": str(index + 1),
-            "badges": f"×{times}" if times > 1 else "",
+            "mark": f"×{times}" if times > 1 else "",
             "colour": theme.ACCENT if times else None,
             "pale": True,
             "selected": index == tree,
@@ -83,11 +84,12 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
     )
     some = f" Trees {trees.start + 1:,} to {trees.stop:,} are shown."
     st.subheader(f"Row {number:,}'s trees", anchor=False)
+    note(values_of(Subject.of_row(forest.dataset, row), range(forest.dataset.n_features)))
     note(wording.row_sentence(number, seen) + (some if len(trees) < forest.n_trees else ""))
     tile_groups(
         {f"Saw it: {len(saw)}": saw, f"Can judge it: {len(judges)}": judges},
         key="samples_trees",
-        size="small",
+        size="medium",
         on_select=space.select,
     )
     link_to("votes", f"See how they vote on row {number:,} →")
@@ -98,7 +100,7 @@ def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> 
     dataset, space = forest.dataset, workspace()
     mix_place, repeats_place, distinct_place = st.columns(3, gap="medium")
     with mix_place:
-        st.subheader(f"Tree {tree + 1:,}'s mix", anchor=False)
+        st.subheader(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
         mix = memo(forest.trees[tree], "mix", sample.mix)
         alt = f"Tree {tree + 1}'s draws by {dataset.target.name}, against the whole table"
         chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=_CHART_HEIGHT)

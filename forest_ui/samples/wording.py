@@ -25,13 +25,14 @@ def _theory(dataset: Dataset, settings: Settings, theory: Theory) -> str:
         return f"With the classes balanced, a sample of {draws} holds {share}{average}."
     if not settings.bootstrap:
         return f"Without replacement no row comes twice, so every tree gets exactly {share}."
-    return f"In theory a sample of {draws} holds {share} on average: 1 − (1 − 1/{n:,})^{k:,}."
+    power = str(k).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"In theory a sample of {draws} holds 1 − (1 − 1/{n:,}){power} = {share} on average."
 
 
 def row_sentence(number: int, seen: RowSample) -> str:
     n_trees, judges = len(seen.draws), len(seen.judges)
     drawn = f"Row {number:,} was drawn by {n_trees - judges:,} of {text.count(n_trees, 'tree')}"
-    expected = f"On average {text.number(seen.expected_judges)} would."
+    expected = f"Theory expects {text.number(seen.expected_judges)}."
     if not judges:
         return f"{drawn}. None can judge it, so it has no out-of-bag vote."
     return f"{drawn}. The other {judges:,} can judge it. {expected}"

@@ -18,12 +18,13 @@ from forest_core.analysis.ballot import (
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest
 from forest_ui import text
-from forest_ui.forest.panels import Draws
 from forest_ui.page import chart, go_to, note, watched, workspace
 from forest_ui.state.cache import identity
+from forest_ui.state.draws import Draws
 from forest_ui.votes import wording
 from forest_ui.votes.figures import running_figure, tally_figure
-from forest_ui.votes.tiles import GREY, Tile, class_legend, look_of, tile_groups
+from forest_ui.votes.looks import GREY, Tile, class_legend, look_of, number_legend
+from forest_ui.votes.tiles import tile_groups
 from forest_ui.widgets.grids import vote_tiles
 
 _TIE = "="
@@ -33,7 +34,7 @@ _MARKS = {
     "unseen level": ("?", "had never seen this {} there, and took the larger branch"),
 }
 _BADGES = {"∅": "met a blank", "?": "met a category unseen at that node", _TIE: "tied in its leaf"}
-_CHART_HEIGHT = 200
+_CHART_HEIGHT = 180
 
 
 def ballots(forest: Forest, subject: Subject, draws: Draws) -> tuple[Ballot, Ballot | None]:
@@ -47,12 +48,11 @@ def ballots(forest: Forest, subject: Subject, draws: Draws) -> tuple[Ballot, Bal
 
 
 def tree_by_tree(forest: Forest, subject: Subject, ballot: Ballot, before: Ballot | None) -> None:
-    tiles_place, forks_place = st.container(), st.container()
-    tally_place, running_place = st.columns(2)
+    tiles_place = st.container(gap="xsmall")
+    tally_place, running_place = (half.container(gap=None) for half in st.columns(2))
     routes, ties = _marks(forest, subject, ballot)
     with tiles_place:
         _tiles(ballot, before, routes, ties)
-    with forks_place:
         note(wording.forks(routes) or wording.settling(ballot))
     with tally_place:
         _tally(ballot, before)
@@ -143,7 +143,7 @@ def _tip(ballot: Ballot, before: Ballot | None, tree: int, route: Route, tied: b
         at = f", at “{text.shorten(route.fork.question(3), 80)}”" if route.fork else ""
         parts.append(f"Flipped from {text.shorten(dataset.target.show(before.answers[tree]))}{at}")
     for kind, feature in route.special[:3]:
-        parts.append("It " + _MARKS[kind][1].format(text.shorten(dataset.features[feature].name)))
+        parts.append("It " + _MARKS[kind][1].format(text.shorten(feature)))
     if tied:
         parts.append("Its leaf was a tie, which goes to the name that sorts first")
     return ". ".join(parts)
@@ -155,7 +155,8 @@ def _legend(ballot: Ballot, tiles: Sequence[Tile]) -> list[Tile]:
         voted = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
         legend = class_legend(dataset, voted.tolist())
     else:
-        legend = [{"colour": look_of(dataset, 1, (0, 1))["colour"], "text": "deeper is higher"}]
+        span = float(ballot.answers.min()), float(ballot.answers.max())
+        legend = number_legend(dataset, span)
     if ballot.out_of_bag is not None:
         judges = ballot.out_of_bag.voters
         legend += [

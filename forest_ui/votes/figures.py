@@ -90,7 +90,7 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
         | {"showgrid": False, "zeroline": False, "dtick": 1 if n_trees <= 12 else None},
         "yaxis": {"zeroline": False},
         "hovermode": "x",
-        "margin": {"l": 48, "r": 12, "t": 26, "b": 44},
+        "margin": {"l": 48, "r": 12, "t": 24, "b": 40},
     }
     if dataset.is_classification:
         layout["yaxis"] |= {"range": [-0.03, 1.03], "tickformat": ".0%", "dtick": 0.5}
@@ -109,10 +109,10 @@ def _followed(ballot: Ballot, before: Ballot | None) -> list[int]:
     if not ballot.dataset.is_classification:
         return [0]
     votes = ballot.everyone.totals + (0 if before is None else before.everyone.totals / 2)
-    if ballot.dataset.n_classes == 2:
+    if np.count_nonzero(votes) <= 2:
         return [int(ballot.everyone.answer)]
     leading = np.argsort(-votes, kind="stable")[:_CLASSES_FOLLOWED]
-    return [int(c) for c in leading if votes[c]]
+    return [int(c) for c in leading]
 
 
 def _colour(ballot: Ballot, column: int) -> str:

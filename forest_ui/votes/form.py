@@ -13,6 +13,7 @@ from forest_core.tables.encoding import Dataset, Feature
 from forest_ui import text
 from forest_ui.page import controlled, memo, note
 from forest_ui.state.cache import identity
+from forest_ui.votes import wording
 from forest_ui.votes.subject import current_subject, select_row, set_subject
 
 NEW_ROW = "your new row"
@@ -42,10 +43,15 @@ def what_if(subject: Subject) -> None:
             disabled=not subject.changed,
         )
     features, changed = _features_shown(dataset), set(subject.changed)
+    cautions = wording.cautions(subject)
     long = len(features) > _FIELDS_IN_VIEW
-    with st.container(height=440 if long else "content", border=False, gap="xsmall"):
+    with st.container(height=430 if long else "content", border=False, gap="xsmall"):
         for j in features:
             _field(subject, j, j in changed and not typed)
+            # Always drawn, so that the fields below keep their places and their focus.
+            with st.empty():
+                if j in cautions:
+                    note(cautions[j])
 
 
 def _start_new_row(dataset: Dataset) -> None:

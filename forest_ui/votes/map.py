@@ -35,7 +35,7 @@ def region_map(forest: Forest, subject: Subject) -> None:
     if holding != _HELD[0]:
         typical = memo(dataset, "typical row", lambda: typical_row(dataset))
         held = Subject.of_values(dataset, "typical values", typical)
-    place, caption = st.container(), st.container()
+    place = st.container(gap="xsmall")
     regions = watched(
         forest,
         ("map", across, up, held.x.tobytes(), subject.x.tobytes()),
@@ -46,18 +46,18 @@ def region_map(forest: Forest, subject: Subject) -> None:
     if regions is None:
         return
     dots, titles = regions.dots(), (f"Tree {tree + 1}", f"The forest of {forest.n_trees:,}")
-    with caption:
-        note(f"{_holding(regions, held, subject)} {_reading(regions, dots, subject)}")
     with place:
+        note(_holding(regions, held, subject))
         chart(
             map_figure(regions, regions.answers_of(forest, tree), titles, dots, subject),
             key="votes_map",
             alt=f"What tree {tree + 1} and the forest answer across {dataset.features[across].name}"
             + ("" if up is None else f" and {dataset.features[up].name}"),
-            height=380,
+            height=370,
             on_click=lambda click: _follow(click, regions, subject),
             view=(identity(dataset), across, up),
         )
+        note(_reading(regions, dots, subject))
 
 
 def _feature_choice(label: str, allowed: list[int], default: int) -> int:

@@ -10,6 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
+from forest_ui.votes.looks import NUMBER_SCALE
 
 Part = dict[str, Any]
 
@@ -17,8 +18,6 @@ _MILLISECONDS = {"D": 86_400_000, "s": 1000, "us": 0.001}
 _FAINTEST, _STRONGEST = 0.12, 0.6  # opacity of a split vote, and of a unanimous one
 _NAMED_SHARE = 0.04  # of the map; a smaller region has no room for its name
 _CLASSES_IN_LEGEND = 8
-# Sequential, and safe for colour-blind readers on either theme.
-_NUMBER_SCALE = [[0, "#3b6fb6"], [0.5, "#7fc6a4"], [1, "#f5e663"]]
 
 
 def map_figure(
@@ -56,7 +55,8 @@ def map_figure(
     }
     if not dataset.is_classification:
         bar = {"thickness": 12, "outlinewidth": 0, "title": {"side": "right"} | _title(dataset)}
-        layout["coloraxis"] = {"colorscale": _NUMBER_SCALE, "colorbar": bar}
+        scale = list(zip((0, 0.5, 1), NUMBER_SCALE, strict=True))
+        layout["coloraxis"] = {"colorscale": scale, "colorbar": bar}
     return {"data": traces, "layout": layout}
 
 

@@ -19,7 +19,7 @@ from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import label_of
 from forest_ui import text
-from forest_ui.page import controlled, note, row_picker, watched, workspace
+from forest_ui.page import controlled, note, watched, workspace
 from forest_ui.votes import wording
 from forest_ui.votes.subject import current_subject, select_row, set_subject
 from forest_ui.votes.upcoming import upcoming_games
@@ -42,7 +42,7 @@ def row_choices(forest: Forest) -> None:
         "wrong": "Confident mistakes" if classes else "Biggest misses",
     } | ({"games": "Upcoming games"} if games else {})
     line = st.container(horizontal=True, vertical_alignment="bottom")
-    number_place, way = line.container(width=160), space.values.get(_WAY)
+    number_place, way = line.container(width=175), space.values.get(_WAY)
     with line:
         controlled(
             st.segmented_control,
@@ -60,7 +60,30 @@ def row_choices(forest: Forest) -> None:
         elif way:
             _remarkable(forest, way)
     with number_place:
-        row_picker()
+        _row_number()
+
+
+def _row_number() -> None:
+    """Empty while the row on show did not come from the table."""
+    space = workspace()
+    source = current_subject(space.dataset).source_row
+
+    def pick(number: int | None) -> None:
+        if number is not None:
+            space.select_row_number(number)
+            select_row()
+
+    controlled(
+        st.number_input,
+        "Row",
+        current=None if source is None else int(space.dataset.row_numbers[source]) + 1,
+        on_change=pick,
+        key="votes_row",
+        min_value=1,
+        max_value=len(space.table.frame),
+        value=None,
+        placeholder="number",
+    )
 
 
 def _games(games: list[Subject]) -> None:

@@ -9,15 +9,16 @@ import streamlit as st
 from forest_core.analysis.ballot import VoteTable, vote_table
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest
-from forest_ui.forest.panels import Draws
 from forest_ui.page import component, go_to, note, workspace
 from forest_ui.samples.paging import page_of, row_pages, span_of, tree_pages
+from forest_ui.state.draws import Draws
 from forest_ui.votes import wording
+from forest_ui.votes.looks import GREY, class_legend, look_of, number_legend
 from forest_ui.votes.subject import select_row, set_subject
-from forest_ui.votes.tiles import GREY, class_legend, look_of
 from forest_ui.votes.upcoming import upcoming_games
 
-_TREES_SHOWN = 50
+_TREES_SHOWN = 100
+_TREES_IN_VIEW = 12
 
 
 def all_rows(forest: Forest, subject: Subject, draws: Draws) -> None:
@@ -46,7 +47,11 @@ def all_rows(forest: Forest, subject: Subject, draws: Draws) -> None:
     if len(trees) < forest.n_trees:
         shown = f"trees {trees.start + 1:,} to {trees.stop:,}"
         shown += f"; the results count all {forest.n_trees:,}"
-    note(f"{which} and {shown}. Click a vote to see that row's path through that tree.")
+    note(
+        f"{which}{', without your changes,' if subject.changed else ''} and {shown}. "
+        f"{'Scroll sideways for more trees. ' if len(trees) > _TREES_IN_VIEW else ''}"
+        "Click a vote to see that row's path through that tree."
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         if not showing_games:
             row_pages(draws.rows, key="votes_row_page")
@@ -79,7 +84,11 @@ def _draw(
             {"index": i, "name": name, "selected": selected, "results": results, "votes": votes}
         )
     overall = "Majority" if dataset.is_classification else "Average"
-    legend = class_legend(dataset, list(map(int, looks))) if dataset.is_classification else []
+    legend = (
+        class_legend(dataset, list(map(int, looks)))
+        if dataset.is_classification
+        else number_legend(dataset, span)
+    )
     if table.draws is not None:
         legend += [
             {"colour": GREY, "text": "solid: out of bag"},

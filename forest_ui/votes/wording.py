@@ -22,8 +22,8 @@ def headline(subject: Subject, ballot: Ballot, before: Ballot | None) -> tuple[s
         if not (saw := everyone.voters - judged.voters):
             return sentence, _tie_rule(dataset, judged).strip() or "No tree drew this row."
         return sentence, (
-            f"{_tie_rule(dataset, judged)}That is the honest, out-of-bag vote. Counting the "
-            f"{text.count(saw, 'tree')} that learned from this row, {_result(dataset, everyone)}."
+            f"{_tie_rule(dataset, judged)}That is the honest, out-of-bag vote. With the "
+            f"{saw:,} that learned from this row, {_result(dataset, everyone)}."
         )
     detail = _tie_rule(dataset, everyone)
     if ballot.truth is not None:
@@ -37,25 +37,26 @@ def headline(subject: Subject, ballot: Ballot, before: Ballot | None) -> tuple[s
         detail += f"{flips} {moved}. Without the changes, {_result(dataset, before.everyone)}."
     else:
         detail += "No tree has seen this row, so every vote counts."
-    return f"{name}: {_result(dataset, everyone)}.", detail
+    return f"{name}: {_result(dataset, everyone)}.", detail + _novelty(subject)
 
 
-def cautions(subject: Subject) -> str:
-    """What is unlike anything that the forest learned from."""
+def _novelty(subject: Subject) -> str:
+    """Point out the category names that the table lacks."""
     features = subject.dataset.features
-    sentences = [
-        f"“{text.shorten(level)}” is new: {features[j].name} never has that value in the table. "
-        "Trees that ask about it follow the branch with more draws."
-        for j, level in subject.new_levels.items()
-    ]
+    new = [f"{features[j].name} “{text.shorten(name)}”" for j, name in subject.new_levels.items()]
+    more = f" and {len(new) - _LISTED} more" if new[_LISTED:] else ""
+    return f" New to the forest: {', '.join(new[:_LISTED])}{more}." if new else ""
+
+
+def cautions(subject: Subject) -> dict[int, str]:
+    """By feature, how the trees treat a value unlike any that they learned from."""
+    said = dict.fromkeys(subject.new_levels, "New: it takes the branch with more draws.")
     for j in subject.beyond_range():
-        low, high = (features[j].show(value) for value in features[j].values[[0, -1]])
-        sentences.append(
-            f"{features[j].name} {subject.show(j)} is outside the table's {low} to {high}, "
-            "so the trees treat it like the nearer end."
-        )
-    more = len(sentences) - _LISTED
-    return " ".join(sentences[:_LISTED]) + (f" And {more} more like that." if more > 0 else "")
+        feature = subject.dataset.features[j]
+        above = subject.x[j] > feature.values[-1]
+        end = feature.show(feature.values[-1 if above else 0])
+        said[j] = f"Treated like {end}, the table's {'highest' if above else 'lowest'}."
+    return said
 
 
 def forks(routes: Sequence[Route]) -> str:

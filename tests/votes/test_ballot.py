@@ -10,7 +10,6 @@ from forest_core.analysis.ballot import (
     cast_ballot,
     flipped,
     row_ballot,
-    special_steps,
     tied_leaves,
     trace_routes,
     vote_table,
@@ -89,16 +88,16 @@ def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(saints):
     bears = Subject.of_row(saints, 0).with_value(0, " Bears ")
     assert (bears.new_levels, bears.show(0), bears.row) == ({0: "Bears"}, "Bears", None)
     assert cast_ballot(forest, bears.x).everyone.voters == 40
-    for tree in forest.trees:
+    for tree, route in zip(forest.trees, trace_routes(forest, bears.x), strict=True):
         asked = any(tree.feature[step.node] == 0 for step in tree.path(bears.x))
-        assert special_steps(tree, bears.x) == ([("unseen level", 0)] if asked else [])
+        assert route.special == ([("unseen level", "Opponent")] if asked else [])
 
 
 def test_a_blank_is_marked_where_it_acted(saints):
-    tree = grow_forest(saints, Settings(max_features="all", bootstrap=False), 1).trees[0]
+    forest = grow_forest(saints, Settings(max_features="all", bootstrap=False), 1)
     game = Subject.of_row(saints, 0)
-    assert special_steps(tree, game.with_value(0, "").x) == [("unseen blank", 0)]
-    assert special_steps(tree, game.with_value(1, None).x) == []
+    (asked,), (not_asked,) = (trace_routes(forest, game.with_value(j, "").x) for j in (0, 1))
+    assert (asked.special, not_asked.special) == ([("unseen blank", "Opponent")], [])
 
 
 def test_a_row_changed_back_is_the_table_row_again(saints):

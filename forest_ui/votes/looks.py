@@ -1,0 +1,41 @@
+"""The colour and mark of an answer, on a tile or in a legend."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from forest_core.tables.encoding import Dataset
+from forest_ui import text, theme
+
+Tile = dict[str, Any]
+
+GREY = "#9aa39e"
+# Low to high. Hue carries the value, since paleness already means "drew this row".
+NUMBER_SCALE = ("#5b8fd6", "#6fc39c", "#f0d73c")
+_CLASSES_LISTED = 12
+
+
+def look_of(dataset: Dataset, answer: float, span: tuple[float, float] = (0, 0)) -> Tile:
+    """A class's colour and shape, or a number shaded by its place in `span`."""
+    if dataset.is_classification:
+        return {"colour": theme.class_colour(int(answer)), "mark": theme.class_mark(int(answer))}
+    low, high = span
+    share = (answer - low) / (high - low) if high > low else 0.5
+    half, within = divmod(min(2 * share, 1.999), 1)
+    ends = (bytes.fromhex(NUMBER_SCALE[int(half) + end][1:]) for end in (0, 1))
+    channels = (round(a + within * (b - a)) for a, b in zip(*ends, strict=True))
+    return {"colour": f"#{bytes(channels).hex()}", "mark": dataset.target.show(answer)}
+
+
+def number_legend(dataset: Dataset, span: tuple[float, float]) -> list[Tile]:
+    looks = [look_of(dataset, end, span) for end in sorted(set(span))]
+    return [{"colour": look["colour"], "text": look["mark"]} for look in looks]
+
+
+def class_legend(dataset: Dataset, classes: Sequence[int]) -> list[Tile]:
+    entries = [
+        look_of(dataset, c) | {"text": text.shorten(dataset.target.labels[c])}
+        for c in classes[:_CLASSES_LISTED]
+    ]
+    if hidden := len(classes) - len(entries):
+        entries.append({"mark": "…", "text": text.count(hidden, "more class", "more classes")})
+    return entries

@@ -1,0 +1,69 @@
+import json
+
+import numpy as np
+import pytest
+from plotly import graph_objects as go
+from plotly.io.json import to_json_plotly
+
+from forest_core.analysis.ballot import Ballot, cast_ballot, row_ballot
+from forest_core.analysis.regions import map_regions
+from forest_core.analysis.samples import TreeSample, distinct_shares, sampling_theory
+from forest_core.analysis.subject import Subject
+from forest_core.engine import Settings, grow_forest
+from forest_ui.samples import figures as sample_figures
+from forest_ui.samples import wording as sample_wording
+from forest_ui.votes import wording
+from forest_ui.votes.figures import running_figure, tally_figure
+from forest_ui.votes.map_figure import map_figure
+
+
+@pytest.mark.parametrize(
+    ("answers", "draws", "said"),
+    [
+        ([1, 1, 0], [1, 2, 0], "the one tree that never saw it votes FALSE. Wrong: it is TRUE."),
+        ([1, 1, 0], [0, 0, 0], "2 of the 3 trees that never saw it vote TRUE. That is right."),
+        ([1, 1, 0], [0, 1, 0], "tie, 1 each, and the tie goes to FALSE"),
+        ([1, 1, 1], [1, 1, 1], "every tree learned from this row, so it has no out-of-bag vote"),
+    ],
+)
+def test_a_training_row_is_reported_by_its_honest_vote(saints, answers, draws, said):
+    ballot = Ballot(saints, np.array(answers, dtype=float), np.zeros(3), np.array(draws), 1.0)
+    assert said in " ".join(wording.headline(Subject.of_row(saints, 0), ballot, None))
+
+
+def test_a_sample_of_one_row_says_one_and_a_single_leaf(saints):
+    settings = Settings(max_samples=0.05)
+    sample = TreeSample.of(grow_forest(saints, settings, 1).trees[0])
+    sentence, detail = sample_wording.headline(
+        0, sample, settings, sampling_theory(saints, settings)
+    )
+    assert sentence == "Tree 1 drew 1 of the 7 rows, so the 6 it left out can test it."
+    assert "a sample of 1 draw holds" in detail
+    assert "single leaf" in sample_wording.mix_sentence(sample)
+
+
+@pytest.mark.parametrize("forest", [0, 1, 2], indirect=True)
+def test_the_tally_draws_every_vote_once(forest):
+    ballot = row_ballot(forest, 2)
+    bars = tally_figure(ballot)["data"]
+    votes = np.sum([bar["customdata"] for bar in bars], axis=0).tolist()
+    assert votes == [(forest.in_bag()[:, 2] == 0).sum(), forest.n_trees]
+    assert np.sum([bar["x"] for bar in bars], axis=0) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("forest", [2, 3], indirect=True)
+def test_figures_are_valid_plotly(forest):
+    dataset, subject = forest.dataset, Subject.of_row(forest.dataset, 1)
+    ballot, changed = row_ballot(forest, 1), cast_ballot(forest, subject.with_value(1, 0).x)
+    sample, theory = TreeSample.of(forest.trees[0]), sampling_theory(dataset, forest.settings)
+    regions = map_regions(forest, 3, 2, subject.x)
+    figures = [
+        running_figure(ballot),
+        running_figure(changed, ballot),
+        map_figure(regions, regions.answers_of(forest, 0), ("a", "b"), regions.dots(), subject),
+        sample_figures.mix_figure(sample.mix()),
+        sample_figures.repeats_figure(sample, theory),
+        sample_figures.distinct_figure(distinct_shares(dataset, forest.settings, 12), theory, 0),
+    ]
+    for figure in figures:
+        assert len(go.Figure(json.loads(to_json_plotly(figure))).data) == len(figure["data"])
