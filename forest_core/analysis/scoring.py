@@ -1,7 +1,7 @@
 """The forest's answers for the rows of a table, and what to know before trusting each."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -56,6 +56,19 @@ class Scored:
         for novelty in self.novelties:
             marked[novelty.rows] = True
         return marked
+
+    def take(self, places: Ints) -> "Scored":
+        """A few of the rows, in this order."""
+        tally = self.tally
+        return replace(
+            self,
+            rows=self.rows[places],
+            tally=Tally(tally.totals[places], tally.voters[places], tally.is_classification),
+            interval=self.interval and (self.interval[0][places], self.interval[1][places]),
+            novelties=tuple(
+                replace(n, rows=np.flatnonzero(np.isin(places, n.rows))) for n in self.novelties
+            ),
+        )
 
     @property
     def nbytes(self) -> int:
@@ -204,8 +217,7 @@ def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     """Each distinct note is put together once, however many rows share it."""
     marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
     if scored.assessment:
-        trained = np.zeros(len(scored.rows), dtype=bool)
-        trained[scored.dataset.row_numbers] = True
+        trained = np.isin(scored.rows, scored.dataset.row_numbers)
         marks.append(("not used for training", np.flatnonzero(~trained)))
         marks.append(
             ("every tree drew this row", np.flatnonzero(trained & (scored.tally.voters == 0)))

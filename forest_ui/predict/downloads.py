@@ -40,8 +40,11 @@ def download(
     doing: str,
     status: Any,
     **look: Any,
-) -> None:
-    """`owner` and `inputs` are all that the file depends on. Progress shows in `status`."""
+) -> int:
+    """Returns the file's size, or 0 until it is made. Progress shows in `status`.
+
+    `owner` and `inputs` are all that the file depends on.
+    """
     requests, kind = desk().requests, PurePath(name).suffix
     wanted, slug = (identity(owner), inputs), kind[1:]
     if kind in requests and requests[kind][0] != wanted:
@@ -60,9 +63,10 @@ def download(
             requests[kind] = wanted, uuid.uuid4().hex
 
         st.button(label, key=f"make-{slug}", on_click=ask, disabled=kind in requests, **look)
-        return
+        return 0
     mime = _TYPES.get(kind, "application/octet-stream")
     # A callable, or Streamlit would hash and keep the bytes again on every run.
     st.download_button(label, lambda: data, name, mime, f"get-{slug}", on_click="ignore", **look)
     pressing = {"request": requests[kind][1], "key": f"get-{slug}"}
     component("predict/download.js", pressing, key=f"press-{slug}")
+    return len(data)

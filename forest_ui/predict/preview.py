@@ -47,12 +47,14 @@ def preview(
     """The answers come first, then the true answer if there is one, then the rest."""
     of_class, target = orders(scored)[order], scored.dataset.target
     places = np.argsort(_rank(scored, order, of_class), kind="stable")[:most_rows]
-    answers, share = answer_columns(scored, threshold).iloc[places], None
+    answers, share = answer_columns(scored.take(places), threshold), None
     if scored.dataset.is_classification:
         predicted, shares = answers.iloc[:, 0], scored.tally.shares[places]
         if of_class is None:
             share, own = "Its vote share", predicted.astype(object).map(label_of)
-            values = shares[np.arange(len(places)), pd.Index(target.labels).get_indexer(own)]
+            values = shares[
+                np.arange(len(places)), pd.Index(target.labels).get_indexer(pd.Index(own))
+            ]
         else:
             share, values = answers.columns[1 + of_class], shares[:, of_class]
         answers = answers.drop(columns=answers.columns[1 : 1 + len(target.labels)])

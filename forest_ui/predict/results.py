@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Scored
+from forest_core.analysis.scoring import Progress, Scored
 from forest_core.engine import Forest
-from forest_core.saving.spreadsheets import scored_sheet, to_csv, to_excel
+from forest_core.saving.spreadsheets import Sheet, scored_sheet, to_csv, to_excel
 from forest_ui import theme
 from forest_ui.page import answer, controlled, link_to, memo, note, workspace
 from forest_ui.predict import wording
@@ -67,7 +69,7 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
             download(
                 f"Download {label}",
                 file_name(scored.table.name, ending + suffix),
-                lambda progress, write=write: write(scored_sheet(scored, threshold), progress),
+                partial(_spreadsheet, write, scored, threshold),
                 owner=scored,
                 inputs=threshold,
                 doing=f"Writing the {label} file",
@@ -83,6 +85,15 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
     )
     if scored.assessment:
         _link_to_selected(scored)
+
+
+def _spreadsheet(
+    write: Callable[[Sheet, Progress], bytes],
+    scored: Scored,
+    threshold: Threshold | None,
+    progress: Progress,
+) -> bytes:
+    return write(scored_sheet(scored, threshold), progress)
 
 
 def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:

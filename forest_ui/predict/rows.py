@@ -94,7 +94,9 @@ def reading_details(upload: Upload, table: Table | None) -> None:
         return
     remarks = table.reading.remarks if table else ()
     used = table.reading.used if table else upload.choices
-    show_remarks(remark for remark in remarks if remark.doubtful)
+    # A row that was skipped gets no prediction, which must not go unnoticed.
+    pressing = [r for r in remarks if r.doubtful or r.choice == "keep_all_rows"]
+    show_remarks(pressing)
     fold = st.expander("How the new file was read", key="new-reading", on_change="rerun")
     if not fold.open:
         return
@@ -103,7 +105,7 @@ def reading_details(upload: Upload, table: Table | None) -> None:
         desk().upload = replace(upload, choices=choices)
 
     with fold:
-        show_remarks(remark for remark in remarks if not remark.doubtful)
+        show_remarks(remark for remark in remarks if remark not in pressing)
         top = slow(None, ("peek", upload.digest, used), lambda: peek(upload.data, used), label=None)
         with st.container(horizontal=True):
             for control in _controls(top or Peek(), used):

@@ -11,12 +11,15 @@ from forest_core.analysis.decisions import Threshold
 from forest_core.analysis.scoring import Scored
 from forest_core.engine import Forest
 from forest_core.saving import SUFFIX, Work, save_work
+from forest_core.tables.limits import MAX_BYTES
+from forest_ui import text
 from forest_ui.page import note, workspace
 from forest_ui.predict.downloads import download, file_name
 from forest_ui.predict.results import current_order
-from forest_ui.quality.choices import choice, current_positive, recall
+from forest_ui.quality.choices import current_positive
 from forest_ui.quality.scoring import opinion_of
 from forest_ui.report import LISTED_ROWS, Listing, Subject, write_report
+from forest_ui.widgets.choices import choice, recall
 
 
 def report_card(
@@ -66,7 +69,7 @@ def save_card(forest: Forest, threshold: Threshold | None) -> None:
         )
         button, status = st.container(), st.container()
         with button:
-            download(
+            size = download(
                 "Save work",
                 file_name(space.table.name, SUFFIX),
                 partial(save_work, work),
@@ -76,3 +79,6 @@ def save_card(forest: Forest, threshold: Threshold | None) -> None:
                 status=status,
                 width="stretch",
             )
+        if size > MAX_BYTES:
+            how = "Open it with the command forest-explorer FILE."
+            note(f"At {text.size(size)}, this file is too large to upload. {how}", "info")

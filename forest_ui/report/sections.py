@@ -71,7 +71,9 @@ def drivers(subject: Subject, progress: Progress) -> list[Block]:
         return blocks
     legend = driver_words.importance_legend(found)
     blocks.append(Chart("What matters", legend, figures.importance_bars(dataset, found)))
-    if related := driver_words.related_note(dataset, related_columns(dataset, found.order)):
+    if related := driver_words.related_note(
+        dataset, related_columns(dataset, found.order.tolist())
+    ):
         blocks.append(Text(related, "small"))
     of_class = subject.positive if dataset.is_classification else None
     leaders = found.clear[:_EFFECTS].tolist() if found.beyond_chance else []
