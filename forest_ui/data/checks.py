@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from forest_core.tables import IMBALANCE, Finding, Table, check_table
 from forest_core.tables.table import Remark
 from forest_ui.page import note, slow
 from forest_ui.state.workspace import Workspace
+
+_BALANCED = "Balanced: each tree now draws equally many rows from every class."
 
 
 def findings(space: Workspace, label: str | None = None, **options: float) -> list[Finding] | None:
@@ -28,35 +33,22 @@ def show_findings(space: Workspace, found: list[Finding]) -> None:
             "text",
         )
     for index, finding in enumerate(found):
-        with st.container(horizontal=True, vertical_alignment="center", key=f"finding-{index}"):
-            if finding.key == IMBALANCE:
-                _show_imbalance(space, finding)
-                continue
-            note(
-                finding.message,
-                "text" if finding.fixed else "warning" if finding.serious else "info",
+        words, fix = st.columns([4, 1], vertical_alignment="center")
+        action, fixed, message = finding.action, finding.fixed, finding.message
+        if finding.plan is not None:
+            apply: Callable[[], None] = partial(space.change_plan, finding.plan)
+        elif finding.key == IMBALANCE:  # its fix is a setting, which the plan knows nothing of
+            fixed = space.settings.class_weight == "balanced"
+            apply = partial(space.change_settings, class_weight=None if fixed else "balanced")
+            if fixed:
+                action, message = "Stop balancing", _BALANCED
+        with words:
+            note(message, "text" if fixed else "warning" if finding.serious else "info")
+        if action:
+            fix.button(
+                action,
+                key=f"fix-{index}",
+                on_click=apply,
+                type="primary" if finding.serious else "secondary",
+                width="stretch",
             )
-            if finding.plan is not None:
-                st.button(
-                    finding.action,
-                    key=f"fix-{index}",
-                    on_click=space.change_plan,
-                    args=(finding.plan,),
-                    type="primary" if finding.serious else "secondary",
-                    width=170,
-                )
-
-
-def _show_imbalance(space: Workspace, finding: Finding) -> None:
-    """Its fix is a setting of the forest, so the plan cannot say whether it has been applied."""
-    balanced = space.settings.class_weight == "balanced"
-    if balanced:
-        note("Balanced: each tree now draws equally many rows from every class.", "text")
-    else:
-        note(finding.message, "info")
-    st.button(
-        "Stop balancing" if balanced else finding.action,
-        key="fix-imbalance",
-        on_click=lambda: space.change_settings(class_weight=None if balanced else "balanced"),
-        width=170,
-    )

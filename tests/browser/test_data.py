@@ -87,3 +87,12 @@ def test_a_wide_table_is_paged_and_a_refused_switch_springs_back(app):
     switch = app.page.get_by_role("checkbox", name="Use x")
     app.click(switch)
     assert "No column is left" in app.text and switch.is_checked()
+
+
+def test_lopsided_classes_are_balanced_and_unbalanced(app):
+    table = sales(300)[["net", "tax"]].assign(fraud=np.arange(300) % 20 == 0)
+    app.open("/data").upload("fraud.csv", table.to_csv(index=False))
+    app.click("Balance the classes")
+    assert "Balanced:" in app.text
+    app.click("Stop balancing")
+    assert "95.0% of the rows are “FALSE”" in app.text

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from forest_core.tables.files.profile import Profile, Row, filled
 from forest_core.tables.table import Remark
@@ -145,7 +145,9 @@ def is_units_row(row: Row, profile: Profile) -> bool:
 
 def join_group_names(groups: Row, names: Row) -> Row:
     """Complete blank or repeated names from the group names in the row above."""
-    spread: Row = list(accumulate(groups, lambda left, cell: cell or left))
+    spread = groups[:1]
+    for cell in groups[1:]:
+        spread.append(cell or spread[-1])
     times = Counter(names)
     return [
         f"{group} {name}".strip() if name and times[name] > 1 else name or above
