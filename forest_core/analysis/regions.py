@@ -135,11 +135,13 @@ def _axis(dataset: Dataset, index: int, steps: int, own: float) -> Axis:
         values = np.arange(low, high + 0.5) if low < high else np.array([low])
         edges = np.append(values - 0.5, values[-1] + 0.5)
     else:
-        values = np.linspace(low, high, steps)
-        half = (high - low) / (steps - 1) / 2
-        edges = np.append(values - half, high + half)
-        # Round values read well in a tooltip, and still lie well inside their cells.
-        values = values.round(0 if feature.kind == "date" else 1 - math.floor(math.log10(2 * half)))
+        # Half the steps are even, and half go where the table's values, and so the splits, are.
+        gap = (high - low) / (steps // 2 - 1)
+        decimals = 0 if whole else 1 - math.floor(math.log10(gap))
+        even = np.linspace(low, high, steps // 2)[1:-1].round(decimals)
+        crowded = known[np.linspace(0, len(known) - 1, steps // 2).round().astype(np.int64)]
+        values = np.unique(np.concatenate([[low, high], even, crowded]))
+        edges = np.concatenate([[low - gap / 4], (values[1:] + values[:-1]) / 2, [high + gap / 4]])
     if _drawable(own):
         values[np.clip(np.searchsorted(edges, own) - 1, 0, len(values) - 1)] = own
     return Axis(index, feature, values, edges)

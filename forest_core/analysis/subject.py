@@ -76,6 +76,7 @@ class Subject:
             for j, (feature, value) in enumerate(zip(self.dataset.features, self.x, strict=True))
             if feature.kind != "category"
             and len(feature.values)
+            and np.isfinite(value)
             and (value < feature.values[0] or value > feature.values[-1])
         ]
 

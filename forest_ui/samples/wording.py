@@ -49,4 +49,4 @@ def mix_sentence(sample: TreeSample) -> str:
     if missed := dataset.n_classes - len(found):
         lost = text.count(missed, "class", "classes")
         return f"It missed {lost}, for which this tree can never vote."
-    return "Each sample leans a little differently, which is why the trees differ."
+    return "Each sample leans its own way."

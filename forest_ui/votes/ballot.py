@@ -99,7 +99,7 @@ def _tiles(
 ) -> None:
     dataset, n_trees = ballot.dataset, len(ballot.answers)
     size = _size(workspace().n_trees, dataset.is_classification)
-    span = float(ballot.answers.min()), float(ballot.answers.max())
+    span = ballot.middle(1)
     flips = np.zeros(n_trees, dtype=bool) if before is None else flipped(before, ballot)
     selected, tiles = workspace().tree, []
     for tree, answer in enumerate(ballot.answers.tolist()):
@@ -123,7 +123,7 @@ def _tiles(
         {f"Each tree's {verb}. Click a tile to see this row's path through that tree.": tiles},
         key="votes_tiles",
         size=size,
-        legend=_legend(ballot, tiles),
+        legend=_legend(ballot, tiles, size),
         on_select=open_tree,
     )
 
@@ -149,14 +149,13 @@ def _tip(ballot: Ballot, before: Ballot | None, tree: int, route: Route, tied: b
     return ". ".join(parts)
 
 
-def _legend(ballot: Ballot, tiles: Sequence[Tile]) -> list[Tile]:
+def _legend(ballot: Ballot, tiles: Sequence[Tile], size: str) -> list[Tile]:
     dataset, totals = ballot.dataset, ballot.everyone.totals
     if dataset.is_classification:
         voted = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
         legend = class_legend(dataset, voted.tolist())
     else:
-        span = float(ballot.answers.min()), float(ballot.answers.max())
-        legend = number_legend(dataset, span)
+        legend = number_legend(dataset, ballot.middle(1))
     if ballot.out_of_bag is not None:
         judges = ballot.out_of_bag.voters
         legend += [
@@ -166,7 +165,10 @@ def _legend(ballot: Ballot, tiles: Sequence[Tile]) -> list[Tile]:
     if flips := sum(tile["ringed"] for tile in tiles):
         legend.append({"ringed": True, "text": f"{flips:,} flipped"})
     badges = Counter(badge for tile in tiles for badge in tile["badges"])
-    return legend + [{"mark": b, "text": f"{n:,} {_BADGES[b]}"} for b, n in sorted(badges.items())]
+    for badge, n in sorted(badges.items()):
+        said = f"{'corner dot: ' if size == 'tiny' else ''}{n:,} {_BADGES[badge]}"
+        legend.append({"mark": badge, "text": said})
+    return legend
 
 
 def _tally(ballot: Ballot, before: Ballot | None) -> None:

@@ -51,7 +51,7 @@ def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
         "showlegend": False,
         "xaxis": {"range": [0, 1], "tickformat": ".0%", "dtick": 0.25, "fixedrange": True}
         | {"showgrid": False, "zeroline": False, "ticks": "outside"},
-        "yaxis": {"range": [len(counts) - 0.7, -0.6], "visible": False, "fixedrange": True},
+        "yaxis": {"range": [1.3, -0.6], "visible": False, "fixedrange": True},
         "annotations": [above | {"y": i - 0.25, "text": who} for i, who in enumerate(counts)],
         "margin": {"l": 14, "r": 22, "t": 4, "b": 30},
     }

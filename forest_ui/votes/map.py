@@ -9,11 +9,11 @@ from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_ui import text
 from forest_ui.page import Click, chart, memo, note, tree_picker, watched, workspace
-from forest_ui.quality.choices import choice
 from forest_ui.state.cache import identity
 from forest_ui.votes import wording
 from forest_ui.votes.map_figure import map_figure
 from forest_ui.votes.subject import select_row, set_subject
+from forest_ui.widgets.choices import choice
 
 _HELD = ("This row's values", "Typical values")
 
@@ -89,7 +89,7 @@ def _reading(regions: Regions, dots: Ints, subject: Subject) -> str:
     dataset = regions.dataset
     some = len(dots) < dataset.n_rows
     sentences = [
-        "Paler regions are closer votes." if dataset.is_classification else "",
+        "Fainter regions are closer votes." if dataset.is_classification else "",
         f"The dots are {f'{len(dots):,} of ' if some else ''}the table's "
         f"{text.count(dataset.n_rows, 'row')}; their other features differ, so a dot's own vote "
         "may differ from its region's.",

@@ -14,6 +14,11 @@ _LISTED = 3
 
 def headline(subject: Subject, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
     """A sentence and a line of detail. A training row is reported by its out-of-bag vote."""
+    sentence, detail = _report(subject, ballot, before)
+    return sentence, f"Predicting {text.shorten(ballot.dataset.target.name, 40)}. {detail}"
+
+
+def _report(subject: Subject, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
     dataset, everyone, judged = ballot.dataset, ballot.everyone, ballot.out_of_bag
     name = subject.name[0].upper() + subject.name[1:]
     if judged is not None and ballot.truth is not None and judged.voters:
@@ -22,7 +27,7 @@ def headline(subject: Subject, ballot: Ballot, before: Ballot | None) -> tuple[s
         if not (saw := everyone.voters - judged.voters):
             return sentence, _tie_rule(dataset, judged).strip() or "No tree drew this row."
         return sentence, (
-            f"{_tie_rule(dataset, judged)}That is the honest, out-of-bag vote. With the "
+            f"{_tie_rule(dataset, judged)}This is the honest, out-of-bag vote. Adding the "
             f"{saw:,} that learned from this row, {_result(dataset, everyone)}."
         )
     detail = _tie_rule(dataset, everyone)
