@@ -1,6 +1,6 @@
 """Permutation importance and partial dependence against scikit-learn's, on adult.
 
-    python benchmarks/drivers.py [--trees 100] [--threads 2] [--runs 3]
+    python -m benchmarks.drivers [--trees 100] [--threads 2] [--runs 3]
 
 Both sides get the same rows, trees, m, threads, shuffles and grid. A row is scored here only by
 the trees that did not draw it, so each job is also timed with scikit-learn given just that share
@@ -15,11 +15,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from engine_peers import as_matrix
-from engine_tables import TABLES
 from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
+from benchmarks.engine_tables import TABLES
 from forest_core.analysis.effects import partial_dependence
 from forest_core.analysis.importance import permutation_importance
 from forest_core.analysis.warming import warm_up_analyses
@@ -50,7 +49,7 @@ def main() -> int:
     settings = default_settings(dataset)
     forest = grow_forest(dataset, settings, options.trees)
     warm_up_analyses()
-    X, y = as_matrix(problem.X), dataset.y
+    X, y = np.nan_to_num(dataset.X, nan=-1).astype(np.float32), dataset.y
     peer = RandomForestClassifier(
         options.trees, max_features=settings.m(dataset), n_jobs=threads, random_state=0
     ).fit(X, y)

@@ -5,7 +5,7 @@ import streamlit as st
 from forest_ui.drivers import columns, rows, wording
 from forest_ui.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.page import answer, current_forest
-from forest_ui.quality.choices import open_tab, recall
+from forest_ui.widgets.choices import open_tab, recall
 
 forest = current_forest(partial=False)
 dataset = forest.dataset

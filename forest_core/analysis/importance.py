@@ -1,5 +1,6 @@
 """How much the forest leans on each column."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from forest_core.analysis.unseen import (
     with_progress,
 )
 from forest_core.engine import Forest, Tree, node_stats
-from forest_core.engine.threads import spans
+from forest_core.engine.threads import in_order, spans
 from forest_core.engine.tree import Ints
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
@@ -112,6 +113,9 @@ def permutation_importance(
     by_majority = dataset.is_classification and measure == "error"
     unit = dataset.baseline_error or 1.0
 
+    blocks = spans(0, len(rows), _block_size(forest, len(rows)))
+    steps, n_steps = itertools.count(1), len(blocks) * repeats * math.ceil(len(chosen) / WORD)
+
     def score(places: range) -> tuple[int, float, Floats, Floats]:
         part, voting = slice(places.start, places.stop), unseen.among(places)
         voters, truth = voting.sum(axis=0), dataset.y[rows[part]]
@@ -124,13 +128,14 @@ def permutation_importance(
                 totals = _tallies(forest, sizes, voting, versions, batch, enough)
                 losses = _losses(totals, voters, truth, dataset.is_classification, measure)
                 rises[first : first + WORD] += (losses[1:] - losses[0]) / repeats
+                if progress:
+                    progress(next(steps) / n_steps)
         # Scaled, since the square of a squared error can overflow.
         rises = rises[:, voters > 0] / unit
         loss = float(losses[0, voters > 0].sum())
         return rises.shape[1], loss, rises.sum(axis=1), np.square(rises).sum(axis=1)
 
-    blocks = spans(0, len(rows), _block_size(forest, len(rows)))
-    parts = zip(*with_progress(score, blocks, n_jobs, progress), strict=True)
+    parts = zip(*in_order(score, blocks, n_jobs), strict=True)
     scored, loss, total, squares = (np.sum(part, axis=0) for part in parts)
     with np.errstate(invalid="ignore", divide="ignore"):
         mean, unshuffled = total / scored, float(loss / scored)

@@ -20,7 +20,7 @@ from forest_ui.drivers import effect_figures, figures, wording
 from forest_ui.drivers.shared import EFFECT, class_choice, computed, select_clicked_row
 from forest_ui.glossary import help_for
 from forest_ui.page import Click, chart, controlled, note, row_picker, threads
-from forest_ui.quality.choices import choice, recall, remember
+from forest_ui.widgets.choices import choice, recall, remember
 
 MOST_ROWS = 50_000
 _MOST_LISTED = 200
@@ -47,7 +47,9 @@ def rank_columns(forest: Forest) -> Ranking | None:
         ),
         "Shuffling each column",
     )
-    return found and Ranking(found, [c for place in found.order for c in found.groups[place]])
+    if found is None:
+        return None
+    return Ranking(found, [c for place in found.order for c in found.groups[place]])
 
 
 def what_matters(forest: Forest, ranking: Ranking) -> None:

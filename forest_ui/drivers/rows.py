@@ -18,7 +18,7 @@ from forest_ui.drivers.shared import (
     select_clicked_row,
 )
 from forest_ui.page import chart, link_to, note, row_picker
-from forest_ui.quality.choices import remember
+from forest_ui.widgets.choices import remember
 
 _MOST_LISTED = 100
 _LEAST_LISTED = 5

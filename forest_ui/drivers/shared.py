@@ -1,6 +1,6 @@
 """What the sections of the page have in common: their tabs, waiting, and lists of rows."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -10,7 +10,8 @@ from forest_core.analysis.unseen import Progress
 from forest_core.tables.encoding import Dataset
 from forest_ui.drivers import wording
 from forest_ui.page import Click, watched, workspace
-from forest_ui.quality.choices import choice, current_positive
+from forest_ui.quality.choices import current_positive
+from forest_ui.widgets.choices import choice
 
 T = TypeVar("T")
 
@@ -60,7 +61,7 @@ def select_clicked_row(click: Click) -> None:
 def row_list(
     dataset: Dataset,
     rows: Sequence[int],
-    facts: dict[str, Sequence[Any]],
+    facts: Mapping[str, Sequence[Any]],
     columns: Sequence[int],
     *,
     key: str,

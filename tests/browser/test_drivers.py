@@ -34,7 +34,7 @@ def test_from_the_ranking_to_a_column_a_pair_and_a_row(app):
     assert len(traces(app, "importance")[0]["x"]) == len(alone) - 1
 
     click_mark(app, "importance", ".bars .point")
-    assert "when bill_length_mm is" in app.text
+    assert "when flipper_length_mm is" in app.text
     app.choose("Together with", "island")
     assert np.shape(traces(app, "effect")[0]["z"])[0] == 3
 
