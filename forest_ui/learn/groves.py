@@ -1,13 +1,16 @@
 """A few small trees side by side, and their votes, as HTML."""
 
+from urllib.parse import quote
+
 import numpy as np
 
 from forest_core.analysis.ballot import VoteTable
 from forest_core.analysis.lessons.sketches import sketch
-from forest_core.engine import Forest, Tree
+from forest_core.engine import Forest, Tree, node_stats
 from forest_core.tables.features import Floats
 from forest_ui import text
 from forest_ui.learn import pictures
+from forest_ui.trees.thumbnail import MOST_SQUARES, thumbnail
 
 MOST_TREES = 3
 
@@ -33,6 +36,19 @@ def _left_out(tree: Tree) -> str:
     if pictures.has_marbles(dataset):
         shown = [pictures.row_marble(dataset, row, "lx-out") for row in rows]
     return pictures.tag("div", "lx-marbles lx-left-out", "never saw&nbsp;", *shown)
+
+
+def crown(tree: Tree) -> str:
+    """The whole shape of a tree too big to read, as in the Trees page's gallery."""
+    svg = thumbnail(tree, node_stats(tree)).replace(
+        "<svg", '<svg xmlns="http://www.w3.org/2000/svg"'
+    )
+    alt = f"A tree with {text.count(tree.n_leaves, 'leaf', 'leaves')}"
+    image = f'<img class="lx-crown" alt="{alt}" src="data:image/svg+xml,{quote(svg)}">'
+    caption = "Each square is a group of rows, with the root at the bottom."
+    if tree.n_nodes > MOST_SQUARES:
+        caption += f" The largest {MOST_SQUARES} of {tree.n_nodes} are drawn."
+    return image + pictures.small(caption)
 
 
 def tree_titles(n_trees: int) -> list[str]:

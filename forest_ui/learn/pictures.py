@@ -41,13 +41,13 @@ def marble(colour: str, label: object = "", style_class: str = "", tip: str = ""
     )
 
 
-def row_marble(dataset: Dataset, row: int, style_class: str = "") -> str:
+def row_marble(dataset: Dataset, row: int, style_class: str = "", numbered: bool = True) -> str:
     """A row of a tiny table: its number, in its class's colour and shape."""
     cells = zip(dataset.features, dataset.X[row], strict=True)
     tip = ", ".join(f"{feature.name} {feature.show(value)}" for feature, value in cells)
     answer = int(dataset.y[row])
     shape = "lx-square" if answer == 0 else ""
-    label = dataset.row_numbers[row] + 1
+    label = dataset.row_numbers[row] + 1 if numbered else ""
     return marble(theme.class_colour(answer), label, f"{shape} {style_class}", tip)
 
 
@@ -81,7 +81,12 @@ def group(dataset: Dataset, rows: Ints, feature: int | None = None) -> str:
         return tag("div", "lx-marbles", *(row_marble(dataset, row) for row in rows))
     values, show = dataset.X[:, feature], dataset.features[feature].show
     labelled = (
-        tag("span", "lx-labelled", row_marble(dataset, row), name(show(values[row]), 9))
+        tag(
+            "span",
+            "lx-labelled",
+            row_marble(dataset, row, numbered=False),
+            name(show(values[row]), 9),
+        )
         for row in rows[np.argsort(values[rows], kind="stable")]
     )
     return tag("div", "lx-marbles", *labelled)

@@ -118,6 +118,9 @@ class Stage:
         st.html(f'<div class="lx-picture">{"".join(pieces)}</div>')
 
     def chart(self, figure: dict[str, Any], alt: str, height: int = HEIGHT) -> None:
-        font = {"font": {"size": 18 if self.presenting else 14}}
-        figure = figure | {"layout": figure["layout"] | font}
+        font, layout = {"size": 18 if self.presenting else 14}, figure["layout"]
+        for name in ("xaxis", "yaxis"):
+            layout[name]["automargin"] = True
+            layout[name].get("title", {})["font"] = font
+        layout["font"] = font
         chart(figure, key="lesson-chart", alt=alt, height=height, view=self.key)

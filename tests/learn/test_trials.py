@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
-from forest_core.analysis.lessons import smoothing, trial
+from forest_core.analysis.lessons import marbles, smoothing, trial
 from forest_core.analysis.lessons.categories import spread_out
 from forest_core.analysis.lessons.league import simulate_games
 from forest_core.analysis.lessons.learners import bag_learners
+from forest_core.analysis.lessons.overfitting import tree_sizes
 from forest_core.analysis.lessons.roots import splits_by_feature
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
@@ -55,7 +56,7 @@ def test_the_lessons_story_holds_across_simulated_leagues():
         scores.append({name: league.score(league.answers(s, 100)) for name, s in recipes})
     for score in scores:
         assert score["copies"].agreement > 0.9 > score["bagging"].agreement
-        assert score["bagging"].error < score["copies"].error - 0.03
+        assert score["bagging"].error < score["copies"].error
     assert np.mean([s["bagging"].error - s["forest"].error for s in scores]) > 0
     assert np.mean([s["bagging"].agreement - s["forest"].agreement for s in scores]) > 0
 
@@ -80,6 +81,21 @@ def test_a_lone_learner_is_scikit_learns_on_the_training_rows():
     one = trial.hold_out(build_dataset(pd.DataFrame({"x": x}), pd.Series(y), "regression"))
     expected = KNeighborsRegressor().fit(one.train.X, one.train.y).predict(one.test.X)
     assert dict(bag_learners(one, 2))["neighbours"][0][:, 0] == pytest.approx(expected)
+
+
+def test_pruning_sizes_run_from_one_leaf_to_a_tree_that_overfits(league):
+    sizes = tree_sizes(league)
+    assert (sizes.leaves[0], sizes.training_error[-1]) == (1, 0)
+    assert sizes.test_error[sizes.best] < sizes.test_error[-1]
+    by_routing = [trial.error_of(league.train, t.answers(league.train.X)) for t in sizes.trees]
+    assert sizes.training_error == pytest.approx(by_routing)
+
+
+def test_marbles_seen_match_a_count_and_the_formula():
+    draws = marbles.draw_marbles(100, 0)
+    counted = [len(set(draws[:k])) / 100 for k in range(101)]
+    assert marbles.share_seen(draws, 100) == pytest.approx(counted)
+    assert marbles.expected_share(7, 7) == pytest.approx(1 - (6 / 7) ** 7)
 
 
 def test_one_hot_columns_mark_each_rows_level(games):

@@ -39,7 +39,7 @@ def simulate_games(n_games: int, seed: int = 0, margin: bool = False) -> Dataset
             "Turnovers": np.clip(np.rint(8 - 3 * hint(1.2)), 0, None),
         }
     )
-    lead = 10 * np.tanh(edge) + np.where(at_home, 1.5, -1.5) + 2 * rng.normal(size=n_games)
+    lead = 10 * np.tanh(edge) + np.where(at_home, 4, -4) + 3 * rng.normal(size=n_games)
     if margin:
         return build_dataset(games, pd.Series(np.rint(lead), name="PointsAhead"), "regression")
     return build_dataset(games, pd.Series(lead > 0, name="SaintsWon"), "classification")

@@ -6,7 +6,7 @@ import numpy as np
 
 from forest_core.analysis.cutting import node_losses, pruning_stages
 from forest_core.analysis.lessons.trial import Trial, copies
-from forest_core.engine import NodeStats, Tree, grow_forest, node_stats
+from forest_core.engine import Tree, grow_forest, node_stats
 from forest_core.tables.features import Floats
 
 _MOST_SIZES = 40
@@ -16,12 +16,13 @@ _MOST_SIZES = 40
 class Sizes:
     """Lists and arrays by size, smallest first."""
 
-    tree: Tree
-    stats: NodeStats
-    keeps: list[np.ndarray]
-    leaves: list[int]
+    trees: list[Tree]
     training_error: Floats
     test_error: Floats
+
+    @property
+    def leaves(self) -> list[int]:
+        return [tree.n_leaves for tree in self.trees]
 
     @property
     def best(self) -> int:
@@ -33,7 +34,6 @@ def tree_sizes(trial: Trial) -> Sizes:
     stats = node_stats(tree)
     stages = pruning_stages(tree, stats, node_losses(tree, stats))
     chosen = stages.spread(_MOST_SIZES)
-    keeps = [stages.keep(stage) for stage in chosen]
-    errors = [trial.error(tree.pruned(k, stats.prediction).answers(trial.test.X)) for k in keeps]
-    leaves = stages.n_leaves[chosen].tolist()
-    return Sizes(tree, stats, keeps, leaves, stages.training_error[chosen], np.array(errors))
+    trees = [tree.pruned(stages.keep(stage), stats.prediction) for stage in chosen]
+    errors = [trial.error(pruned.answers(trial.test.X)) for pruned in trees]
+    return Sizes(trees, stages.training_error[chosen], np.array(errors))

@@ -9,7 +9,8 @@ from forest_core.analysis.lessons.trial import Trial, only
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.features import Floats
 
-LEAF_SIZE = 8
+_STEPS = 12  # at most, in one tree
+_ENOUGH_VALUES = 40
 _POINTS = 300
 
 
@@ -35,19 +36,24 @@ def curve_feature(trial: Trial) -> int | None:
     if train.is_classification:
         return None
     gains = two_way_gains(train, "gini")
-    usable = [
-        j
+    # Steps fall between values, so it takes many values for them to blend.
+    merit = {
+        j: (min(len(feature.values), _ENOUGH_VALUES), gains[j])
         for j, feature in enumerate(train.features)
         if feature.kind == "number"
-        and len(feature.values) > 4
+        and len(feature.values) > 2
         and np.isfinite(feature.values).all()
-    ]
-    return max(usable, key=lambda j: gains[j], default=None)
+    }
+    return max(merit, key=merit.__getitem__, default=None)
+
+
+def leaf_size(trial: Trial) -> int:
+    return max(1, trial.train.n_rows // _STEPS)
 
 
 def staircases(trial: Trial, feature: int, n_trees: int) -> Staircases:
     narrow = Trial(only(trial.train, [feature]), only(trial.test, [feature]))
-    forest = grow_forest(narrow.train, Settings(1, min_samples_leaf=LEAF_SIZE), n_trees)
+    forest = grow_forest(narrow.train, Settings(1, min_samples_leaf=leaf_size(trial)), n_trees)
     values = narrow.train.features[0].values
     grid = np.linspace(values[0], values[-1], _POINTS)
     far = float(2 * values[-1] - values[0])

@@ -7,7 +7,7 @@ from forest_core.analysis.lessons.trial import Score, recipes
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
 from forest_ui.learn import figures, pictures
-from forest_ui.learn.quiz import Outcome, highest
+from forest_ui.learn.quiz import Outcome, highest, scripted
 from forest_ui.learn.stage import Dial, Stage
 from forest_ui.page import background
 from forest_ui.trees.wording import error_text
@@ -38,6 +38,15 @@ def _error_bar(stage: Stage, error: float, worst: float, colour: str) -> str:
     return pictures.bar(float(share), error_text(train, error), colour)
 
 
+def _score_bars(stage: Stage, score: Score, worst: float) -> list[str]:
+    agreement = pictures.bar(score.agreement, text.percent(score.agreement), theme.MUTED)
+    return [_error_bar(stage, score.error, worst, theme.HIGHLIGHT), agreement]
+
+
+def _alike(stage: Stage, members: str) -> str:
+    return f"Two {members} {'agree' if stage.trial.train.is_classification else 'correlate'}"
+
+
 def five_ways(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
     n = stage.slider(Dial("voters", "Trees voting", range(1, _MOST_TREES + 1), 1, log=True))
@@ -53,16 +62,8 @@ def five_ways(stage: Stage) -> Outcome:
 
     scores, final = scores_of(n), scores_of(_MOST_TREES)
     worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
-    rows = (
-        [
-            _label(*_METHODS[method]),
-            _error_bar(stage, score.error, worst, theme.HIGHLIGHT),
-            pictures.bar(score.agreement, text.percent(score.agreement), theme.MUTED),
-        ]
-        for method, score in scores.items()
-    )
-    alike = "Two trees agree" if train.is_classification else "Two trees’ correlation"
-    head = ["", f"{figures.error_name(train)} on new rows", alike]
+    rows = ([_label(*_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
+    head = ["", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     best = min(final, key=lambda method: final[method].error)
@@ -96,36 +97,27 @@ def other_learners(stage: Stage) -> Outcome:
     fitted = job.value or {}
     alone = {learner: trial.score(one).error for learner, (one, _) in fitted.items()}
     bagged, final, first = (
-        {learner: trial.score(many[:, :size]).error for learner, (_, many) in fitted.items()}
+        {learner: trial.score(many[:, :size]) for learner, (_, many) in fitted.items()}
         for size in (n, _MOST_MODELS, 1)
     )
-    worst = max([0, *alone.values(), *bagged.values(), *first.values()])
-    rows = (
-        [
-            _label(*_LEARNERS[learner]),
-            _error_bar(stage, alone[learner], worst, theme.MUTED) if learner in fitted else "…",
-            _error_bar(stage, bagged[learner], worst, theme.HIGHLIGHT)
-            if learner in fitted
-            else "…",
-        ]
-        for learner in LEARNERS
-    )
-    error = figures.error_name(train)
-    stage.show(
-        pictures.table(["", f"{error} alone", f"{error} when bagged"], rows, "lx-bars lx-airy")
-    )
+    worst = max([0, *alone.values(), *(s.error for s in (*bagged.values(), *first.values()))])
+
+    def bars(learner: str) -> list[str]:
+        if learner not in fitted:
+            return ["…"] * 3
+        before = _error_bar(stage, alone[learner], worst, theme.ACCENT)
+        return [before, *_score_bars(stage, bagged[learner], worst)]
+
+    head = ["", f"{figures.error_name(train)} alone", "When bagged", _alike(stage, "models")]
+    rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
+    stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     facts: dict[str, object] = {"models": text.count(n, "model"), "most": _MOST_MODELS}
     if not job.done:
         return Outcome(facts, None, "result_waiting")
-    gains = {
-        k: figures.in_units(train, alone[k]) - figures.in_units(train, final[k]) for k in fitted
-    }
-    best = max(gains, key=gains.__getitem__)
-    facts |= {
-        "n_test": trial.test.n_rows,
-        "best": _LEARNERS[best][0],
-        "best_alone": error_text(train, alone[best]),
-        "best_bagged": error_text(train, final[best]),
-    }
-    return Outcome(facts, highest([_LEARNERS[k][0] for k in gains], list(gains.values())))
+    for learner in LEARNERS:
+        ends = (error_text(train, error) for error in (alone[learner], final[learner].error))
+        facts[learner] = " to ".join(ends)
+    gain = {learner: alone[learner] - final[learner].error for learner in LEARNERS}
+    steady_gain_more = gain["neighbours"] + gain["linear"] > gain["tree"] + gain["stump"]
+    return Outcome(facts | {"n_test": trial.test.n_rows}, scripted(steady_gain_more))

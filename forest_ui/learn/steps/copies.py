@@ -21,7 +21,8 @@ def copies(stage: Stage) -> Outcome:
     new_rows = own.test.X if own else tables.upcoming()
     answers = stage.memo(games, "answers", lambda: forest.answers(new_rows))
     stage.show(pictures.legend(games), groves.grove(forest.head(n), new_rows[0]))
-    note(f"Every tree’s answer for {'one new row' if own else 'the Saints’ next game'}:", "text")
+    subject = "one new row" if own else "the next game, against the Falcons"
+    note(f"Every tree’s answer for {subject}:", "text")
     vote_tiles(cast_ballot(forest.head(n), new_rows[0]), key="lesson-tiles", height=130)
 
     agreement = stage.memo(games, "agreement", lambda: trial.agreement(games, answers))

@@ -10,7 +10,7 @@ from forest_core.analysis.lessons import smoothing
 from forest_core.analysis.lessons.categories import spread_out
 from forest_core.analysis.lessons.sketches import sketch
 from forest_core.analysis.lessons.trial import Trial, copies, only, with_noise
-from forest_core.engine import grow_forest, node_stats
+from forest_core.engine import default_settings, grow_forest, node_stats
 from forest_ui import text, theme
 from forest_ui.diagrams import PAGE
 from forest_ui.diagrams.widget import tree_diagram
@@ -101,13 +101,11 @@ def averaging(stage: Stage) -> Outcome:
     facts = {
         "feature": feature,
         "target": target,
-        "leaf": smoothing.LEAF_SIZE,
+        "leaf": text.count(smoothing.leaf_size(trial), "draw"),
         "trees": text.count(n, "tree"),
         "error": error_text(train, stairs.error(n)),
-        "one": error_text(train, stairs.error(1)),
         "edge_x": text.number(grid[-1]),
         "far_x": text.number(stairs.far_x),
-        "edge": text.number(edge),
         "far": text.number(stairs.far_answer),
     }
     return Outcome(facts, scripted(np.isclose(stairs.far_answer, edge)))
@@ -152,9 +150,12 @@ def importance(stage: Stage) -> Outcome:
 
 
 def enough_trees(stage: Stage) -> Outcome:
-    trial, train = stage.trial, stage.trial.train
+    # The league's larger part gives the steadier curve.
+    train = stage.own.train if stage.own else tables.league().test
     n = stage.slider(Dial("size", "Trees in the forest", range(1, _MOST_TREES + 1), 20, log=True))
-    forest = stage.memo(trial, "forest", lambda: trial.forest(_MOST_TREES))
+    forest = stage.memo(
+        train, "forest", lambda: grow_forest(train, default_settings(train), _MOST_TREES)
+    )
     curve, shown = forest.oob_curve, figures.in_units(train, forest.oob_curve.error)
     stage.chart(oob_curve_figure(forest.head(n), _MOST_TREES), "OOB error as trees are added")
 

@@ -7,6 +7,8 @@ from forest_core.analysis.ballot import VoteTable, cast_ballot
 from forest_core.analysis.lessons import article, marbles
 from forest_core.engine import Settings, grow_forest
 from forest_core.engine.tree import Ints
+from forest_core.tables.encoding import Dataset
+from forest_core.tables.features import Floats
 from forest_ui import text, theme
 from forest_ui.learn import figures, groves, pictures, tables
 from forest_ui.learn.quiz import Outcome, about, nearest
@@ -75,15 +77,16 @@ def _bag(draws: Ints, n: int) -> str:
     )
 
 
+def _title(games: Dataset, number: int, x: Floats) -> str:
+    team, rank, _, first, second = (f.show(v) for f, v in zip(games.features, x, strict=True))
+    return f"{number}. {team}, ranked {rank}; experts {first}, {second}"
+
+
 def three_votes(stage: Stage) -> Outcome:
     games, forest, upcoming = tables.saints(), tables.article_forest(), tables.upcoming()
     game = stage.choice("game", "Upcoming game", [f"Game {n + 1}" for n in range(len(upcoming))])
     votes = VoteTable(games, forest.answers(upcoming))
-    opponent, rank = tables.column(games, "Opponent"), tables.column(games, "OppRk")
-    titles = [
-        f"Game {n}: {games.features[opponent].show(x[opponent])}, OppRk {x[rank]:.0f}"
-        for n, x in enumerate(upcoming, 1)
-    ]
+    titles = [_title(games, number, x) for number, x in enumerate(upcoming, 1)]
     stage.show(groves.grove(forest, upcoming[game]), groves.votes_on_new_rows(votes, titles, game))
 
     many = stage.memo(

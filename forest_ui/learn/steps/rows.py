@@ -20,6 +20,7 @@ def some_rows(stage: Stage) -> Outcome:
         stage.button("The article’s samples", disabled=seed == 0, seed=0)
     given = None if seed or stage.own else article.FOUR_ROWS
     m = default_settings(games).m(games) if stage.own else article.M
+    seed = tables.article_forest().settings.seed if given else seed
     settings = Settings(m, _K / saints.n_rows, bootstrap=False, seed=seed, samples=given)
     forest = grow_forest(games, settings, groves.MOST_TREES)
     stage.show(pictures.legend(games), groves.grove(forest, left_out=True))

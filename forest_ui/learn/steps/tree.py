@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from forest_core.analysis.lessons import splitting
@@ -12,15 +11,12 @@ from forest_core.analysis.lessons.trial import copies
 from forest_core.engine import grow_forest
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
-from forest_ui.diagrams import PANEL
-from forest_ui.diagrams.widget import tree_diagram
-from forest_ui.learn import figures, pictures, tables
+from forest_ui.learn import figures, groves, pictures, tables
 from forest_ui.learn.quiz import Outcome, about, nearest, scripted
-from forest_ui.learn.stage import HEIGHT, Dial, Stage
+from forest_ui.learn.stage import Dial, Stage
 from forest_ui.trees.wording import error_text
 
 _BRANCHES = ("Two-way splits", "One branch per value")
-_FORM = replace(PANEL, width=440, height=HEIGHT - 60, font=15, text_width=130)
 
 
 def _grown(stage: Stage, dataset: Dataset) -> tuple[Twig, bool]:
@@ -79,10 +75,9 @@ def prune(stage: Stage) -> Outcome:
         shown = figures.in_units(train, errors)
         traces.append(figures.line(sizes.leaves[seen], shown[seen], name, colour, dash))
         traces.append(figures.dot(leaves, shown[at], colour))
-    left, right = st.columns([11, 9])
+    left, right = st.columns([2, 3])
     with left:
-        keep = sizes.keeps[at]
-        tree_diagram(sizes.tree, sizes.stats, key="pruned", keep=keep, form=_FORM, height=HEIGHT)
+        stage.show(groves.crown(sizes.trees[at]))
     with right:
         worst = max(sizes.test_error.max(), sizes.training_error.max())
         axes = figures.axis("Leaves", 1, sizes.leaves[-1]), figures.error_axis(train, worst)
@@ -103,5 +98,5 @@ def prune(stage: Stage) -> Outcome:
         "best_test": error_text(train, sizes.test_error[sizes.best]),
     }
     if stage.own:
-        return Outcome(facts, scripted(np.argmin(sizes.test_error) == len(sizes.leaves) - 1))
+        return Outcome(facts, scripted(sizes.best == len(sizes.leaves) - 1))
     return Outcome(facts, nearest(sizes.test_error[-1], [0, 0.05, 0.2, 0.5], about))
