@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -39,8 +40,12 @@ def app_frame() -> Iterator[None]:
     except PageStopped:
         pass
     except Exception:
-        _end_run(pulse_place)
-        raise
+        logging.getLogger(__name__).exception("A page failed")
+        this_run().busy, this_run().timer = False, None
+        st.error(
+            "This page ran into a fault in Forest Explorer. Your table and settings are kept. "
+            "The window that started the app shows the details."
+        )
     _end_run(pulse_place)
 
 

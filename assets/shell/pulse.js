@@ -18,7 +18,7 @@ function showStatus(root, status) {
 }
 
 // Replacing, not pushing, keeps a slider drag out of the Back button's history.
-function mirror(query) {
+export function mirror(query) {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(query)) {
     if (value === null) address.searchParams.delete(name);

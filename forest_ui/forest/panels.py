@@ -16,7 +16,6 @@ from forest_ui.glossary import help_for
 from forest_ui.page import chart, component, memo, workspace
 from forest_ui.state.cache import identity
 from forest_ui.state.draws import Draws
-from forest_ui.state.draws import nearby_draws as nearby_draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 
 _VALUES_NAMED = 12

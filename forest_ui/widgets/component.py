@@ -39,7 +39,8 @@ def component(
     """
 
     def deliver() -> None:
-        event = st.session_state[key].get("event")
+        # The state is gone if the event arrives together with a change of page.
+        event = st.session_state.get(key, {}).get("event")
         if on_event is not None and event is not None:
             on_event(event["value"])
 

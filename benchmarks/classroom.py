@@ -1,0 +1,163 @@
+"""Many users on one server, and memory over many changes.
+
+python -m benchmarks.classroom [class hog memory] [--users N] [--seconds N] [--changes N]
+
+Users speak Streamlit's protocol directly, since thirty browsers beside the server would measure
+the browsers. Times run from a change to the end of the run that shows the whole forest.
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.browser import noisy_csv
+from forest_ui.examples import EXAMPLES
+from tests.browser.harness import Server
+
+
+class User:
+    """Sends what a tab on the Forest page would."""
+
+    socket: ClientConnection
+
+    def __init__(self, server: Server, query: str) -> None:
+        self.url, self.query = server.url.replace("http", "ws") + "/_stcore/stream", query
+        self.page = ""
+        self.components: dict[str, tuple[str, Any]] = {}
+
+    async def arrive(self) -> None:
+        self.socket = await connect(self.url, subprotocols=["streamlit"], max_size=None, proxy=None)  # type: ignore[list-item]
+        await self._run()
+
+    async def fill_in(self) -> None:
+        while (wait := self.components["shell_pulse"][1]["again"]) is not None:
+            await asyncio.sleep(wait)
+            await self._run("shell_pulse", {"run": self.components["shell_pulse"][1]["run"]})
+
+    async def change(self, rng: random.Random) -> float:
+        """Move one slider or redraw. Returns the seconds until the result is whole."""
+        choices = {
+            "trees": rng.choice([1, 3, 10, 50, 100, 100, 200]),
+            "m": rng.randint(1, 5),
+            "fraction": rng.randint(1, 20) / 20,
+            "redraws": 1,
+        }
+        began = time.perf_counter()
+        changes = dict([rng.choice(list(choices.items()))])
+        await self._run("shell_sliders", {"message": str(began), "changes": changes})
+        await self.fill_in()
+        return time.perf_counter() - began
+
+    async def _run(self, component: str | None = None, event: object = None) -> None:
+        request = BackMsg()
+        request.rerun_script.query_string = self.query
+        request.rerun_script.page_script_hash = self.page
+        if component:
+            widget = request.rerun_script.widget_states.widgets.add()
+            widget.id = _make_trigger_id(self.components[component][0], "events")
+            widget.json_trigger_value = json.dumps([{"event": "event", "value": {"value": event}}])
+        await self.socket.send(request.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            self.page = reply.navigation.page_script_hash or self.page
+            drawn = reply.delta.new_element.bidi_component
+            if drawn.component_name in ("shell_pulse", "shell_sliders"):
+                self.components[drawn.component_name] = drawn.id, json.loads(drawn.bytes)
+            if (
+                reply.HasField("script_finished")
+                and reply.script_finished == reply.FINISHED_SUCCESSFULLY
+            ):
+                return
+
+
+async def seat(server: Server, n_users: int) -> list[User]:
+    tables = list(EXAMPLES)
+    users = [User(server, f"table={tables[i % len(tables)]}") for i in range(n_users)]
+    for user in users:
+        await user.arrive()
+        await user.fill_in()
+    return users
+
+
+async def lesson(server: Server, options: argparse.Namespace) -> None:
+    async def take_part(user: User, rng: random.Random) -> list[float]:
+        await asyncio.sleep(rng.uniform(0, 3))
+        times: list[float] = []
+        while len(times) < options.seconds / 3:
+            times.append(await user.change(rng))
+            await asyncio.sleep(max(0, 3 - times[-1]))
+        return times
+
+    users = await seat(server, options.users)
+    each = await asyncio.gather(*(take_part(u, random.Random(i)) for i, u in enumerate(users)))
+    times = np.concatenate(each) * 1000
+    print(
+        f"{len(users)} users, {len(times)} changes: median {np.median(times):.0f} ms, "
+        f"95% within {np.quantile(times, 0.95):.0f} ms, slowest {times.max():.0f} ms, "
+        f"{server.log.count('Traceback')} errors"
+    )
+
+
+async def lesson_beside_a_hog(server: Server, options: argparse.Namespace) -> None:
+    hog = User(server, "trees=1000")
+    await hog.arrive()
+    growing = asyncio.create_task(hog.fill_in())
+    print("Beside one user growing 1,000 trees on 300,000 rows:")
+    await lesson(server, options)
+    print(f"  that user's page: {hog.components['shell_pulse'][1]['status']}")
+    growing.cancel()
+
+
+async def memory(server: Server, options: argparse.Namespace) -> None:
+    process = psutil.Process(server.process.pid)
+
+    def say(when: str) -> None:
+        print(
+            f"{when:24} {process.memory_info().rss / 1e6:5.0f} MB, {process.num_threads()} threads"
+        )
+
+    users, rng = await seat(server, len(EXAMPLES)), random.Random(0)
+    await asyncio.sleep(10)  # the server is still loading kernels
+    say("On arrival")
+    began = sum(process.cpu_times()[:2])
+    for change in range(1, options.changes + 1):
+        await users[change % len(users)].change(rng)
+        if change % max(1, options.changes // 8) == 0:
+            say(f"After {change:,} changes")
+    print(f"Server CPU a change: {(sum(process.cpu_times()[:2]) - began) / change * 1000:.0f} ms")
+    for user in users:
+        await user.socket.close()
+    await asyncio.sleep(3)
+    say("After everyone left")
+
+
+def main() -> None:
+    parts = {"class": lesson, "hog": lesson_beside_a_hog, "memory": memory}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    for name, default in {"users": 30, "seconds": 60, "changes": 2000}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in options.parts:
+            files = [Path(folder) / "huge.csv"] if part == "hog" else []
+            for file in files:
+                file.write_bytes(noisy_csv(300_000))
+            with Server(*files) as server:
+                asyncio.run(parts[part](server, options))
+
+
+if __name__ == "__main__":
+    main()
