@@ -4,7 +4,7 @@ import streamlit as st
 
 from forest_ui.page import stop_page
 from forest_ui.quality import deciding, mistakes, opinion, scoring, summary
-from forest_ui.quality.choices import open_tab
+from forest_ui.widgets.choices import open_tab
 
 MISTAKES, CURVES, OPINION = "Mistakes", "ROC, lift and calibration", "Second opinion"
 

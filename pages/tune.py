@@ -4,8 +4,8 @@ import streamlit as st
 
 from forest_core.analysis.strength import enough_trees
 from forest_ui.page import answer, current_forest
-from forest_ui.quality.choices import open_tab
 from forest_ui.tune import pinning, searching, trade_off, wording
+from forest_ui.widgets.choices import open_tab
 
 SEARCH, PIN, STRENGTH, TREES = TABS = (
     "Search",

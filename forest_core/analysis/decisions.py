@@ -143,8 +143,8 @@ def rank(judged: Judged, positive: int) -> Ranking | None:
         judged.dataset.target.labels[positive],
         np.concatenate([[np.inf], -distinct]),
         counts,
-        _auc(counts, level, members, judged.clusters[judged.rows]),
-        _calibration(shares, members),
+        _auc(counts, level, members, judged),
+        _calibration(shares, members, judged.widening),
     )
 
 
@@ -205,7 +205,7 @@ def _one_against_rest(judged: Judged, positive: int) -> tuple[Floats, Mask]:
     return judged.tally.shares[judged.rows, positive], judged.truth == positive
 
 
-def _auc(counts: Counts, level: Ints, members: Mask, clusters: Ints) -> Estimate:
+def _auc(counts: Counts, level: Ints, members: Mask, judged: Judged) -> Estimate:
     """With DeLong's standard error, summed by cluster, in an interval that stays within 0 to 1."""
     outranks = 1 - (counts.alarm_rate[:-1] + counts.alarm_rate[1:]) / 2
     outranked = (counts.recall[:-1] + counts.recall[1:]) / 2
@@ -215,16 +215,17 @@ def _auc(counts: Counts, level: Ints, members: Mask, clusters: Ints) -> Estimate
         (outranks[level] - auc) / counts.positives,
         (outranked[level] - auc) / counts.negatives,
     )
-    variance = float(np.square(np.bincount(clusters, influence)).sum())
+    variance = float(np.square(np.bincount(judged.clusters[judged.rows], influence)).sum())
     rarer = min(counts.positives, counts.negatives)
-    return wilson(auc, auc * (1 - auc) / variance if variance > 1e-18 else rarer)
+    worth = auc * (1 - auc) / variance if variance > 1e-18 else rarer
+    return wilson(auc, worth / judged.widening**2)
 
 
-def _calibration(shares: Floats, members: Mask) -> tuple[Bin, ...]:
+def _calibration(shares: Floats, members: Mask, widening: float) -> tuple[Bin, ...]:
     place = np.minimum((shares * _BINS).astype(np.int64), _BINS - 1)
     sizes, sums, hits = (np.bincount(place, weights) for weights in (None, shares, members))
     return tuple(
-        Bin(float(total / size), wilson(float(hit / size), int(size)), int(size))
+        Bin(float(total / size), wilson(float(hit / size), size / widening**2), int(size))
         for size, total, hit in zip(sizes, sums, hits, strict=True)
         if size
     )

@@ -86,7 +86,9 @@ class Splitter:
     def held_out(self, seed: int) -> Fold:
         """About a quarter of the rows: by time, the latest."""
         n_parts = round(1 / HELD_OUT)
-        return self.folds(seed, n_parts - (self.scheme.by == "time"))[-1]
+        if self.scheme.by == "time":
+            return self.folds(seed, n_parts - 1)[-1]
+        return self.folds(seed, n_parts)[0]
 
     def _dealt(self, rows: Ints, seed: int) -> Ints:
         """Each row's turn when they are shuffled and then dealt class by class.

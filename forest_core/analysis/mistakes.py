@@ -9,7 +9,7 @@ from forest_core.analysis.scores import Estimate, Ints, Judged, share_wrong
 from forest_core.tables.features import Floats
 
 _TREND_GROUPS = 20
-_LEAST_GROUP = 10
+_LEAST_GROUP = 40
 
 
 class ClassScore(NamedTuple):
@@ -53,7 +53,7 @@ def class_scores(judged: Judged) -> list[ClassScore]:
             scored := int(table[index].sum()),
             scored - int(table[index, index]),
             int(table[:, index].sum()),
-            share_wrong(judged.losses[own], clusters[own]) if scored else None,
+            share_wrong(judged.losses[own], clusters[own], judged.widening) if scored else None,
         )
         for index, (label, own) in enumerate(zip(dataset.target.labels, members, strict=False))
     ]

@@ -36,7 +36,7 @@ def score_rivals(
             done += 1
             if progress:
                 progress(done / (len(folds) * len(RIVALS)))
-    return {name: Judged(dataset, given, forest.clusters) for name, given in answers.items()}
+    return {name: replace(forest, answers=given, tally=None) for name, given in answers.items()}
 
 
 def _can_learn(train: Dataset) -> bool:
@@ -80,6 +80,7 @@ def _linear(train: Dataset, settings: Settings, X: Floats) -> Floats:
 
 def _boosting(train: Dataset, settings: Settings, X: Floats) -> Floats:
     from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+    from threadpoolctl import threadpool_limits
 
     known, new, is_category = _inputs(train, X)
     for column in np.flatnonzero(is_category):
@@ -96,7 +97,9 @@ def _boosting(train: Dataset, settings: Settings, X: Floats) -> Floats:
         model = HistGradientBoostingClassifier(class_weight=_weighting(train, settings), **options)
     else:
         model = HistGradientBoostingRegressor(**options)
-    return np.asarray(model.fit(known, train.y).predict(new))
+    # OpenMP's threads spin while they wait, which is many times slower on a busy machine.
+    with threadpool_limits(1, user_api="openmp"):
+        return np.asarray(model.fit(known, train.y).predict(new))
 
 
 def _inputs(train: Dataset, X: Floats) -> tuple[Floats, Floats, Any]:

@@ -1,7 +1,7 @@
 """How wrong a set of answers is, how sure that figure is, and whether two sets really differ."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
@@ -19,6 +19,9 @@ Mask = NDArray[np.bool_]
 Z95 = NormalDist().inv_cdf(0.975)
 # Losses are added up in this many parts: enough for a paired test, and small for any table.
 _PARTS = 4096
+# Out of bag and across folds, each of two neighbours helps to judge the other, so they err as a
+# pair. That can double the variance: without this, 95% intervals cover only about 85% of the time.
+_MUTUAL_WIDENING = math.sqrt(2)
 
 
 class Estimate(NamedTuple):
@@ -62,6 +65,12 @@ class Judged:
     answers: Floats  # class index or value; NaN for a row that was not scored
     clusters: Ints  # rows with the same number are not independent evidence
     tally: Tally | None = None  # the votes, if a forest gave the answers
+    mutual: bool = False  # whether the rows were judged by models that learned from one another
+
+    @property
+    def widening(self) -> float:
+        """What standard errors are multiplied by."""
+        return _MUTUAL_WIDENING if self.mutual else 1.0
 
     @cached_property
     def rows(self) -> Ints:
@@ -97,7 +106,7 @@ class Judged:
         return self.with_answers(np.where(np.isnan(self.answers), np.nan, self.baseline_answer))
 
     def with_answers(self, answers: Floats) -> "Judged":
-        return Judged(self.dataset, answers, self.clusters, self.tally)
+        return replace(self, answers=answers)
 
     def only(self, rows: Mask) -> "Judged":
         return self.with_answers(np.where(rows, self.answers, np.nan))
@@ -107,10 +116,10 @@ class Judged:
             return self.mean_of(self.losses)
         clusters = self.clusters[self.rows]
         if not equal_classes:
-            return share_wrong(self.losses, clusters)
+            return share_wrong(self.losses, clusters, self.widening)
         classes, weights = self.truth.astype(np.int64), self._weights(equal_classes)
         by_class = np.bincount(classes, self.losses)[classes] / self.class_sizes[classes]
-        return _weighted_share(self.losses, weights, by_class, clusters)
+        return _weighted_share(self.losses, weights, by_class, clusters, self.widening)
 
     def mean_of(self, sizes: Floats) -> Estimate:
         """The mean of a positive, skewed figure for each scored row."""
@@ -118,7 +127,9 @@ class Judged:
         if mean == 0:
             return Estimate(0.0, 0.0, 0.0)
         spread, n_clusters = _spread((sizes / mean - 1) / len(sizes), self.clusters[self.rows])
-        factor = math.exp(_student(n_clusters) * spread) if n_clusters > 1 else math.inf
+        factor = (
+            math.exp(_student(n_clusters) * spread * self.widening) if n_clusters > 1 else math.inf
+        )
         return Estimate(mean, mean / factor, mean * factor)
 
     def parts(self, equal_classes: bool = False) -> Floats:
@@ -131,8 +142,9 @@ class Judged:
         both = ~np.isnan(self.answers + other.answers)
         if not both.any():
             return Gap(0.0, math.inf)
-        theirs = Judged(self.dataset, other.answers, self.clusters).only(both)
-        return gap_between(self.only(both).parts(equal_classes), theirs.parts(equal_classes))
+        theirs = self.with_answers(other.answers).only(both)
+        gap = gap_between(self.only(both).parts(equal_classes), theirs.parts(equal_classes))
+        return Gap(gap.value, gap.margin * self.widening)
 
     def _weights(self, equal_classes: bool) -> Floats:
         if not (equal_classes and self.dataset.is_classification):
@@ -141,13 +153,13 @@ class Judged:
         return np.asarray(1 / (np.count_nonzero(sizes) * sizes[self.truth.astype(np.int64)]))
 
 
-def share_wrong(losses: Floats, clusters: Ints) -> Estimate:
+def share_wrong(losses: Floats, clusters: Ints, widening: float) -> Estimate:
     weights = np.full(len(losses), 1 / len(losses))
-    return _weighted_share(losses, weights, float(losses.mean()), clusters)
+    return _weighted_share(losses, weights, float(losses.mean()), clusters, widening)
 
 
 def _weighted_share(
-    losses: Floats, weights: Floats, centre: Floats | float, clusters: Ints
+    losses: Floats, weights: Floats, centre: Floats | float, clusters: Ints, widening: float
 ) -> Estimate:
     """Wilson's interval for as many independent rows as would give the spread that is seen."""
     share = round(float(np.sum(weights * losses)), 14)
@@ -157,7 +169,7 @@ def _weighted_share(
         worth = min(worth, share * (1 - share) / (spread * _student(n_clusters) / Z95) ** 2)
     else:
         worth = min(worth, n_clusters)
-    return wilson(share, worth)
+    return wilson(share, worth / widening**2)
 
 
 def _spread(influence: Floats, clusters: Ints) -> tuple[float, int]:

@@ -89,6 +89,7 @@ def grid_around(dataset: Dataset, settings: Settings, kind: Limit) -> Grid:
 class Trial(NamedTuple):
     error: float  # NaN if no row could be scored
     parts: Floats
+    beats_guessing: bool = False  # clearly, allowing for the number of cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +150,10 @@ class Search:
         errors = {cell: t.error for cell, t in self.trials.items() if not math.isnan(t.error)}
         return min(errors, key=errors.__getitem__, default=None)
 
+    @property
+    def finds_signal(self) -> bool:
+        return any(trial.beats_guessing for trial in self.trials.values())
+
     def within_noise(self) -> set[Cell]:
         """The cells that are not clearly worse than the best, allowing for how many were tried."""
         best, trials = self.best, self.trials
@@ -203,8 +208,9 @@ class Search:
         if judged.n_scored == 0:
             return Trial(math.nan, np.empty(0))
         parts = judged.parts(self.equal_classes)
+        gap = gap_between(parts, judged.baseline.parts(self.equal_classes), len(self.grid.cells))
         # Rounded, so that the order of a sum cannot break a tie.
-        return Trial(float(f"{parts.sum():.12g}"), parts)
+        return Trial(float(f"{parts.sum():.12g}"), parts, gap.clearly_lower)
 
 
 def plan_search(

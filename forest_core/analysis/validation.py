@@ -15,7 +15,7 @@ from forest_core.tables.encoding import Dataset
 
 Method = Literal["oob", "copies", "folds", "opinion"]
 
-# Copies are taken to flatter on the evidence of a one-sided test at 5%.
+# Copies are taken to flatter on slight evidence: a one-sided test at 5%, not widened.
 _ONE_SIDED = 1.645 / 1.96
 
 
@@ -69,7 +69,7 @@ def assess(forest: Forest, progress: Progress = None) -> Assessment:
         return Assessment(settings, n_trees, "oob", oob, oob)
     together = out_of_bag(dataset, settings, n_trees, progress)
     gap = together.only(copies.copied).against(oob)
-    if gap.value > _ONE_SIDED * gap.margin:
+    if gap.value > _ONE_SIDED * gap.margin / together.widening:
         return Assessment(settings, n_trees, "copies", together, oob, together)
     return Assessment(settings, n_trees, "oob", oob, oob, together)
 
@@ -112,7 +112,8 @@ def cross_validate(
             dataset.X[fold.test]
         )
         tally.totals[fold.test], tally.voters[fold.test] = votes.totals, votes.voters
-    return _judged(dataset, tally, splitter.clusters_among(np.flatnonzero(tally.voters)))
+    clusters = splitter.clusters_among(np.flatnonzero(tally.voters))
+    return _judged(dataset, tally, clusters, len(folds) > 1 and splitter.scheme.by != "time")
 
 
 def grow(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress) -> Forest:
@@ -138,5 +139,5 @@ def on_equal_terms(one: Assessment, other: Assessment) -> tuple[Judged, Judged]:
     return one.together or one.judged, other.together or other.judged
 
 
-def _judged(dataset: Dataset, tally: Tally, clusters: Ints) -> Judged:
-    return Judged(dataset, tally.prediction, clusters, tally)
+def _judged(dataset: Dataset, tally: Tally, clusters: Ints, mutual: bool = True) -> Judged:
+    return Judged(dataset, tally.prediction, clusters, tally, mutual)

@@ -1,46 +1,16 @@
-"""What the user chose on the Quality and Tune pages. It lasts until the table or plan changes."""
+"""The user's threshold, the class they look for, and how they want the rows split."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any
 
 import streamlit as st
 
 from forest_core.analysis.decisions import Threshold, default_positive
 from forest_core.analysis.folds import Scheme, time_columns
-from forest_ui.page import controlled, workspace
+from forest_ui.page import workspace
+from forest_ui.widgets.choices import choice, one_of, recall, remember
 
 _SPLITS = {"random": "At random", "group": "By group", "time": "By time"}
 _FILE_ORDER = ""  # no column has an empty name
-
-
-def remember(**choices: Any) -> None:
-    workspace().values.update(choices)
-
-
-def recall(name: str, default: Any = None) -> Any:
-    return workspace().values.get(name, default)
-
-
-def choice(widget: Callable[..., Any], label: str, name: str, default: Any, **options: Any) -> Any:
-    """A widget whose value outlives a visit to another page."""
-    value = recall(name, default)
-    keep = lambda new: remember(**{name: new})  # noqa: E731
-    controlled(widget, label, current=value, on_change=keep, key=name, **options)
-    return value
-
-
-def one_of(label: str, name: str, options: dict[Any, str], **more: Any) -> Any:
-    """A row of buttons, of which the first is the default."""
-    more |= {"options": list(options), "format_func": options.get, "required": True}
-    return choice(st.segmented_control, label, name, next(iter(options)), **more)
-
-
-def open_tab(name: str, labels: Sequence[str]) -> tuple[str, Any]:
-    """Tabs of which only the open one is filled: its label and its container."""
-    label = st.session_state[name] = recall(name, labels[0])
-    tabs = st.tabs(labels, key=name, on_change=lambda: remember(**{name: st.session_state[name]}))
-    return label, tabs[labels.index(label)]
 
 
 def current_threshold() -> Threshold | None:

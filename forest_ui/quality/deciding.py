@@ -7,13 +7,8 @@ from forest_core.analysis.scores import Judged
 from forest_ui.glossary import help_for
 from forest_ui.page import controlled, memo, note, workspace
 from forest_ui.quality import wording
-from forest_ui.quality.choices import (
-    choice,
-    current_positive,
-    current_threshold,
-    remember,
-    set_threshold,
-)
+from forest_ui.quality.choices import current_positive, current_threshold, set_threshold
+from forest_ui.widgets.choices import choice, remember
 
 _GOALS: dict[Goal, tuple[str, str]] = {
     "balance": ("Treat the class and the rest as equally important", "balanced accuracy"),

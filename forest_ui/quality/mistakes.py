@@ -13,11 +13,12 @@ from forest_ui import text
 from forest_ui.glossary import help_for
 from forest_ui.page import Click, chart, controlled, memo, note, workspace
 from forest_ui.quality import class_figures, number_figures, wording
-from forest_ui.quality.choices import current_positive, recall, remember
+from forest_ui.quality.choices import current_positive
 from forest_ui.quality.deciding import at_threshold
 from forest_ui.quality.parts import Figure
 from forest_ui.quality.rows import row_table
 from forest_ui.quality.summary import ranking_of, residuals_of
+from forest_ui.widgets.choices import recall, remember
 
 _SIDE_BY_SIDE = 8  # classes
 _LARGEST_MISSES = 100

@@ -9,19 +9,12 @@ from forest_core.analysis.scores import Judged
 from forest_core.analysis.validation import Assessment, Opinion
 from forest_core.tables.words import count, listing
 from forest_ui.glossary import help_for
-from forest_ui.page import chart, memo, note
+from forest_ui.page import chart, memo, note, watched
 from forest_ui.quality import wording
-from forest_ui.quality.choices import (
-    choice,
-    current_scheme,
-    one_of,
-    recall,
-    remember,
-    scheme_controls,
-)
-from forest_ui.quality.jobs import watched
+from forest_ui.quality.choices import current_scheme, scheme_controls
 from forest_ui.quality.parts import Contender, Figure, contest_figure
 from forest_ui.quality.summary import opinion_words
+from forest_ui.widgets.choices import choice, one_of, recall, remember
 
 _TESTS = {False: "Cross-validation", True: "Held-out test"}
 _FIRST = {"oob": "out of bag", "copies": "out of bag, copies together", "folds": "at random"}

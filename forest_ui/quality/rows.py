@@ -61,6 +61,8 @@ def _frame(judged: Judged, rows: Ints) -> tuple[pd.DataFrame, dict[str, str]]:
             ("Votes for it", [f"{v:.0f} of {n}" for v, n in zip(votes, voters, strict=True)]),
         ]
     else:
+        # Rounded to about a thousandth of the target's spread.
+        answers = answers.round(3 - int(np.floor(np.log10(np.sqrt(dataset.baseline_error) or 1))))
         columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
     names = [name for name in table.columns if name != dataset.target.name][:_MOST_COLUMNS]
     own = table.iloc[dataset.row_numbers[rows]]

@@ -12,9 +12,9 @@ from forest_core.analysis.validation import (
 )
 from forest_core.engine import Forest
 from forest_core.tables import TableError
-from forest_ui.page import current_forest, note, workspace
-from forest_ui.quality.choices import current_scheme, recall
-from forest_ui.quality.jobs import watched
+from forest_ui.page import current_forest, note, watched, workspace
+from forest_ui.quality.choices import current_scheme
+from forest_ui.widgets.choices import recall
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
 _MOST_CELLS_WHILE_GROWING = 2_000_000

@@ -13,7 +13,8 @@ from forest_ui import text
 from forest_ui.glossary import help_for
 from forest_ui.page import answer, memo, note
 from forest_ui.quality import wording
-from forest_ui.quality.choices import current_positive, current_threshold, first_date_column, recall
+from forest_ui.quality.choices import current_positive, current_threshold, first_date_column
+from forest_ui.widgets.choices import recall
 
 # A name, its figure, a line under it, and the glossary's term.
 Tile = tuple[str, str, str, str]
@@ -108,7 +109,14 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
     if (ranking := ranking_of(judged, positive)) is not None:
         auc, low, high = ranking.auc
         name = f"AUC for {text.md(text.shorten(ranking.label, 16))}"
-        tiles.append((name, f"{auc:.3f}", f"{low:.2f} to {high:.2f}; guessing 0.5", "AUC"))
+        tiles.append(
+            (
+                name,
+                f"{min(auc, 0.999) if auc < 1 else auc:.3f}",
+                f"{low:.2f} to {high:.2f}; guessing 0.5",
+                "AUC",
+            )
+        )
     return tiles
 
 
@@ -130,5 +138,5 @@ def _number_tiles(judged: Judged) -> list[Tile]:
             f"{span(*found.mae[1:])}; guessing {show(found.baseline_mae)}",
             "MAE",
         ),
-        ("Variation explained (R²)", text.number(found.r2), "guessing 0; perfect 1", "R²"),
+        ("Variation explained (R²)", text.percent(found.r2, 1), "guessing 0%; perfect 100%", "R²"),
     ]

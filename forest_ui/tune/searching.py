@@ -16,13 +16,13 @@ from forest_core.analysis.search import (
 )
 from forest_core.engine import Settings
 from forest_core.tables import TableError
-from forest_ui.page import Click, chart, controlled, memo, note, workspace
-from forest_ui.quality.choices import current_scheme, one_of, recall, remember, scheme_controls
-from forest_ui.quality.jobs import watched
+from forest_ui.page import Click, chart, controlled, memo, note, watched, workspace
+from forest_ui.quality.choices import current_scheme, scheme_controls
 from forest_ui.quality.parts import Contender, contest_figure
 from forest_ui.quality.wording import comparison, show_error
 from forest_ui.tune import wording
 from forest_ui.tune.figures import search_figure
+from forest_ui.widgets.choices import one_of, recall, remember
 
 _SCORING = {False: "Out of bag", True: "Cross-validation"}
 

@@ -11,8 +11,7 @@ from forest_core.tables.copies import find_copies
 from forest_ui import theme
 from forest_ui.figures.oob import oob_curve_figure
 from forest_ui.glossary import help_for
-from forest_ui.page import Click, chart, memo, note, workspace
-from forest_ui.quality.jobs import Report, watched
+from forest_ui.page import Click, Report, chart, memo, note, watched, workspace
 from forest_ui.state.workspace import MAX_TREES
 from forest_ui.tune import figures, wording
 

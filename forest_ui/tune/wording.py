@@ -11,6 +11,7 @@ from forest_ui import text
 from forest_ui.quality.wording import error_name, error_noun, scheme_words, show_error
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
+_FEWEST_TO_TELL = 20  # held-back rows
 _SETTINGS = {
     "max_features": "m",
     "max_samples": "sample fraction",
@@ -41,6 +42,8 @@ def cell_words(grid: Grid, cell: Cell) -> str:
 
 
 def search_verdict(search: Search, final: FinalTest) -> str:
+    if final.winner.n_scored < _FEWEST_TO_TELL and not final.is_better:
+        return "This table has too few rows to tell one setting from another."
     if not final.beats_guessing:
         return "On rows held back from the search, even its winner is no clear gain on guessing."
     if final.cell == search.start_cell:
@@ -72,6 +75,8 @@ def noise_sentence(search: Search, n_close: int) -> str:
         return lead
     if n_close == tried:
         return f"{lead}Every difference in this map is within noise."
+    if not search.finds_signal:
+        return f"{lead}No cell is clearly better than guessing, so the pattern means little."
     if n_close == 1:
         return f"{lead}Every other setting is clearly worse than the best (★)."
     return f"{lead}{n_close} of the {tried} are within noise of the best (★) and are marked ≈."

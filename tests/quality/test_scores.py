@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -66,7 +68,7 @@ def test_regression_figures_equal_scikit_learns(make):
 
 
 def test_the_interval_is_wilsons_for_independent_rows(make):
-    judged = judge(make(n=1000, signal=1))
+    judged = replace(judge(make(n=1000, signal=1)), mutual=False)
     expected = stats.binomtest(int(judged.losses.sum()), 1000).proportion_ci(method="wilson")
     assert judged.error()[1:] == pytest.approx(tuple(expected), abs=2e-4)
 
@@ -88,6 +90,16 @@ def test_intervals_cover_the_truth_when_rows_err_in_groups(make, shares):
         _, low, high = Judged(dataset, answers, groups).error()
         covered += low <= truth <= high
     assert 0.91 <= covered / 300 <= 0.99
+
+
+def test_out_of_bag_intervals_cover_the_truth_although_rows_judge_one_another(make):
+    errors, aucs = [], []
+    for seed in range(150):
+        judged = judge(make(n=200, seed=seed), 40)
+        errors.append(judged.error())
+        aucs.append(rank(judged, 1).auc)
+    for estimates in (errors, aucs):
+        assert np.mean([low <= 0.5 <= high for _, low, high in estimates]) >= 0.92
 
 
 def test_the_paired_test_is_mcnemars(make):

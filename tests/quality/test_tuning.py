@@ -38,7 +38,9 @@ def finished(*args, **options):
 def test_tuning_a_coin_flip_claims_nothing(make, shares, class_weight, repeats):
     equal, settings = class_weight is not None, Settings(class_weight=class_weight)
     tables = [make(n=240, shares=shares, seed=seed, repeats=repeats) for seed in range(8)]
-    finals = [finished(table, settings, equal_classes=equal).final for table in tables]
+    searches = [finished(table, settings, equal_classes=equal) for table in tables]
+    finals = [search.final for search in searches]
+    assert not any(search.finds_signal for search in searches)
     assert not any(final.is_better for final in finals)
     ratios = [f.winner.error(equal).value / f.winner.baseline.error(equal).value for f in finals]
     assert np.mean(ratios) > 0.92
@@ -49,7 +51,7 @@ def test_a_real_improvement_is_found_and_confirmed(make, by_folds):
     dataset, poor = make(n=500, signal=5, shares=None), Settings(1, min_samples_leaf=20)
     search = finished(dataset, poor, by_folds=by_folds)
     assert search.best.m > 1
-    assert search.final.is_better
+    assert search.finds_signal and search.final.is_better
     assert search.best in search.within_noise()
     assert search.start_cell not in search.within_noise()
 
