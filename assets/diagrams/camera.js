@@ -3,8 +3,8 @@
 // A view is a scale and the root's offset from the top centre of the frame, so the root stays
 // where it was when the tree is regrown or the window is resized.
 
-const READABLE = 0.72; // left alone, the picture never shrinks below this
-const LARGEST_FIT = 1.25;
+const READABLE = 0.78; // left alone, the picture never shrinks below this
+const LARGEST_FIT = 1.45;
 const DRAG_PIXELS = 4;
 
 // Views that the user has chosen, by widget and tree. They outlive reruns and page switches.
@@ -13,12 +13,13 @@ const chosen = new Map();
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 export class Camera {
-  constructor(viewport) {
+  constructor(viewport, onResize) {
     this.viewport = viewport;
     this.canvas = viewport.firstChild;
     this.size = { width: 0, height: 0 };
     this.resizes = new ResizeObserver(([entry]) => {
       this.size = entry.contentRect;
+      onResize();
       this.place();
     });
     this.resizes.observe(viewport);
@@ -99,6 +100,9 @@ export class Camera {
     const [left, top] = [this.size.width / 2 + x - root.x * scale, y - root.y * scale];
     this.canvas.style.transform = `translate(${left}px, ${top}px) scale(${scale})`;
     this.viewport.dataset.zoom = scale.toFixed(3);
+    const right = left + this.picture.width * scale - this.size.width;
+    const bottom = top + this.picture.height * scale - this.size.height;
+    this.viewport.classList.toggle("clipped", Math.max(-left, -top, right, bottom) > 12);
   }
 
   get picture() {

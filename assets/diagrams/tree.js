@@ -26,10 +26,16 @@ class TreeDiagram {
     const viewport = element("div", { class: "viewport" }, this.canvas);
     viewport.onclick = (event) => this.click(event);
     viewport.onkeydown = (event) => this.press(event);
-    this.camera = new Camera(viewport);
+    this.camera = new Camera(viewport, () => {
+      // Not the viewport's size, which depends on how the picture's own note wraps.
+      this.frame = root.getBoundingClientRect();
+      this.redraw();
+    });
     this.legend = element("span", { class: "legend" });
     this.note = element("span", { class: "note" });
     root.classList.add("fx-tree");
+    const more = element("span", { class: "more" }, "Drag to see more");
+    viewport.append(more);
     root.append(viewport, ...this.tools(), element("div", { class: "key" }, this.legend, this.note));
   }
 
@@ -51,7 +57,8 @@ class TreeDiagram {
       button(format, `Download as ${format}`, () => {
         menu.open = false;
         this.awaitedFile = Date.now();
-        this.send({ save: { id: this.awaitedFile, format: format.toLowerCase() } });
+        const { cramped } = this;
+        this.send({ save: { id: this.awaitedFile, format: format.toLowerCase(), cramped } });
       }),
     );
     const summary = element("summary", { title: "Download the picture as it is folded now" }, "Save");
@@ -67,7 +74,7 @@ class TreeDiagram {
     this.data = data;
     this.root.style.setProperty("--tree-height", `${data.height}px`);
     this.refold.hidden = !data.refoldable;
-    if (before?.svg !== data.svg || before.key !== data.key) this.redraw();
+    this.redraw();
     if (before && before.selected !== data.selected) this.camera.reveal(this.having("selected")[0]);
     if (data.file && data.file.id === this.awaitedFile) {
       this.awaitedFile = null;
@@ -77,8 +84,14 @@ class TreeDiagram {
 
   redraw() {
     const { data, camera } = this;
+    const { width, height } = this.frame ?? {};
+    this.cramped = width > 0 && (width < data.room.width || height < data.room.height);
+    const { svg, note } = data.pictures.at(this.cramped ? -1 : 0);
+    if (this.shown === data.key + svg) return;
+    this.shown = data.key + svg;
+
     const focused = this.canvas.querySelector(":focus")?.dataset.place;
-    this.canvas.innerHTML = data.svg;
+    this.canvas.innerHTML = svg;
     this.canvas.firstChild.setAttribute("role", "tree");
     this.nodes = [...this.canvas.querySelectorAll(".node")];
     this.nodes.forEach(describe);
@@ -91,7 +104,7 @@ class TreeDiagram {
         element("span", {}, colour && element("i", { style: `background: ${colour}` }), label),
       ),
     );
-    this.note.textContent = data.note;
+    this.note.textContent = note;
     this.unfold.hidden = !this.having("folded").length;
 
     camera.look(data.key, this.nodes);

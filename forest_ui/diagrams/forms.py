@@ -1,6 +1,6 @@
 """The shapes that a tree diagram comes in. Lengths are CSS pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,21 @@ class Form:
 
 
 PANEL = Form(
-    width=560,
-    height=300,
+    width=530,
+    height=288,
     font=12,
     text_width=116,
     most_levels=3,
-    level_gap=29,
+    level_gap=28,
     thickest_edge=10,
     shows_draws=False,
 )
 PAGE = Form(width=660, height=510)
 HALF = Form(width=490, height=440, font=12, text_width=112, most_levels=3)
 WIDE = Form(width=1040, height=620, text_width=170)
-PATH = Form(width=680, height=560, text_width=420, most_levels=8, level_gap=32, path_alone=True)
+PATH = replace(
+    PAGE, text_width=420, most_levels=8, level_gap=26, shows_draws=False, path_alone=True
+)
+
+# What the widget shows instead of a form in a frame that is too small for it.
+CRAMPED = {PANEL: replace(PANEL, width=500, height=240, text_width=150, level_gap=24)}

@@ -116,13 +116,14 @@ def _note(shown: int, total: int, alone: bool) -> str:
 
 def _legend(tree: Tree, stats: NodeStats, colours: NodeColours) -> list[tuple[str, str]]:
     target = tree.dataset.target
+    heading = (f"{_short(target.name)}:", "")
     if not tree.dataset.is_classification:
         ends = {colours.lowest: 0.0, colours.highest: 1.0}
         scale = [
             (target.show(v), value_colour(p if len(ends) > 1 else 0.5)) for v, p in ends.items()
         ]
-        return [(f"{_short(target.name)}:", ""), *scale]
+        return [heading, *scale]
     commonest = np.argsort(-stats.class_counts[0], kind="stable")[:_LEGEND_CLASSES]
     legend = [(_short(target.labels[c]), class_colour(c)) for c in sorted(commonest.tolist())]
     others = tree.dataset.n_classes - len(legend)
-    return [*legend, (f"{others} more", "")] if others else legend
+    return [heading, *legend, *[(f"{others} more", "")] * bool(others)]

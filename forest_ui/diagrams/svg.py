@@ -93,6 +93,9 @@ def _node(scene: Scene, mark: Mark) -> str:
     size = (box.width, box.height)
     card = f'class="card" fill="{PAPER}" stroke="{LINE}"'
     parts = [f"<title>{escape(box.description)}</title>"]
+    ring = f'class="ring" fill="none" stroke="{ACCENT}" stroke-width="3"'
+    if mark.selected:
+        parts.append(_rect(x - 3, y - 3, box.width + 6, box.height + 6, ring, radius=8))
     if item.folded:
         parts.append(_rect(x + 3, y + 3, *size, card))
     parts.append(_rect(x, y, *size, card))
@@ -101,9 +104,6 @@ def _node(scene: Scene, mark: Mark) -> str:
         parts.append(_rect(x, y, *size, tint))
     if item.lit:
         parts.append(_rect(x, y, *size, f'class="lit" fill="none" stroke="{INK}" stroke-width="2"'))
-    ring = f'class="ring" fill="{ACCENT}" fill-opacity="0.12" stroke="{ACCENT}" stroke-width="3"'
-    if mark.selected:
-        parts.append(_rect(x - 3, y - 3, box.width + 6, box.height + 6, ring, radius=8))
 
     baseline = y + PADDING - 3
     for line in box.lines:

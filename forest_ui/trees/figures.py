@@ -51,7 +51,7 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
             "range": _positions(feature, edges[[0, -1]]),
         },
         "yaxis": {"title": _title("Gain"), "domain": [0.5, 0.95], "rangemode": "tozero"},
-        "yaxis2": {"title": _group_title(dataset), "domain": [0, 0.42], "automargin": True},
+        "yaxis2": {**_group_axis(dataset, curve.bins), "domain": [0, 0.42], "automargin": True},
         "shapes": [cut | {"line": {"color": theme.INK, "width": 1, "dash": "dot"}}],
         "barmode": "stack",
         "bargap": 0.05,
@@ -67,7 +67,7 @@ def levels_figure(dataset: Dataset, feature: Feature, mix: LevelMix) -> Figure:
     beside = {"x": border, "yref": "paper", "y": 1, "showarrow": False}
     layout = {
         "xaxis": {"title": _title(feature.name), **_ticks(names), "type": "linear"},
-        "yaxis": {"title": _group_title(dataset), "domain": [0, 0.9]},
+        "yaxis": {**_group_axis(dataset, mix.groups), "domain": [0, 0.9]},
         "shapes": [
             {"type": "line", "x0": border, "x1": border, "yref": "paper", "y0": 0, "y1": 1}
             | {"line": {"color": theme.INK, "width": 1, "dash": "dot"}}
@@ -181,10 +181,11 @@ def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
     ]
 
 
-def _group_title(dataset: Dataset) -> Figure:
-    return _title(
-        "Draws" if dataset.is_classification else f"Mean {shorten(dataset.target.name, 14)}"
-    )
+def _group_axis(dataset: Dataset, groups: Groups) -> Figure:
+    if not dataset.is_classification:
+        return {"title": _title(f"Mean {shorten(dataset.target.name, 14)}")}
+    whole_ticks = {"dtick": 1} if groups.draws.max() < 6 else {}
+    return {"title": _title("Draws"), **whole_ticks}
 
 
 def _positions(feature: Feature, values: Floats) -> list[Any]:

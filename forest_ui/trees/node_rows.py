@@ -9,7 +9,6 @@ from forest_ui.votes.subject import select_row
 
 _MOST_ROWS = 200
 _MOST_COLUMNS = 50
-_TABLE_KEY = "trees_rows_table"
 
 
 def node_rows(tree: Tree, search: NodeSearch) -> None:
@@ -27,8 +26,10 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
         heading += " "
     table.insert(0, heading, search.counts[: len(rows)])
 
+    key = f"trees_rows_{hash(rows.tobytes())}"  # a tick must not pass to another node's row
+
     def follow() -> None:
-        for place in st.session_state[_TABLE_KEY].selection.rows:
+        for place in st.session_state[key].selection.rows:
             select_row(int(rows[place]))
 
     first = f"The first {len(rows):,} of " * (len(rows) < len(search.rows))
@@ -38,4 +39,4 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
             f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"
             f"{some}. Tick one to light its path."
         )
-        st.dataframe(table, key=_TABLE_KEY, on_select=follow, selection_mode="single-row")
+        st.dataframe(table, key=key, on_select=follow, selection_mode="single-row")

@@ -124,6 +124,14 @@ def test_users_text_stays_text_on_the_page_and_in_downloads(app):
         assert "<i>low</i>" in app.text and app.main.locator("img").count() == 0
 
 
+def test_the_forest_pages_panel_is_whole_and_readable_on_a_projector(new_app):
+    app = new_app(size=(1366, 768)).open(table="subscribers", trees=2)
+    viewport = app.page.locator(".fx-tree .viewport")
+    assert float(viewport.get_attribute("data-zoom")) >= 0.78
+    assert not app.page.get_by_text("Drag to see more").is_visible()
+    assert viewport.locator("[data-lit][data-leaf]").count() == 1 and "folded" in app.text
+
+
 def test_a_tree_of_one_draw_is_one_leaf_in_every_tab(app):
     app.open("/trees", trees=2, fraction=0.05)
     assert "asks nothing" in app.answer and "only one draw" in app.text
