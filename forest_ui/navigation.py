@@ -30,8 +30,7 @@ def _page(name: str) -> st.Page:
 
 def choose_page() -> st.Page:
     """Draw the bar of pages along the top, which leaves the sidebar to the sliders."""
-    pages = [_page(name) for name in QUESTIONS if (PAGES / f"{name}.py").exists()]
-    return st.navigation(pages, position="top")
+    return st.navigation([_page(name) for name in QUESTIONS], position="top")
 
 
 def go_to(name: str) -> NoReturn:
@@ -41,5 +40,4 @@ def go_to(name: str) -> NoReturn:
 
 def link_to(name: str, label: str) -> None:
     """A link to another page. A Markdown link would start a new session and lose the table."""
-    if (PAGES / f"{name}.py").exists():
-        st.page_link(_page(name), label=label, help="")
+    st.page_link(_page(name), label=label, help="")

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forest_ui import text
 from forest_ui.examples import EXAMPLES, load_example
@@ -12,6 +10,7 @@ from forest_ui.state.url import OWN_TABLE
 from forest_ui.state.workspace import Workspace
 from forest_ui.widgets.controls import controlled
 from forest_ui.widgets.prose import note
+from forest_ui.widgets.uploader import file_taker
 
 
 def table_chooser(space: Workspace) -> None:
@@ -27,14 +26,8 @@ def table_chooser(space: Workspace) -> None:
         options=list(titles.values()),
     )
     note(_about(space))
-    uploads = st.session_state.setdefault("_uploads", 0)
-    st.file_uploader(
-        "Upload your own table",
-        key=f"upload-{uploads}",
-        on_change=_take_upload,
-        args=(space, f"upload-{uploads}"),
-        help="CSV, text, Excel, OpenDocument or Parquet, or a work saved from the Predict page.",
-    )
+    kinds = "CSV, text, Excel, OpenDocument or Parquet, or a work saved from the Predict page."
+    file_taker("Upload your own table", space.open_file, "upload", help=kinds)
     controlled(
         st.selectbox,
         "Column to predict",
@@ -58,15 +51,3 @@ def _choose(space: Workspace, key: str | None) -> None:
         space.open_table(own.table.name, lambda: own)
     elif key in EXAMPLES:
         space.open_table(EXAMPLES[key].title, lambda: load_example(key))
-
-
-def _take_upload(space: Workspace, key: str) -> None:
-    """Hand the file over and empty the uploader, which must not name a file that is not in use."""
-    file = st.session_state[key]
-    if file is None:
-        return
-    space.open_file(file.name, file.getvalue())
-    st.session_state["_uploads"] += 1
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

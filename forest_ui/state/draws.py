@@ -12,7 +12,7 @@ from forest_core.engine.sampling import Counts, draws_of_rows
 from forest_ui.state.cache import identity
 from forest_ui.state.session import this_run, workspace
 
-_ROWS_SHOWN = 10
+ROWS_SHOWN = 10
 _ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
 _CELLS_A_STEP = 2**22
 _SECONDS_A_RUN = 0.25
@@ -29,7 +29,7 @@ class Draws:
 def nearby_draws(forest: Forest) -> Draws:
     """On a huge table this takes several runs, each covering more of the trees."""
     dataset, settings, row = forest.dataset, forest.settings, workspace().row
-    kept, shown = (_page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, _ROWS_SHOWN))
+    kept, shown = (page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, ROWS_SHOWN))
     sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
     key = "nearby draws", identity(dataset), sampling, kept
     counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
@@ -44,5 +44,5 @@ def nearby_draws(forest: Forest) -> Draws:
     return Draws(shown, counts[: forest.n_trees, shown.start - kept.start :][:, : len(shown)])
 
 
-def _page_of(row: int, size: int, n_rows: int) -> range:
+def page_of(row: int, size: int, n_rows: int) -> range:
     return range(first := row - row % size, min(first + size, n_rows))
