@@ -41,7 +41,7 @@ def gestures(app: App) -> Iterator[tuple[str, Callable[[], object]]]:
     for name in (*TABS[1:], TABS[0]):
         yield name, page.get_by_role("tab", name=name).click
         if name == "How a column acts":
-            yield "Another column", option("Column")
+            yield "Another column", option("Column to vary")
             yield "A pair of columns", option("Together with")
         if name in ("Why this row", "Similar rows"):
             up = page.locator(".st-key-selected_row").get_by_test_id("stNumberInputStepUp")

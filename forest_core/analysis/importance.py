@@ -33,6 +33,7 @@ _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many
 _MOST_REPEATS = 20
 _FALSE_ALARMS = 0.005  # low, as the intervals leave out how the forest itself varies with the rows
 _RARE = 0.1
+_DWARFED = 0.02
 _BLOCK_ROWS = 4096
 _BLOCK_CELLS = 2**22
 
@@ -61,10 +62,16 @@ class Importance:
         return self.order[(self.mean > MARGIN * self.error)[self.order]]
 
     @property
-    def beyond_chance(self) -> bool:
-        """Whether any group stands out even after allowing for how many were tried."""
+    def leaders(self) -> Ints:
+        """The groups worth naming, most important first: they stand out even allowing for how
+        many were tried, and are not dwarfed by the first."""
         needed = NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(self.groups))
-        return bool((self.mean > needed * self.error).any())
+        sure = self.order[(self.mean > needed * self.error)[self.order]]
+        return sure[self.mean[sure] >= _DWARFED * self.mean[sure].max(initial=0)]
+
+    @property
+    def beyond_chance(self) -> bool:
+        return len(self.leaders) > 0
 
 
 def usual_measure(dataset: Dataset) -> Measure:

@@ -17,6 +17,8 @@ from forest_core.engine.tree import Ints
 from forest_core.tables.features import Floats
 
 MAP_ROWS = 1000
+_AXES_TRACKED = 8
+_ITERATIONS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ def map_rows(forest: Forest, progress: Progress = None) -> RowMap:
     rows, voting, out_of_bag = voters_of(forest, some_rows(dataset.n_rows, MAP_ROWS))
     close = closeness(forest, (rows, voting), (rows, voting), progress)
     centre = close.mean(axis=0)
-    strengths, directions = np.linalg.eigh(close - centre - centre[:, None] + centre.mean())
+    strengths, directions = _main_axes(close - centre - centre[:, None] + centre.mean())
     places, axes = np.zeros((2, len(rows), 2))
     for axis, found in enumerate(np.flatnonzero(strengths > 1e-6)[::-1][:2]):
         # An axis has no direction of its own. Tying it to the target keeps the map from flipping.
@@ -75,6 +77,18 @@ def map_rows(forest: Forest, progress: Progress = None) -> RowMap:
         places[:, axis] = direction * np.sqrt(strengths[found])
         axes[:, axis] = direction / np.sqrt(strengths[found])
     return RowMap(rows, places, out_of_bag, voting, centre, axes)
+
+
+def _main_axes(matrix: Floats) -> tuple[Floats, Floats]:
+    """The largest few eigenvalues, ascending, and their vectors, by subspace iteration.
+
+    Finding all of them takes most of the map's time, and seconds on a busy machine.
+    """
+    basis = np.random.default_rng(0).normal(size=(len(matrix), _AXES_TRACKED))
+    for _ in range(_ITERATIONS):
+        basis = np.linalg.qr(matrix @ basis).Q
+    strengths, turn = np.linalg.eigh(basis.T @ matrix @ basis)
+    return strengths, basis @ turn
 
 
 def place_on_map(forest: Forest, drawn: RowMap, row: int) -> Floats | None:

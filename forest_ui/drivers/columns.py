@@ -46,6 +46,7 @@ def rank_columns(forest: Forest) -> Ranking | None:
             forest, groups, n_jobs, measure=measure, most_rows=MOST_ROWS, progress=progress
         ),
         "Shuffling each column",
+        patience=0.75,
     )
     if found is None:
         return None
@@ -137,7 +138,7 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = choice(
             st.selectbox,
-            "Column",
+            "Column to vary",
             "drivers_column",
             order[0],
             options=order,

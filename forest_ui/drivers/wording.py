@@ -81,7 +81,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     judged = f"Measured on {rows}, each judged by trees that did not see it."
     if found.copies_merged:
         judged = f"Measured on {rows}, with copies counted once and unseen by the trees that judge."
-    leaders = found.clear
+    leaders = found.leaders
     if not found.beyond_chance:
         why = "Shuffling any one of them raises the error no more than chance could."
         if found.mean.max() > 0:

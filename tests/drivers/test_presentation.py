@@ -84,6 +84,14 @@ def test_the_sentences_name_the_driver_and_its_direction(forest_on):
     assert re.search(r"y = yes is highest \S+ when plan is monthly, and lowest", effect)
 
 
+def test_the_opening_sentence_does_not_pad_its_list_with_noise(forest_on):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(500, 30))
+    forest = forest_on(X, 9 * np.sign(X[:, 7]) + rng.normal(size=500), 20, max_features=20)
+    headline, _ = wording.importance_answer(forest.dataset, permutation_importance(forest))
+    assert headline.endswith("relies most on 7.")
+
+
 def test_the_waterfall_runs_unbroken_from_the_average_to_the_prediction(forest_on):
     X = np.random.default_rng(0).normal(size=(80, 20))
     forest = forest_on(X, X.sum(axis=1))

@@ -26,6 +26,15 @@ def test_closeness_is_the_shared_part_of_two_paths(mixed):
     assert closeness(mixed, (rows, every), (rows, every)) == pytest.approx(slow / mixed.n_trees)
 
 
+def test_the_map_is_classical_scaling(mixed):
+    drawn = map_rows(mixed)
+    close = closeness(mixed, (drawn.rows, drawn.voting), (drawn.rows, drawn.voting))
+    centring = np.eye(len(close)) - 1 / len(close)
+    strengths, directions = np.linalg.eigh(centring @ close @ centring)
+    expected = (directions[:, -2:] * np.sqrt(strengths[-2:]))[:, ::-1]
+    assert np.abs(drawn.places) == pytest.approx(np.abs(expected), abs=0.01)
+
+
 def test_the_map_parts_real_classes_but_not_a_coin_flip(forest_on):
     rng = np.random.default_rng(0)
     X, coin = rng.normal(size=(300, 5)), rng.random(300) < 0.5
