@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.analysis.scores import Z95, Ints, wilson
-from forest_core.analysis.unseen import Progress
+from forest_core.analysis.unseen import Progress, some_rows
 from forest_core.analysis.validation import grow, part_of, without_copies
 from forest_core.engine import Forest, Settings
 from forest_core.engine.threads import in_order
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 
+MOST_ROWS = 100_000  # for the forests that are grown only to compare values of m
 _NEARLY_ALL = 0.99
 _FEWEST_TO_JUDGE = 20
 _NEGLIGIBLE = 0.01  # of the error
@@ -84,6 +85,8 @@ def trade_offs(
 ) -> Iterator[TradeOff]:
     """A forest for each m, all on the same samples, with copies counted once."""
     distinct = without_copies(dataset)
+    if distinct.n_rows > MOST_ROWS:
+        distinct = distinct.subset(some_rows(distinct.n_rows, MOST_ROWS))
     for place, m in enumerate(ms):
         step = part_of(progress, place, len(ms))
         if found := trade_off(grow(distinct, replace(settings, max_features=m), n_trees, step)):

@@ -9,14 +9,18 @@ import numpy as np
 from forest_core.analysis.folds import Fold, Scheme, Splitter, splitter_for
 from forest_core.analysis.scores import Ints, Judged
 from forest_core.analysis.unseen import Progress
-from forest_core.engine import Forest, Grower, Settings, Tally
+from forest_core.engine import Forest, Grower, Settings, Tally, estimate_bytes
+from forest_core.engine.threads import spans
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
+from forest_core.tables.features import Floats
 
 Method = Literal["oob", "copies", "folds", "opinion"]
 
 # Copies are taken to flatter on slight evidence: a one-sided test at 5%, not widened.
 _ONE_SIDED = 1.645 / 1.96
+_MOST_TREE_BYTES = 256 * 2**20
+_SEED_STEP = 2**32
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +94,7 @@ def out_of_bag(
 ) -> Judged:
     """Grow a forest and score it out of bag. A set of copies is in or out of a sample as one."""
     copies = find_copies(dataset)
-    tally = grow(without_copies(dataset), settings, n_trees, progress).oob
+    tally = _votes(without_copies(dataset), settings, n_trees, None, progress)
     if copies.matter:
         tally = Tally(tally.totals[copies.sets], tally.voters[copies.sets], tally.is_classification)
     return _judged(dataset, tally, copies.sets)
@@ -108,12 +112,26 @@ def cross_validate(
     tally = Tally.empty(dataset, dataset.n_rows)
     for place, fold in enumerate(folds):
         step = part_of(progress, place, len(folds))
-        votes = grow(dataset.subset(fold.train), settings, n_trees, step).votes(
-            dataset.X[fold.test]
-        )
+        votes = _votes(dataset.subset(fold.train), settings, n_trees, dataset.X[fold.test], step)
         tally.totals[fold.test], tally.voters[fold.test] = votes.totals, votes.voters
     clusters = splitter.clusters_among(np.flatnonzero(tally.voters))
     return _judged(dataset, tally, clusters, len(folds) > 1 and splitter.scheme.by != "time")
+
+
+def _votes(
+    train: Dataset, settings: Settings, n_trees: int, X: Floats | None, progress: Progress
+) -> Tally:
+    """A new forest's votes on X, or out of bag. A huge one is grown and dropped in instalments."""
+    tree_bytes = estimate_bytes(train, settings, 2) - estimate_bytes(train, settings, 1)
+    instalments = spans(0, n_trees, max(1, _MOST_TREE_BYTES // max(tree_bytes, 1)))
+    total = Tally.empty(train, train.n_rows if X is None else len(X))
+    for place, trees in enumerate(instalments):
+        reseeded = replace(settings, seed=settings.seed + place * _SEED_STEP)
+        forest = grow(train, reseeded, len(trees), part_of(progress, place, len(instalments)))
+        tally = forest.oob if X is None else forest.votes(X)
+        total.totals[:] += tally.totals
+        total.voters[:] += tally.voters
+    return total
 
 
 def grow(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress) -> Forest:

@@ -15,7 +15,6 @@ from forest_ui.page import Click, chart, controlled, memo, note, workspace
 from forest_ui.quality import class_figures, number_figures, wording
 from forest_ui.quality.choices import current_positive
 from forest_ui.quality.deciding import at_threshold
-from forest_ui.quality.parts import Figure
 from forest_ui.quality.rows import row_table
 from forest_ui.quality.summary import ranking_of, residuals_of
 from forest_ui.widgets.choices import recall, remember
@@ -79,41 +78,29 @@ def curves(judged: Judged) -> None:
         note(f"The curves need scored rows that are {name} and others that are not.", "info")
         return
     now, percent = counts_of(at_threshold(judged), positive), wording.percent
-    upper, lower = st.columns(2), st.columns(2)
-    with upper[0]:
-        _panel(
-            "ROC curve",
-            f"A {name} row gets more of the votes for {name} than another row "
-            f"{percent(ranking.auc.value)} of the time (AUC).",
-            class_figures.roc_figure(ranking, now),
-        )
-    with upper[1]:
-        _panel(
-            "Precision-recall curve",
-            f"Precision averages {percent(ranking.average_precision)} along the curve; guessing "
-            f"gets {percent(ranking.counts.base_rate)}.",
-            class_figures.precision_recall_figure(ranking, now),
-        )
-    with lower[0]:
-        _panel(
-            "Lift",
-            f"{name} is {ranking.lift_at(0.1):.1f} times as common in the top tenth as overall.",
-            class_figures.lift_figure(ranking, now),
-        )
-    with lower[1]:
-        balanced = workspace().settings.class_weight == "balanced"
-        _panel(
-            "Calibration",
-            f"Read as a chance, a vote share is off by {100 * ranking.calibration_gap:.1f} points "
-            f"on average.{' Balancing inflates the shares of rare classes.' * balanced}",
-            class_figures.calibration_figure(ranking),
-        )
-
-
-def _panel(term: str, sentence: str, figure: Figure) -> None:
-    st.subheader(term, help=help_for(term), anchor=False)
-    note(sentence)
-    chart(figure, key=term, alt=f"{term}. {sentence}", view=current_positive())
+    balanced = workspace().settings.class_weight == "balanced"
+    lift, gap = ranking.lift_at(0.1), 100 * ranking.calibration_gap
+    sentences = {
+        "ROC curve": f"A {name} row gets more of the votes for {name} than another row "
+        f"{percent(ranking.auc.value)} of the time (AUC).",
+        "Precision-recall curve": f"Precision averages {percent(ranking.average_precision)} along "
+        f"the curve; guessing gets {percent(ranking.counts.base_rate)}.",
+        "Lift": f"{name} is {lift:.1f} times as common in the top tenth as overall.",
+        "Calibration": f"Read as a chance, a vote share is off by {gap:.1f} "
+        f"points on average.{' Balancing inflates the shares of rare classes.' * balanced}",
+    }
+    figures = (
+        class_figures.roc_figure(ranking, now),
+        class_figures.precision_recall_figure(ranking, now),
+        class_figures.lift_figure(ranking, now),
+        class_figures.calibration_figure(ranking),
+    )
+    places = [*st.columns(2), *st.columns(2)]
+    for place, (term, sentence), figure in zip(places, sentences.items(), figures, strict=True):
+        with place:
+            st.subheader(term, help=help_for(term), anchor=False)
+            note(sentence)
+            chart(figure, key=term, alt=f"{term}. {sentence}", view=positive)
 
 
 def number_mistakes(judged: Judged) -> None:

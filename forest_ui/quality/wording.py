@@ -140,7 +140,7 @@ def copies_note(assessment: Assessment) -> str | None:
     plain, fair = (j.error(equal).value for j in (assessment.oob, assessment.together))
     return (
         f"{lead}, and a tree that drew one copy has in effect seen the others. That flatters the "
-        f"plain OOB error shown on other pages ({show_error(dataset, plain)}). The figures here "
+        f"plain OOB error ({show_error(dataset, plain)}). The figures here "
         f"keep copies together ({show_error(dataset, fair)})."
     )
 

@@ -140,7 +140,7 @@ def _buttons(search: Search, present: Cell) -> None:
         st.selectbox,
         "Settings in use",
         current=next((name for name, cell in names.items() if cell == present), None),
-        on_change=lambda name: name and _use(search, names[name]),
+        on_change=lambda name: _use(search, names[name]) if name else None,
         key="search_cell",
         options=list(names),
         index=None,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.analysis.search import FEWEST_TREES, MOST_TREES, spread_of_m
-from forest_core.analysis.strength import Enough, TradeOff, trade_offs
+from forest_core.analysis.strength import MOST_ROWS, Enough, TradeOff, trade_offs
 from forest_core.engine import Forest
 from forest_core.tables.copies import find_copies
 from forest_ui import theme
@@ -59,6 +59,7 @@ def strength_and_correlation() -> None:
     note(
         f"Out-of-bag estimates from {n_trees} trees for each m, after Breiman (2001)."
         + " Strength is one tree's R² here." * (not dataset.is_classification)
+        + f" They use at most {MOST_ROWS:,} rows, taken at random." * (dataset.n_rows > MOST_ROWS)
         + " Copies of a row count once." * bool(done and find_copies(dataset).matter)
     )
 

@@ -195,3 +195,13 @@ def test_rivals_take_blanks_infinity_many_levels_and_a_class_of_one():
     )
     _, rivals = rivals_on(classes_of(frame), Settings(class_weight="balanced"))
     assert all(rival.error().value < 0.2 for rival in rivals.values())
+
+
+def test_a_forest_too_big_to_keep_is_scored_in_instalments(make, monkeypatch):
+    splitter = splitter_for(make(signal=2, shares=None))
+    whole = cross_validate(splitter, splitter.folds(0), Settings(), 30)
+    monkeypatch.setattr("forest_core.analysis.validation._MOST_TREE_BYTES", 1)
+    in_parts = cross_validate(splitter, splitter.folds(0), Settings(), 30)
+    assert (in_parts.tally.voters == 30).all()
+    assert (in_parts.answers != whole.answers).any()
+    assert in_parts.error().value == pytest.approx(whole.error().value, rel=0.1)
