@@ -1,22 +1,16 @@
 """Click to complete paint for each control of the Trees page, with 100 trees.
 
-python -m benchmarks.trees_page [--repeats N]
+python -m benchmarks.trees_page [--repeats N] [--table NAME]
 """
 
-import argparse
-import statistics
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
-from benchmarks.browser import open_table, tab, timed
-from tests.browser.harness import App, Server, chromium
-
-# Table: (column to predict, milliseconds allowed)
-TABLES = {"penguins": (None, 300), "diamonds.csv": ("price", 700)}
+from benchmarks.votes_page import Gestures, time_tours
+from tests.browser.harness import App
 
 
-def gestures(app: App, turn: int) -> Iterator[tuple[str, Callable[[], object]]]:
+def gestures(app: App, turn: int) -> Gestures:
     """One tour of the page. Each turn opens another tree, so that nothing comes from a cache."""
     page = app.page
 
@@ -53,24 +47,5 @@ def gestures(app: App, turn: int) -> Iterator[tuple[str, Callable[[], object]]]:
     yield open_tab("Compare two")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=5)
-    repeats = parser.parse_args().repeats
-    with chromium() as browser, Server() as server, tab(browser, server) as app:
-        for table, (target, allowed) in TABLES.items():
-            if not open_table(app, table, target):
-                continue
-            app.go_to("Trees")
-            times = defaultdict(list)
-            for turn in range(repeats):
-                for name, gesture in gestures(app, turn):
-                    times[name].append(timed(app, gesture)[-1]["ms"])
-            for name, each in times.items():
-                median = statistics.median(each)
-                over = f"   over {allowed} ms" * (median > allowed)
-                print(f"{table:14} {name:22} {median:6.0f} ms{over}")
-
-
 if __name__ == "__main__":
-    main()
+    time_tours(__doc__, {"Trees": gestures})

@@ -110,8 +110,10 @@ def _stages(
     left, oob_rows = tree.left[order], int(losses.oob_rows[0])
 
     def mean_loss(loss: Floats, count: float) -> Floats:
-        changes = loss[left] + loss[left + 1] - loss[order]
-        return np.asarray(np.maximum(np.cumsum([loss[0], *changes.tolist()]), 0)[n_splits] / count)
+        # Summed back from the whole tree, so that a perfect fit is exactly 0.
+        savings = loss[order] - loss[left] - loss[left + 1]
+        totals = np.cumsum(np.append(savings, loss[tree.left < 0].sum())[::-1])[::-1]
+        return np.asarray(np.maximum(totals[n_splits], 0) / count)
 
     training = mean_loss(losses.training, stats.draws[0])
     oob = mean_loss(losses.oob, oob_rows or np.nan)

@@ -38,6 +38,13 @@ def test_every_stage_has_the_errors_of_the_tree_cut_that_way(forest, find):
         assert stages.oob_error[stage] == pytest.approx(losses_of(cut)[counts == 0].mean())
 
 
+def test_a_perfect_fit_has_no_training_error_at_all():
+    x, y = np.random.default_rng(0).normal(150, 70, (2, 200))
+    dataset = build_dataset(pd.DataFrame({"x": x}), pd.Series(y), "regression")
+    tree = grow_forest(dataset, Settings(), 1).trees[0]
+    assert stages_of(tree, growth_stages).training_error[-1] == 0
+
+
 def test_a_stages_alpha_regrows_that_stage(forest):
     stages = stages_of(forest.trees[0], pruning_stages)
     for alpha, n_leaves in zip(stages.alphas, stages.n_leaves, strict=True):
