@@ -27,6 +27,8 @@ with left:
     if scored:
         with top:
             results.headline(scored, forest, noun, threshold)
+        if kind == "new":
+            rows.reading_doubts(scored.table)
         results.cautions(scored)
         results.table_and_downloads(scored, kind, threshold)
     if kind == "new" and (upload := desk().upload):

@@ -101,7 +101,7 @@ def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:
     if shown.share:
         colour = theme.ACCENT if of_class is None else theme.class_colour(of_class)
         config[shown.share] = st.column_config.ProgressColumn(
-            format="percent", min_value=0, max_value=1, color=colour, width=150
+            format="percent", step=0.001, min_value=0, max_value=1, color=colour, width=150
         )
     key = f"predict-table-{hash(shown.rows.tobytes())}"
 

@@ -12,12 +12,14 @@ from forest_core.engine import Forest
 from forest_core.saving import is_work_file
 from forest_core.tables import ReadChoices, Table, TableError, read_table
 from forest_core.tables.files.peek import Peek, peek
+from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
 from forest_ui import text
 from forest_ui.data.reading import _controls, _draw, show_remarks
 from forest_ui.page import controlled, memo, note, slow, watched, workspace
 from forest_ui.paths import ASSETS
 from forest_ui.predict.desk import Rows, Upload, desk
+from forest_ui.widgets.uploader import file_taker
 
 NOUNS: dict[Rows, str] = {"training": "training row", "blank": "unanswered row", "new": "new row"}
 
@@ -27,19 +29,11 @@ _PATIENCE = 0.7
 
 def uploader() -> None:
     space, mine = workspace(), desk()
-    key = f"new-rows-{st.session_state.setdefault('_new_rows', 0)}"
-
-    def take() -> None:
-        if (file := st.session_state[key]) is not None:
-            mine.take(file.name, file.getvalue())
-            # A new key empties the uploader, which must not name a file that is not in use.
-            st.session_state["_new_rows"] += 1
-
     with st.container(border=True, gap="xsmall", key="new-rows"):
         st.subheader("Predict new rows", anchor=False)
         needed = [feature.name for feature in space.dataset.features]
         note(f"Upload rows with {quoted(needed, 2)}, in any order. Other columns are kept.")
-        st.file_uploader("New rows", key=key, on_change=take, label_visibility="collapsed")
+        file_taker("New rows", mine.take, "new-file", label_visibility="collapsed")
         if space.example == "saints":
             st.button(
                 "Try three upcoming games",
@@ -88,15 +82,21 @@ def scored_rows(forest: Forest, rows: Rows) -> Scored | None:
     return watched((forest, table), rows, score, label="Predicting", patience=_PATIENCE)
 
 
+def reading_doubts(table: Table) -> None:
+    show_remarks(filter(_pressing, table.reading.remarks))
+
+
+def _pressing(remark: Remark) -> bool:
+    """A row that was skipped gets no prediction, which must not go unnoticed."""
+    return remark.doubtful or remark.choice == "keep_all_rows"
+
+
 def reading_details(upload: Upload, table: Table | None) -> None:
     """What the reader assumed about the new file, and the controls that change it."""
     if is_work_file(upload.data, upload.name):
         return
     remarks = table.reading.remarks if table else ()
     used = table.reading.used if table else upload.choices
-    # A row that was skipped gets no prediction, which must not go unnoticed.
-    pressing = [r for r in remarks if r.doubtful or r.choice == "keep_all_rows"]
-    show_remarks(pressing)
     fold = st.expander("How the new file was read", key="new-reading", on_change="rerun")
     if not fold.open:
         return
@@ -105,7 +105,7 @@ def reading_details(upload: Upload, table: Table | None) -> None:
         desk().upload = replace(upload, choices=choices)
 
     with fold:
-        show_remarks(remark for remark in remarks if remark not in pressing)
+        show_remarks(remark for remark in remarks if not _pressing(remark))
         top = slow(None, ("peek", upload.digest, used), lambda: peek(upload.data, used), label=None)
         with st.container(horizontal=True):
             for control in _controls(top or Peek(), used):

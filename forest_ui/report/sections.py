@@ -76,13 +76,13 @@ def drivers(subject: Subject, progress: Progress) -> list[Block]:
     ):
         blocks.append(Text(related, "small"))
     of_class = subject.positive if dataset.is_classification else None
-    leaders = found.clear[:_EFFECTS].tolist() if found.beyond_chance else []
+    leaders = found.leaders[:_EFFECTS].tolist()
     for place, column in enumerate(leaders):
         progress(0.6 + 0.4 * place / len(leaders))
         effect = partial_dependence(forest, [column], of_class)
         title = f"How {text.shorten(dataset.features[column].name)} acts"
         figure = effect_figures.effect_curve(dataset, effect)
-        figure["layout"]["height"] = 300
+        figure["layout"]["height"] = 260
         caption = driver_words.effect_answer(dataset, effect)
         if rare := effect.grids[0].levels_left_out:
             caption += f" Its {rare:,} rarest values are not shown."
