@@ -34,7 +34,7 @@ def _left_out(tree: Tree) -> str:
     dataset, rows = tree.dataset, np.flatnonzero(tree.counts() == 0)
     shown = [text.count(len(rows), "row")]
     if pictures.has_marbles(dataset):
-        shown = [pictures.row_marble(dataset, row, "lx-out") for row in rows]
+        shown = [pictures.row_marble(dataset, row, "lx-out") for row in rows.tolist()]
     return pictures.tag("div", "lx-marbles lx-left-out", "never saw&nbsp;", *shown)
 
 

@@ -123,6 +123,9 @@ def lesson(place: Place) -> None:
         st.html(f'<p class="lx-story">{script.fill(words["story"], outcome.facts)}</p>')
         _ask(stage, words, outcome)
         _footer(place, source or ("" if own else words.get("source", "")), own is None)
+    if not place.presenting:
+        with st.sidebar:
+            note("The lessons have their own sliders, and ignore these settings.", "info")
     _load_learners_soon()
 
 
@@ -154,6 +157,10 @@ def _footer(place: Place, source: str, built_in: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if part.takes_own_table and workspace().example != "saints":
             _switch(place, "wants_own", "Use my table")
+        elif part.takes_own_table and not place.presenting:
+            st.toggle(
+                "Use my table", disabled=True, help="Load another table in the sidebar first."
+            )
         if built_in and part.words.get("shows_games"):
             with st.popover("The games", type="tertiary"):
                 st.html(f'<div class="lx-picture">{pictures.rows_table(tables.saints())}</div>')

@@ -69,7 +69,8 @@ def legend(dataset: Dataset) -> str:
     entries = [answer(dataset, index) for index in present[:_MOST_IN_LEGEND]]
     if len(present) > _MOST_IN_LEGEND:
         entries.append(small(f"and {len(present) - _MOST_IN_LEGEND} more"))
-    target = name(dataset.target.name) + (":" if entries else ", as each group's mean")
+    target = name(dataset.target.name)
+    target = f"{target}:" if entries else f"The green bar is a group’s mean {target}"
     return tag("div", "lx-legend", tag("span", "", target), *entries)
 
 
@@ -117,7 +118,7 @@ def trunk(root_html: str) -> str:
 
 
 def question(words: str) -> str:
-    return tag("b", "", name(words, 56), "?")
+    return tag("b", "lx-asks", name(words, 56), "?")
 
 
 def tree(dataset: Dataset, root: Twig, next_split: Twig | None = None) -> str:
@@ -128,9 +129,10 @@ def tree(dataset: Dataset, root: Twig, next_split: Twig | None = None) -> str:
         if twig.question is None:
             inside = rows + tag("b", "", answer(dataset, twig.answer))
         else:
-            inside = question(twig.question) + rows + ("" if twig.children else small("and so on…"))
+            inside = question(twig.question) + rows
         looks = {
             "lx-lit": twig.lit,
+            "lx-cut": twig.question is not None and not twig.children,
             "lx-leaf": twig.question is None,
             "lx-next": next_split is not None and twig.rows is next_split.rows,
         }

@@ -20,6 +20,9 @@ from forest_core.tables.features import Floats
 from forest_ui.examples import load_example
 from forest_ui.paths import ASSETS
 
+# Chosen because each effect that holds on average over leagues is plain to see in this one.
+_FIRST_LEAGUE = 7
+
 
 def saints() -> Dataset:
     return load_example("saints").dataset
@@ -30,7 +33,7 @@ def _upcoming_frame() -> pd.DataFrame:
     return read_table(ASSETS / "examples" / "saints_upcoming.csv").frame
 
 
-def upcoming(**changes: object) -> Floats:
+def upcoming(**changes: str | bool) -> Floats:
     """The upcoming games, encoded, with any column set to another value."""
     return saints().encode(_upcoming_frame().assign(**changes))
 
@@ -42,7 +45,9 @@ def abc() -> Dataset:
 
 @lru_cache(maxsize=8)
 def league(seed: int = 0, margin: bool = False) -> Trial:
-    return hold_out(simulate_games(MOST_TRAINING_ROWS + MOST_TEST_ROWS, seed, margin))
+    return hold_out(
+        simulate_games(MOST_TRAINING_ROWS + MOST_TEST_ROWS, _FIRST_LEAGUE + seed, margin)
+    )
 
 
 @cache

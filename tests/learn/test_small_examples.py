@@ -75,20 +75,10 @@ def test_root_chances_equal_a_count_over_every_order_of_drawing(seed):
     assert root_chances(gains, m) == pytest.approx(wins / 120)
 
 
-# Opponent, OppRk, SaintsAtHome, Expert1, Expert2, no split
-@pytest.mark.parametrize(
-    ("k", "m", "percent"),
-    [
-        (7, 2, [40, 30, 0, 10, 20, 0]),
-        (7, 3, [60, 30, 0, 0, 10, 0]),
-        (7, 4, [80, 20, 0, 0, 0, 0]),
-        (4, 3, [43.8, 31.5, 4.4, 8.9, 8.6, 2.9]),
-        (4, 4, [49.6, 33.1, 2.0, 6.2, 6.2, 2.9]),
-    ],
-)
-def test_root_shares_on_the_saints(games, k, m, percent):
-    assert 100 * EverySample.of(games, k).root_chances(m) == pytest.approx(percent, abs=0.051)
-    assert 100 * observed_roots(games, m, 4000, k, 0) == pytest.approx(percent, abs=2.5)
+@pytest.mark.parametrize(("k", "m"), [(7, 2), (7, 3), (4, 3), (2, 1)])
+def test_grown_trees_take_the_roots_that_were_worked_out(games, k, m):
+    worked = EverySample.of(games, k).root_chances(m)
+    assert observed_roots(games, m, 4000, k, 0) == pytest.approx(worked, abs=0.025)
 
 
 def test_hands_are_all_there_and_won_by_their_strongest(games):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forest_core.analysis.cutting import node_losses, pruning_stages
-from forest_core.analysis.lessons.trial import Trial, copies
+from forest_core.analysis.lessons.trial import Trial, copies, error_of
 from forest_core.engine import Tree, grow_forest, node_stats
 from forest_core.tables.features import Floats
 
@@ -35,5 +35,8 @@ def tree_sizes(trial: Trial) -> Sizes:
     stages = pruning_stages(tree, stats, node_losses(tree, stats))
     chosen = stages.spread(_MOST_SIZES)
     trees = [tree.pruned(stages.keep(stage), stats.prediction) for stage in chosen]
-    errors = [trial.error(pruned.answers(trial.test.X)) for pruned in trees]
-    return Sizes(trees, stages.training_error[chosen], np.array(errors))
+    training, test = (
+        np.array([error_of(part, pruned.answers(part.X)) for pruned in trees])
+        for part in (trial.train, trial.test)
+    )
+    return Sizes(trees, training, test)

@@ -64,7 +64,7 @@ def only(dataset: Dataset, features: Sequence[int], rows: np.ndarray | None = No
     part = replace(
         dataset,
         features=tuple(dataset.features[j] for j in features),
-        X=dataset.X[np.ix_(rows, features)],
+        X=dataset.X[np.ix_(rows, np.array(features))],
         y=dataset.y[rows],
         row_numbers=dataset.row_numbers[rows],
     )

@@ -23,7 +23,7 @@ def copies(stage: Stage) -> Outcome:
     stage.show(pictures.legend(games), groves.grove(forest.head(n), new_rows[0]))
     subject = "one new row" if own else "the next game, against the Falcons"
     note(f"Every tree’s answer for {subject}:", "text")
-    vote_tiles(cast_ballot(forest.head(n), new_rows[0]), key="lesson-tiles", height=130)
+    vote_tiles(cast_ballot(forest.head(n), new_rows[0]), key="lesson-tiles", height=100)
 
     agreement = stage.memo(games, "agreement", lambda: trial.agreement(games, answers))
     facts = {
