@@ -1,6 +1,7 @@
 """Rows worth a second look: unusual values, and targets that the trees reject."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ FAR = 4.0  # standard deviations
 AGAINST = 0.9  # of the votes
 LEAST_VOTERS = 10
 _LEAST_WITNESSES = 3
+_BY_CHANCE = 0.0005
 _BAND_ROWS = 200
 _MOST_BANDS = 20
 
@@ -23,20 +25,20 @@ class Outliers:
     """Every row that has a voter, the least like its leaf-mates first."""
 
     rows: Ints
-    distance: Floats
-    column: Ints  # the feature that adds most to the distance
-    gap: Floats  # what it adds: standard deviations, or the share of mates of another category
+    column: Ints  # the feature in which it differs most
+    gap: Floats  # by how much: standard deviations, or the share of mates of another category
+    limit: float  # the gap that makes an outlier
 
     @property
     def n_far(self) -> int:
-        return int((self.distance >= FAR).sum())
+        return int((self.gap >= self.limit).sum())
 
 
 def outliers(forest: Forest, progress: Progress = None) -> Outliers:
     """How far each row lies from the rows that share its leaf, in trees that did not see it.
 
     Each such tree supplies one drawn row from the leaf, so the work is linear in the rows. Gaps are
-    averaged over the trees column by column, and the distance is their root sum of squares.
+    averaged over the trees column by column, and a row is ranked by its largest.
     """
     dataset = forest.dataset
     is_category = np.array([feature.kind == "category" for feature in dataset.features])
@@ -60,11 +62,12 @@ def outliers(forest: Forest, progress: Progress = None) -> Outliers:
         totals[unseen] += gaps
         voters[unseen] += 1
     totals /= np.maximum(voters, 1)[:, None]
-    distance, columns = np.linalg.norm(totals, axis=1).astype(np.float64), totals.argmax(axis=1)
     rows = np.flatnonzero(voters)
-    rows = rows[np.argsort(-distance[rows], kind="stable")]
-    largest = totals[rows, columns[rows]].astype(np.float64)
-    return Outliers(rows, distance[rows], columns[rows], largest)
+    largest = totals.max(axis=1).astype(np.float64)
+    rows = rows[np.lexsort((-totals.sum(axis=1)[rows], -largest[rows]))]
+    # Among many columns, every row is a little extreme in some.
+    limit = max(FAR, round(NormalDist().inv_cdf(1 - _BY_CHANCE / dataset.n_features), 1))
+    return Outliers(rows, totals.argmax(axis=1)[rows], largest[rows], limit)
 
 
 def _standardised(cells: Floats) -> Floats:

@@ -88,8 +88,9 @@ def _map(forest: Forest, row: int) -> None:
     trees = (
         "trees that saw neither" if drawn.out_of_bag else "trees, which saw and may flatter them"
     )
+    some = f"{len(drawn.rows):,} of" if len(drawn.rows) < dataset.n_rows else "All"
     note(
-        f"{len(drawn.rows):,} of {text.count(dataset.n_rows, 'row')}, marked by "
+        f"{some} {text.count(dataset.n_rows, 'row')}, marked by "
         f"{dataset.target.name}. Two rows lie close if they take the same way down the {trees}. "
         "The axes have no meaning. Click a point to select its row."
     )
@@ -151,11 +152,14 @@ def _outliers(forest: Forest, order: list[int]) -> None:
         return
     rows = found.rows[: np.clip(found.n_far, _LEAST_LISTED, _MOST_LISTED)].tolist()
     facts = {
-        "Distance": [f"{distance:.1f}" for distance in found.distance[: len(rows)]],
+        "Gap": [f"{gap:.1f}" for gap in found.gap[: len(rows)]],
         "Stands out in": [_oddest_value(dataset, found, place) for place in range(len(rows))],
     }
     row_list(dataset, rows, facts, order, key="outliers", alt="Outliers", on_pick=_explain_it)
-    note(f"The farthest {len(rows)}, each measured in the trees that did not see it.")
+    note(
+        f"The {len(rows)} largest gaps between a row and those that share its leaves, in trees "
+        "that did not see it. A different category counts as a gap of 1."
+    )
 
 
 def _oddest_value(dataset: Dataset, found: Outliers, place: int) -> str:

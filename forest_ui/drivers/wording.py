@@ -247,12 +247,12 @@ def neighbours_answer(dataset: Dataset, found: Neighbours) -> str:
 
 def outliers_answer(found: Outliers) -> str:
     if not len(found.rows):
-        return NO_OOB
-    far = f"{FAR:.0f} or more standard deviations from the rows that share"
-    if not found.n_far:
-        return f"None of {text.count(len(found.rows), 'row')} lies {far} its leaves."
-    verb = f"lies {far} its" if found.n_far == 1 else f"lie {far} their"
-    return f"{found.n_far:,} of {text.count(len(found.rows), 'row')} {verb} leaves."
+        return f"Every tree saw every row, so none can be judged. {NO_OOB_HELP}"
+    count = f"{found.n_far:,}" if found.n_far else "None"
+    return (
+        f"{count} of {text.count(len(found.rows), 'row')} {'have' if found.n_far > 1 else 'has'} "
+        f"a value {found.limit:g} or more standard deviations from those of similar rows."
+    )
 
 
 def doubts_answer(dataset: Dataset, found: Doubts) -> str:

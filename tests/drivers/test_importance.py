@@ -130,6 +130,18 @@ def test_a_sample_is_reported_and_progress_ends_at_one(mixed):
     assert max(shares) == 1
 
 
+def test_progress_can_stop_the_work_at_its_first_step(mixed):
+    shares = []
+
+    def stop(share):
+        shares.append(share)
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        permutation_importance(mixed, n_jobs=1, progress=stop)
+    assert max(shares) < 0.1
+
+
 @pytest.mark.parametrize("groups", [[], [[]], [[5]], [[-1]]])
 def test_a_group_must_name_columns(mixed, groups):
     with pytest.raises(ValueError, match="from 0 to 4"):

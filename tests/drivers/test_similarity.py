@@ -74,6 +74,13 @@ def test_a_slip_of_the_pen_is_the_outlier_and_its_column_is_named(forest_on, pla
     assert (found.rows[0], found.column[0], found.n_far) == (5, 1, 1)
 
 
+def test_many_columns_do_not_make_every_row_an_outlier(forest_on):
+    X = np.random.default_rng(0).normal(size=(200, 400))
+    X[9, 77] = 30
+    found = outliers(forest_on(X, X[:, 0] > 0))
+    assert (found.rows[0], found.column[0], found.n_far) == (9, 77, 1)
+
+
 def test_flipped_labels_and_a_wrong_number_are_doubted(forest_on, planted):
     columns, label = planted
     assert set(doubtful_targets(forest_on(columns, label, 60, max_features=2)).rows) == {1, 2}
@@ -100,7 +107,7 @@ def test_tiny_and_degenerate_forests_give_finite_answers(forest_on, settings, n_
     columns = {"x": [1, np.inf, np.nan], "blank": [np.nan] * 3}
     forest = forest_on(columns, [0.1, 0.1, 0.1], n_trees, **settings)
     assert np.isfinite(map_rows(forest).places).all()
-    assert np.isfinite(outliers(forest).distance).all()
+    assert np.isfinite(outliers(forest).gap).all()
     assert len(doubtful_targets(forest).rows) == 0
     assert neighbours(forest, 0).proximity.tolist() == [1, 1]
 
