@@ -9,6 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import psutil
+
 from forest_ui.paths import SITE
 
 FILE_VARIABLE = "FOREST_EXPLORER_FILE"
@@ -38,17 +40,20 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     return options
 
 
+def addresses(host: str) -> list[str]:
+    """Where a server that listens on `host` can be reached, this computer's own way first."""
+    if host not in _EVERY_INTERFACE:
+        return [host]
+    interfaces = psutil.net_if_addrs().values()
+    found = [one.address for each in interfaces for one in each if one.family == socket.AF_INET]
+    return list(dict.fromkeys([_LOOPBACK[0], *found]))
+
+
 def own_names(host: str) -> list[str]:
     """The names that browsers may use for this server. Any other could be DNS rebinding."""
-    names = [*_LOOPBACK, host]
-    if host not in _LOOPBACK:
-        names += [socket.gethostname(), f"{socket.gethostname()}.local"]
-    if host in _EVERY_INTERFACE:
-        import psutil
-
-        interfaces = psutil.net_if_addrs().values()
-        names += [a.address for each in interfaces for a in each if a.family == socket.AF_INET]
-    return list(dict.fromkeys(names))
+    name = socket.gethostname()
+    known_as = [] if host in _LOOPBACK else [name, f"{name}.local"]
+    return list(dict.fromkeys([*_LOOPBACK, *addresses(host), *known_as]))
 
 
 def streamlit_arguments(options: argparse.Namespace) -> list[str]:

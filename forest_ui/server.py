@@ -16,9 +16,10 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import cli_util, net_util
 
 from forest_core.engine import warm_up
+from forest_ui.launcher import addresses
 from forest_ui.paths import ASSETS
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
@@ -52,13 +53,25 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    # Streamlit would ask an outside service for this computer's public address, both to print it
-    # and to vet a WebSocket from an unknown origin.
+    # Streamlit would ask an outside service for this computer's public address, to vet a
+    # WebSocket from an unknown origin.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     # A page waits this long each time it takes the interpreter back from someone's analysis.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    _announce()
     yield
+
+
+def _announce() -> None:
+    """Say where the app is and open it, which Streamlit does not do for an `st.App`."""
+    hosts = (f"[{h}]" if ":" in h else h for h in addresses(st.get_option("server.address")))
+    first, *others = (f"http://{host}:{st.get_option('server.port')}" for host in hosts)
+    print(f"Forest Explorer is at {first} (Ctrl+C stops it)", flush=True)
+    for url in others:
+        print(f"Others can open {url}", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=cli_util.open_browser, args=(first,), daemon=True).start()
 
 
 def _warm_up() -> None:

@@ -11,6 +11,7 @@ function showStatus(root, status) {
   if (!pill.isConnected) root.append(pill);
   pill.hidden = !status;
   if (!status) return;
+  import("./chart.js"); // Plotly takes a moment to load, and the user is waiting anyway
   words.textContent = status.text;
   stop.hidden = !status.stoppable;
   if (status.share === null) bar.removeAttribute("value");

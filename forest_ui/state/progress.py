@@ -14,6 +14,7 @@ from forest_ui.state.cache import identity
 from forest_ui.state.growth import TooBigError
 from forest_ui.state.jobs import Job, Report, Steps
 from forest_ui.state.session import stop_page, this_run, workspace
+from forest_ui.widgets.prose import note
 
 T = TypeVar("T")
 
@@ -51,7 +52,7 @@ def current_forest(*, partial: bool = True) -> Forest:
         run.n_shown = min(growth.n_grown, space.n_trees)
         run.busy |= run.n_shown < space.n_trees
     if run.n_shown < (1 if partial else space.n_trees):
-        st.caption("This fills in as soon as the trees are grown.")
+        note("This fills in as soon as the trees are grown.", "info")
         stop_page()
     return growth.forest(run.n_shown)
 

@@ -2,6 +2,7 @@ import asyncio
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
 
 import pytest
 from streamlit import net_util
@@ -38,7 +39,11 @@ def test_bad_arguments_get_a_sentence(arguments, cause, capsys):
     assert cause in capsys.readouterr().err
 
 
-def test_the_server_never_looks_up_its_public_address(monkeypatch):
+def test_starting_opens_the_browser_and_looks_up_no_public_address(monkeypatch):
+    opened = Queue()
+    options = {"server.address": "127.0.0.1", "server.port": 8600, "server.headless": False}
+    monkeypatch.setattr(server.st, "get_option", options.get)
+    monkeypatch.setattr(server.cli_util, "open_browser", opened.put)
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "looked up")
     monkeypatch.setattr(server, "_warm_up", lambda: None)
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
@@ -50,3 +55,4 @@ def test_the_server_never_looks_up_its_public_address(monkeypatch):
     # Playwright may hold this thread's event loop.
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(asyncio.run, start()).result() is None
+    assert opened.get(timeout=10) == "http://127.0.0.1:8600"
