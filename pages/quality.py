@@ -19,6 +19,7 @@ with cautions:
     summary.cautions(first, shown, second)
 with top:
     summary.headline(shown)
+    summary.data_warning()
 summary.figures(shown)
 
 classes = forest.dataset.is_classification

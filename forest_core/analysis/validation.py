@@ -73,7 +73,8 @@ def assess(forest: Forest, progress: Progress = None) -> Assessment:
         return Assessment(settings, n_trees, "oob", oob, oob)
     together = out_of_bag(dataset, settings, n_trees, progress)
     gap = together.only(copies.copied).against(oob)
-    if gap.value > _ONE_SIDED * gap.margin / together.widening:
+    worse_overall = any(together.against(oob, equal).value > 0 for equal in (False, True))
+    if worse_overall and gap.value > _ONE_SIDED * gap.margin / together.widening:
         return Assessment(settings, n_trees, "copies", together, oob, together)
     return Assessment(settings, n_trees, "oob", oob, oob, together)
 

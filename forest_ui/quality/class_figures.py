@@ -59,7 +59,7 @@ def confusion_figure(
     def with_totals(totals: Ints, joint: str) -> list[str]:
         return [f"{name}{joint}({total:,})" for name, total in zip(names, totals, strict=True)]
 
-    across = with_totals(table.sum(axis=0), "<br>" if n < 7 else " ")
+    across = with_totals(table.sum(axis=0), "<br>") if n < 12 else names
     layout = {
         "height": height_for(n),
         "xaxis": named_axis(across, title="The forest answered", side="top"),
@@ -94,9 +94,7 @@ def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
     ]
     layout = {
         "height": height_for(len(scores)),
-        "xaxis": axis(
-            "Share of the class that it gets wrong", share=True, side="top", rangemode="tozero"
-        ),
+        "xaxis": axis("Share wrong in each class", share=True, side="top", rangemode="tozero"),
         "yaxis": named_axis(names, downward=True),
     }
     return {"data": [bars], "layout": layout}

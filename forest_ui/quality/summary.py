@@ -10,14 +10,17 @@ from forest_core.analysis.scores import Judged
 from forest_core.analysis.validation import Assessment, Opinion
 from forest_core.tables.words import quote
 from forest_ui import text
+from forest_ui.data.checks import findings
 from forest_ui.glossary import help_for
-from forest_ui.page import answer, memo, note
+from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.quality import wording
 from forest_ui.quality.choices import current_positive, current_threshold, first_date_column
 from forest_ui.widgets.choices import recall
 
 # A name, its figure, a line under it, and the glossary's term.
 Tile = tuple[str, str, str, str]
+# Data checks that the score and its interval allow for already.
+_ALLOWED_FOR = ("repeats", "few rows", "blank targets")
 
 
 def shown_assessment(first: Assessment, opinion: Opinion | None) -> Assessment:
@@ -70,6 +73,16 @@ def cautions(first: Assessment, shown: Assessment, opinion: Opinion | None) -> N
         note(f"A search picked these settings on these same rows, which flatters. {tuned['fair']}")
 
 
+def data_warning() -> None:
+    """A giveaway column flatters every test on this page, so none of them can reveal it."""
+    found = findings(workspace(), patience=0.05) or []
+    serious = [f for f in found if f.serious and f.key not in _ALLOWED_FOR]
+    if serious:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(f"Do not take this score at face value. {serious[0].message}", "warning")
+            link_to("data", "See the data checks")
+
+
 def figures(shown: Assessment) -> None:
     if shown.dataset.is_classification:
         positive = current_positive()
@@ -107,16 +120,9 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
         ),
     ]
     if (ranking := ranking_of(judged, positive)) is not None:
-        auc, low, high = ranking.auc
+        auc, low, high = (f"{min(end, 0.999) if end < 1 else end:.3f}" for end in ranking.auc)
         name = f"AUC for {text.md(text.shorten(ranking.label, 16))}"
-        tiles.append(
-            (
-                name,
-                f"{min(auc, 0.999) if auc < 1 else auc:.3f}",
-                f"{low:.2f} to {high:.2f}; guessing 0.5",
-                "AUC",
-            )
-        )
+        tiles.append((name, auc, f"{low} to {high}; guessing 0.5", "AUC"))
     return tiles
 
 

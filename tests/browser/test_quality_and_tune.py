@@ -84,7 +84,7 @@ def test_a_second_opinion_by_group_warns_and_brings_other_models(app):
     press(app, "By group")
     app.choose("Group column", "shop")
     app.click("Run the test")
-    assert "groups that the forest has never met" in app.page.locator(".fx-warning").inner_text()
+    assert "groups that the forest has never met" in app.main.get_by_role("alert").last.inner_text()
     press(app, "Use this test for the whole page")
     assert "That is clearly better than guessing" not in app.answer
 
@@ -101,6 +101,14 @@ def test_copies_of_a_noisy_number_do_not_flatter_the_headline(app):
     assert "That is clearly better than guessing" not in app.answer
     assert "300 rows repeat an earlier row" in app.text
     assert app.chart("Residuals").evaluate("plot => plot.data[0].x.length") == 450
+
+
+def test_a_column_that_gives_the_answer_away_is_named_under_the_score(app):
+    flips = np.random.default_rng(2).integers(2, size=200)
+    app.open("/quality", trees=10).upload(
+        "leak.csv", csv(np.array(["no", "yes"])[flips], refund=flips)
+    )
+    assert re.search("Do not take this score at face value.*refund", app.text)
 
 
 def test_tuning_a_coin_flip_claims_nothing_and_a_click_applies_a_cell(app):
