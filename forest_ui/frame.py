@@ -33,7 +33,9 @@ def app_frame() -> Iterator[None]:
             wait_for(space.loading, _PATIENCE_FOR_TABLE)
             space.finish_loading()
         if space.problem:
-            with problem_place.container(horizontal=True, vertical_alignment="center"):
+            with problem_place.container(
+                horizontal=True, wrap=False, vertical_alignment="center", key="problem"
+            ):
                 note(f"{space.problem} Still showing {space.table.name}.", "warning")
                 st.button("Dismiss", on_click=space.dismiss_problem)
         yield

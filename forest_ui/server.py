@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import gc
+import gzip
 import sys
 import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib.resources import files
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute, Mount
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import cli_util, net_util
@@ -42,9 +46,20 @@ def _add_headers(app: ASGIApp) -> ASGIApp:
     return serve
 
 
+@cache
+def _packed_plotly() -> bytes:
+    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 1)
+
+
+def _plotly(_: Request) -> Response:
+    """Compressed once. The server would otherwise do it again for everyone in a class."""
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=3600"}
+    return Response(_packed_plotly(), headers=headers, media_type="text/javascript")
+
+
 def routes() -> list[BaseRoute]:
-    plotly = StaticFiles(directory=str(files("plotly") / "package_data"))
-    return [Mount("/assets/plotly", plotly), Mount("/assets", StaticFiles(directory=ASSETS))]
+    plotly = Route("/assets/plotly/plotly.min.js", _plotly)
+    return [plotly, Mount("/assets", StaticFiles(directory=ASSETS))]
 
 
 def middleware() -> list[Middleware]:

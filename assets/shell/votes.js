@@ -57,7 +57,7 @@ function bars(pen, { tallies, classes }, top) {
       const width = (room * votes) / voters;
       pen.box(x, y - 10, width, 20, { fill: colour, alpha: 0.4 });
       pen.box(x, y + 7, width, 3, { fill: colour });
-      const words = [`${mark} ${label} ${votes}`, `${mark} ${votes}`, `${votes}`];
+      const words = [`${mark} ${label}: ${votes}`, `${mark} ${votes}`, `${votes}`];
       const fitting = words.find((each) => pen.measure(each) < width - 4);
       if (fitting) pen.text(fitting, x + width / 2, y - 1, { align: "center" });
       x += width;

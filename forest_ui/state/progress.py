@@ -129,6 +129,10 @@ def _follow(
     if result.done:
         space.cache.put(name, result)
     run.busy |= running
+
+    def forget() -> None:
+        space.jobs.pop(name, None)
+
     if place is not None and first_ask and not result.done:
         line = place.container(horizontal=True, vertical_alignment="center")
         button_key = f"job-{hash(name)}"
@@ -137,7 +141,7 @@ def _follow(
             line.button("Stop", key=button_key, on_click=job.stop)
         else:
             line.warning(f"{label}: stopped at {job.progress:.0%}, so this is incomplete.")
-            line.button("Start again", key=button_key, on_click=space.jobs.pop, args=(name, None))
+            line.button("Start again", key=button_key, on_click=forget)
     return result
 
 
