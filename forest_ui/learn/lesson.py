@@ -9,7 +9,6 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.analysis.lessons.learners import load_learners
 from forest_core.analysis.lessons.smoothing import curve_feature
 from forest_core.analysis.lessons.trial import FEWEST_ROWS, Trial, hold_out
 from forest_ui import glossary, text
@@ -125,8 +124,8 @@ def lesson(place: Place) -> None:
         _footer(place, source or ("" if own else words.get("source", "")), own is None)
     if not place.presenting:
         with st.sidebar:
-            note("The lessons have their own sliders, and ignore these settings.", "info")
-    _load_learners_soon()
+            note("The lessons ignore these sliders and use their own.")
+    _train_learners_soon()
 
 
 def _ask(stage: Stage, words: dict[str, Any], outcome: Outcome) -> None:
@@ -216,8 +215,8 @@ def _glossary() -> str:
 
 
 @cache
-def _load_learners_soon() -> None:
-    """Once, while the first lesson is being read."""
-    timer = threading.Timer(2, load_learners)
+def _train_learners_soon() -> None:
+    """Once, while the first lesson is being read: importing scikit-learn takes a second."""
+    timer = threading.Timer(2, tables.league_learners)
     timer.daemon = True
     timer.start()

@@ -6,6 +6,7 @@ import pandas as pd
 
 from forest_core.analysis.lessons import article
 from forest_core.analysis.lessons.league import simulate_games
+from forest_core.analysis.lessons.learners import MOST_MODELS, bag_learners
 from forest_core.analysis.lessons.roots import EverySample
 from forest_core.analysis.lessons.trial import (
     MOST_TEST_ROWS,
@@ -48,6 +49,11 @@ def league(seed: int = 0, margin: bool = False) -> Trial:
     return hold_out(
         simulate_games(MOST_TRAINING_ROWS + MOST_TEST_ROWS, _FIRST_LEAGUE + seed, margin)
     )
+
+
+@cache
+def league_learners() -> tuple[tuple[str, tuple[Floats, Floats]], ...]:
+    return tuple(bag_learners(league(), MOST_MODELS))
 
 
 @cache

@@ -146,7 +146,7 @@ def test_the_worked_examples_have_their_known_values(app):
 
     jump(app, 7)
     app.click("Draw all")
-    assert "The average is 66.0%" in result(app)
+    assert "you would see 66.0%" in result(app)
     assert re.match("✗.*63.2%", reveal(app, "100%"))
     pick(app, "Three trees vote")
     roots = app.page.locator(".lx-tree > li > .lx-node")

@@ -45,7 +45,7 @@ def rehearse(dataset, monkeypatch):
         ):
             continue
         steps = import_module(f"forest_ui.learn.steps.{part.module}")
-        monkeypatch.setattr(steps, "_MOST_MODELS", 2, raising=False)
+        monkeypatch.setattr(steps, "MOST_MODELS", 2, raising=False)
         monkeypatch.setattr(steps, "vote_tiles", MagicMock(), raising=False)
         monkeypatch.setattr(steps, "background", finish, raising=False)
         for end in (0, -1):

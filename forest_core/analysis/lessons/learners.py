@@ -12,6 +12,7 @@ from forest_core.engine.sampling import draw_counts
 from forest_core.tables.features import Floats
 
 LEARNERS = ("tree", "stump", "neighbours", "linear")
+MOST_MODELS = 25
 NEIGHBOURS = 5
 
 
@@ -36,11 +37,6 @@ def bag_learners(trial: Trial, n_models: int) -> Iterator[tuple[str, tuple[Float
     for name, make in _makers(trial.train.is_classification).items():
         table = np.column_stack([answers(make, rows) for rows in samples])
         yield name, (table[:, :1], table[:, 1:])
-
-
-def load_learners() -> None:
-    """Import scikit-learn ahead of need: that takes longer than all the fitting."""
-    _makers(True)
 
 
 def _makers(classification: bool) -> dict[str, Callable[[], Any]]:

@@ -30,7 +30,7 @@ class Trial:
         return grow_forest(self.train, settings, n_trees).answers(self.test.X)
 
     def forest(self, n_trees: int, seed: int = 0) -> Forest:
-        return grow_forest(self.train, replace(default_settings(self.train), seed=seed), n_trees)
+        return grow_forest(self.train, replace(forest_settings(self.train), seed=seed), n_trees)
 
     def score(self, answers: Floats) -> "Score":
         """Judge a committee by its members' answers: test rows x members."""
@@ -109,9 +109,17 @@ def copies(seed: int = 0) -> Settings:
     return Settings("all", bootstrap=False, seed=seed)
 
 
+def forest_settings(dataset: Dataset) -> Settings:
+    """The app's defaults, but always hiding some features, or the forest would be plain bagging."""
+    settings = default_settings(dataset)
+    return replace(
+        settings, max_features=max(1, min(settings.m(dataset), 2 * dataset.n_features // 3))
+    )
+
+
 def recipes(dataset: Dataset) -> dict[str, Settings]:
     """Four ways to grow many trees, from no randomness to a random forest."""
-    forest = default_settings(dataset)
+    forest = forest_settings(dataset)
     return {
         "copies": copies(),
         "bagging": replace(forest, max_features="all"),

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from forest_core.analysis.lessons.learners import LEARNERS, NEIGHBOURS, bag_learners
+from forest_core.analysis.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.analysis.lessons.trial import Score, recipes
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.learn import figures, pictures
+from forest_ui.learn import figures, pictures, tables
 from forest_ui.learn.quiz import Outcome, highest, scripted
 from forest_ui.learn.stage import Dial, Stage
 from forest_ui.page import background
 from forest_ui.trees.wording import error_text
 
-_MOST_TREES, _MOST_MODELS = 100, 25
+_MOST_TREES = 100
 _METHODS = {
     "one": ("One tree", "all rows, all features"),
     "copies": ("Copies", "the same, many times"),
@@ -85,11 +85,12 @@ def five_ways(stage: Stage) -> Outcome:
 
 def other_learners(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
-    n = stage.slider(Dial("models", "Models in the bag", range(1, _MOST_MODELS + 1), 1))
+    n = stage.slider(Dial("models", "Models in the bag", range(1, MOST_MODELS + 1), 1))
 
     def fit() -> Iterator[tuple[float, dict[str, tuple[Floats, Floats]]]]:
         done: dict[str, tuple[Floats, Floats]] = {}
-        for learner, answers in bag_learners(trial, _MOST_MODELS):
+        learners = bag_learners(trial, MOST_MODELS) if stage.own else tables.league_learners()
+        for learner, answers in learners:
             done = done | {learner: answers}
             yield len(done) / len(LEARNERS), done
 
@@ -98,7 +99,7 @@ def other_learners(stage: Stage) -> Outcome:
     alone = {learner: trial.score(one).error for learner, (one, _) in fitted.items()}
     bagged, final, first = (
         {learner: trial.score(many[:, :size]) for learner, (_, many) in fitted.items()}
-        for size in (n, _MOST_MODELS, 1)
+        for size in (n, MOST_MODELS, 1)
     )
     worst = max([0, *alone.values(), *(s.error for s in (*bagged.values(), *first.values()))])
 
@@ -112,7 +113,7 @@ def other_learners(stage: Stage) -> Outcome:
     rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
-    facts: dict[str, object] = {"models": text.count(n, "model"), "most": _MOST_MODELS}
+    facts: dict[str, object] = {"models": text.count(n, "model"), "most": MOST_MODELS}
     if not job.done:
         return Outcome(facts, None, "result_waiting")
     for learner in LEARNERS:

@@ -9,8 +9,8 @@ from forest_core.analysis.importance import impurity_importance
 from forest_core.analysis.lessons import smoothing
 from forest_core.analysis.lessons.categories import spread_out
 from forest_core.analysis.lessons.sketches import sketch
-from forest_core.analysis.lessons.trial import Trial, copies, only, with_noise
-from forest_core.engine import default_settings, grow_forest, node_stats
+from forest_core.analysis.lessons.trial import Trial, copies, forest_settings, only, with_noise
+from forest_core.engine import grow_forest, node_stats
 from forest_ui import text, theme
 from forest_ui.diagrams import PAGE
 from forest_ui.diagrams.widget import tree_diagram
@@ -154,7 +154,7 @@ def enough_trees(stage: Stage) -> Outcome:
     train = stage.own.train if stage.own else tables.league().test
     n = stage.slider(Dial("size", "Trees in the forest", range(1, _MOST_TREES + 1), 20, log=True))
     forest = stage.memo(
-        train, "forest", lambda: grow_forest(train, default_settings(train), _MOST_TREES)
+        train, "forest", lambda: grow_forest(train, forest_settings(train), _MOST_TREES)
     )
     curve, shown = forest.oob_curve, figures.in_units(train, forest.oob_curve.error)
     stage.chart(oob_curve_figure(forest.head(n), _MOST_TREES), "OOB error as trees are added")

@@ -6,7 +6,8 @@ from math import comb
 import numpy as np
 
 from forest_core.analysis.lessons import article, roots, splitting
-from forest_core.engine import default_settings, grow_forest
+from forest_core.analysis.lessons.trial import forest_settings
+from forest_core.engine import grow_forest
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
@@ -53,7 +54,7 @@ def root_table(
 
 def the_root(stage: Stage) -> Outcome:
     games, p = stage.games, stage.games.n_features
-    start = default_settings(games).m(games) if stage.own else article.M
+    start = forest_settings(games).m(games) if stage.own else article.M
     m = stage.slider(Dial("m", "Features in a hand (m)", range(1, p + 1), start))
     seed = stage.redraw("Grow new trees")
     gains = stage.memo(games, "gains", lambda: splitting.two_way_gains(games, "gini"))
@@ -84,7 +85,7 @@ def the_root(stage: Stage) -> Outcome:
 def per_split_or_tree(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
     per_split = stage.choice("when", "Deal features", ("Once per tree", "At every split"))
-    base = replace(default_settings(train), bootstrap=False, seed=stage.redraw("Grow new trees"))
+    base = replace(forest_settings(train), bootstrap=False, seed=stage.redraw("Grow new trees"))
     forests = [
         grow_forest(train, replace(base, features_per_tree=once), _TREES_SHOWN)
         for once in (True, False)

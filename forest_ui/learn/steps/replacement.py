@@ -68,12 +68,12 @@ def _bag(draws: Ints, n: int) -> str:
     times = np.bincount(draws, minlength=n).tolist()
     if n > _BAGS[0]:
         bag = pictures.tag("div", f"lx-bag lx-bag-{n}", *map(marble, range(n), times))
-        return pictures.panel("Hollow: never drawn. Dark: drawn again", bag)
+        return pictures.panel("Hollow: never drawn. Dark: repeats", bag)
     bag = pictures.tag("div", "lx-bag", *map(marble, range(n), times))
     sample = [marble(number, times[number]) for number in draws.tolist()]
     slots = [pictures.marble(theme.MUTED, "?", "lx-out")] * (n - len(draws))
     return pictures.panel("The bag. Hollow: never drawn", bag) + pictures.panel(
-        "Your sample. Dark: drawn again", pictures.tag("div", "lx-bag", *sample, *slots)
+        "Your sample. Dark: repeats", pictures.tag("div", "lx-bag", *sample, *slots)
     )
 
 

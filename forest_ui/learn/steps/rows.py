@@ -3,7 +3,8 @@
 from math import comb
 
 from forest_core.analysis.lessons import article, roots, splitting
-from forest_core.engine import NumberSplit, Settings, default_settings, grow_forest
+from forest_core.analysis.lessons.trial import forest_settings
+from forest_core.engine import NumberSplit, Settings, grow_forest
 from forest_ui import text
 from forest_ui.learn import groves, pictures, tables
 from forest_ui.learn.quiz import Outcome, about, nearest, scripted
@@ -19,7 +20,7 @@ def some_rows(stage: Stage) -> Outcome:
     if not stage.own:
         stage.button("The article’s samples", disabled=seed == 0, seed=0)
     given = None if seed or stage.own else article.FOUR_ROWS
-    m = default_settings(games).m(games) if stage.own else article.M
+    m = forest_settings(games).m(games) if stage.own else article.M
     seed = tables.article_forest().settings.seed if given else seed
     settings = Settings(m, _K / saints.n_rows, bootstrap=False, seed=seed, samples=given)
     forest = grow_forest(games, settings, groves.MOST_TREES)
