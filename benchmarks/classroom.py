@@ -155,7 +155,7 @@ def main() -> None:
             files = [Path(folder) / "huge.csv"] if part == "hog" else []
             for file in files:
                 file.write_bytes(noisy_csv(300_000))
-            with Server(*files) as server:
+            with Server(*files, env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "2"}) as server:
                 asyncio.run(parts[part](server, options))
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
+import gc
 import os
-import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forest_ui.launcher import FILE_VARIABLE, TARGET_VARIABLE
 from forest_ui.state import machine, url
@@ -36,22 +40,26 @@ class Run:
 
 @dataclass(eq=False)
 class _Seat:
-    """Streamlit keeps a closed tab's state indefinitely on a quiet server; a seat is emptied."""
-
+    session_id: str
     workspace: Workspace | None = None
-    expiry: threading.Timer | None = None
+    expiry: asyncio.TimerHandle | None = None
 
     def leave(self) -> None:
+        """Called on the server's event loop when the tab disconnects."""
         machine.users.discard(self)
         if self.workspace is not None:
             self.workspace.release()
-        # The table outlives a dropped connection for as long as Streamlit can resume it.
-        self.expiry = threading.Timer(st.get_option("server.disconnectedSessionTTL"), self._empty)
-        self.expiry.daemon = True
-        self.expiry.start()
+        # The table outlives a dropped connection while Streamlit can resume the session. After
+        # that, a quiet server would hold on to it until some later visitor came and went.
+        seconds = 0.9 * st.get_option("server.disconnectedSessionTTL")
+        with suppress(RuntimeError):  # no loop: the server is shutting down
+            self.expiry = asyncio.get_running_loop().call_later(seconds, _close, self.session_id)
 
-    def _empty(self) -> None:
-        self.workspace = None
+
+def _close(session_id: str) -> None:
+    if not get_instance().is_active_session(session_id):
+        get_instance().close_session(session_id)
+        asyncio.get_running_loop().call_soon(gc.collect)
 
 
 @st.cache_resource(scope="session", on_release=_Seat.leave, show_spinner=False)
@@ -63,7 +71,8 @@ def _connect(_seat: _Seat) -> _Seat:
 
 
 def begin_run() -> None:
-    _connect(st.session_state.setdefault("_seat", _Seat()))
+    context = get_script_run_ctx()
+    _connect(st.session_state.setdefault("_seat", _Seat(context.session_id if context else "")))
     st.session_state["_run"] = Run(st.session_state.get("_runs", 0) + 1)
 
 
