@@ -10,14 +10,14 @@ import argparse
 import statistics
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from benchmarks.browser import TABLES, tab, timed
 from tests.browser.harness import App, Server, chromium
 
 ANSWER_MS, COMPLETE_MS = 1000, 3000
 OPENING_WORDS = {"Quality": "had not seen", "Tune": "trees"}
+Step = tuple[str, Callable[[], object]]
 
 # Notes the first frame after the click in which the page has a new opening sentence.
 AWAIT_WORDS = """(words) => {
@@ -31,28 +31,27 @@ AWAIT_WORDS = """(words) => {
 }"""
 
 
-def targets(app: App, long: bool) -> Iterator[tuple[str, Any]]:
-    """What to click, in turn."""
+def gestures(app: App, long: bool) -> Iterator[Step]:
     page = app.page
 
-    def link(name: str) -> tuple[str, Any]:
-        return name, page.get_by_test_id("stTopNavLink").filter(has_text=name).first
+    def link(name: str) -> Step:
+        return name, page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click
 
-    def control(role: str, name: str) -> tuple[str, Any]:
-        return f"  {name}", page.get_by_role(role, name=name)
+    def control(role: str, name: str) -> Step:
+        return f"  {name}", page.get_by_role(role, name=name).click
 
     yield link("Quality")
-    yield "  Move the threshold", page.locator(".st-key-quality_threshold [role=group]").first
+    yield "  Move the threshold", lambda: app.slider("Decision threshold").press("ArrowLeft")
     yield control("tab", "ROC")
     for name in ("Balance the classes", "Stop balancing"):
-        yield f"  {name}", app.main.get_by_text("Balance the classes")
+        yield f"  {name}", app.main.get_by_text("Balance the classes").click
     yield control("tab", "Second opinion")
     yield control("button", "Run the test")
     if long:
-        yield "  Other models", page.get_by_text("Compare with other models")
+        yield "  Other models", page.get_by_text("Compare with other models").click
     yield link("Tune")
     if long:
-        yield "  Search", page.locator(".st-key-start_search button").first
+        yield "  Search", page.locator(".st-key-start_search button").first.click
     yield control("tab", "Pin and compare")
     yield control("button", "Pin this forest")
     yield control("tab", "How many trees")
@@ -61,10 +60,10 @@ def targets(app: App, long: bool) -> Iterator[tuple[str, Any]]:
 
 def measure(app: App, long: bool) -> Iterator[tuple[str, float, float]]:
     app.open().upload(TABLES / "adult.data")
-    for name, target in targets(app, long):
+    for name, gesture in gestures(app, long):
         if name in OPENING_WORDS:
             app.page.evaluate(AWAIT_WORDS, OPENING_WORDS[name])
-        paints = timed(app, target.click)
+        paints = timed(app, gesture)
         first = app.page.evaluate("answerMs") if name in OPENING_WORDS else paints[0]["ms"]
         yield name, first, paints[-1]["ms"]
 
