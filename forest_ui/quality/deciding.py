@@ -5,10 +5,10 @@ import streamlit as st
 from forest_core.analysis.decisions import Goal, Threshold, decided, suggest_threshold
 from forest_core.analysis.scores import Judged
 from forest_ui.glossary import help_for
-from forest_ui.page import controlled, memo, note, workspace
+from forest_ui.page import controlled, memo, note
 from forest_ui.quality import wording
 from forest_ui.quality.choices import current_positive, current_threshold, set_threshold
-from forest_ui.widgets.choices import choice, remember
+from forest_ui.widgets.choices import balance_switch, choice, remember
 
 _GOALS: dict[Goal, tuple[str, str]] = {
     "balance": ("Treat the class and the rest as equally important", "balanced accuracy"),
@@ -26,17 +26,10 @@ def at_threshold(judged: Judged) -> Judged:
 
 
 def controls(judged: Judged) -> None:
-    space, positive, threshold = workspace(), current_positive(), current_threshold()
+    positive, threshold = current_positive(), current_threshold()
     labels = judged.dataset.target.labels
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        controlled(
-            st.toggle,
-            "Balance the classes",
-            current=space.settings.class_weight == "balanced",
-            on_change=lambda on: space.change_settings(class_weight="balanced" if on else None),
-            key="quality_balance",
-            help=help_for("Balanced classes"),
-        )
+        balance_switch("quality_balance")
         controlled(
             st.selectbox,
             "Class to look for",

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from forest_ui.glossary import help_for
 from forest_ui.state.session import workspace
 from forest_ui.widgets.controls import controlled
 
@@ -36,3 +37,15 @@ def open_tab(name: str, labels: Sequence[str]) -> tuple[str, Any]:
     label = st.session_state[name] = recall(name, labels[0])
     tabs = st.tabs(labels, key=name, on_change=lambda: remember(**{name: st.session_state[name]}))
     return label, tabs[labels.index(label)]
+
+
+def balance_switch(key: str) -> None:
+    space = workspace()
+    controlled(
+        st.toggle,
+        "Balance the classes",
+        current=space.settings.class_weight == "balanced",
+        on_change=lambda on: space.change_settings(class_weight="balanced" if on else None),
+        key=key,
+        help=help_for("Balanced classes"),
+    )
