@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.analysis.importance import impurity_importance
 from forest_core.analysis.unseen import some_rows
 from forest_core.engine import Forest, Tally
 from forest_core.engine.tree import Ints
@@ -14,6 +15,7 @@ from forest_core.tables.features import Floats
 
 MOST_LEVELS = 20
 _ROUTES = 400_000  # cells x trees for one map: enough for a sharp picture that follows the hand
+_ROWS_RECOUNTED = 100_000  # to choose the first axes
 _STEPS = (24, 64)
 
 
@@ -73,7 +75,7 @@ class Regions:
         up = np.zeros(len(X)) if self.up is None else self.up.place(X[:, self.up.index])
         return self.across.place(X[:, self.across.index]), up
 
-    def dots(self, most: int = 450) -> Ints:
+    def dots(self, most: int = 350) -> Ints:
         """The training rows to draw: all that lie on the map, or a fixed sample of them."""
         rows = some_rows(self.dataset.n_rows, most)
         across, up = self.places(self.dataset.X[rows])
@@ -108,13 +110,10 @@ def mappable(dataset: Dataset) -> list[int]:
 
 
 def leading_features(forest: Forest) -> list[int]:
-    """The features that can be mapped, those that the first trees ask about earliest first."""
-    score = np.zeros(forest.dataset.n_features)
-    for tree in forest.trees[:30]:
-        if tree.n_nodes > 1:
-            features = tree.feature[:3]
-            np.add.at(score, features[features >= 0], np.array([2, 1, 1])[features >= 0])
-    return sorted(mappable(forest.dataset), key=lambda j: -score[j])
+    """The features that can be mapped, those on which the first few trees gained most first."""
+    few = forest.head(int(np.clip(_ROWS_RECOUNTED // forest.dataset.n_rows, 1, 20)))
+    gains = impurity_importance(few)
+    return sorted(mappable(forest.dataset), key=lambda j: -gains[j])
 
 
 def _drawable(values: Floats | float) -> NDArray[np.bool_]:

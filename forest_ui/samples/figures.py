@@ -7,10 +7,12 @@ import numpy as np
 from forest_core.analysis.samples import MOST_REPEATS, Mix, Theory, TreeSample
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
+from forest_ui.votes.looks import LETTER, PLAIN_AXIS
 
 Figure = dict[str, Any]
 
-_FIXED = {"fixedrange": True, "zeroline": False}
+_FIXED = PLAIN_AXIS | {"fixedrange": True}
+_MARGIN = {"l": 58, "r": 18, "t": 42, "b": 46}
 
 
 def mix_figure(mix: Mix) -> Figure:
@@ -32,7 +34,7 @@ def mix_figure(mix: Mix) -> Figure:
         "marker": {"color": colours},
         "hovertemplate": "%{customdata:,} of its draws (%{x:.1%})<extra></extra>",
     }
-    whole = _reference("Share in the whole table", "line-ns-open") | {
+    whole = _reference("Whole table", "line-ns-open") | {
         "y": places,
         "x": mix.table / mix.table.sum(),
         "customdata": mix.table.tolist(),
@@ -46,6 +48,7 @@ def mix_figure(mix: Mix) -> Figure:
         | {"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
         "bargap": 0.35,
         "showlegend": True,
+        "margin": _MARGIN | {"l": 28 + LETTER * min(20, max(map(len, mix.labels)))},
     }
     return {"data": [drawn, whole], "layout": layout}
 
@@ -71,6 +74,7 @@ def repeats_figure(sample: TreeSample, theory: Theory) -> Figure:
         "xaxis": _FIXED | {"type": "category", "title": {"text": "Times drawn"}},
         "yaxis": _FIXED | {"title": {"text": "Rows"}, "rangemode": "tozero"},
         "showlegend": True,
+        "margin": _MARGIN,
     }
     return {"data": [drawn, expected], "layout": layout}
 
@@ -106,11 +110,14 @@ def distinct_figure(shares: Floats, theory: Theory, tree: int | None = None) -> 
     reach = max(1.25 * float(np.abs(shares - expected).max()), 0.01)
     margin = max(0.5, 0.03 * n_trees)
     layout = {
-        "xaxis": {"title": {"text": "Tree"}, "range": [1 - margin, n_trees + margin]}
-        | {"showgrid": False, "zeroline": False, "dtick": 1 if n_trees <= 12 else None},
-        "yaxis": {"tickformat": ".1~%", "zeroline": False}
+        "xaxis": PLAIN_AXIS
+        | {"title": {"text": "Tree"}, "range": [1 - margin, n_trees + margin]}
+        | {"showgrid": False, "dtick": 1 if n_trees <= 12 else None},
+        "yaxis": PLAIN_AXIS
+        | {"tickformat": ".1~%"}
         | {"range": [max(expected - reach, -0.03), min(expected + reach, 1.03)]},
         "showlegend": True,
+        "margin": _MARGIN,
     }
     return {"data": [dots, line, ring], "layout": layout}
 

@@ -7,15 +7,10 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_ui import text
 from forest_ui.page import controlled, workspace
-from forest_ui.state.draws import Draws
+from forest_ui.state.draws import ROWS_SHOWN, Draws
 from forest_ui.votes.subject import select_row
 
-_ROWS_A_PAGE = 10
 _WIDTH = 290  # left to itself, the widget shrinks until only one page shows
-
-
-def page_of(index: int, size: int, total: int) -> range:
-    return range(first := index - index % size, min(first + size, total))
 
 
 def span_of(rows: range) -> str:
@@ -28,7 +23,7 @@ def span_of(rows: range) -> str:
 
 
 def row_pages(shown: range, *, key: str) -> None:
-    _pages("Pages of rows", shown, _ROWS_A_PAGE, workspace().dataset.n_rows, select_row, key)
+    _pages("Pages of rows", shown, ROWS_SHOWN, workspace().dataset.n_rows, select_row, key)
 
 
 def tree_pages(shown: range, size: int, total: int, *, key: str) -> None:

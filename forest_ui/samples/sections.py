@@ -8,9 +8,9 @@ from forest_core.engine import Forest
 from forest_ui import text, theme
 from forest_ui.page import chart, link_to, memo, note, watched, workspace
 from forest_ui.samples import figures, wording
-from forest_ui.samples.paging import page_of, span_of
+from forest_ui.samples.paging import span_of
 from forest_ui.state.cache import identity
-from forest_ui.state.draws import Draws
+from forest_ui.state.draws import Draws, page_of
 from forest_ui.votes.looks import Tile, class_legend, look_of
 from forest_ui.votes.subject import select_row
 from forest_ui.votes.tiles import tile_groups
@@ -103,7 +103,8 @@ def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> 
         st.subheader(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
         mix = memo(forest.trees[tree], "mix", sample.mix)
         alt = f"Tree {tree + 1}'s draws by {dataset.target.name}, against the whole table"
-        chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=_CHART_HEIGHT)
+        height = max(_CHART_HEIGHT, 100 + 22 * len(mix.labels))
+        chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=height)
         note(wording.mix_sentence(sample))
     with repeats_place:
         st.subheader("Its repeats", anchor=False)

@@ -34,7 +34,7 @@ _MARKS = {
     "unseen level": ("?", "had never seen this {} there, and took the larger branch"),
 }
 _BADGES = {"∅": "met a blank", "?": "met a category unseen at that node", _TIE: "tied in its leaf"}
-_CHART_HEIGHT = 180
+_CHART_HEIGHT = 190
 
 
 def ballots(forest: Forest, subject: Subject, draws: Draws) -> tuple[Ballot, Ballot | None]:

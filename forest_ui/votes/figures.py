@@ -6,10 +6,11 @@ import numpy as np
 
 from forest_core.analysis.ballot import Ballot
 from forest_ui import text, theme
+from forest_ui.votes.looks import PLAIN_AXIS
 
 Figure = dict[str, Any]
 
-_CLASSES_FOLLOWED = 3
+_CLASSES_FOLLOWED = 2
 _MARKED_TREES = 30
 
 
@@ -32,7 +33,7 @@ def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
             "x": shares[:, c].tolist(),
             "customdata": votes[:, c].tolist(),
             "text": [
-                f"{theme.class_mark(c)} {name if share >= 0.4 else ''} {n}" if n else ""
+                f"{theme.class_mark(c)} {name + ':' if share >= 0.4 else ''} {n}" if n else ""
                 for n, share in zip(votes[:, c], shares[:, c], strict=True)
             ],
             "textposition": "inside",
@@ -49,9 +50,10 @@ def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     layout = {
         "barmode": "stack",
         "showlegend": False,
-        "xaxis": {"range": [0, 1], "tickformat": ".0%", "dtick": 0.25, "fixedrange": True}
-        | {"showgrid": False, "zeroline": False, "ticks": "outside"},
-        "yaxis": {"range": [1.3, -0.6], "visible": False, "fixedrange": True},
+        "xaxis": PLAIN_AXIS
+        | {"range": [0, 1], "tickformat": ".0%", "dtick": 0.25, "fixedrange": True}
+        | {"showgrid": False, "ticks": "outside"},
+        "yaxis": PLAIN_AXIS | {"range": [1.3, -0.6], "visible": False, "fixedrange": True},
         "annotations": [above | {"y": i - 0.25, "text": who} for i, who in enumerate(counts)],
         "margin": {"l": 14, "r": 22, "t": 4, "b": 30},
     }
@@ -65,7 +67,7 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     if ballot.out_of_bag is not None and ballot.out_of_bag.voters:
         series.append(("out of bag", "dot", ballot.running(only_judges=True)))
     if before is not None:
-        series.append(("without your changes", "dot", before.running()))
+        series.append(("unchanged", "dot", before.running()))
     followed = _followed(ballot, before)
     lines: list[dict[str, Any]] = [
         {
@@ -73,8 +75,9 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
             "mode": "lines+markers" if n_trees <= _MARKED_TREES else "lines",
             "x0": 1,
             "y": shares[:, c].round(4) if dataset.is_classification else shares[:, c],
-            "name": name,
-            "showlegend": c == followed[0] and len(series) > 1,
+            "name": _name(ballot, c) if dash == "solid" else name,
+            "showlegend": dash == "solid" or c == followed[0],
+            "legendrank": 1 if dash == "solid" else 2,
             "cliponaxis": False,
             "line": {"color": _colour(ballot, c), "dash": dash, "width": 2.5},
             "marker": {"symbol": theme.class_symbol(c), "size": 7},
@@ -86,17 +89,17 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     ]
     margin = max(0.3, 0.01 * n_trees)
     layout: dict[str, Any] = {
-        "xaxis": {"title": {"text": "Trees counted"}, "range": [1 - margin, n_trees + margin]}
-        | {"showgrid": False, "zeroline": False, "dtick": 1 if n_trees <= 12 else None},
-        "yaxis": {"zeroline": False},
+        "xaxis": PLAIN_AXIS
+        | {"title": {"text": "Trees counted"}, "range": [1 - margin, n_trees + margin]}
+        | {"showgrid": False, "dtick": 1 if n_trees <= 12 else None},
+        "yaxis": dict(PLAIN_AXIS),
         "hovermode": "x",
-        "margin": {"l": 48, "r": 12, "t": 24, "b": 40},
+        "showlegend": True,
+        "legend": {"x": -0.12, "font": {"size": 13}},
+        "margin": {"l": 52, "r": 18, "t": 42, "b": 46},
     }
     if dataset.is_classification:
         layout["yaxis"] |= {"range": [-0.03, 1.03], "tickformat": ".0%", "dtick": 0.5}
-        layout["annotations"] = [
-            _end_label(_name(ballot, c), n_trees, float(series[0][2][-1, c])) for c in followed
-        ]
     elif ballot.truth is not None:
         line = {"color": theme.HIGHLIGHT, "dash": "dash", "width": 2}
         truth = {"x": [0, n_trees + 1], "y": [ballot.truth] * 2, "mode": "lines", "line": line}
@@ -121,12 +124,6 @@ def _colour(ballot: Ballot, column: int) -> str:
 
 def _name(ballot: Ballot, column: int) -> str:
     if not ballot.dataset.is_classification:
-        return "Mean"
-    label = text.plotly_text(text.shorten(ballot.dataset.target.labels[column], 16))
+        return "average"
+    label = text.plotly_text(text.shorten(ballot.dataset.target.labels[column], 12))
     return f"{theme.class_mark(column)} {label}"
-
-
-def _end_label(name: str, x: float, share: float) -> dict[str, Any]:
-    side = "top" if share > 0.85 else "bottom"
-    place = {"x": x, "y": share, "xanchor": "right", "yanchor": side, "showarrow": False}
-    return place | {"text": name, "yshift": -3 if side == "top" else 3}

@@ -122,6 +122,8 @@ def _step(feature: Feature) -> float:
 
 def _date(subject: Subject, j: int) -> _Field:
     unit, ticks = subject.dataset.features[j].date_unit, subject.x[j]
-    value = None if np.isnan(ticks) else np.datetime64(int(ticks), unit).item()
+    # The widget knows no seconds, and would report their loss as the user's change.
+    shown = "datetime64[D]" if unit == "D" else "datetime64[m]"
+    value = None if np.isnan(ticks) else np.datetime64(int(ticks), unit).astype(shown).item()
     widget, limits = (st.date_input, _DAYS) if unit == "D" else (st.datetime_input, _MOMENTS)
     return widget, value, {"value": None, "format": "YYYY-MM-DD"} | limits

@@ -1,4 +1,4 @@
-"""The colour and mark of an answer, on a tile or in a legend."""
+"""What the tiles and figures of Samples and Votes share: colours, marks and axes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,10 @@ from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
 
 Tile = dict[str, Any]
+
+# Plotly draws a figure again for each axis that finds its own margin, so these figures give theirs.
+PLAIN_AXIS = {"automargin": False, "zeroline": False}
+LETTER = 7  # about how many pixels a tick label needs for each character
 
 GREY = "#9aa39e"
 # Low to high. Hue carries the value, since paleness already means "drew this row".

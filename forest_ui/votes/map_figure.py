@@ -10,13 +10,15 @@ from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.votes.looks import NUMBER_SCALE
+from forest_ui.votes.looks import LETTER, NUMBER_SCALE, PLAIN_AXIS
 
 Part = dict[str, Any]
 
 _MILLISECONDS = {"D": 86_400_000, "s": 1000, "us": 0.001}
 _FAINTEST, _STRONGEST = 0.12, 0.6  # opacity of a split vote, and of a unanimous one
 _NAMED_SHARE = 0.04  # of the map; a smaller region has no room for its name
+_NAME_REACH = (0.2, 0.12)  # of the map's width and height
+_LEVEL_LABELS = 290  # pixels of category names that fit under a map without slanting
 _CLASSES_IN_LEGEND = 8
 
 
@@ -41,23 +43,34 @@ def map_figure(
         top |= {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
         annotations.append(top | {"text": f"<b>{title}</b>"})
         on_map = {"xref": side["xaxis"], "yref": side["yaxis"]}
-        annotations += [name | on_map for name in _region_names(regions, answers)]
+        annotations += [name | on_map for name in _region_names(regions, answers, subject)]
     across = _axis(regions.across, subject)
-    up = {"visible": False} if regions.up is None else _axis(regions.up, subject)
+    up = PLAIN_AXIS | {"visible": False} if regions.up is None else _axis(regions.up, subject)
+    below = 50
+    if len(across.get("ticktext", ())) * _label_room(across) > _LEVEL_LABELS:
+        across["tickangle"], below = -45, 44 + round(0.7 * _label_room(across))
+    elif across["type"] == "date":
+        below = 68  # two lines
     layout: Part = {
         "xaxis": across | {"domain": [0, 0.485]},
         "xaxis2": across | {"domain": [0.515, 1], "matches": "x", "anchor": "y2"},
         "yaxis": up,
         "yaxis2": up | {"matches": "y", "anchor": "x2", "showticklabels": False, "title": None},
         "annotations": annotations,
-        "legend": {"y": 1.07},
-        "margin": {"t": 56},
+        "legend": {"yref": "container", "y": 1, "yanchor": "top"},
+        "margin": {"t": 58, "r": 14, "l": 34 + _label_room(up), "b": below},
     }
     if not dataset.is_classification:
         bar = {"thickness": 12, "outlinewidth": 0, "title": {"side": "right"} | _title(dataset)}
         scale = list(zip((0, 0.5, 1), NUMBER_SCALE, strict=True))
+        layout["margin"]["r"] = 90
         layout["coloraxis"] = {"colorscale": scale, "colorbar": bar}
     return {"data": traces, "layout": layout}
+
+
+def _label_room(axis: Part) -> int:
+    usual = 9 if axis.get("type") == "date" else 5
+    return LETTER * min(14, max(map(len, axis.get("ticktext", ())), default=usual))
 
 
 def _title(dataset: Dataset) -> Part:
@@ -72,12 +85,11 @@ def _scale(axis: Axis | None) -> float:
 
 def _axis(axis: Axis, subject: Subject | None) -> Part:
     feature = axis.feature
-    spec: Part = {
+    spec: Part = PLAIN_AXIS | {
         "title": {"text": text.plotly_text(text.shorten(feature.name, 40))},
         "type": "date" if feature.kind == "date" else "linear",
         "range": (axis.edges[[0, -1]] * _scale(axis)).tolist(),
         "showgrid": False,
-        "zeroline": False,
     }
     if feature.kind == "category":
         names = [feature.show(value) for value in axis.values]
@@ -146,6 +158,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Part]:
             "customdata": rows[chosen].tolist(),
             "text": [f"Row {n:,}: {label}" for n, label in zip(numbers, shown, strict=True)],
             "hovertemplate": "%{text}<extra></extra>",
+            "cliponaxis": False,
             "marker": marker | {"size": size, "line": {"color": theme.INK, "width": 0.6}},
         }
 
@@ -184,21 +197,28 @@ def _marker(regions: Regions, subject: Subject) -> Part:
     }
 
 
-def _region_names(regions: Regions, answers: Floats) -> list[Part]:
-    """Each large region's class, written in its cell nearest the middle of that class's cells."""
+def _region_names(regions: Regions, answers: Floats, subject: Subject | None) -> list[Part]:
+    """Each large region's class, written near its middle but clear of the row's marker."""
     if not regions.dataset.is_classification:
         return []
+    edges = [
+        regions.across.edges,
+        np.array([-0.5, 0.5]) if regions.up is None else regions.up.edges,
+    ]
+    centres = np.stack(np.meshgrid(*((e[1:] + e[:-1]) / 2 for e in edges)), axis=-1)
+    extent = np.array([e[-1] - e[0] for e in edges])
+    areas = np.outer(np.diff(edges[1]) / extent[1], np.diff(edges[0]) / extent[0])
+    marker = np.nan if subject is None else np.ravel(regions.places(subject.x[None]))
     names = []
     for c in np.unique(answers).astype(int).tolist():
-        cells = np.argwhere(answers == c)
-        if len(cells) < _NAMED_SHARE * answers.size:
+        cells, weights = centres[answers == c], areas[answers == c]
+        if weights.sum() < _NAMED_SHARE:
             continue
-        line, column = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
-        x, y = (
-            0 if axis is None else axis.edges[i : i + 2].mean() * _scale(axis)
-            for axis, i in ((regions.across, column), (regions.up, line))
-        )
+        distance = np.square((cells - np.average(cells, 0, weights)) / extent).sum(axis=1)
+        covers_marker = (np.abs(cells - marker) / extent < _NAME_REACH).all(axis=1)
+        x, y = cells[(distance + 2 * covers_marker).argmin()]
         label = text.plotly_text(text.shorten(regions.dataset.target.labels[c], 14))
-        style = {"showarrow": False, "bgcolor": theme.PAPER, "opacity": 0.8, "yshift": 22}
-        names.append(style | {"x": x, "y": y, "text": f"{theme.class_mark(c)} {label}"})
+        place = {"x": x * _scale(regions.across), "y": y * _scale(regions.up)}
+        style = {"showarrow": False, "bgcolor": theme.PAPER, "opacity": 0.8}
+        names.append(place | style | {"text": f"<b>{label}</b>"})
     return names

@@ -10,8 +10,8 @@ from forest_core.analysis.ballot import VoteTable, vote_table
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest
 from forest_ui.page import component, go_to, note, workspace
-from forest_ui.samples.paging import page_of, row_pages, span_of, tree_pages
-from forest_ui.state.draws import Draws
+from forest_ui.samples.paging import row_pages, span_of, tree_pages
+from forest_ui.state.draws import Draws, page_of
 from forest_ui.votes import wording
 from forest_ui.votes.looks import GREY, class_legend, look_of, number_legend
 from forest_ui.votes.subject import select_row, set_subject

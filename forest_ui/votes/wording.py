@@ -111,7 +111,8 @@ def _result(dataset: Dataset, count: Count, which: str = "") -> str:
     if count.tied:
         return f"the {trees} tie, {count.votes:,} each, and the tie goes to {shown}"
     if count.votes == count.voters:
-        return f"all {trees} vote {shown}"
+        every = f"both trees{which}" if count.voters == 2 else f"all {trees}"
+        return f"{every} vote {shown}"
     return f"{count.votes:,} of the {trees} vote {shown}"
 
 

@@ -57,3 +57,9 @@ def test_a_large_table_is_paged_and_a_tiny_fraction_draws_one_row(app):
     app.set_slider("Sample fraction", 0.05)
     assert app.answer.startswith("Tree 1 drew 1 of the 7 rows")
     assert "this tree is a single leaf" in app.text
+
+    app.open("/samples", trees=5, bootstrap="false")
+    assert "no row is left to test it" in app.answer and "None can judge it" in app.text
+    app.go_to("Votes")
+    app.click(app.main.get_by_text("Closest calls"))
+    assert "no out-of-bag vote" in app.answer and "0 rows split in all trees" in app.text

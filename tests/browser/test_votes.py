@@ -32,6 +32,11 @@ def type_category(app, column, name):
         box.press("Enter")
 
 
+def set_axis(app, axis, column):
+    if app.main.get_by_role("combobox", name=axis).input_value() != column:
+        app.choose(axis, column)
+
+
 def lit_nodes(app):
     lit = app.page.locator(".st-key-trees_diagram .node[data-lit]")
     return sorted(lit.evaluate_all("nodes => nodes.map(node => Number(node.dataset.node))"))
@@ -114,8 +119,8 @@ def test_finding_rows_the_table_and_the_map(app):
     assert app.answer.startswith("Row 161:")
 
     press(app, "Map of two features")
-    app.choose("Across", "bill_depth_mm")
-    app.choose("Up", "body_mass_g")
+    set_axis(app, "Across", "bill_depth_mm")
+    set_axis(app, "Up", "body_mass_g")
     assert "held at the values of row 161: island Biscoe" in app.text
     forest_side = app.chart("votes_map").locator(".nsewdrag").last
     corner = forest_side.bounding_box()
@@ -127,7 +132,7 @@ def test_finding_rows_the_table_and_the_map(app):
 def test_a_typed_row_in_a_regression_with_dates_blanks_and_awkward_names(app):
     kinds = [IMAGE, "<b>x</b>"]
     lines = [
-        f"{i % 10},2024-01-{1 + i % 28:02},{kinds[i % 2]},{100 * (i % 10 > 4) + i / 8}"
+        f"{i % 10},2024-01-{1 + i % 28:02} 08:30:15,{kinds[i % 2]},{100 * (i % 10 > 4) + i / 8}"
         for i in range(40)
     ]
     header = '"' + AWKWARD.replace('"', '""') + f'",day,{IMAGE},cost'
@@ -136,6 +141,10 @@ def test_a_typed_row_in_a_regression_with_dates_blanks_and_awkward_names(app):
     app.click("New row")
     assert app.answer.startswith("Your new row") and AWKWARD in app.text and IMAGE in app.text
 
+    app.click("Back to the table")
+    app.fill("Row", 2)
+    assert app.answer.startswith("Row 2:")  # showing a time without its seconds changed nothing
+
     spend = app.main.get_by_role("spinbutton", name="spend")
     app.fill(spend, 9)
     assert float(re.search(r"average (\d+)", app.answer)[1]) > 50
@@ -143,6 +152,6 @@ def test_a_typed_row_in_a_regression_with_dates_blanks_and_awkward_names(app):
     assert "met a blank" in app.text
 
     press(app, "Map of two features")
-    app.choose("Up", "day")
+    set_axis(app, "Up", "day")
     assert AWKWARD in app.chart("votes_map").text_content()
     assert "This row is not marked" in app.text and app.main.locator("img").count() == 0

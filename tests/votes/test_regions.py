@@ -33,7 +33,7 @@ def test_a_tree_that_learned_a_corner_maps_that_corner():
     regions = map_regions(forest, 0, 1, dataset.X[0])
     assert regions.answers.T.ravel().tolist() == corner.tolist()
     assert map_regions(forest, 0, None, dataset.X[3]).answers.tolist() == [[0, 0, 0, 0, 1, 1]]
-    assert leading_features(forest) == [0, 1]
+    assert leading_features(forest) == [0, 1]  # the gains are 3/8 - 1/8 and 1/8
 
 
 def test_awkward_columns_make_finite_axes_and_say_what_is_hidden():
