@@ -84,6 +84,7 @@ def _marks(forest: Forest, subject: Subject, ballot: Ballot) -> tuple[list[Route
         ("routes", subject.x.tobytes(), subject.original.tobytes()),
         lambda progress: trace_routes(forest, subject.x, before, progress),
         label="Following the row through each tree",
+        patience=0.4,
     )
     if not forest.dataset.is_classification:
         return routes or [], []

@@ -7,10 +7,10 @@ import streamlit as st
 
 from forest_core.analysis.finding_rows import (
     Ranking,
-    answer_spread,
     closest_calls,
     confident_mistakes,
     search_rows,
+    tally_and_spread,
     widest_spreads,
 )
 from forest_core.analysis.subject import Subject
@@ -137,15 +137,13 @@ def _remarkable(forest: Forest, way: str) -> None:
     dataset, honest = forest.dataset, bool(forest.oob_curve.scored[-1])
 
     def rank(progress: Progress) -> _Offer:
-        tally = forest.oob if honest else forest.votes(dataset.X)
         spread = None
-        if way == "wrong":
-            found = confident_mistakes(dataset, tally)
-        elif dataset.is_classification:
-            found = closest_calls(tally)
-        else:
-            spread = answer_spread(forest, tally, honest, progress)
+        if way == "close" and not dataset.is_classification:
+            tally, spread = tally_and_spread(forest, honest, progress)
             found = widest_spreads(spread, tally)
+        else:
+            tally = forest.oob if honest else forest.votes(dataset.X)
+            found = closest_calls(tally) if way == "close" else confident_mistakes(dataset, tally)
 
         def describe(row: int) -> str:
             give = "" if spread is None else f" ± {text.number(spread[row])}"
@@ -158,7 +156,8 @@ def _remarkable(forest: Forest, way: str) -> None:
         )
         return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
 
-    _offer(watched(forest, ("remarkable", way), rank, label="Counting every row's votes"))
+    label = "Counting every row's votes"
+    _offer(watched(forest, ("remarkable", way), rank, label=label, patience=0.5))
 
 
 def _first(found: Ranking) -> str:

@@ -7,6 +7,7 @@ from forest_core.analysis.finding_rows import (
     closest_calls,
     confident_mistakes,
     search_rows,
+    tally_and_spread,
     widest_spreads,
 )
 from forest_core.engine import Tally
@@ -31,6 +32,9 @@ def test_regression_ranks_by_spread_and_by_miss(forest, out_of_bag):
     tally = forest.oob if out_of_bag else forest.votes(dataset.X)
     spread, expected = answer_spread(forest, tally, out_of_bag), answers.std(axis=1).filled(0)
     assert spread == pytest.approx(expected)
+    counted, in_one_pass = tally_and_spread(forest, out_of_bag)
+    np.testing.assert_allclose(counted.prediction, tally.prediction)
+    assert in_one_pass == pytest.approx(expected)
     assert widest_spreads(spread, tally).rows[0] == expected.argmax()
     misses = np.abs(answers.mean(axis=1) - dataset.y).filled(0)
     assert confident_mistakes(dataset, tally).rows[0] == misses.argmax()
