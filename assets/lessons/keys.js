@@ -2,19 +2,19 @@
 import { mirror } from "../shell/pulse.js";
 
 const TURNS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" };
-const TYPING = "input:not([type=checkbox]), textarea, [role=dialog], .lx-glossary";
-const USES_ARROWS = "[role=slider], .st-key-lesson-picture .fx-root";
+const OWNS_KEYS = "[aria-expanded=true], [role=dialog], .lx-glossary, [data-testid=stSidebar]";
+const USES_ARROWS = "input:not([type=checkbox]), [role=slider], .st-key-lesson-picture .fx-root";
 
 function onKey(event) {
   const turn = TURNS[event.key];
   const within = (selector) => event.target.closest?.(selector);
   const popoverOpen = document.querySelector("[data-testid=stPopoverBody]");
-  if (event.key === "Escape" && !popoverOpen && !within(TYPING)) {
+  if (event.key === "Escape" && !popoverOpen && !within(OWNS_KEYS)) {
     document.querySelector(".st-key-lesson-presenting input:checked")?.click();
   }
   if (!turn || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (within(`${TYPING}, [data-testid=stSidebar]`)) return;
-  // A clicker sends Page Up and Page Down, and has to work straight after a slider was dragged.
+  if (within(OWNS_KEYS)) return;
+  // A clicker sends Page Up and Page Down, and has to work straight after a control was used.
   if (event.key.startsWith("Arrow") && within(USES_ARROWS)) return;
   event.preventDefault();
   event.stopPropagation();
@@ -23,7 +23,11 @@ function onKey(event) {
 
 export default function render(root, query) {
   window.addEventListener("keydown", onKey, true);
+  document.documentElement.dataset.lesson = query.present ? "presenting" : "reading";
   mirror(query);
 }
 
-export const unmount = () => window.removeEventListener("keydown", onKey, true);
+export function unmount() {
+  window.removeEventListener("keydown", onKey, true);
+  delete document.documentElement.dataset.lesson;
+}

@@ -86,9 +86,8 @@ def toolbar(place: Place) -> None:
 def heading(place: Place) -> None:
     part, siblings = place.part, script.parts_of(place.part.step)
     names = [sibling.words.get("name") for sibling in siblings]
-    mark = " lx-presenting" if place.presenting else ""
     with st.container(key="lesson-heading", horizontal=True, vertical_alignment="center"):
-        st.html(f'<h1 class="lx-title{mark}">{part.step}. {part.step_title}</h1>', width="content")
+        st.html(f'<h1 class="lx-title">{part.step}. {part.step_title}</h1>', width="content")
         if len(siblings) > 1:
             controlled(
                 st.pills,

@@ -118,7 +118,8 @@ def trunk(root_html: str) -> str:
 
 
 def question(words: str) -> str:
-    return tag("b", "lx-asks", name(words, 56), "?")
+    breakable = escape(text.shorten(words, 56)).replace("_", "_<wbr>")
+    return f'<b class="lx-asks" title="{escape(words)}">{breakable}?</b>'
 
 
 def tree(dataset: Dataset, root: Twig, next_split: Twig | None = None) -> str:

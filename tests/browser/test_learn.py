@@ -173,6 +173,9 @@ def test_keys_turn_pages_but_leave_sliders_alone_and_links_return_to_the_place(a
     press(app, "ArrowRight")
     app.page.reload()
     assert "Find the question that gains most" in app.settle().text
+    app.choose("Ask about", "Opponent")
+    press(app, "PageUp")
+    press(app, "ArrowRight")
     press(app, "ArrowLeft")
     assert "Find the purest jar" in app.text
     app.click("Glossary")

@@ -66,7 +66,8 @@ def five_ways(stage: Stage) -> Outcome:
     head = ["", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
-    best = min(final, key=lambda method: final[method].error)
+    lowest = min(score.error for score in final.values())
+    winners = [method for method, score in final.items() if score.error == lowest]
     facts = {
         "n": train.n_rows,
         "n_test": trial.test.n_rows,
@@ -74,9 +75,9 @@ def five_ways(stage: Stage) -> Outcome:
         "most": _MOST_TREES,
         "one": error_text(train, scores["one"].error),
         "forest": error_text(train, scores["forest"].error),
-        "best": _METHODS[best][0],
-        "best_error": error_text(train, final[best].error),
-        "best_alone": error_text(train, final[best].member_error),
+        "best": ", ".join(_METHODS[method][0] for method in winners),
+        "best_error": error_text(train, lowest),
+        "forest_alone": error_text(train, final["forest"].member_error),
     }
     return Outcome(
         facts, highest([_METHODS[k][0] for k in final], [-s.error for s in final.values()])
