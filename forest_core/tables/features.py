@@ -140,9 +140,8 @@ def _numbers(column: pd.Series) -> Floats:
         raise TypeError("it holds dates")
     if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
         return column.to_numpy(dtype=np.float64)
-    return column.astype(object if column.dtype.kind == "O" else "Float64").to_numpy(
-        dtype=np.float64, na_value=np.nan
-    )
+    nullable = column.astype(object) if column.dtype.kind == "O" else column.astype("Float64")
+    return nullable.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
 def _moments(column: pd.Series, zone: Any) -> NDArray[np.datetime64]:
