@@ -3,12 +3,14 @@
 import streamlit as st
 
 from forest_ui import server
-from forest_ui.frame import app_frame, brand, show_page
-from forest_ui.navigation import choose_page
-from forest_ui.sidebar import sidebar
 
 
 def main() -> None:
+    server.import_app()  # late, so that the browser loads its half of the app meanwhile
+    from forest_ui.frame import app_frame, brand, show_page
+    from forest_ui.navigation import choose_page
+    from forest_ui.sidebar import sidebar
+
     brand()
     page = choose_page()
     with app_frame():

@@ -31,7 +31,7 @@ addEventListener("forest:drawn", () => {
   const { dataset } = document.documentElement;
   const whole = dataset.busy === "false";
   const painted = () => paints.push({ whole, ms: performance.now() - (window.began ?? 0),
-    board: !!document.querySelector(".st-key-forest_error .fx-chart") });
+    board: !!document.querySelector(".st-key-forest_error canvas") });
   const frame = () => Number(dataset.drawing) ? requestAnimationFrame(frame) : setTimeout(painted);
   requestAnimationFrame(frame);
 });

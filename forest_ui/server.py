@@ -10,6 +10,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 
 import streamlit as st
@@ -22,7 +23,6 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import cli_util, net_util
 
-from forest_core.engine import warm_up
 from forest_ui.launcher import addresses
 from forest_ui.paths import ASSETS
 
@@ -30,6 +30,8 @@ _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
 
 # Even if some text slipped through as markup, the browser would fetch nothing from elsewhere.
 _ONLY_THIS_SERVER = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
+
+_importing = threading.Lock()
 
 
 def _add_headers(app: ASGIApp) -> ASGIApp:
@@ -89,11 +91,21 @@ def _announce() -> None:
         threading.Thread(target=cli_util.open_browser, args=(first,), daemon=True).start()
 
 
-def _warm_up() -> None:
-    """Load the kernels while the browser is still opening."""
-    gc.freeze()  # the libraries stay for good, so collections need not pause to scan them
-    warm_up()
-    time.sleep(_FIRST_PICTURE)
-    from forest_core.analysis.warming import warm_up_analyses
+def import_app() -> None:
+    """One thread at a time: two that import the same packages can meet half-made modules."""
+    with _importing:
+        for module in ("forest_ui.frame", "forest_ui.sidebar", "forest_ui.page"):
+            import_module(module)
 
-    warm_up_analyses()
+
+def _warm_up() -> None:
+    """Load the libraries and kernels while the browser is still opening."""
+    gc.disable()
+    try:
+        import_app()
+    finally:
+        gc.freeze()  # the libraries stay for good, so collections need not pause to scan them
+        gc.enable()
+    import_module("forest_core.engine").warm_up()
+    time.sleep(_FIRST_PICTURE)
+    import_module("forest_core.analysis.warming").warm_up_analyses()

@@ -7,11 +7,15 @@ const bar = element("progress", { max: 1, "aria-label": "Progress" });
 const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
 const pill = element("div", { class: "fx-status", role: "status" }, words, bar, stop);
 
+// Plotly takes a moment to load, so that starts when the pointer heads for another page.
+document.addEventListener("pointerover", ({ target }) => {
+  if (target.closest?.("[data-testid=stTopNavLink]")) import("./chart.js");
+});
+
 function showStatus(root, status) {
   if (!pill.isConnected) root.append(pill);
   pill.hidden = !status;
   if (!status) return;
-  import("./chart.js"); // Plotly takes a moment to load, and the user is waiting anyway
   words.textContent = status.text;
   stop.hidden = !status.stoppable;
   if (status.share === null) bar.removeAttribute("value");

@@ -2,26 +2,36 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from forest_core.engine import Forest
+from forest_core.tables.features import Floats
 from forest_ui import text, theme
 
 _MARKED_TREES = 40
 
 
+def errors_in_units(forest: Forest) -> tuple[Floats, float, str]:
+    """The curve and the baseline, as shares wrong or as RMSE, and the baseline's name."""
+    dataset, error = forest.dataset, forest.oob_curve.error
+    if not dataset.is_classification:
+        return np.sqrt(error), math.sqrt(dataset.baseline_error), "Always answering the average"
+    commonest = text.shorten(dataset.target.show(dataset.baseline_answer))
+    return error, dataset.baseline_error, f"Always answering {commonest}"
+
+
 def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, Any]:
     """A Plotly figure as a dict. The axis runs to `last_tree`, to hold still while trees arrive."""
-    dataset, error, scored = forest.dataset, forest.oob_curve.error, forest.oob_curve.scored
+    dataset, scored = forest.dataset, forest.oob_curve.scored
     last_tree = max(last_tree or 0, forest.n_trees)
+    error, baseline, guess = errors_in_units(forest)
     if dataset.is_classification:
-        baseline, title, shown = dataset.baseline_error, "Rows wrong", "%{y:.1%} wrong"
-        guess = text.plotly_text(text.shorten(dataset.target.show(dataset.baseline_answer)))
+        title, shown = "Rows wrong", "%{y:.1%} wrong"
     else:
-        error, baseline = np.sqrt(error), float(np.sqrt(dataset.baseline_error))
-        title, shown, guess = "Typical miss (RMSE)", "off by %{y:,.4~r}", "the average"
+        title, shown = "Typical miss (RMSE)", "off by %{y:,.4~r}"
     curve = {
         "type": "scatter",
         "name": "OOB error",
@@ -37,7 +47,7 @@ def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, 
     }
     always = {
         "type": "scatter",
-        "name": f"Always answering {guess}",
+        "name": text.plotly_text(guess),
         "x": [0, last_tree + 1],
         "y": [baseline, baseline],
         "mode": "lines",

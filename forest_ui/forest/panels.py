@@ -7,14 +7,13 @@ from typing import Any
 
 from forest_core.analysis.ballot import row_ballot
 from forest_core.engine import Forest, node_stats
-from forest_ui import text
+from forest_ui import theme
 from forest_ui.diagrams import PANEL
 from forest_ui.diagrams.widget import tree_diagram
-from forest_ui.figures.oob import oob_curve_figure
+from forest_ui.figures.oob import errors_in_units
 from forest_ui.forest.verdict import rows_scored, show_error, why_unscored
 from forest_ui.glossary import help_for
-from forest_ui.page import chart, component, memo, workspace
-from forest_ui.state.cache import identity
+from forest_ui.page import component, memo, workspace
 from forest_ui.state.draws import Draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 
@@ -81,13 +80,21 @@ def error(forest: Forest, last_tree: int) -> None:
     else:
         about = why_unscored(forest)
     _heading(4, "Left-out rows test the forest", about, "OOB error")
-    chart(
-        oob_curve_figure(forest, last_tree),
-        key="forest_error",
-        alt=f"OOB error as trees are added, up to {text.count(forest.n_trees, 'tree')}. {about}",
-        on_click=lambda click: space.select(tree=round(click.x) - 1),
-        view=identity(forest.dataset),
-    )
+    errors, baseline, guess = errors_in_units(forest)
+    is_share = forest.dataset.is_classification
+    data = {
+        "errors": errors,
+        "scored": curve.scored,
+        "nRows": forest.dataset.n_rows,
+        "baseline": baseline,
+        "share": is_share,
+        "lastTree": last_tree,
+        "tree": _selected_tree(forest),
+        "names": {"error": "Rows wrong" if is_share else "Typical miss (RMSE)", "baseline": guess},
+        "colours": {"error": theme.ACCENT, "baseline": theme.MUTED},
+        "height": 300,
+    }
+    component("shell/curve.js", data, key="forest_error", on_event=lambda e: space.select(**e))
 
 
 def _heading(

@@ -10,6 +10,7 @@ import streamlit as st
 from forest_ui.glossary import help_for
 from forest_ui.state.url import LARGEST_COUNT
 from forest_ui.state.workspace import Workspace
+from forest_ui.widgets.choices import balance_switch
 from forest_ui.widgets.controls import controlled
 
 _ALWAYS_IN_VIEW = {"max_features", "max_samples", "seed"}
@@ -48,14 +49,7 @@ def _controls(space: Workspace) -> None:
     setting(st.toggle, "Draw with replacement", "bootstrap", "Bootstrap sample")
     setting(st.toggle, "Features once per tree", "features_per_tree", "Features per tree")
     if space.dataset.is_classification:
-        controlled(
-            st.toggle,
-            "Balanced classes",
-            current=space.settings.class_weight == "balanced",
-            on_change=lambda on: space.change_settings(class_weight="balanced" if on else None),
-            key="setting_class_weight",
-            help=help_for("Balanced classes"),
-        )
+        balance_switch("setting_class_weight")
         measures = {"options": ["gini", "entropy"], "format_func": str.capitalize}
         setting(st.radio, "Impurity", "criterion", "Impurity", horizontal=True, **measures)
     unlimited = {"value": None, "placeholder": "No limit"}

@@ -14,7 +14,7 @@ def picture(app, panel):
 
 
 def curve(app):
-    return app.chart("forest_error").evaluate("plot => plot.data[0].y")
+    return app.page.locator(".st-key-forest_error .fx-root").evaluate("root => root.data.errors")
 
 
 def n_trees(app):
@@ -95,5 +95,5 @@ def test_regression_shows_the_mean_and_follows_the_theme(app):
     app.open(table="penguins", target="body_mass_g", trees=10)
     assert "Typically off by" in app.answer and "All 10 trees: mean" in picture(app, "votes")
     app.page.emulate_media(color_scheme="dark")
-    label = app.chart("forest_error").locator(".xtitle")
-    expect(label).to_have_css("fill", "rgb(231, 237, 233)", timeout=30_000)
+    ink = "document.querySelector('.st-key-forest_error .fx-root').pen.ink === '#e7ede9'"
+    app.page.wait_for_function(ink)
