@@ -44,6 +44,8 @@ def decided(judged: Judged, threshold: Threshold | None) -> Judged:
 
 def default_positive(dataset: Dataset) -> int:
     """The class that people look for: the rarest, and the last of equally rare ones."""
+    if not dataset.is_classification:
+        return 0
     sizes = np.where(dataset.class_sizes > 0, dataset.class_sizes, dataset.n_rows + 1)
     return int(np.flatnonzero(sizes == sizes.min())[-1])
 

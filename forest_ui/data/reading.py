@@ -73,7 +73,7 @@ def show_remarks(remarks: Iterable[Remark]) -> None:
 
 def show_refused(space: Workspace, file: RefusedFile) -> None:
     """Other choices may mend a file that could not be used."""
-    top = slow(None, ("peek", file), lambda: peek(file.data, file.choices), label=None)
+    top = slow(file, "peek", lambda: peek(file.data, file.choices), label=None)
     if top is None or not top.rows:
         return
 

@@ -118,13 +118,12 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
         "rewards memorising, and favours columns with many different values."
     )
     values = np.array([len(feature.values) for feature in dataset.features])
+    suspect = (values > max(10, np.median(values))) & (impurity >= np.median(impurity))
+    clear = set(found.clear.tolist())
     flattered = [
         group[0]
         for place, group in enumerate(found.groups)
-        if len(group) == 1
-        and place not in found.clear
-        and values[group[0]] > max(10, np.median(values))
-        and impurity[group[0]] >= np.median(impurity)
+        if len(group) == 1 and place not in clear and suspect[group[0]]
     ]
     if not flattered or not found.scored:
         return general

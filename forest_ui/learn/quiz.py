@@ -36,8 +36,16 @@ def highest(names: Sequence[str], values: Sequence[float]) -> Quiz:
     ranked = sorted(range(len(names)), key=lambda i: -values[i])
     offered = sorted(ranked[:_MOST_CHOICES])
     right = (place for place, i in enumerate(offered) if values[i] == values[ranked[0]])
-    return Quiz(frozenset(right), [text.md(text.shorten(names[i], 24)) for i in offered])
+    return Quiz(frozenset(right), button_labels([names[i] for i in offered], 24))
 
 
 def about(share: float) -> str:
     return f"About {share:.0%}"
+
+
+def button_labels(names: Sequence[str], length: int) -> list[str]:
+    """Short Markdown, numbered where it would repeat: Streamlit tells buttons by their labels."""
+    labels = [text.md(text.shorten(name, length)) for name in names]
+    if len(set(labels)) == len(labels):
+        return labels
+    return [f"({place}) {label}" for place, label in enumerate(labels, 1)]

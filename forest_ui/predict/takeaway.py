@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from functools import partial
 
 import streamlit as st
@@ -16,10 +15,10 @@ from forest_ui import text
 from forest_ui.page import note, workspace
 from forest_ui.predict.downloads import download, file_name
 from forest_ui.predict.results import current_order
-from forest_ui.quality.choices import current_positive
+from forest_ui.quality.choices import current_positive, tuning_caution
 from forest_ui.quality.scoring import opinion_of
 from forest_ui.report import LISTED_ROWS, Listing, Subject, write_report
-from forest_ui.widgets.choices import choice, recall
+from forest_ui.widgets.choices import choice
 
 
 def report_card(
@@ -39,10 +38,10 @@ def report_card(
             "names columns, categories and the values at which trees split.",
         )
         listing = Listing(scored, noun, current_order(scored)) if with_rows and scored else None
-        tuned, opinion, positive = recall("tuned"), opinion_of(forest), current_positive()
-        fair = tuned["fair"] if tuned and tuned["settings"] == asdict(forest.settings) else None
+        opinion, positive = opinion_of(forest), current_positive()
+        tuned = tuning_caution(forest.settings)
         subject = Subject(
-            space.table, space.plan, forest, space.tree, threshold, positive, opinion, fair
+            space.table, space.plan, forest, space.tree, threshold, positive, opinion, tuned
         )
         button, status = st.container(), st.container()
         with button:
@@ -51,7 +50,7 @@ def report_card(
                 file_name(space.table.name, "-report.html"),
                 partial(write_report, subject, listing),
                 owner=(forest, opinion, listing and listing.scored),
-                inputs=(space.tree, threshold, positive, fair, listing and listing.order),
+                inputs=(space.tree, threshold, positive, tuned, listing and listing.order),
                 doing="Writing",
                 status=status,
                 width="stretch",

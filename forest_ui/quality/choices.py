@@ -6,6 +6,7 @@ import streamlit as st
 
 from forest_core.analysis.decisions import Threshold, default_positive
 from forest_core.analysis.folds import Scheme, time_columns
+from forest_core.engine import Settings
 from forest_ui.page import workspace
 from forest_ui.widgets.choices import choice, one_of, recall, remember
 
@@ -31,6 +32,20 @@ def current_positive() -> int:
     if threshold is not None:
         return threshold.positive
     return int(recall("positive", default_positive(workspace().dataset)))
+
+
+def set_tuned(settings: Settings | None, fair_score: str = "") -> None:
+    """Note that a search chose these settings, and what they scored on held-back rows."""
+    remember(tuned=settings and (settings, fair_score))
+
+
+def tuning_caution(settings: Settings) -> str | None:
+    """None unless a search chose these settings."""
+    tuned, fair_score = recall("tuned") or (None, "")
+    if tuned != settings:
+        return None
+    picked = "A search picked these settings on these same rows, which flatters."
+    return f"{picked} {fair_score}".strip()
 
 
 def current_scheme() -> Scheme | None:

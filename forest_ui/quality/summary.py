@@ -1,6 +1,6 @@
 """The top of the Quality page: the answer, what qualifies it, and the main figures."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import streamlit as st
 
@@ -14,7 +14,12 @@ from forest_ui.data.checks import findings
 from forest_ui.glossary import help_for
 from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.quality import wording
-from forest_ui.quality.choices import current_positive, current_threshold, first_date_column
+from forest_ui.quality.choices import (
+    current_positive,
+    current_threshold,
+    first_date_column,
+    tuning_caution,
+)
 from forest_ui.widgets.choices import recall
 
 # A name, its figure, a line under it, and the glossary's term.
@@ -68,9 +73,8 @@ def cautions(first: Assessment, shown: Assessment, opinion: Opinion | None) -> N
             f"The table has dates, in {quote(dates)}. This score lets the forest learn from later "
             "rows: if you will predict the future, get a second opinion by time."
         )
-    tuned = recall("tuned")
-    if tuned and tuned["settings"] == asdict(first.settings):
-        note(f"A search picked these settings on these same rows, which flatters. {tuned['fair']}")
+    if caution := tuning_caution(first.settings):
+        note(caution)
 
 
 def data_warning() -> None:
@@ -120,7 +124,7 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
         ),
     ]
     if (ranking := ranking_of(judged, positive)) is not None:
-        auc, low, high = (f"{min(end, 0.999) if end < 1 else end:.3f}" for end in ranking.auc)
+        auc, low, high = map(wording.show_auc, ranking.auc)
         name = f"AUC for {text.md(text.shorten(ranking.label, 16))}"
         tiles.append((name, auc, f"{low} to {high}; guessing 0.5", "AUC"))
     return tiles

@@ -52,6 +52,11 @@ def show_interval(dataset: Dataset, error: Estimate) -> str:
     return f"{show_error(dataset, error.low)} to {show_error(dataset, error.high)}"
 
 
+def show_auc(auc: float) -> str:
+    """Never rounded up to a perfect 1."""
+    return f"{min(auc, 0.999) if auc < 1 else auc:.3f}"
+
+
 def comparison(gap: Gap) -> str:
     if gap.clearly_lower:
         return "clearly better"

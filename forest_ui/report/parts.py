@@ -22,7 +22,7 @@ class Subject:
     threshold: Threshold | None = None
     positive: int = 0  # the class that the curves are about
     opinion: Opinion | None = None
-    tuned: str | None = None  # the fair score, if a search chose the settings on these same rows
+    tuned: str | None = None  # the caution, if a search chose the settings on these same rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,8 +24,7 @@ def verdict(subject: Subject, assessment: Assessment, findings: list[Finding]) -
     cautions = [finding.message for finding in open_findings if finding.serious]
     cautions += [remark.text for remark in subject.table.reading.remarks if remark.doubtful]
     if subject.tuned:
-        picked = "A search picked these settings on these same rows, which flatters."
-        cautions.append(f"{picked} {subject.tuned}")
+        cautions.append(subject.tuned)
     blocks: list[Block] = [
         Text(wording.headline(assessment), "lead"),
         Text(f"{wording.interval_sentence(assessment)} {wording.source(assessment)}"),
@@ -68,10 +67,8 @@ def _class_scores(judged: Judged, positive: int) -> list[Block]:
         error_row("With each class counted equally", True),
     ]
     if ranking:
-        auc, low, high = ranking.auc
-        rows.append(
-            (f"AUC for {quote(ranking.label)}", f"{auc:.3f}", f"{low:.3f} to {high:.3f}", "0.5")
-        )
+        auc, low, high = map(wording.show_auc, ranking.auc)
+        rows.append((f"AUC for {quote(ranking.label)}", auc, f"{low} to {high}", "0.5"))
     by_class = [
         (
             score.label,

@@ -19,10 +19,10 @@ from forest_ui.trees.choices import choice, choices, one_page
 from forest_ui.trees.figures import MOST_ROOTS, root_figure, root_name
 from forest_ui.trees.focus import FIRST_TAB, TAB_KEY, Focus
 from forest_ui.trees.thumbnail import MOST_SQUARES, thumbnail
+from forest_ui.widgets.choices import recall, remember
 
 _PAGE_SIZE = 12
 _PATIENCE = 0.5
-_ROOT_KEY = "trees_root"
 # Label: (what to sort by, direction)
 _ORDERS = {
     "Tree number": ("number", 1),
@@ -37,7 +37,7 @@ _ORDERS = {
 def show_gallery(focus: Focus) -> None:
     forest = current_forest(partial=False)
     counts = memo(forest, "root counts", lambda: root_counts(forest))
-    root = st.session_state.get(_ROOT_KEY)
+    root = recall("trees_root")
     root = root if root in counts else None
     cards, shares = st.columns([7, 3], gap="medium")
     with shares:
@@ -50,7 +50,7 @@ def show_gallery(focus: Focus) -> None:
             page = one_page(len(trees), _PAGE_SIZE, f"trees_page_{order}_{root}")
             if root is not None:
                 name = md(shorten(root_name(forest.dataset, root), 20))
-                st.button(f"✕ Only {name}", on_click=st.session_state.pop, args=(_ROOT_KEY, None))
+                st.button(f"✕ Only {name}", on_click=lambda: remember(trees_root=None))
         shown = trees[page].tolist()
         owner = tuple(forest.trees[index] for index in shown)
         steps = partial(_cards, forest, shown, threads())
@@ -78,8 +78,8 @@ def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> No
         root_figure(dataset, counts, root),
         key="trees_roots",
         alt=f"How often each feature takes the root. {lead}",
-        on_click=lambda click: st.session_state.update(
-            {_ROOT_KEY: None if click.customdata == root else click.customdata}
+        on_click=lambda click: remember(
+            trees_root=None if click.customdata == root else click.customdata
         ),
     )
     rest = f" {len(counts) - MOST_ROOTS:,} rarer ones are not shown." * (len(counts) > MOST_ROOTS)

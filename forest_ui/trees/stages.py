@@ -13,10 +13,10 @@ from forest_ui.text import count, number
 from forest_ui.trees import wording
 from forest_ui.trees.figures import stages_figure
 from forest_ui.trees.focus import Focus
+from forest_ui.widgets.choices import recall, remember
 
 _SLIDER_STOPS = 100
 _ORDER = "The most useful split is shown first. Any order ends in the same tree."
-_GROWN_KEY, _KEPT_KEY = "trees_splits_made", "trees_leaves_kept"
 
 
 def show_growth(focus: Focus) -> None:
@@ -24,11 +24,11 @@ def show_growth(focus: Focus) -> None:
     if stages is None:
         return
     last = len(stages.order)
-    stage = min(st.session_state.get(_GROWN_KEY, 1), last)
+    stage = min(recall("trees_splits_made", 1), last)
     newest = int(stages.order[stage - 1]) if stage else None
 
     def go(stage: int) -> None:
-        st.session_state[_GROWN_KEY] = stage
+        remember(trees_splits_made=stage)
 
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:
@@ -58,16 +58,16 @@ def show_pruning(focus: Focus) -> None:
     if stages is None or stages.alphas is None:
         return
     leaves, last, best = stages.n_leaves, len(stages.n_splits) - 1, stages.best
-    wanted = st.session_state.get(_KEPT_KEY) or leaves[-1]
+    wanted = recall("trees_leaves_kept") or leaves[-1]
     stage = int(np.searchsorted(leaves, wanted, side="right")) - 1
     alpha = float(stages.alphas[stage])
 
     def keep(n_leaves: int) -> None:
-        st.session_state[_KEPT_KEY] = None if n_leaves == leaves[-1] else n_leaves
+        remember(trees_leaves_kept=None if n_leaves == leaves[-1] else n_leaves)
 
     def prune_forest() -> None:
         workspace().change_settings(ccp_alpha=alpha)
-        st.session_state[_KEPT_KEY] = None
+        remember(trees_leaves_kept=None)
 
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:

@@ -17,7 +17,7 @@ from forest_core.analysis.search import (
 from forest_core.engine import Settings
 from forest_core.tables import TableError
 from forest_ui.page import Click, chart, controlled, memo, note, watched, workspace
-from forest_ui.quality.choices import current_scheme, scheme_controls
+from forest_ui.quality.choices import current_scheme, scheme_controls, set_tuned
 from forest_ui.quality.parts import Contender, contest_figure
 from forest_ui.quality.wording import comparison, show_error
 from forest_ui.tune import wording
@@ -180,5 +180,4 @@ def _use(search: Search, cell: Cell) -> None:
     space = workspace()
     space.change_settings(**asdict(search.grid.apply(cell, space.settings)))
     fair = wording.final_figures(search, search.final) if search.final else ""
-    tuned = {"settings": asdict(space.settings), "fair": fair}
-    remember(tuned=None if cell == search.start_cell else tuned)
+    set_tuned(None if cell == search.start_cell else space.settings, fair)

@@ -97,3 +97,9 @@ def test_blank_answers_missing_columns_and_stale_downloads(app, fetch):
     assert pd.read_csv(fetch(app, "Download CSV"))["Predicted grade"].tolist() == [MARKUP]
     app.set_slider("Number of trees", 1)
     assert pd.read_csv(fetch(app, "Download CSV"))["Vote share: low"][0] in (0, 1)
+
+
+def test_negative_and_huge_targets_are_predicted(app):
+    rows = "".join(f"{i % 7},{i % 3},{(i % 7 - 3) * 10**12 + i}\n" for i in range(40))
+    app.open("/predict").upload("profits.csv", f"size,region,profit\n{rows}")
+    assert "40 training rows" in app.answer and "on average" in app.answer

@@ -5,6 +5,7 @@ import pytest
 
 from forest_ui import glossary
 from forest_ui.learn import quiz, script
+from forest_ui.learn.quiz import highest
 
 ROOT = Path(__file__).parents[2]
 
@@ -55,3 +56,8 @@ def test_a_quiz_offers_the_winners_among_many_and_accepts_each_of_a_tie():
     asked = quiz.highest(list("abcdefgh"), [1, 2, 3, 4, 5, 0, 9, 9])
     assert [asked.choices[i].strip("` ") for i in sorted(asked.right)] == ["g", "h"]
     assert len(asked.choices) == 5
+
+
+def test_guesses_whose_names_begin_alike_stay_apart():
+    quiz = highest([f"How satisfied were you with the {thing}?" for thing in "AB"], [1, 0])
+    assert len(set(quiz.choices)) == 2

@@ -161,3 +161,9 @@ def test_a_threshold_tuned_on_noise_is_scored_at_chance(make):
         flattered.append(counts_of(decided(judged, suggestion.threshold), 1).merit("balance"))
     assert np.mean(flattered) > 0.53
     assert 0.45 < np.mean(fair) < 0.515
+
+
+@pytest.mark.parametrize("scale", [1, 1e15])
+def test_a_numeric_target_is_never_counted_as_classes(make, scale):
+    dataset = make(shares=None)
+    assert default_positive(replace(dataset, y=dataset.y * scale)) == 0

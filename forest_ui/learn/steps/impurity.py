@@ -9,7 +9,7 @@ from forest_core.engine import impurity
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
 from forest_ui.learn import figures, pictures, tables
-from forest_ui.learn.quiz import Outcome, highest, nearest, scripted
+from forest_ui.learn.quiz import Outcome, button_labels, highest, nearest, scripted
 from forest_ui.learn.stage import Dial, Stage
 
 _JAR = 10
@@ -116,7 +116,8 @@ def _question(stage: Stage, games: Dataset, index: int, criterion: str) -> tuple
     levels = [feature.show(value) for value in values]
     chosen = levels[-1:]
     if len(levels) > 2:
-        pills = {"selection_mode": "multi", "format_func": lambda s: text.md(text.shorten(s, 10))}
+        labels = dict(zip(levels, button_labels(levels, 10), strict=True))
+        pills = {"selection_mode": "multi", "format_func": labels.get}
         kind, more = (st.pills, pills) if len(levels) <= _MOST_PILLS else (st.multiselect, {})
         chosen = stage.widget(kind, f"levels{index}", "Is one of", chosen, options=levels, **more)
     codes = [values[levels.index(level)] for level in chosen]
