@@ -21,7 +21,8 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 def call(*command: str, folder: Path = ROOT) -> None:
     paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-    status = subprocess.call(command, cwd=folder, env=dict(os.environ, PYTHONPATH=paths))
+    env = dict(os.environ, PYTHONPATH=paths, PYTHONDONTWRITEBYTECODE="")
+    status = subprocess.call(command, cwd=folder, env=env)
     if status:
         sys.exit(status)
 

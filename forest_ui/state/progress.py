@@ -11,7 +11,7 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_ui.state.cache import identity
-from forest_ui.state.growth import TooBigError
+from forest_ui.state.growth import Growth, TooBigError
 from forest_ui.state.jobs import Job, Report, Steps
 from forest_ui.state.session import stop_page, this_run, workspace
 from forest_ui.widgets.prose import note
@@ -46,15 +46,26 @@ def current_forest(*, partial: bool = True) -> Forest:
         except TooBigError as error:
             st.error(str(error))
             stop_page()
-        if growth.job is not None and growth.running:
-            growth.job.wait(_PATIENCE)
-            wait_for(growth.job, _PATIENCE_FOR_FIRST_TREE - _PATIENCE, lambda: growth.n_grown > 0)
+        _wait_for_trees(growth, space.n_trees)
         run.n_shown = min(growth.n_grown, space.n_trees)
         run.busy |= run.n_shown < space.n_trees
     if run.n_shown < (1 if partial else space.n_trees):
         note("This fills in as soon as the trees are grown.", "info")
         stop_page()
     return growth.forest(run.n_shown)
+
+
+def _wait_for_trees(growth: Growth, n_trees: int) -> None:
+    """Wait for the first tree, and for the rest only while they look like arriving in time."""
+    began, had = time.monotonic(), growth.n_grown
+
+    def enough() -> bool:
+        waited = (time.monotonic() - began) / _PATIENCE
+        share = (growth.n_grown - had) / max(1, n_trees - had)
+        return growth.n_grown > 0 and waited > 0.4 + share
+
+    if growth.job is not None:
+        wait_for(growth.job, _PATIENCE_FOR_FIRST_TREE, enough)
 
 
 def wait_for(job: Job[Any], seconds: float, enough: Callable[[], bool] = lambda: False) -> None:

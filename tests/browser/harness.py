@@ -45,7 +45,8 @@ class Server:
             self.process = subprocess.Popen(
                 [*command, *map(str, arguments), "--port", str(port), "--no-browser"],
                 cwd=ROOT,
-                env=os.environ | (env or {}),
+                # Users have compiled modules on disk, and without them every start is slow.
+                env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (env or {}),
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )

@@ -3,6 +3,7 @@ import time
 
 import numpy as np
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server
@@ -82,3 +83,21 @@ def test_growth_shows_progress_and_ends_on_stop_or_when_the_tab_closes(app):
     expect(status).to_be_visible()
     app.page.close()
     assert goes_idle(app.server)
+
+
+def test_a_chart_keeps_its_zoom_when_a_slider_moves(app):
+    app.open("/quality", table="diabetes", trees=10)
+    plot = app.page.locator(".fx-chart").first
+    plot.scroll_into_view_if_needed()
+    box, mouse = plot.locator(".nsewdrag").first.bounding_box(), app.page.mouse
+    state = "plot => [plot._fullLayout.xaxis.range, JSON.stringify(plot.data)]"
+    whole, _ = plot.evaluate(state)
+    mouse.move(box["x"] + 20, box["y"] + 20)
+    mouse.down()
+    mouse.move(box["x"] + 120, box["y"] + 120, steps=4)
+    mouse.up()
+    app.settle()
+    zoomed, points = plot.evaluate(state)
+    app.set_slider("Number of trees", 20)
+    kept, new_points = plot.evaluate(state)
+    assert whole != zoomed and kept == pytest.approx(zoomed) and new_points != points
