@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
+import sys
 import weakref
 from pathlib import Path
 
@@ -28,6 +31,13 @@ def free_memory() -> int:
     """The bytes that this process may still take."""
     unused = TOTAL_MEMORY - psutil.Process().memory_info().rss
     return min(psutil.virtual_memory().available, unused)
+
+
+def return_memory() -> None:
+    """Hand freed memory back to the system; on Linux the allocator would keep most of it."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def cache_limit() -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -59,7 +58,7 @@ class _Seat:
 def _close(session_id: str) -> None:
     if not get_instance().is_active_session(session_id):
         get_instance().close_session(session_id)
-        asyncio.get_running_loop().call_soon(gc.collect)
+        asyncio.get_running_loop().call_soon(machine.return_memory)
 
 
 @st.cache_resource(scope="session", on_release=_Seat.leave, show_spinner=False)

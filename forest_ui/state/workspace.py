@@ -13,7 +13,7 @@ from forest_core.engine import Grower, Settings, default_settings
 from forest_core.tables import Plan, ReadChoices, Table, TableError
 from forest_core.tables.encoding import Dataset
 from forest_ui.state import machine
-from forest_ui.state.cache import Cache, identity
+from forest_ui.state.cache import Cache
 from forest_ui.state.growth import Growth
 from forest_ui.state.jobs import Job
 from forest_ui.state.loading import Loaded, load_file, reload
@@ -44,7 +44,8 @@ class Workspace:
     """A change of table or plan is loaded in the background, and takes effect only if it works."""
 
     def __init__(self, loaded: Loaded) -> None:
-        self.cache = Cache(machine.cache_limit)
+        self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
+        self._earlier_growths = Cache(lambda: machine.cache_limit() // 4)
         self.jobs: dict[Hashable, Job[Any]] = {}
         self.n_trees = DEFAULT_TREES
         self.tree = 0
@@ -131,8 +132,8 @@ class Workspace:
             if growth is not None:
                 growth.stop()
                 if growth.nbytes < machine.cache_limit() // 4:
-                    self.cache.put((Growth, identity(self.dataset), growth.settings), growth)
-            cached = self.cache.pop((Growth, identity(self.dataset), self.settings))
+                    self._earlier_growths.put(growth.settings, growth)
+            cached = self._earlier_growths.pop(self.settings)
             grower = self.loaded.saved
             if grower is None or grower.settings != self.settings:
                 grower = Grower(self.dataset, self.settings)
@@ -215,6 +216,7 @@ class Workspace:
                 job.stop()
         self.jobs = {}
         self.growth = None
+        self._earlier_growths.clear()
         self.cache.clear()
 
     def _revise(
@@ -248,6 +250,7 @@ class Workspace:
         if self.growth is not None:
             self.growth.stop()
         self.growth = None
+        self._earlier_growths.clear()
         self.loaded = loaded
         self.own = self.own if loaded.example else loaded
         self.values = dict(loaded.values)
