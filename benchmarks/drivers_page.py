@@ -4,40 +4,30 @@ python -m benchmarks.drivers_page [--repeats N]
 """
 
 import argparse
-import statistics
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from benchmarks.browser import TABLES, tab, timed
+from benchmarks.browser import TABLES, timed
+from benchmarks.tours import (
+    ANSWER_MS,
+    COMPLETE_MS,
+    Gesture,
+    Gestures,
+    median_visit,
+    page_link,
+    time_to_answer,
+)
 from forest_ui.drivers.shared import TABS
-from tests.browser.harness import App, Server, chromium
-
-ANSWER_MS, COMPLETE_MS = 1000, 3000
-
-# Notes the first frame in which the opening sentence names the drivers.
-WATCH_ANSWER = """() => {
-  window.answered = null;
-  const frame = () => {
-    const sentence = document.querySelector(".fx-answer")?.textContent ?? "";
-    if (sentence.includes("relies most on")) window.answered = performance.now() - window.began;
-    else requestAnimationFrame(frame);
-  };
-  frame();
-}"""
+from tests.browser.harness import App
 
 
-def gestures(app: App) -> Iterator[tuple[str, Callable[[], object]]]:
+def gestures(app: App) -> Gestures:
     page = app.page
 
-    def option(box: str) -> Callable[[], object]:
+    def option(box: str) -> Gesture:
         page.get_by_role("combobox", name=box, exact=True).click()
         return page.get_by_role("option").nth(2).click
 
-    yield (
-        "Open the page",
-        page.get_by_test_id("stTopNavLink").filter(has_text="Drivers").first.click,
-    )
     for name in (*TABS[1:], TABS[0]):
         yield name, page.get_by_role("tab", name=name).click
         if name == "How a column acts":
@@ -48,23 +38,21 @@ def gestures(app: App) -> Iterator[tuple[str, Callable[[], object]]]:
             yield f"{name}: next row", up.click
 
 
+def visit(app: App) -> Iterator[tuple[str, float]]:
+    app.open().upload(TABLES / "adult.data")
+    answer, complete = time_to_answer(app, page_link(app, "Drivers"), "relies most on")
+    yield "Its answer", answer
+    yield "Open the page", complete
+    for name, gesture in gestures(app):
+        yield name, timed(app, gesture)[-1]["ms"]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
-    repeats, times = parser.parse_args().repeats, defaultdict(list)
-    with chromium() as browser, Server() as server:
-        for _ in range(repeats):
-            with tab(browser, server) as app:  # a new tab has nothing cached
-                app.open().upload(TABLES / "adult.data")
-                app.page.evaluate(WATCH_ANSWER)
-                for name, gesture in gestures(app):
-                    complete = timed(app, gesture)[-1]["ms"]
-                    if name == "Open the page":
-                        times["Its answer"].append(app.page.evaluate("answered"))
-                    times[name].append(complete)
     missed = 0
-    for name, each in times.items():
-        ms, allowed = statistics.median(each), ANSWER_MS if name == "Its answer" else COMPLETE_MS
+    for name, ms in median_visit(visit, parser.parse_args().repeats).items():
+        allowed = ANSWER_MS if name == "Its answer" else COMPLETE_MS
         print(f"{name:26} {ms:6.0f} ms of {allowed}")
         missed += ms > allowed
     return int(missed > 0)

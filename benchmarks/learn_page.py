@@ -10,6 +10,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.browser import open_table, tab, timed
+from benchmarks.tours import (
+    page_link,
+)
 from forest_ui.learn import script
 from tests.browser.harness import App, Server, chromium
 from tests.browser.lessons import controls, guesses
@@ -23,7 +26,7 @@ def tour(app: App, table: str) -> Iterator[tuple[str, str, float]]:
     """In a fresh session, so that no result comes from the user's cache."""
     for part in script.parts():
         if part.step == 1:
-            opening = app.page.get_by_test_id("stTopNavLink").filter(has_text="Learn").first.click
+            opening = page_link(app, "Learn")
         else:
             opening = partial(app.page.keyboard.press, "PageDown")
         name = f"{part.step}. {part.words.get('name', part.step_title)}"

@@ -4,16 +4,18 @@ python -m benchmarks.predict_page [--repeats N]
 """
 
 import argparse
-import statistics
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.browser import TABLES, tab, timed
-from tests.browser.harness import App, Server, chromium
+from benchmarks.browser import TABLES, timed
+from benchmarks.tours import (
+    median_visit,
+    page_link,
+)
+from tests.browser.harness import App
 
 ADULT = TABLES / "adult.data"
 
@@ -29,7 +31,7 @@ def one_visit(app: App, folder: Path) -> dict[str, float]:
         seconds[name] = time.perf_counter() - began
 
     app.open().upload(ADULT)
-    paints = timed(app, app.page.get_by_test_id("stTopNavLink").filter(has_text="Predict").click)
+    paints = timed(app, page_link(app, "Predict"))
     assert "32,561 training rows" in app.answer
     seconds["Open the page: answer, table and all"] = paints[-1]["ms"] / 1000
     with step("Upload 32,561 new rows, to their answer"):
@@ -51,14 +53,10 @@ def main() -> None:
     repeats = parser.parse_args().repeats
     if not ADULT.exists():
         parser.exit(message="Skipped, as adult.data is not in ../shared/data/tables\n")
-    runs = defaultdict(list)
-    with Server() as server, chromium() as browser, tempfile.TemporaryDirectory() as folder:
-        for _ in range(repeats):
-            with tab(browser, server) as app:
-                for name, seconds in one_visit(app, Path(folder)).items():
-                    runs[name].append(seconds)
-    for name, times in runs.items():
-        print(f"{name:42} {statistics.median(times):5.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        times = median_visit(lambda app: one_visit(app, Path(folder)).items(), repeats)
+    for name, seconds in times.items():
+        print(f"{name:42} {seconds:5.2f} s")
 
 
 if __name__ == "__main__":

@@ -7,35 +7,29 @@ but must show progress within 1 s. --long adds the other models and the search.
 """
 
 import argparse
-import statistics
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from benchmarks.browser import TABLES, tab, timed
-from tests.browser.harness import App, Server, chromium
+from benchmarks.browser import TABLES, timed
+from benchmarks.tours import (
+    ANSWER_MS,
+    COMPLETE_MS,
+    Gesture,
+    median_visit,
+    page_link,
+    time_to_answer,
+)
+from tests.browser.harness import App
 
-ANSWER_MS, COMPLETE_MS = 1000, 3000
 OPENING_WORDS = {"Quality": "had not seen", "Tune": "trees"}
-Step = tuple[str, Callable[[], object]]
-
-# Notes the first frame after the click in which the page has a new opening sentence.
-AWAIT_WORDS = """(words) => {
-  const read = () => document.querySelector(".fx-answer h1")?.textContent ?? "";
-  const before = read();
-  window.answerMs = new Promise((seen) => {
-    const look = () => read() !== before && read().includes(words)
-      ? seen(performance.now() - window.began) : requestAnimationFrame(look);
-    look();
-  });
-}"""
+Step = tuple[str, Gesture]
 
 
 def gestures(app: App, long: bool) -> Iterator[Step]:
     page = app.page
 
     def link(name: str) -> Step:
-        return name, page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click
+        return name, page_link(app, name)
 
     def control(role: str, name: str) -> Step:
         return f"  {name}", page.get_by_role(role, name=name).click
@@ -58,28 +52,26 @@ def gestures(app: App, long: bool) -> Iterator[Step]:
     yield control("tab", "Strength and correlation")
 
 
-def measure(app: App, long: bool) -> Iterator[tuple[str, float, float]]:
+def visit(app: App, long: bool) -> Iterator[tuple[tuple[str, str], float]]:
     app.open().upload(TABLES / "adult.data")
     for name, gesture in gestures(app, long):
         if name in OPENING_WORDS:
-            app.page.evaluate(AWAIT_WORDS, OPENING_WORDS[name])
-        paints = timed(app, gesture)
-        first = app.page.evaluate("answerMs") if name in OPENING_WORDS else paints[0]["ms"]
-        yield name, first, paints[-1]["ms"]
+            first, whole = time_to_answer(app, gesture, OPENING_WORDS[name])
+        else:
+            paints = timed(app, gesture)
+            first, whole = paints[0]["ms"], paints[-1]["ms"]
+        yield (name, "first"), first
+        yield (name, "whole"), whole
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--long", action="store_true")
-    options, runs, missed = parser.parse_args(), defaultdict(list), False
-    with chromium() as browser, Server() as server:
-        for _ in range(options.repeats):
-            with tab(browser, server) as app:
-                for name, *times in measure(app, options.long):
-                    runs[name].append(times)
-    for name, all_times in runs.items():
-        first, whole = map(statistics.median, zip(*all_times, strict=True))
+    options, missed = parser.parse_args(), False
+    times = median_visit(lambda app: visit(app, options.long), options.repeats)
+    for name in dict.fromkeys(name for name, _ in times):
+        first, whole = times[name, "first"], times[name, "whole"]
         slow = first > ANSWER_MS or (name in OPENING_WORDS and whole > COMPLETE_MS)
         print(f"{name:28} first {first:6.0f} ms   complete {whole:6.0f} ms{'   SLOW' * slow}")
         missed |= slow

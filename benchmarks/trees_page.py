@@ -3,10 +3,14 @@
 python -m benchmarks.trees_page [--repeats N] [--table NAME]
 """
 
-from collections.abc import Callable
 from functools import partial
 
-from benchmarks.votes_page import Gestures, time_tours
+from benchmarks.tours import (
+    Gesture,
+    Gestures,
+    open_tab,
+    time_tours,
+)
 from tests.browser.harness import App
 
 
@@ -14,13 +18,10 @@ def gestures(app: App, turn: int) -> Gestures:
     """One tour of the page. Each turn opens another tree, so that nothing comes from a cache."""
     page = app.page
 
-    def open_tab(name: str) -> tuple[str, Callable[[], object]]:
-        return f"Tab: {name}", page.get_by_role("tab", name=name).click
-
-    def button(name: str) -> tuple[str, Callable[[], object]]:
+    def button(name: str) -> tuple[str, Gesture]:
         return name, page.get_by_role("button", name=name, exact=True).click
 
-    yield open_tab("All trees")
+    yield open_tab(app, "All trees")
     sort = page.get_by_role("combobox", name="Sort by")
     sort.click()
     order = ("Highest OOB error", "Fewest leaves", "Lowest OOB error", "Most leaves")[turn % 4]
@@ -38,13 +39,13 @@ def gestures(app: App, turn: int) -> Gestures:
         "Next row",
         page.locator(".st-key-selected_row").get_by_test_id("stNumberInputStepUp").click,
     )
-    yield open_tab("Grow it")
+    yield open_tab(app, "Grow it")
     yield button("Next split")
-    yield open_tab("Prune it")
+    yield open_tab(app, "Prune it")
     yield "Prune a step", partial(app.slider("Leaves kept").press, "ArrowLeft")
-    yield open_tab("Read the leaves")
+    yield open_tab(app, "Read the leaves")
     yield "Pick a leaf", page.locator(".fx-leaves button").nth(1).click
-    yield open_tab("Compare two")
+    yield open_tab(app, "Compare two")
 
 
 if __name__ == "__main__":
