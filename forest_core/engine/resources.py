@@ -48,3 +48,4 @@ def warm_up() -> None:
     dataset = build_dataset(column.to_frame("x"), column, "classification")
     tree = grow_forest(dataset, Settings(), 1).trees[0]
     tree.count_along(node_stats(tree).tied)
+    tree.lineage(0)

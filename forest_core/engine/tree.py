@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels import layout
-from forest_core.engine.kernels.sums import sum_down
+from forest_core.engine.kernels.sums import climb, sum_down
 from forest_core.engine.routing import Visits, visit
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.settings import Settings
@@ -130,10 +130,10 @@ class Tree:
 
     def lineage(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""
-        parent, nodes = self.parent, [int(node)]
-        while nodes[-1]:
-            nodes.append(int(parent[nodes[-1]]))
-        return nodes[::-1]
+        if not 0 <= node < self.n_nodes:
+            raise IndexError(f"This tree has no node {node}.")
+        found = np.empty(node + 1, dtype=np.int64)
+        return list(found[: climb(self.nodes, int(node), found)][::-1].tolist())
 
     def path(self, x: Floats) -> list[Step]:
         """The way to the leaf that answers for one encoded row."""
