@@ -1,7 +1,7 @@
 """What a page needs from the app, in one import."""
 
+from forest_core.analysis.progress import Report
 from forest_ui.navigation import go_to, link_to
-from forest_ui.state.jobs import Report
 from forest_ui.state.machine import threads
 from forest_ui.state.progress import Result, background, current_forest, slow, watched
 from forest_ui.state.session import after, memo, stop_page, workspace

@@ -11,7 +11,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
-from importlib.resources import files
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -24,7 +23,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import cli_util, net_util
 
 from forest_ui.launcher import addresses
-from forest_ui.paths import ASSETS
+from forest_ui.paths import ASSETS, plotly_script
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
 
@@ -50,7 +49,7 @@ def _add_headers(app: ASGIApp) -> ASGIApp:
 
 @cache
 def _packed_plotly() -> bytes:
-    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 1)
+    return gzip.compress(plotly_script(), 1)
 
 
 def _plotly(_: Request) -> Response:

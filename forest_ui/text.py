@@ -3,6 +3,12 @@
 import html
 import math
 import re
+from typing import Any
+
+import pandas as pd
+
+from forest_core.tables.encoding import label_of
+from forest_core.tables.words import count as count
 
 
 def md(text: object) -> str:
@@ -22,6 +28,15 @@ def plotly_text(text: object) -> str:
 
 def shorten(text: str, length: int = 30) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def plotly_label(name: str, length: int = 30) -> str:
+    return plotly_text(shorten(name, length))
+
+
+def cell(value: Any, length: int = 100) -> str:
+    """A cell of a table as short text, which is empty for a blank."""
+    return "" if pd.isna(value) else shorten(label_of(value), length)
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -44,11 +59,6 @@ def percent(share: float, decimals: int = 0) -> str:
     while decimals < 6 and 0 < share < 1 and round(share * 100, decimals) in (0, 100):
         decimals += 1
     return f"{share:.{decimals}%}"
-
-
-def count(n: int, noun: str, plural: str | None = None) -> str:
-    """1 tree, 1,000 trees."""
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
 def size(n_bytes: float) -> str:

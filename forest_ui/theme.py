@@ -1,6 +1,7 @@
 """Colours and marks that read on both the light and the dark theme. Needs no Streamlit."""
 
 import colorsys
+from collections.abc import Sequence
 
 # `chart` swaps these two for the viewer's text and background colours. Elsewhere they are
 # the light theme's.
@@ -40,6 +41,14 @@ def class_mark(index: int) -> str:
 def class_symbol(index: int) -> str:
     """The same shape as a Plotly marker symbol."""
     return _CLASS_SHAPES[index % len(_CLASS_SHAPES)][1]
+
+
+def shade(scale: Sequence[str], position: float) -> str:
+    """The colour at a position from 0 to 1 along a scale of #rrggbb colours."""
+    along = min(max(position, 0), 1) * (len(scale) - 1)
+    low = min(int(along), len(scale) - 2)
+    ends = zip(*(bytes.fromhex(colour[1:]) for colour in scale[low : low + 2]), strict=True)
+    return "#" + bytes(round(a + (along - low) * (b - a)) for a, b in ends).hex()
 
 
 def translucent(colour: str, opacity: float) -> str:

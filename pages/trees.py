@@ -10,7 +10,7 @@ from forest_ui.trees.gallery import show_gallery
 from forest_ui.trees.leaves import show_leaves
 from forest_ui.trees.stages import show_growth, show_pruning
 from forest_ui.trees.why import show_why
-from forest_ui.votes.subject import current_subject, subject_notice
+from forest_ui.widgets.subject import current_subject, subject_notice
 
 TABS = {
     FIRST_TAB: show_why,

@@ -4,12 +4,12 @@ import streamlit as st
 
 from forest_ui.page import answer, current_forest, note
 from forest_ui.quality.choices import current_threshold
-from forest_ui.samples.paging import replayed
 from forest_ui.state.draws import nearby_draws
 from forest_ui.votes import ballot, form, picking, table, wording
 from forest_ui.votes.map import region_map
-from forest_ui.votes.subject import current_subject
 from forest_ui.widgets.choices import open_tab
+from forest_ui.widgets.paging import replayed
+from forest_ui.widgets.subject import current_subject
 
 TILES, TABLE, MAP = "Tree by tree", "Table of votes", "Map of two features"
 

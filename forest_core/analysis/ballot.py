@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.analysis.unseen import Progress, with_progress
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.engine import Forest, Split, Tally, Tree
 from forest_core.engine.routing import visit
 from forest_core.engine.sampling import Counts

@@ -7,15 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.analysis.rerouting import WORD, stump_room, trial_votes
-from forest_core.analysis.unseen import (
-    Progress,
-    scratch,
-    some_rows,
-    tree_sizes,
-    voters_of,
-    with_progress,
-)
+from forest_core.analysis.unseen import scratch, some_rows, tree_sizes, voters_of
 from forest_core.engine import Forest
 from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints

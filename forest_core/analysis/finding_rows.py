@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forest_core.analysis.unseen import Progress, with_progress
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.engine import Forest, Tally
 from forest_core.engine.routing import Visits, visit
 from forest_core.engine.tree import Ints
@@ -16,21 +16,21 @@ from forest_core.tables.features import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class Shortlist:
     """The first few of `total` training rows."""
 
     rows: Ints
     total: int
 
 
-def closest_calls(tally: Tally, most: int = 50) -> Ranking:
+def closest_calls(tally: Tally, most: int = 50) -> Shortlist:
     """The smallest lead of the winner over the runner-up, as a share of the votes."""
     contested = np.flatnonzero(tally.totals.max(axis=1) < tally.voters)
     second, first = np.partition(tally.totals[contested], -2, axis=1)[:, -2:].T
     return _ranked(contested, (first - second) / tally.voters[contested], tally, most)
 
 
-def confident_mistakes(dataset: Dataset, tally: Tally, most: int = 50) -> Ranking:
+def confident_mistakes(dataset: Dataset, tally: Tally, most: int = 50) -> Shortlist:
     """Wrong answers with the largest share of the votes, or the largest misses of a number."""
     wrong = np.flatnonzero((tally.voters > 0) & (tally.prediction != dataset.y))
     if dataset.is_classification:
@@ -41,7 +41,7 @@ def confident_mistakes(dataset: Dataset, tally: Tally, most: int = 50) -> Rankin
     return _ranked(wrong, -badness, tally, most)
 
 
-def widest_spreads(spread: Floats, tally: Tally, most: int = 50) -> Ranking:
+def widest_spreads(spread: Floats, tally: Tally, most: int = 50) -> Shortlist:
     """Regression's closest calls: the rows on which the trees disagree most."""
     split = np.flatnonzero(spread > 0)
     return _ranked(split, -spread[split], tally, most)
@@ -82,7 +82,7 @@ def tally_and_spread(
     return tally, np.where(spread > noise, spread, 0)
 
 
-def search_rows(frame: pd.DataFrame, dataset: Dataset, query: str, most: int = 50) -> Ranking:
+def search_rows(frame: pd.DataFrame, dataset: Dataset, query: str, most: int = 50) -> Shortlist:
     """Training rows in which some cell matches each word, in any column, used or not.
 
     Text matches in part and in any case, a number exactly, and a date from its year on.
@@ -98,7 +98,7 @@ def search_rows(frame: pd.DataFrame, dataset: Dataset, query: str, most: int = 5
     if digits.isdecimal() and len(digits) < 12:
         numbered = np.flatnonzero(dataset.row_numbers == int(digits) - 1)
         rows = np.concatenate([numbered, rows[~np.isin(rows, numbered)]])
-    return Ranking(rows[:most], len(rows))
+    return Shortlist(rows[:most], len(rows))
 
 
 def _matches(column: pd.Series, word: str) -> NDArray[np.bool_]:
@@ -117,10 +117,10 @@ def _matches(column: pd.Series, word: str) -> NDArray[np.bool_]:
     return np.append(hits, False)[codes]
 
 
-def _ranked(rows: Ints, score: Floats, tally: Tally, most: int) -> Ranking:
+def _ranked(rows: Ints, score: Floats, tally: Tally, most: int) -> Shortlist:
     """Lowest score first; among equals, the row with more voters."""
     total = len(rows)
     if total > most:
         near = score <= np.partition(score, most)[most]
         rows, score = rows[near], score[near]
-    return Ranking(rows[np.lexsort((-tally.voters[rows], score))[:most]], total)
+    return Shortlist(rows[np.lexsort((-tally.voters[rows], score))[:most]], total)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forest_core.analysis.scores import Ints
+from forest_core.engine.tree import Ints
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.errors import TableError

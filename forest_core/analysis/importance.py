@@ -9,15 +9,9 @@ from typing import Literal
 
 import numpy as np
 
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.analysis.rerouting import WORD, shuffle_votes
-from forest_core.analysis.unseen import (
-    Progress,
-    Unseen,
-    scratch,
-    some_rows,
-    tree_sizes,
-    with_progress,
-)
+from forest_core.analysis.unseen import Unseen, scratch, some_rows, tree_sizes
 from forest_core.engine import Forest, Tree, node_stats
 from forest_core.engine.threads import in_order, spans
 from forest_core.engine.tree import Ints
@@ -29,6 +23,7 @@ Groups = tuple[tuple[int, ...], ...]
 Measure = Literal["error", "brier"]
 
 MARGIN = 1.96  # standard errors on each side of a 95% interval
+ENOUGH_ROWS = 50_000  # for a page or a report; more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
 _FALSE_ALARMS = 0.005  # low, as the intervals leave out how the forest itself varies with the rows

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.analysis.unseen import Progress, with_progress
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.engine import Forest, Tree
 from forest_core.engine.tree import Ints
 from forest_core.tables.features import Floats

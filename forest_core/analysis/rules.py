@@ -1,11 +1,11 @@
 """The way to a node as a rule, with the questions about each column merged into one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import pairwise
 
 from forest_core.engine import BlankSplit, CategorySplit, NumberSplit, Split, Step, Tree
 from forest_core.tables.encoding import Feature
+from forest_core.tables.words import listing
 
 Answered = tuple[Split, bool]  # a question, and whether the answer was yes
 
@@ -32,11 +32,6 @@ def conditions(tree: Tree, node: int, most_levels: int | None = None) -> list[st
         f"{feature.name} is {_merged(feature, answers, most_levels)}"
         for feature, answers in asked.items()
     ]
-
-
-def listed(words: Sequence[str], conjunction: str) -> str:
-    """For example "a, b or c"."""
-    return f" {conjunction} ".join([", ".join(words[:-1]), words[-1]] if words[1:] else words)
 
 
 def _merged(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
@@ -71,7 +66,6 @@ def _levels(feature: Feature, answers: list[Answered], most_levels: int | None) 
     allowed.difference_update(*(levels for levels, yes in subsets if not yes))
     negated = len(allowed) > len(every - allowed)
     levels = sorted(every - allowed if negated else allowed)
-    names = [feature.labels[level] for level in levels[:most_levels]]
-    if others := len(levels) - len(names):
-        names.append(f"{others:,} more")
-    return "not " * negated + listed(names, "or")
+    names = (feature.labels[level] for level in levels)
+    most = len(levels) if most_levels is None else most_levels
+    return "not " * negated + listing(names, most, joint="or")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.analysis.unseen import Progress, with_progress
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.engine import Forest, Settings, Tree
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.threads import spans

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine import Tally
+from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 
-Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 Z95 = NormalDist().inv_cdf(0.975)

@@ -1,6 +1,5 @@
 """The forest's answers for the rows of a table, and what to know before trusting each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,17 +9,17 @@ from numpy.typing import NDArray
 
 from forest_core.analysis.decisions import Threshold, decide
 from forest_core.analysis.intervals import COVERAGE, Intervals, calibrate
+from forest_core.analysis.progress import Report, unreported
 from forest_core.analysis.validation import Assessment, assess, grow, without_copies
 from forest_core.engine import Forest, Tally
 from forest_core.engine.threads import spans
+from forest_core.engine.tree import Ints
 from forest_core.tables import Table, TableError
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset, Feature, label_of
 from forest_core.tables.features import Floats
 from forest_core.tables.words import agree, quote, quoted
 
-Ints = NDArray[np.int64]
-Progress = Callable[[float], None]
 Cause = Literal["new category", "out of range", "unexpected blank"]
 
 _CELLS = 2**21  # rows x trees between two reports of progress
@@ -83,7 +82,7 @@ def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
 
 
 def score_rows(
-    forest: Forest, table: Table, rows: Ints | None = None, progress: Progress = lambda share: None
+    forest: Forest, table: Table, rows: Ints | None = None, progress: Report = unreported
 ) -> Scored:
     """Let every tree vote on rows that it was not grown on. `progress` may raise to stop."""
     dataset = forest.dataset
@@ -110,9 +109,7 @@ def score_rows(
     )
 
 
-def score_out_of_bag(
-    forest: Forest, table: Table, progress: Progress = lambda share: None
-) -> Scored:
+def score_out_of_bag(forest: Forest, table: Table, progress: Report = unreported) -> Scored:
     """Every row of the training table, with the answers that the forest's score is made of."""
     dataset, n_rows = forest.dataset, len(table.frame)
     assessment = assess(forest, lambda share: progress(share / 2))
@@ -129,9 +126,7 @@ def score_out_of_bag(
     return Scored(dataset, table, np.arange(n_rows), tally, interval, assessment=assessment)
 
 
-def _calibrate_fairly(
-    forest: Forest, assessment: Assessment, progress: Progress
-) -> Intervals | None:
+def _calibrate_fairly(forest: Forest, assessment: Assessment, progress: Report) -> Intervals | None:
     """Errors that copies have flattered would make the intervals too narrow for a new row."""
     if forest.dataset.is_classification:
         return None
@@ -176,7 +171,7 @@ def _require_columns(dataset: Dataset, table: Table) -> None:
         )
 
 
-def _vote(forest: Forest, X: Floats, tally: Tally, progress: Progress) -> Floats:
+def _vote(forest: Forest, X: Floats, tally: Tally, progress: Report) -> Floats:
     """Fill in the tally. Returns the standard deviation of a regression forest's answers."""
     spread = np.zeros(len(X))
     for span in spans(0, len(X), max(1, _CELLS // forest.n_trees)):

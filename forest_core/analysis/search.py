@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from forest_core.analysis.folds import Fold, Splitter
+from forest_core.analysis.progress import Progress, part_of
 from forest_core.analysis.scores import Gap, Judged, gap_between
-from forest_core.analysis.unseen import Progress
-from forest_core.analysis.validation import cross_validate, out_of_bag, part_of
+from forest_core.analysis.validation import cross_validate, out_of_bag
 from forest_core.engine import Settings
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.errors import TableError
@@ -54,6 +54,11 @@ class Grid:
         if self.kind == "max_depth":
             return replace(settings, max_depth=cell.limit)
         return replace(settings, min_samples_leaf=cell.limit or 1)
+
+
+def trees_to_compare(n_trees: int) -> int:
+    """The size of the forests that are grown only to compare settings."""
+    return min(max(n_trees, FEWEST_TREES), MOST_TREES)
 
 
 def spread_of_m(n_features: int, current: int, count: int) -> tuple[int, ...]:
@@ -227,7 +232,7 @@ def plan_search(
     return Search(
         splitter,
         settings,
-        min(max(n_trees, FEWEST_TREES), MOST_TREES),
+        trees_to_compare(n_trees),
         grid_around(splitter.dataset, settings, kind),
         by_folds or splitter.scheme.by != "random",
         equal_classes and splitter.dataset.is_classification,

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.analysis.effects import class_to_show
+from forest_core.analysis.progress import Progress, with_progress
 from forest_core.analysis.rerouting import mark_sides, stump_room
-from forest_core.analysis.unseen import Progress, trees_to_ask, with_progress
+from forest_core.analysis.unseen import trees_to_ask
 from forest_core.engine import Forest, Tree
 from forest_core.engine.kernels.jit import kernel
 from forest_core.engine.kernels.route import BLOCK

@@ -5,13 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.analysis.unseen import (
-    Progress,
-    some_rows,
-    trees_to_ask,
-    voters_of,
-    with_progress,
-)
+from forest_core.analysis.progress import Progress, with_progress
+from forest_core.analysis.unseen import some_rows, trees_to_ask, voters_of
 from forest_core.engine import Forest, Tree
 from forest_core.engine.tree import Ints
 from forest_core.tables.features import Floats

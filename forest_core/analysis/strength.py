@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.scores import Z95, Ints, wilson
-from forest_core.analysis.unseen import Progress, some_rows
-from forest_core.analysis.validation import grow, part_of, without_copies
+from forest_core.analysis.progress import Progress, part_of
+from forest_core.analysis.scores import Z95, wilson
+from forest_core.analysis.unseen import some_rows
+from forest_core.analysis.validation import grow, without_copies
 from forest_core.engine import Forest, Settings
 from forest_core.engine.threads import in_order
+from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 

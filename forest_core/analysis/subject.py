@@ -23,7 +23,7 @@ class Subject:
     @classmethod
     def of_row(cls, dataset: Dataset, row: int) -> "Subject":
         x = dataset.X[row]
-        return cls(dataset, f"row {dataset.row_numbers[row] + 1:,}", x, x, row)
+        return cls(dataset, row_name(dataset, row), x, x, row)
 
     @classmethod
     def of_values(cls, dataset: Dataset, name: str, x: Floats) -> "Subject":
@@ -79,6 +79,11 @@ class Subject:
             and np.isfinite(value)
             and (value < feature.values[0] or value > feature.values[-1])
         ]
+
+
+def row_name(dataset: Dataset, row: int) -> str:
+    """A training row by its place in the table, counted from 1."""
+    return f"row {dataset.row_numbers[row] + 1:,}"
 
 
 def typical_row(dataset: Dataset) -> Floats:

@@ -1,8 +1,5 @@
 """Which trees did not see which rows, for analyses that work through the rows in blocks."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,20 +8,6 @@ from forest_core.engine.kernels.route import BLOCK
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints
 from forest_core.tables.copies import find_copies
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-# Told the share of the work that is done. It may raise to stop the work.
-Progress = Callable[[float], None] | None
-
-
-def with_progress(
-    work: Callable[[Job], Result], jobs: Sequence[Job], n_jobs: int | None, progress: Progress
-) -> Iterator[Result]:
-    for done, result in enumerate(in_order(work, jobs, n_jobs), 1):
-        if progress:
-            progress(done / len(jobs))
-        yield result
 
 
 def some_rows(n_rows: int, most: int | None) -> Ints:

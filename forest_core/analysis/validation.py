@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from forest_core.analysis.folds import Fold, Scheme, Splitter, splitter_for
-from forest_core.analysis.scores import Ints, Judged
-from forest_core.analysis.unseen import Progress
+from forest_core.analysis.progress import Progress, part_of
+from forest_core.analysis.scores import Judged
 from forest_core.engine import Forest, Grower, Settings, Tally, estimate_bytes
 from forest_core.engine.threads import spans
+from forest_core.engine.tree import Ints
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
@@ -142,13 +143,6 @@ def grow(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress)
         if progress:
             progress(count / n_trees)
     return grower.forest(n_trees)
-
-
-def part_of(progress: Progress, place: int, count: int) -> Progress:
-    """The progress of one of `count` equal steps."""
-    if progress is None:
-        return None
-    return lambda share: progress((place + share) / count)
 
 
 def on_equal_terms(one: Assessment, other: Assessment) -> tuple[Judged, Judged]:

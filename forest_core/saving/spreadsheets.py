@@ -14,7 +14,8 @@ from typing import Any
 import pandas as pd
 
 from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Progress, Scored, answer_columns
+from forest_core.analysis.progress import Report, unreported
+from forest_core.analysis.scoring import Scored, answer_columns
 from forest_core.engine.threads import spans
 from forest_core.tables import Table, TableError, original_cells
 from forest_core.tables.encoding import label_of
@@ -43,7 +44,7 @@ class Sheet:
     def header(self) -> list[str]:
         return [*self.cells.columns, *self.answers.columns]
 
-    def steps(self, progress: Progress) -> Iterator[slice]:
+    def steps(self, progress: Report) -> Iterator[slice]:
         for span in spans(0, len(self.cells), max(1, _CELLS_A_STEP // len(self.header))):
             progress(span.start / len(self.cells))
             yield slice(span.start, span.stop)
@@ -62,7 +63,7 @@ def scored_sheet(scored: Scored, threshold: Threshold | None = None) -> Sheet:
     return Sheet(cells, typed, answers, separator, decimal)
 
 
-def to_csv(sheet: Sheet, progress: Progress = lambda share: None) -> bytes:
+def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
     numeric = [column.dtype.kind in "if" for _, column in sheet.typed.items()]
     columns = [_defused(c, n) for (_, c), n in zip(sheet.cells.items(), numeric, strict=True)]
@@ -80,7 +81,7 @@ def to_csv(sheet: Sheet, progress: Progress = lambda share: None) -> bytes:
         return file.getvalue()
 
 
-def to_excel(sheet: Sheet, progress: Progress = lambda share: None) -> bytes:
+def to_excel(sheet: Sheet, progress: Report = unreported) -> bytes:
     """Raises TableError rather than lose what a sheet cannot hold."""
     import xlsxwriter
 

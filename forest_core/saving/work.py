@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Progress
+from forest_core.analysis.progress import Report, unreported
 from forest_core.engine import Settings, Tree
 from forest_core.engine.portable import (
     LEVEL,
@@ -76,7 +76,7 @@ def is_work_file(data: bytes, name: str = "") -> bool:
     return first_member or name.lower().endswith(SUFFIX)
 
 
-def save_work(work: Work, progress: Progress = lambda share: None) -> bytes:
+def save_work(work: Work, progress: Report = unreported) -> bytes:
     """`progress` hears the share done, and may raise to stop."""
     table, dataset, archive = work.table, work.dataset, ArchiveWriter()
     steps = table.frame.shape[1] + len(work.trees)
@@ -112,7 +112,7 @@ def save_work(work: Work, progress: Progress = lambda share: None) -> bytes:
     return archive.finish()
 
 
-def load_work(data: bytes, progress: Progress = lambda share: None) -> Work:
+def load_work(data: bytes, progress: Report = unreported) -> Work:
     """Raises WorkFileError for a file that is damaged, newer than this release, or too large."""
     with _refusing_damage():
         archive = ArchiveReader(data)

@@ -19,12 +19,14 @@ def quote(text: object) -> str:
     return f"“{line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + '…'}”"
 
 
-def listing(items: Iterable[str], most: int = 4, total: int | None = None) -> str:
+def listing(
+    items: Iterable[str], most: int = 4, total: int | None = None, joint: str = "and"
+) -> str:
     """a, b and c; or a, b, c, d and 7 more."""
     shown = list(items)
     hidden = (total or len(shown)) - min(most, len(shown))
     shown = shown[:most] + ([f"{hidden:,} more"] if hidden else [])
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def quoted(items: Iterable[object], most: int = 4, total: int | None = None) -> str:

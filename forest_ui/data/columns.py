@@ -10,7 +10,6 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.tables import Table
-from forest_core.tables.encoding import label_of
 from forest_core.tables.roles import unusable_columns
 from forest_core.tables.summary import summarise_column
 from forest_core.tables.table import KINDS
@@ -21,7 +20,6 @@ from forest_ui.state.workspace import Workspace
 
 _COLUMNS_A_PAGE = 40
 _PREVIEW_ROWS = 50  # from each end
-_PREVIEW_CHARACTERS = 100
 _REMARKS_IN_VIEW = 6
 
 
@@ -123,9 +121,5 @@ def _preview(frame: pd.DataFrame) -> pd.DataFrame:
     if len(frame) > 2 * _PREVIEW_ROWS:
         frame = frame.iloc[[*range(_PREVIEW_ROWS), *range(-_PREVIEW_ROWS, 0)]]
     # Plain values only: a categorical column would send every one of its levels.
-    cells = {name: list(map(_cell, column.tolist())) for name, column in frame.items()}
+    cells = {name: list(map(text.cell, column.tolist())) for name, column in frame.items()}
     return pd.DataFrame(cells, index=frame.index + 1)
-
-
-def _cell(value: Any) -> str:
-    return "" if pd.isna(value) else text.shorten(label_of(value), _PREVIEW_CHARACTERS)

@@ -1,18 +1,15 @@
 """The colour of a node's answer."""
 
-import numpy as np
-
 from forest_core.engine import NodeStats, Tree
-from forest_ui.theme import DIVERGING, MUTED, class_colour
+from forest_ui.theme import DIVERGING, MUTED, class_colour, shade
 
 # Mid-tones only: the palest and darkest shades would vanish on one theme or the other.
-_SCALE = [bytes.fromhex(colour[1:]) for colour in (DIVERGING[0], MUTED, DIVERGING[-1])]
+_SCALE = (DIVERGING[0], MUTED, DIVERGING[-1])
 
 
 def value_colour(position: float) -> str:
     """Blue for 0, through grey, to orange for 1."""
-    channels = (np.interp(position, (0, 0.5, 1), stops) for stops in zip(*_SCALE, strict=True))
-    return "#" + bytes(map(round, channels)).hex()
+    return shade(_SCALE, position)
 
 
 class NodeColours:

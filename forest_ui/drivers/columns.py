@@ -7,6 +7,7 @@ import streamlit as st
 
 from forest_core.analysis.effects import partial_dependence
 from forest_core.analysis.importance import (
+    ENOUGH_ROWS,
     Importance,
     Measure,
     impurity_importance,
@@ -22,19 +23,18 @@ from forest_ui.glossary import help_for
 from forest_ui.page import Click, chart, controlled, note, row_picker, threads
 from forest_ui.widgets.choices import choice, recall, remember
 
-MOST_ROWS = 50_000
 _MOST_LISTED = 200
 _MEASURES = {"error": "By wrong answers", "brier": "By vote shares"}
 _ALONE = -1
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RankedFeatures:
     importance: Importance
     columns: list[int]  # most important first
 
 
-def rank_columns(forest: Forest) -> Ranking | None:
+def rank_columns(forest: Forest) -> RankedFeatures | None:
     """Permutation importance as the user has set it up. None while it is being measured."""
     measure: Measure = recall("drivers_measure", usual_measure(forest.dataset))
     groups, n_jobs = recall("drivers_groups"), threads()
@@ -43,17 +43,17 @@ def rank_columns(forest: Forest) -> Ranking | None:
         forest,
         ("importance", measure, groups),
         lambda progress: permutation_importance(
-            forest, groups, n_jobs, measure=measure, most_rows=MOST_ROWS, progress=progress
+            forest, groups, n_jobs, measure=measure, most_rows=ENOUGH_ROWS, progress=progress
         ),
         "Shuffling each column",
         patience=0.75,
     )
     if found is None:
         return None
-    return Ranking(found, [c for place in found.order for c in found.groups[place]])
+    return RankedFeatures(found, [c for place in found.order for c in found.groups[place]])
 
 
-def what_matters(forest: Forest, ranking: Ranking) -> None:
+def what_matters(forest: Forest, ranking: RankedFeatures) -> None:
     dataset, found, n_jobs = forest.dataset, ranking.importance, threads()
     related, most = None, wording.MOST_BARS
     if found.scored:
@@ -97,7 +97,7 @@ def _related(forest: Forest, order: list[int]) -> Related | None:
     )
 
 
-def _ranking_controls(forest: Forest, ranking: Ranking, related: Related | None) -> int:
+def _ranking_controls(forest: Forest, ranking: RankedFeatures, related: Related | None) -> int:
     """Returns how many bars to show."""
     if forest.dataset.is_classification:
         choice(

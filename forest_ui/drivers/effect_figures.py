@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from forest_core.analysis.effects import Effect, Grid
+from forest_core.analysis.subject import row_name
 from forest_core.analysis.unseen import some_rows
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
 from forest_ui.drivers import wording
-from forest_ui.drivers.figures import Figure, axis_title, label, named_axis
+from forest_ui.drivers.figures import axis_title, label
+from forest_ui.figures.parts import Figure, name_axis
 
 CURVES = 60
 _HEIGHT = 340
@@ -64,7 +66,7 @@ def effect_curve(
             }
         )
     if selected is not None:
-        name = wording.row_name(dataset, selected.rows[0]).capitalize()
+        name = row_name(dataset, selected.rows[0]).capitalize()
         name += "" if selected.out_of_bag else " (seen by every tree)"
         dashed = {"line": {"color": theme.INK, "width": 1.5, "dash": "dash"}, "marker": {"size": 4}}
         traces.append(line(selected.curves[0], name, dashed))
@@ -150,7 +152,7 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         "ygap": 1,
     }
     axes = {
-        axis: named_axis(_names(grid)) | {"title": {"text": label(grid.feature.name, 40)}}
+        axis: name_axis(_names(grid)) | {"title": {"text": label(grid.feature.name, 40)}}
         for axis, grid in (("xaxis", across), ("yaxis", up))
     }
     return {"data": [cells], "layout": axes | {"height": _HEIGHT, "margin": {"t": 8}}}
@@ -170,7 +172,7 @@ def _positions(grid: Grid) -> tuple[list[float], dict[str, Any]]:
     """Where each value goes along the axis, and the axis. A blank stands apart at the right."""
     known = grid.values[np.isfinite(grid.values)]
     if grid.feature.kind == "category" or len(known) < 2:
-        return list(range(len(grid.values))), named_axis(_names(grid))
+        return list(range(len(grid.values))), name_axis(_names(grid))
     x, has_blank = known.tolist(), len(known) < len(grid.values)
     if grid.feature.kind == "number" and not has_blank and len(known) > 7:
         return x, {"zeroline": False}

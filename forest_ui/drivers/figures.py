@@ -8,12 +8,12 @@ import numpy as np
 from forest_core.analysis.importance import MARGIN, Importance
 from forest_core.analysis.shapley import Contributions
 from forest_core.analysis.similarity import RowMap
+from forest_core.analysis.subject import row_name
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
 from forest_ui.drivers import wording
-
-Figure = dict[str, Any]
+from forest_ui.figures.parts import Figure, name_axis
 
 _MOST_PUSHES = 8
 _LABEL = 34
@@ -22,24 +22,18 @@ _LEGEND_CLASSES = 12
 
 
 def label(words: str, length: int = _LABEL) -> str:
-    return text.plotly_text(text.shorten(words, length))
+    return text.plotly_label(words, length)
 
 
 def axis_title(words: str) -> dict[str, str]:
     return {"text": label(words[:1].upper() + words[1:], 60)}
 
 
-def named_axis(names: Sequence[str]) -> dict[str, Any]:
-    """An axis of places 0, 1, ..., since names that look alike or like numbers would merge."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name) for name in names]}
-    return ticks | {"showgrid": False, "zeroline": False, "fixedrange": True}
-
-
 def _bar_layout(names: Sequence[str], x_axis: dict[str, Any], bar_height: int) -> dict[str, Any]:
     return {
         "height": 110 + bar_height * max(len(names), 4),
         "xaxis": {"zerolinecolor": theme.MUTED, "fixedrange": True} | x_axis,
-        "yaxis": named_axis(names) | {"range": [len(names) - 0.5, -0.5], "ticklabelstandoff": 6},
+        "yaxis": name_axis(names) | {"range": [len(names) - 0.5, -0.5], "ticklabelstandoff": 6},
         "showlegend": False,
     }
 
@@ -195,8 +189,7 @@ def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> 
             "name": label(name, 20),
             "marker": {"size": 6 if len(y) > 100 else 12, "opacity": 0.8} | marker,
             "hovertext": [
-                label(f"{wording.row_name(dataset, r)}: {target.show(dataset.y[r])}", 60)
-                for r in rows
+                label(f"{row_name(dataset, r)}: {target.show(dataset.y[r])}", 60) for r in rows
             ],
             "hoverinfo": "text",
         }
@@ -222,7 +215,7 @@ def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> 
                 "x": [place[0]],
                 "y": [place[1]],
                 "mode": "markers+text",
-                "text": [f"<b>{wording.row_name(dataset, row)}</b>"],
+                "text": [f"<b>{row_name(dataset, row)}</b>"],
                 "textposition": "top center",
                 "textfont": {"shadow": "auto"},
                 "cliponaxis": False,

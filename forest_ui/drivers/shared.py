@@ -3,15 +3,16 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
-import pandas as pd
+import numpy as np
 import streamlit as st
 
-from forest_core.analysis.unseen import Progress
+from forest_core.analysis.progress import Progress
 from forest_core.tables.encoding import Dataset
 from forest_ui.drivers import wording
 from forest_ui.page import Click, watched, workspace
 from forest_ui.quality.choices import current_positive
 from forest_ui.widgets.choices import choice
+from forest_ui.widgets.row_tables import by_place, pickable_rows
 
 T = TypeVar("T")
 
@@ -79,30 +80,23 @@ def row_list(
         *facts.items(),
         *((f.name, [wording.cell(f, value) for value in values]) for f, values in shown),
     ]
-    # Keyed by place, since a user's column may also be called Row.
-    frame = pd.DataFrame({str(place): values for place, (_, values) in enumerate(table)})
-    headings = {
-        str(place): st.column_config.Column(name, pinned=place == 0)
-        for place, (name, _) in enumerate(table)
-    }
-    # A new key for new rows, or the old highlight would sit on a different row.
-    key = f"{key}_{hash(tuple(rows))}"
+    frame, headings = by_place(table)
+    headings[frame.columns[0]] = st.column_config.Column("Row", pinned=True)
 
-    def pick() -> None:
-        for place, _ in st.session_state[key].selection.cells:
-            workspace().select(row=rows[place])
-            on_pick()
+    def pick(row: int) -> None:
+        workspace().select(row=row)
+        on_pick()
 
-    st.dataframe(
+    pickable_rows(
         frame,
+        np.array(rows),
+        pick,
+        key=key,
         column_config=headings,
         hide_index=True,
         height=min(height, 31 * len(rows) + 39),
         row_height=31,
-        key=key,
         alt=alt,
-        on_select=pick,
-        selection_mode="single-cell",
     )
     if len(columns) > _COLUMNS_LISTED:
         st.caption(f"Showing the {_COLUMNS_LISTED} most important of {len(columns):,} columns.")

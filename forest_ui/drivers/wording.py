@@ -10,7 +10,9 @@ from forest_core.analysis.oddities import AGAINST, FAR, LEAST_VOTERS, Doubts, Ou
 from forest_core.analysis.related import Related
 from forest_core.analysis.shapley import Contributions
 from forest_core.analysis.similarity import Neighbours
+from forest_core.analysis.subject import row_name
 from forest_core.tables.encoding import Dataset, Feature
+from forest_core.tables.words import listing
 from forest_ui import text
 
 NO_OOB = "Every tree saw every row, so there are no unseen rows to judge the columns on."
@@ -20,23 +22,11 @@ _NAMED = 3
 _INTERACTING = 0.1
 
 
-def listed(names: Sequence[str], most: int = _NAMED) -> str:
-    """A, B and C; or A, B and 5 more."""
-    shown = (
-        list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    )
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
 def group_name(dataset: Dataset, group: Sequence[int], length: int = 200) -> str:
     names = [dataset.features[column].name for column in group]
     if len(names) > 2:
         return f"{text.shorten(names[0], length)} + {len(names) - 1} related"
     return " + ".join(text.shorten(name, length // len(names)) for name in names)
-
-
-def row_name(dataset: Dataset, row: int) -> str:
-    return f"row {dataset.row_numbers[row] + 1:,}"
 
 
 def cell(feature: Feature, value: float) -> str:
@@ -90,7 +80,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         return f"No column clearly drives {dataset.target.name}.", f"{why} {judged}"
 
     names = [group_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
-    then = f", then {listed(names[1:])}" if names[1:] else ""
+    then = f", then {listing(names[1:])}" if names[1:] else ""
     before, after = found.unshuffled, found.unshuffled + found.mean[leaders[0]]
     if not dataset.is_classification:
         rise = f"typical miss (RMSE) from {text.number(before**0.5)} to {text.number(after**0.5)}"
@@ -135,7 +125,7 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
 
 
 def related_note(dataset: Dataset, related: Related) -> str:
-    families = [listed([dataset.features[c].name for c in group], 8) for group in related.families]
+    families = [listing([dataset.features[c].name for c in group], 8) for group in related.families]
     among = (
         f" among the {related.compared} most important"
         if related.compared < dataset.n_features
@@ -152,7 +142,7 @@ def related_note(dataset: Dataset, related: Related) -> str:
 
 def effect_answer(dataset: Dataset, effect: Effect) -> str:
     average, what = effect.average, quantity(dataset, effect.of_class)
-    names = listed([grid.feature.name for grid in effect.grids])
+    names = listing([grid.feature.name for grid in effect.grids])
     if not average.size or (span := float(np.ptp(average))) <= 1e-12 * np.abs(average).max():
         return f"Changing {names} does not move the {what}."
 
@@ -162,7 +152,7 @@ def effect_answer(dataset: Dataset, effect: Effect) -> str:
             f"{grid.feature.name} is {cell(grid.feature, grid.values[place])}"
             for grid, place in zip(effect.grids, places, strict=True)
         ]
-        return f"({amount(average[places], effect.of_class, span)}) when {listed(where)}"
+        return f"({amount(average[places], effect.of_class, span)}) when {listing(where)}"
 
     highest, lowest = at(average.argmax()), at(average.argmin())
     sentence = f"On average, the {what} is highest {highest}, and lowest {lowest}."
@@ -174,7 +164,7 @@ def effect_answer(dataset: Dataset, effect: Effect) -> str:
 
 
 def effect_method(dataset: Dataset, effect: Effect) -> str:
-    names = listed([grid.feature.name for grid in effect.grids])
+    names = listing([grid.feature.name for grid in effect.grids])
     rows = text.count(len(effect.rows), "row")
     if len(effect.rows) < dataset.n_rows:
         rows = f"{len(effect.rows):,} of the {dataset.n_rows:,} rows"
@@ -198,7 +188,7 @@ def effect_caution(dataset: Dataset, column: int, related: Related) -> str:
     others = [a + b - column for a, b, _ in related.pairs if column in (a, b)]
     if not others:
         return ""
-    names = listed([dataset.features[other].name for other in others], 5)
+    names = listing([dataset.features[other].name for other in others], 5)
     return (
         f"{dataset.features[column].name} is strongly related to {names}. Changing it alone makes "
         "rows that may not exist, and can understate its effect."
@@ -219,7 +209,7 @@ def row_answer(dataset: Dataset, row: int, found: Contributions) -> str:
         for c in found.order[:2]
         if found.values[c]
     ]
-    why = f"What moves it most: {listed(pushes)}." if pushes else "No column moves it."
+    why = f"What moves it most: {listing(pushes)}." if pushes else "No column moves it."
     return (
         f"For {row_name(dataset, row)}, the {quantity(dataset, found.of_class)} is {own}, against "
         f"{base} for an average row. {why}"

@@ -47,7 +47,7 @@ def tree(forest: Forest) -> None:
         {"label": "Tree", "value": index + 1, "max": forest.n_trees},
         lambda number: space.select(tree=number - 1),
     )
-    stats = memo(shown, "node stats", lambda: node_stats(shown))
+    stats = memo(shown, "stats", lambda: node_stats(shown))
     tree_diagram(shown, stats, key="forest_tree", path=shown.path(x), form=PANEL, height=300)
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
-
 from forest_core.engine import Forest
 from forest_ui import text
+from forest_ui.measures import error_text
 
 _COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
 
@@ -21,10 +20,10 @@ def verdict(forest: Forest) -> tuple[str, str]:
     if dataset.n_blank_targets:
         detail += f" Left out: {text.count(dataset.n_blank_targets, 'row')} with a blank answer."
     if not dataset.is_classification:
-        off, guess = math.sqrt(error), math.sqrt(dataset.baseline_error)
+        off, guessed = error_text(dataset, error), error_text(dataset, dataset.baseline_error)
         return (
-            f"Typically off by {text.number(off)} on rows it had not seen; "
-            f"always answering the average would be off by {text.number(guess)}.",
+            f"Typically off by {off} on rows it had not seen; "
+            f"always answering the average would be off by {guessed}.",
             detail,
         )
     right, guess = 1 - error, 1 - dataset.baseline_error
@@ -41,9 +40,7 @@ def verdict(forest: Forest) -> tuple[str, str]:
 
 
 def show_error(forest: Forest, error: float) -> str:
-    if forest.dataset.is_classification:
-        return text.percent(error, 1)
-    return f"{text.number(math.sqrt(error))} (RMSE)"
+    return error_text(forest.dataset, error) + " (RMSE)" * (not forest.dataset.is_classification)
 
 
 def rows_scored(forest: Forest) -> str:

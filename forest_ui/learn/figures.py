@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
-
-Figure = dict[str, Any]
+from forest_ui.figures.parts import Figure
+from forest_ui.measures import in_units
 
 
 def line(
@@ -36,11 +36,6 @@ def axis(title: str, low: float | None = None, high: float | None = None, **more
 
 def figure(traces: list[Figure], x: Figure, y: Figure) -> Figure:
     return {"data": traces, "layout": {"xaxis": x, "yaxis": y, "showlegend": True}}
-
-
-def in_units(dataset: Dataset, error: ArrayLike) -> Any:
-    """The share wrong, or the RMSE for a mean squared error."""
-    return np.asarray(error) if dataset.is_classification else np.sqrt(error)
 
 
 def error_name(dataset: Dataset) -> str:

@@ -19,7 +19,7 @@ from forest_core.tables import Plan, prepare, read_table
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui.examples import load_example
-from forest_ui.paths import ASSETS
+from forest_ui.paths import ASSETS, UPCOMING_GAMES
 
 # Chosen because each effect that holds on average over leagues is plain to see in this one.
 _FIRST_LEAGUE = 7
@@ -31,7 +31,7 @@ def saints() -> Dataset:
 
 @cache
 def _upcoming_frame() -> pd.DataFrame:
-    return read_table(ASSETS / "examples" / "saints_upcoming.csv").frame
+    return read_table(UPCOMING_GAMES).frame
 
 
 def upcoming(**changes: str | bool) -> Floats:

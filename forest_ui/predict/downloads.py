@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.analysis.scoring import Progress
+from forest_core.analysis.progress import Report
 from forest_core.tables import TableError
 from forest_ui.page import component, note, watched
 from forest_ui.predict.desk import desk
@@ -33,7 +33,7 @@ def file_name(source: str, ending: str) -> str:
 def download(
     label: str,
     name: str,
-    make: Callable[[Progress], bytes],
+    make: Callable[[Report], bytes],
     *,
     owner: object,
     inputs: Hashable,

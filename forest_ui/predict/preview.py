@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Ints, Scored, answer_columns
+from forest_core.analysis.scoring import Scored, answer_columns
+from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import label_of
 from forest_ui import text
 
@@ -88,7 +89,7 @@ def _plain(column: pd.Series) -> np.ndarray:
     """Numbers, or short text. A categorical would take all its categories to the browser."""
     if column.dtype.kind in "if":
         return column.to_numpy()
-    return np.array(["" if pd.isna(v) else text.shorten(label_of(v), 120) for v in column], object)
+    return np.array([text.cell(value, 120) for value in column], object)
 
 
 def _part(shown: int, total: int, noun: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import streamlit as st
 
 from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Progress, Scored
+from forest_core.analysis.progress import Report
+from forest_core.analysis.scoring import Scored
 from forest_core.engine import Forest
 from forest_core.saving.spreadsheets import Sheet, scored_sheet, to_csv, to_excel
 from forest_ui import theme
@@ -18,6 +19,7 @@ from forest_ui.predict import wording
 from forest_ui.predict.downloads import download, file_name
 from forest_ui.predict.preview import Preview, default_order, orders, preview
 from forest_ui.quality.choices import current_positive
+from forest_ui.widgets.row_tables import pickable_rows
 
 _ROWS, _COLUMNS = 200, 30
 _NOVELTIES_IN_VIEW = 3
@@ -88,10 +90,10 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
 
 
 def _spreadsheet(
-    write: Callable[[Sheet, Progress], bytes],
+    write: Callable[[Sheet, Report], bytes],
     scored: Scored,
     threshold: Threshold | None,
-    progress: Progress,
+    progress: Report,
 ) -> bytes:
     return write(scored_sheet(scored, threshold), progress)
 
@@ -103,22 +105,20 @@ def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:
         config[shown.share] = st.column_config.ProgressColumn(
             format="percent", step=0.001, min_value=0, max_value=1, color=colour, width=150
         )
-    key = f"predict-table-{hash(shown.rows.tobytes())}"
 
-    def select() -> None:
-        for place, _ in st.session_state[key].selection.cells:
-            if shown.rows[place] in scored.dataset.row_numbers:
-                workspace().select_row_number(int(shown.rows[place]) + 1)
+    def select(row: int) -> None:
+        if row in scored.dataset.row_numbers:
+            workspace().select_row_number(row + 1)
 
-    st.dataframe(
+    pickable_rows(
         shown.frame,
+        shown.rows,
+        select if scored.assessment else None,
+        key="predict-table",
         column_config=config,
         height=min(12, len(shown.rows)) * _ROW_HEIGHT + 39,
         row_height=_ROW_HEIGHT,
         placeholder="",
-        key=key,
-        on_select=select if scored.assessment else "ignore",
-        selection_mode="single-cell",
     )
 
 

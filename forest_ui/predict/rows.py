@@ -15,15 +15,15 @@ from forest_core.tables.files.peek import Peek, peek
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
 from forest_ui import text
-from forest_ui.data.reading import _controls, _draw, show_remarks
+from forest_ui.data.reading import show_remarks
 from forest_ui.page import controlled, memo, note, slow, watched, workspace
-from forest_ui.paths import ASSETS
+from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.predict.desk import Rows, Upload, desk
+from forest_ui.widgets.read_choices import draw_control, reading_controls
 from forest_ui.widgets.uploader import file_taker
 
 NOUNS: dict[Rows, str] = {"training": "training row", "blank": "unanswered row", "new": "new row"}
 
-_UPCOMING = ASSETS / "examples" / "saints_upcoming.csv"
 _PATIENCE = 0.7
 
 
@@ -37,7 +37,7 @@ def uploader() -> None:
         if space.example == "saints":
             st.button(
                 "Try three upcoming games",
-                on_click=lambda: mine.take(_UPCOMING.name, _UPCOMING.read_bytes()),
+                on_click=lambda: mine.take(UPCOMING_GAMES.name, UPCOMING_GAMES.read_bytes()),
                 width="stretch",
             )
 
@@ -108,8 +108,8 @@ def reading_details(upload: Upload, table: Table | None) -> None:
         show_remarks(remark for remark in remarks if not _pressing(remark))
         top = slow(None, ("peek", upload.digest, used), lambda: peek(upload.data, used), label=None)
         with st.container(horizontal=True):
-            for control in _controls(top or Peek(), used):
-                _draw(control, upload.choices, used, change, "new")
+            for control in reading_controls(top or Peek(), used):
+                draw_control(control, upload.choices, used, change, "new")
 
 
 def _read(upload: Upload) -> Table | None:

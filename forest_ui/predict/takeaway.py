@@ -17,7 +17,7 @@ from forest_ui.predict.downloads import download, file_name
 from forest_ui.predict.results import current_order
 from forest_ui.quality.choices import current_positive, tuning_caution
 from forest_ui.quality.scoring import opinion_of
-from forest_ui.report import LISTED_ROWS, Listing, Subject, write_report
+from forest_ui.report import LISTED_ROWS, Listing, ReportSubject, write_report
 from forest_ui.widgets.choices import choice
 
 
@@ -40,7 +40,7 @@ def report_card(
         listing = Listing(scored, noun, current_order(scored)) if with_rows and scored else None
         opinion, positive = opinion_of(forest), current_positive()
         tuned = tuning_caution(forest.settings)
-        subject = Subject(
+        subject = ReportSubject(
             space.table, space.plan, forest, space.tree, threshold, positive, opinion, tuned
         )
         button, status = st.container(), st.container()

@@ -7,9 +7,10 @@ import numpy as np
 
 from forest_core.analysis.decisions import Counts, Ranking
 from forest_core.analysis.mistakes import ClassScore
-from forest_core.analysis.scores import Ints
+from forest_core.engine.tree import Ints
 from forest_ui import text, theme
-from forest_ui.quality.parts import Figure, axis, label, named_axis, outline, reference, whiskers
+from forest_ui.figures.parts import Figure
+from forest_ui.quality.parts import axis, named_axis, outline, reference, whiskers
 from forest_ui.quality.wording import percent
 
 _MOST_POINTS = 400
@@ -27,7 +28,7 @@ def confusion_figure(
     """Right answers are green and mistakes orange, deeper as they take more of their class."""
     n = len(labels)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
-    names = [label(name, 16) for name in labels]
+    names = [text.plotly_label(name, 16) for name in labels]
     hover = [
         [
             f"Actually {actual}, answered {answer}<br>{text.count(table[a, b], 'row')}: "
@@ -80,7 +81,7 @@ def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
         "width": 0.6,
         "marker": {"color": [theme.class_colour(score.place) for score in errors]},
         "hovertext": [
-            f"{label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
+            f"{text.plotly_label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
             f"95% interval {percent(error.low)} to {percent(error.high)}<br>"
             f"Recall {percent(1 - error.value)}, precision {percent(score.precision)}"
             for score, error in errors.items()
@@ -88,7 +89,7 @@ def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
         "hoverinfo": "text",
     }
     names = [
-        f"{label(s.label, 16)} {theme.class_mark(s.place)} "
+        f"{text.plotly_label(s.label, 16)} {theme.class_mark(s.place)} "
         + (f"<b>{percent(s.error.value)}</b>" if s.error else "none scored")
         for s in scores
     ]
@@ -179,7 +180,7 @@ def _curve(
 def _class_line(ranking: Ranking) -> dict[str, Any]:
     return {
         "type": "scatter",
-        "name": label(ranking.label),
+        "name": text.plotly_label(ranking.label),
         "line": {"color": theme.class_colour(ranking.positive), "width": 3},
         "marker": {"symbol": theme.class_symbol(ranking.positive), "size": 9},
     }

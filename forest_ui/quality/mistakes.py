@@ -7,7 +7,8 @@ import streamlit as st
 
 from forest_core.analysis.decisions import counts_of
 from forest_core.analysis.mistakes import class_scores, confusion, rows_in_cell
-from forest_core.analysis.scores import Ints, Judged
+from forest_core.analysis.scores import Judged
+from forest_core.engine.tree import Ints
 from forest_core.tables.words import quote
 from forest_ui import text
 from forest_ui.glossary import help_for

@@ -9,8 +9,9 @@ import numpy as np
 
 from forest_core.analysis.mistakes import Residuals
 from forest_core.tables.features import Floats
-from forest_ui import theme
-from forest_ui.quality.parts import Figure, axis, label, reference
+from forest_ui import text, theme
+from forest_ui.figures.parts import Figure
+from forest_ui.quality.parts import axis, reference
 
 MOST_POINTS = 2500
 _CELLS = 70
@@ -19,7 +20,7 @@ _BARS = 41
 
 def predicted_figure(found: Residuals, target: str, points: bool = True) -> Figure:
     ends = [float(end(np.concatenate([found.actual, found.predicted]))) for end in (np.min, np.max)]
-    name = label(target)
+    name = text.plotly_label(target)
     layout = {"xaxis": axis(f"Predicted {name}"), "yaxis": axis(f"Actual {name}"), "height": 340}
     cloud = _cloud(found, found.actual, "Actual", points)
     return {"data": [cloud, reference(ends, ends, "Perfect")], "layout": layout}
@@ -33,7 +34,7 @@ def residual_figure(found: Residuals, target: str, points: bool = True) -> Figur
         look = {"line": {"color": theme.HIGHLIGHT, "width": 3}}
         data.append(line | look | {"x": trend[0].tolist(), "y": trend[1].tolist()})
     layout = {
-        "xaxis": axis(f"Predicted {label(target)}"),
+        "xaxis": axis(f"Predicted {text.plotly_label(target)}"),
         "yaxis": axis("Residual: actual − predicted"),
         "height": 340,
     }

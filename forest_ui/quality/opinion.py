@@ -8,11 +8,12 @@ from forest_core.analysis.rivals import score_rivals
 from forest_core.analysis.scores import Judged
 from forest_core.analysis.validation import Assessment, Opinion
 from forest_core.tables.words import count, listing
+from forest_ui.figures.parts import Figure
 from forest_ui.glossary import help_for
 from forest_ui.page import chart, memo, note, watched
 from forest_ui.quality import wording
 from forest_ui.quality.choices import current_scheme, scheme_controls
-from forest_ui.quality.parts import Contender, Figure, contest_figure
+from forest_ui.quality.parts import Contender, contest_figure
 from forest_ui.quality.summary import opinion_words
 from forest_ui.widgets.choices import choice, one_of, recall, remember
 

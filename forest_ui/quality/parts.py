@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from forest_core.analysis.scores import Estimate, Judged
-from forest_ui import text, theme
-from forest_ui.quality.wording import error_name, in_units, show_error, show_interval
-
-Figure = dict[str, Any]
-
-
-def label(name: str, length: int = 30) -> str:
-    return text.plotly_text(text.shorten(name, length))
+from forest_ui import theme
+from forest_ui.figures.parts import Figure
+from forest_ui.measures import in_units
+from forest_ui.quality.wording import error_name, show_error, show_interval
 
 
 def axis(title: str, share: bool = False, **options: Any) -> dict[str, Any]:
@@ -75,7 +71,7 @@ def contest_figure(contenders: Sequence[Contender], equal_classes: bool) -> Figu
     """Errors with their 95% intervals, one under another."""
     dataset = contenders[0].judged.dataset
     errors = [contender.judged.error(equal_classes) for contender in contenders]
-    shown = [in_units(dataset, error) for error in errors]
+    shown = [Estimate(*in_units(dataset, error).tolist()) for error in errors]
     bars = {
         "type": "bar",
         "orientation": "h",

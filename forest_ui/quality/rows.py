@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forest_core.analysis.scores import Ints, Judged
+from forest_core.analysis.scores import Judged
+from forest_core.engine.tree import Ints
 from forest_ui import text
 from forest_ui.page import go_to, note, workspace
+from forest_ui.widgets.paging import one_page
+from forest_ui.widgets.row_tables import by_place, pickable_rows
 
 _PAGE_ROWS = 100
 _MOST_COLUMNS = 100
@@ -15,27 +18,23 @@ _LONGEST_CELL = 80
 
 def row_table(judged: Judged, rows: Ints, key: str) -> None:
     """`key` must change with the rows, so that a page or a tick never passes to other rows."""
-    space, pages = workspace(), -(-len(rows) // _PAGE_ROWS)
+    space = workspace()
     place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
-    page = below.pagination(pages, key=f"{key}_page") if pages > 1 else 1
-    shown = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
-    grid = f"{key}_{hash(shown.tobytes())}"
-
-    def select() -> None:
-        for ticked in st.session_state[grid].selection.rows:
-            space.select(row=int(shown[ticked]))
-
-    frame, headings = _frame(judged, shown)
-    place.dataframe(
-        frame,
-        column_config=headings,
-        hide_index=True,
-        height=min(35 * len(shown) + 38, 283),
-        key=grid,
-        on_select=select,
-        selection_mode="single-row",
-        placeholder="",
-    )
+    with below:
+        shown = rows[one_page(len(rows), _PAGE_ROWS, f"{key}_page")]
+    frame, headings = by_place(_columns(judged, shown))
+    with place:
+        pickable_rows(
+            frame,
+            shown,
+            lambda row: space.select(row=row),
+            key=key,
+            ticks=True,
+            column_config=headings,
+            hide_index=True,
+            height=min(35 * len(shown) + 38, 283),
+            placeholder="",
+        )
     with below:
         if space.row in shown:
             number = judged.dataset.row_numbers[space.row] + 1
@@ -47,8 +46,7 @@ def row_table(judged: Judged, rows: Ints, key: str) -> None:
         )
 
 
-def _frame(judged: Judged, rows: Ints) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Columns are numbered and headed apart, since a user's column may be called Row or Actual."""
+def _columns(judged: Judged, rows: Ints) -> list[tuple[str, object]]:
     dataset, table = judged.dataset, workspace().table.frame
     actual, answers = dataset.y[rows], judged.answers[rows]
     columns: list[tuple[str, object]] = [("Row", dataset.row_numbers[rows] + 1)]
@@ -66,13 +64,11 @@ def _frame(judged: Judged, rows: Ints) -> tuple[pd.DataFrame, dict[str, str]]:
         columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
     names = [name for name in table.columns if name != dataset.target.name][:_MOST_COLUMNS]
     own = table.iloc[dataset.row_numbers[rows]]
-    columns += [(name, _cells(own[name])) for name in names]
-    frame = pd.DataFrame({f"c{place}": cells for place, (_, cells) in enumerate(columns)})
-    return frame, {f"c{place}": name for place, (name, _) in enumerate(columns)}
+    return columns + [(name, _cells(own[name])) for name in names]
 
 
 def _cells(column: pd.Series) -> object:
     # A category column would bring every level of the whole table with it.
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return column.array
-    return [None if pd.isna(cell) else text.shorten(str(cell), _LONGEST_CELL) for cell in column]
+    return [text.cell(cell, _LONGEST_CELL) for cell in column]

@@ -37,11 +37,6 @@ def error_noun(dataset: Dataset) -> str:
     return "error" if dataset.is_classification else "typical miss"
 
 
-def in_units(dataset: Dataset, error: Estimate) -> Estimate:
-    """A share wrong as it is, and a mean squared error as its root."""
-    return error if dataset.is_classification else error.root()
-
-
 def show_error(dataset: Dataset, error: float) -> str:
     return percent(error) if dataset.is_classification else amount(dataset, math.sqrt(error))
 

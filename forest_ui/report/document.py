@@ -2,22 +2,21 @@
 
 import datetime as dt
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from plotly.io.json import to_json_plotly
 
-from forest_core.analysis.scoring import Progress
+from forest_core.analysis.progress import Report, unreported
 from forest_core.analysis.validation import assess
 from forest_core.tables import check_table
 from forest_ui import theme
-from forest_ui.paths import ASSETS
+from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.report import quality, sections
-from forest_ui.report.parts import Block, Listing, Subject
+from forest_ui.report.parts import Block, Listing, ReportSubject
 
 
 def write_report(
-    subject: Subject, listing: Listing | None = None, progress: Progress = lambda share: None
+    subject: ReportSubject, listing: Listing | None = None, progress: Report = unreported
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
     assessment = assess(subject.forest, lambda share: progress(0.2 * share))
@@ -41,7 +40,7 @@ def write_report(
         sections=parts,
         has_rows=listing is not None,
         theme=theme,
-        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8"),
+        plotly=plotly_script().decode(),
     )
     return str(page).encode()
 

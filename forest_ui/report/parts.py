@@ -14,7 +14,7 @@ LISTED_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ReportSubject:
     table: Table
     plan: Plan
     forest: Forest

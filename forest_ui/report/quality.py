@@ -9,14 +9,14 @@ from forest_core.tables.words import quote
 from forest_ui import text
 from forest_ui.quality import class_figures, number_figures, wording
 from forest_ui.quality.wording import percent
-from forest_ui.report.parts import Block, Chart, Grid, Subject, Text
+from forest_ui.report.parts import Block, Chart, Grid, ReportSubject, Text
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
 _SIDE_BY_SIDE = 5  # classes
 _MOST_IN_CONFUSION = 40
 
 
-def verdict(subject: Subject, assessment: Assessment, findings: list[Finding]) -> list[Block]:
+def verdict(subject: ReportSubject, assessment: Assessment, findings: list[Finding]) -> list[Block]:
     """The score, and every reason not to take it at face value."""
     copies = wording.copies_note(assessment)
     # The note on copies says what was done about repeated rows, in place of the bare warning.
@@ -44,7 +44,7 @@ def verdict(subject: Subject, assessment: Assessment, findings: list[Finding]) -
     return blocks
 
 
-def scores(subject: Subject, assessment: Assessment) -> list[Block]:
+def scores(subject: ReportSubject, assessment: Assessment) -> list[Block]:
     judged = assessment.judged
     about = "Every figure comes from rows that the voting trees did not see."
     if not judged.dataset.is_classification:

@@ -3,9 +3,9 @@
 import math
 
 from forest_core.analysis.effects import partial_dependence
-from forest_core.analysis.importance import permutation_importance, usual_measure
+from forest_core.analysis.importance import ENOUGH_ROWS, permutation_importance, usual_measure
+from forest_core.analysis.progress import Report
 from forest_core.analysis.related import related_columns
-from forest_core.analysis.scoring import Progress
 from forest_core.engine import node_stats
 from forest_core.tables import Finding
 from forest_core.tables.words import count, quote, quoted
@@ -24,12 +24,11 @@ from forest_ui.report.parts import (
     Drawing,
     Grid,
     Listing,
-    Subject,
+    ReportSubject,
     Text,
 )
 
 _MOST_NAMES = 60
-_MOST_SHUFFLED_ROWS = 50_000
 _EFFECTS = 4
 _LISTED_COLUMNS = 6
 _ABOUT_EFFECTS = (
@@ -38,7 +37,7 @@ _ABOUT_EFFECTS = (
 )
 
 
-def data(subject: Subject, findings: list[Finding]) -> list[Block]:
+def data(subject: ReportSubject, findings: list[Finding]) -> list[Block]:
     table, dataset = subject.table, subject.forest.dataset
     n_rows, n_columns = table.frame.shape
     kind = f"one of {dataset.n_classes} classes" if dataset.is_classification else "a number"
@@ -56,13 +55,13 @@ def data(subject: Subject, findings: list[Finding]) -> list[Block]:
     return [Grid((), facts, "words"), Bullets(notes)]
 
 
-def drivers(subject: Subject, progress: Progress) -> list[Block]:
+def drivers(subject: ReportSubject, progress: Report) -> list[Block]:
     """The first block is the section's answer."""
     forest, dataset = subject.forest, subject.forest.dataset
     found = permutation_importance(
         forest,
         measure=usual_measure(dataset),
-        most_rows=_MOST_SHUFFLED_ROWS,
+        most_rows=ENOUGH_ROWS,
         progress=lambda share: progress(0.6 * share),
     )
     headline, detail = driver_words.importance_answer(dataset, found)
@@ -92,7 +91,7 @@ def drivers(subject: Subject, progress: Progress) -> list[Block]:
     return blocks
 
 
-def tree(subject: Subject) -> list[Block]:
+def tree(subject: ReportSubject) -> list[Block]:
     forest = subject.forest
     chosen = forest.trees[subject.tree]
     about = (
@@ -103,7 +102,7 @@ def tree(subject: Subject) -> list[Block]:
     return [Text(about), Drawing(draw_tree(chosen, node_stats(chosen), form=PAGE).svg)]
 
 
-def settings(subject: Subject) -> list[Block]:
+def settings(subject: ReportSubject) -> list[Block]:
     forest = subject.forest
     chosen, dataset = forest.settings, forest.dataset
     drawn = "once per tree" if chosen.features_per_tree else "at each split"
@@ -143,7 +142,7 @@ def settings(subject: Subject) -> list[Block]:
     return [Grid((), rows, "words")]
 
 
-def predictions(subject: Subject, listing: Listing) -> list[Block]:
+def predictions(subject: ReportSubject, listing: Listing) -> list[Block]:
     scored, threshold = listing.scored, subject.threshold
     shown = preview(scored, threshold, listing.order, LISTED_ROWS, _LISTED_COLUMNS)
 

@@ -7,9 +7,8 @@ import numpy as np
 from forest_core.analysis.samples import MOST_REPEATS, Mix, Theory, TreeSample
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.votes.looks import LETTER, PLAIN_AXIS
-
-Figure = dict[str, Any]
+from forest_ui.figures.parts import Figure
+from forest_ui.widgets.looks import LETTER, PLAIN_AXIS
 
 _FIXED = PLAIN_AXIS | {"fixedrange": True}
 _MARGIN = {"l": 58, "r": 18, "t": 42, "b": 46}
@@ -19,8 +18,7 @@ def mix_figure(mix: Mix) -> Figure:
     """Each class's share of the tree's draws, with its share of the whole table as a mark."""
     marks = ["" if c is None else f"{theme.class_mark(c)} " for c in mix.classes]
     names = [
-        mark + text.plotly_text(text.shorten(label, 20))
-        for mark, label in zip(marks, mix.labels, strict=True)
+        mark + text.plotly_label(label, 20) for mark, label in zip(marks, mix.labels, strict=True)
     ]
     colours = [theme.ACCENT if c is None else theme.class_colour(c) for c in mix.classes]
     places = list(range(len(names)))

@@ -8,13 +8,13 @@ from forest_core.engine import Forest
 from forest_ui import text, theme
 from forest_ui.page import chart, link_to, memo, note, watched, workspace
 from forest_ui.samples import figures, wording
-from forest_ui.samples.paging import span_of
 from forest_ui.state.cache import identity
 from forest_ui.state.draws import Draws, page_of
-from forest_ui.votes.looks import Tile, class_legend, look_of
-from forest_ui.votes.subject import select_row
-from forest_ui.votes.tiles import tile_groups
 from forest_ui.votes.wording import values_of
+from forest_ui.widgets.looks import Tile, class_legend, look_of
+from forest_ui.widgets.paging import span_of
+from forest_ui.widgets.subject import select_row
+from forest_ui.widgets.tiles import tile_groups
 
 _ROWS_SHOWN = 40
 _TREES_SHOWN = 100

@@ -6,9 +6,10 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
+from forest_core.analysis.progress import Report
+
 T = TypeVar("T")
 
-Report = Callable[[float], None]  # takes the share done, and raises once the job is stopped
 Steps = Callable[[], Iterable[tuple[float, T]]]  # yields (share done, result so far)
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from forest_core.analysis.progress import Report
 from forest_core.engine import Grower
 from forest_core.saving import is_work_file, load_work
 from forest_core.tables import Plan, ReadChoices, Table, prepare, read_table, suggest_plan
 from forest_core.tables.encoding import Dataset
-from forest_ui.state.jobs import Report
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,11 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from forest_core.analysis.progress import Report
 from forest_core.engine import Forest
 from forest_ui.state.cache import identity
 from forest_ui.state.growth import Growth, TooBigError
-from forest_ui.state.jobs import Job, Report, Steps
+from forest_ui.state.jobs import Job, Steps
 from forest_ui.state.session import stop_page, this_run, workspace
 from forest_ui.widgets.prose import note
 

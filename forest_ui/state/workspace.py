@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.engine import Grower, Settings, default_settings
+from forest_core.saving.work import MOST_TREES
 from forest_core.tables import Plan, ReadChoices, Table, TableError
 from forest_core.tables.encoding import Dataset
 from forest_ui.state import machine
@@ -19,7 +20,7 @@ from forest_ui.state.jobs import Job
 from forest_ui.state.loading import Loaded, load_file, reload
 
 DEFAULT_TREES = 100
-MAX_TREES = 1000
+MAX_TREES = MOST_TREES  # whatever can be grown can be saved
 _UNDO_STEPS = 50
 
 

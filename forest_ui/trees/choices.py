@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-import streamlit as st
-
 from forest_ui.page import component
 
 
@@ -20,10 +18,3 @@ def choices(
     attributes = f'class="fx-choices fx-{kind}" role="group" aria-label="{escape(label)}"'
     data = {"html": f"<div {attributes}>{''.join(entries)}</div>"}
     component("trees/choices.js", data, key=f"trees_{kind}", on_event=on_pick, css="trees/page.css")
-
-
-def one_page(n_entries: int, size: int, key: str) -> slice:
-    """Draws page buttons if there is need. A new `key` goes back to the first page."""
-    n_pages = -(-n_entries // size)
-    page = st.pagination(n_pages, key=f"{key}_{n_pages}", max_visible_pages=5) if n_pages > 1 else 1
-    return slice((page - 1) * size, min(page * size, n_entries))

@@ -11,9 +11,9 @@ from forest_core.engine import NumberSplit
 from forest_core.tables.encoding import Dataset, Feature
 from forest_core.tables.features import Floats
 from forest_ui import theme
-from forest_ui.text import plotly_text, shorten
-
-Figure = dict[str, Any]
+from forest_ui.figures.parts import Figure, name_axis, name_ticks, upright_line
+from forest_ui.measures import in_units
+from forest_ui.text import plotly_label, shorten
 
 MOST_ROOTS = 15
 _MOST_STAGES = 300
@@ -43,7 +43,6 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
     }
     centres = _positions(feature, edges[:-1] / 2 + edges[1:] / 2)
     below = [trace | {"yaxis": "y2"} for trace in _group_traces(dataset, curve.bins, centres)]
-    cut = {"type": "line", "x0": chosen[0], "x1": chosen[0], "yref": "paper", "y0": 0, "y1": 0.9}
     layout = {
         "xaxis": {
             "title": _title(feature.name),
@@ -52,7 +51,7 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
         },
         "yaxis": {"title": _title("Gain"), "domain": [0.5, 0.95], "rangemode": "tozero"},
         "yaxis2": {**_group_axis(dataset, curve.bins), "domain": [0, 0.42], "automargin": True},
-        "shapes": [cut | {"line": {"color": theme.INK, "width": 1, "dash": "dot"}}],
+        "shapes": [upright_line(chosen[0], y1=0.9)],
         "barmode": "stack",
         "bargap": 0.05,
         "legend": {"traceorder": "normal"},
@@ -66,12 +65,9 @@ def levels_figure(dataset: Dataset, feature: Feature, mix: LevelMix) -> Figure:
     places, border = list(range(len(names))), float(mix.goes_left.sum()) - 0.5
     beside = {"x": border, "yref": "paper", "y": 1, "showarrow": False}
     layout = {
-        "xaxis": {"title": _title(feature.name), **_ticks(names), "type": "linear"},
+        "xaxis": {"title": _title(feature.name), **name_ticks(names, 22), "type": "linear"},
         "yaxis": {**_group_axis(dataset, mix.groups), "domain": [0, 0.9]},
-        "shapes": [
-            {"type": "line", "x0": border, "x1": border, "yref": "paper", "y0": 0, "y1": 1}
-            | {"line": {"color": theme.INK, "width": 1, "dash": "dot"}}
-        ],
+        "shapes": [upright_line(border)],
         "annotations": [
             beside | {"text": "← yes ", "xanchor": "right"},
             beside | {"text": " no →", "xanchor": "left"},
@@ -94,7 +90,7 @@ def stages_figure(dataset: Dataset, stages: Stages, current: int) -> Figure:
         {
             "name": name,
             "x": leaves,
-            "y": errors[shown] if by_class else np.sqrt(errors[shown]),
+            "y": in_units(dataset, errors[shown]),
             "customdata": shown,
             "mode": "lines+markers",
             "line": {"color": colour, "dash": dash},
@@ -139,7 +135,7 @@ def root_figure(dataset: Dataset, counts: Mapping[int, int], chosen: int | None 
     }
     layout = {
         "xaxis": {"visible": False, "fixedrange": True},
-        "yaxis": {**_ticks(names), "autorange": "reversed", "fixedrange": True, "showgrid": False},
+        "yaxis": name_axis(names, 22) | {"autorange": "reversed"},
         "margin": {"t": 4, "r": 40},
         "height": 30 + 30 * len(features),
     }
@@ -174,7 +170,7 @@ def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
         stacks.append((f"{len(rest)} more", others, theme.translucent(theme.MUTED, 0.4), ""))
     hatching = {"fillmode": "overlay", "fgcolor": theme.PAPER, "size": 6, "solidity": 0.15}
     return [
-        {"type": "bar", "name": plotly_text(shorten(name)), "x": x, "y": draws, "showlegend": True}
+        {"type": "bar", "name": plotly_label(name), "x": x, "y": draws, "showlegend": True}
         | {"marker": {"color": colour, "pattern": hatching | {"shape": hatch}}}
         | {"hovertemplate": "%{y:,} draws"}
         for name, draws, colour, hatch in stacks
@@ -192,11 +188,5 @@ def _positions(feature: Feature, values: Floats) -> list[Any]:
     return [feature.show(value) for value in values] if feature.kind == "date" else list(values)
 
 
-def _ticks(names: list[str]) -> Figure:
-    """Names go on numbered ticks, where "1" and "01" stay apart."""
-    labels = [plotly_text(shorten(name, 22)) for name in names]
-    return {"tickvals": list(range(len(names))), "ticktext": labels, "zeroline": False}
-
-
 def _title(words: str) -> Figure:
-    return {"text": plotly_text(shorten(words, 50))}
+    return {"text": plotly_label(words, 50)}

@@ -11,15 +11,17 @@ from forest_core.analysis.gallery import own_score, root_counts, root_features
 from forest_core.engine import Forest, node_stats
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints
+from forest_ui.measures import error_text
 from forest_ui.page import background, chart, current_forest, memo, note, threads, workspace
 from forest_ui.text import count, md, percent, shorten
 from forest_ui.theme import class_colour
 from forest_ui.trees import wording
-from forest_ui.trees.choices import choice, choices, one_page
+from forest_ui.trees.choices import choice, choices
 from forest_ui.trees.figures import MOST_ROOTS, root_figure, root_name
 from forest_ui.trees.focus import FIRST_TAB, TAB_KEY, Focus
 from forest_ui.trees.thumbnail import MOST_SQUARES, thumbnail
 from forest_ui.widgets.choices import recall, remember
+from forest_ui.widgets.paging import one_page
 
 _PAGE_SIZE = 12
 _PATIENCE = 0.5
@@ -126,7 +128,7 @@ def _card(forest: Forest, index: int) -> str:
     root = tree.split(0)
     question = shorten(root.question(2), 48) + "?" if root else "No question"
     kind = "OOB error" if forest.dataset.is_classification else "OOB miss"
-    error = f"{kind} {wording.error_text(forest.dataset, score.error)}"
+    error = f"{kind} {error_text(forest.dataset, score.error)}"
     tested = f"{error} on {count(score.rows, 'row')}" if score.rows else "No row left out"
     return (
         f"<span><b>Tree {index + 1:,}</b> · {wording.size_of(tree)}</span>"

@@ -9,11 +9,13 @@ from forest_core.analysis.rules import steps_to
 from forest_core.engine.tree import Ints
 from forest_ui.diagrams import HALF
 from forest_ui.diagrams.colours import NodeColours
+from forest_ui.measures import error_text
 from forest_ui.page import note
 from forest_ui.text import count
 from forest_ui.trees import wording
-from forest_ui.trees.choices import choice, choices, one_page
+from forest_ui.trees.choices import choice, choices
 from forest_ui.trees.focus import Focus
+from forest_ui.widgets.paging import one_page
 
 _PAGE_SIZE = 12
 _BIGGEST, _HIGHEST, _LOWEST = "Biggest first", "Highest answer first", "Lowest answer first"
@@ -75,7 +77,7 @@ def _entry(focus: Focus, leaf: int, colour: str) -> str:
     elif tree.dataset.is_classification:
         test = f"right on {rows - round(loss):,} of {unseen}"
     else:
-        test = f"typically misses {unseen} by {wording.error_text(tree.dataset, loss / rows)}"
+        test = f"typically misses {unseen} by {error_text(tree.dataset, loss / rows)}"
     answer = escape(tree.dataset.target.show(stats.prediction[leaf]))
     return (
         f'{escape(wording.rule(tree, leaf))}: <i style="background:{colour}"></i><b>{answer}</b>'

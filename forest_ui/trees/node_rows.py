@@ -5,7 +5,8 @@ import streamlit as st
 from forest_core.engine import NodeSearch, Tree
 from forest_ui.page import note, workspace
 from forest_ui.text import count
-from forest_ui.votes.subject import select_row
+from forest_ui.widgets.row_tables import pickable_rows
+from forest_ui.widgets.subject import select_row
 
 _MOST_ROWS = 200
 _MOST_COLUMNS = 50
@@ -26,12 +27,6 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
         heading += " "
     table.insert(0, heading, search.counts[: len(rows)])
 
-    key = f"trees_rows_{hash(rows.tobytes())}"  # a tick must not pass to another node's row
-
-    def follow() -> None:
-        for place in st.session_state[key].selection.rows:
-            select_row(int(rows[place]))
-
     first = f"The first {len(rows):,} of " * (len(rows) < len(search.rows))
     some = f", and {len(features)} of its features" * (len(features) < dataset.n_features)
     with section:
@@ -39,4 +34,4 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
             f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"
             f"{some}. Tick one to light its path."
         )
-        st.dataframe(table, key=key, on_select=follow, selection_mode="single-row")
+        pickable_rows(table, rows, select_row, key="trees_rows", ticks=True)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from forest_core.analysis.cutting import Stages, growth_stages, pruning_stages
 from forest_ui.glossary import help_for
+from forest_ui.measures import error_text
 from forest_ui.page import chart, controlled, note, slow, workspace
 from forest_ui.text import count, number
 from forest_ui.trees import wording
@@ -123,7 +124,7 @@ def _errors(focus: Focus, stages: Stages, stage: int, go: Callable[[int], None],
 
 def _standing(focus: Focus, stages: Stages, stage: int) -> str:
     dataset = focus.tree.dataset
-    error = partial(wording.error_text, dataset)
+    error = partial(error_text, dataset)
     errs, of = ("is wrong on", "of") if dataset.is_classification else ("typically misses by", "on")
     size = count(int(stages.n_leaves[stage]), "leaf", "leaves")
     own = f"With {size} it {errs} {error(stages.training_error[stage])} {of} its own draws"

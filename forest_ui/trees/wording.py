@@ -1,14 +1,13 @@
 """The page's sentences. They are plain text."""
 
-import math
-
 from forest_core.analysis.gallery import OwnScore
-from forest_core.analysis.rules import conditions, listed
+from forest_core.analysis.rules import conditions
 from forest_core.analysis.subject import Subject
 from forest_core.analysis.thresholds import better_undrawn
 from forest_core.engine import Candidate, NodeSearch, NodeStats, Split, Step, Tree
-from forest_core.tables.encoding import Dataset
-from forest_ui.text import count, number, percent, shorten
+from forest_core.tables.words import listing
+from forest_ui.measures import error_text
+from forest_ui.text import count, number, shorten
 
 LEVELS_NAMED = 6
 
@@ -19,11 +18,6 @@ def question(split: Split, levels: int = 4) -> str:
 
 def gain(value: float) -> str:
     return number(value if value > 1e-15 else 0, 4)
-
-
-def error_text(dataset: Dataset, error: float) -> str:
-    """A share wrong, or a mean squared error as the typical miss in the target's units."""
-    return percent(error, 1) if dataset.is_classification else number(math.sqrt(error))
 
 
 def size_of(tree: Tree) -> str:
@@ -95,7 +89,7 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
         parts.append(f"The first {m:,} could not split these rows, so more were drawn.")
     if winner.tied:
         equals = [names[c.feature] for c in drawn if c.tied]
-        tied = listed(equals, "and") if len(equals) <= 4 else count(len(equals), "feature")
+        tied = listing(equals) if len(equals) <= 4 else count(len(equals), "feature")
         parts.append(f"{tied} tied with a gain of {best}; {name} won by being drawn first.")
     elif len(drawn) == 1:
         parts.append(f"{name} had no rival, and its best cut gains {best}.")
@@ -131,5 +125,5 @@ def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) 
         "the limit on leaves": settings.max_leaf_nodes,
         "pruning": settings.ccp_alpha,
     }
-    cause = listed([name for name, value in limits.items() if value] or ["a limit"], "or")
+    cause = listing([name for name, value in limits.items() if value] or ["a limit"], joint="or")
     return f"It could have asked {question(winner.split)} next, but {cause} ruled that out."

@@ -10,7 +10,9 @@ from forest_core.analysis.search import Cell, Grid, Search
 from forest_core.analysis.strength import TradeOff
 from forest_core.tables.encoding import Dataset
 from forest_ui import theme
-from forest_ui.quality.parts import Figure, axis, named_axis, outline
+from forest_ui.figures.parts import Figure, upright_line
+from forest_ui.measures import in_units
+from forest_ui.quality.parts import axis, named_axis, outline
 from forest_ui.quality.wording import error_name, show_error
 from forest_ui.tune.wording import LIMITS, cell_words, show_limit
 
@@ -105,12 +107,11 @@ def strength_figure(points: Sequence[TradeOff], ms: Sequence[int], present: int)
 def error_by_m_figure(
     dataset: Dataset, points: Sequence[TradeOff], ms: Sequence[int], present: int
 ) -> Figure:
-    power = 1 if dataset.is_classification else 0.5
+    one = in_units(dataset, [point.tree_error for point in points]).tolist()
+    whole = in_units(dataset, [point.forest_error for point in points]).tolist()
     lines = [
-        _line(points, "One tree", [p.tree_error**power for p in points], theme.MUTED, "diamond"),
-        _line(
-            points, "The forest", [p.forest_error**power for p in points], theme.ACCENT, "circle"
-        ),
+        _line(points, "One tree", one, theme.MUTED, "diamond"),
+        _line(points, "The forest", whole, theme.ACCENT, "circle"),
     ]
     y_axis = axis(f"{error_name(dataset)}, OOB", dataset.is_classification, rangemode="tozero")
     return {"data": lines, "layout": _against_m(ms, present, y_axis)}
@@ -133,12 +134,10 @@ def _line(
 
 def _against_m(ms: Sequence[int], present: int, y_axis: dict[str, Any]) -> dict[str, Any]:
     ends = [-0.05, math.log10(ms[-1]) + 0.05]
-    line = {"color": theme.INK, "width": 1.5, "dash": "dot"}
-    now = {"type": "line", "x0": present, "x1": present, "yref": "paper", "y0": 0, "y1": 1}
     return {
         "height": 340,
         "showlegend": True,
         "xaxis": axis("Features per split (m)", type="log", tickvals=list(ms), range=ends),
         "yaxis": y_axis,
-        "shapes": [now | {"line": line, "name": "Your m", "showlegend": True}],
+        "shapes": [upright_line(present, 1.5, name="Your m", showlegend=True)],
     }

@@ -8,8 +8,9 @@ import streamlit as st
 from forest_core.analysis.validation import Assessment, assess, grow, on_equal_terms
 from forest_core.engine import Forest, Settings
 from forest_core.tables.words import count
+from forest_ui.figures.parts import Figure
 from forest_ui.page import Report, chart, memo, note, watched, workspace
-from forest_ui.quality.parts import Contender, Figure, contest_figure
+from forest_ui.quality.parts import Contender, contest_figure
 from forest_ui.quality.scoring import assessment_of
 from forest_ui.quality.wording import comparison, error_noun, show_error
 from forest_ui.tune.wording import changes

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.analysis.search import FEWEST_TREES, MOST_TREES, spread_of_m
+from forest_core.analysis.search import FEWEST_TREES, spread_of_m, trees_to_compare
 from forest_core.analysis.strength import MOST_ROWS, Enough, TradeOff, trade_offs
 from forest_core.engine import Forest
 from forest_core.tables.copies import find_copies
-from forest_ui import theme
 from forest_ui.figures.oob import oob_curve_figure
+from forest_ui.figures.parts import upright_line
 from forest_ui.glossary import help_for
 from forest_ui.page import Click, Report, chart, memo, note, watched, workspace
 from forest_ui.state.workspace import MAX_TREES
@@ -23,7 +23,7 @@ def strength_and_correlation() -> None:
     dataset, present = space.dataset, space.settings.m(space.dataset)
     # The curves hold for any m, so moving its slider moves only the dotted line.
     settings = replace(space.settings, max_features=1)
-    n_trees = min(max(space.n_trees, FEWEST_TREES), MOST_TREES)
+    n_trees = trees_to_compare(space.n_trees)
     ms, key = spread_of_m(dataset.n_features, 1, _VALUES_OF_M), ("trade-off", settings, n_trees)
     so_far: dict[int, TradeOff] = memo(dataset, key, dict)
 
@@ -70,10 +70,8 @@ def number_of_trees(forest: Forest, enough: Enough | None) -> None:
         return
     figure = oob_curve_figure(forest, space.n_trees)
     if enough.settled:
-        line = {"color": theme.INK, "width": 1.5, "dash": "dot"}
-        mark = {"type": "line", "x0": enough.trees, "x1": enough.trees, "y0": 0, "y1": 1}
-        look = {"yref": "paper", "line": line, "name": "Enough", "showlegend": True}
-        figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark | look]
+        mark = upright_line(enough.trees, 1.5, name="Enough", showlegend=True)
+        figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark]
     chart(figure, key="enough", alt="OOB error as trees are added", height=340)
     more = min(max(3 * space.n_trees, FEWEST_TREES), MAX_TREES)
     if not enough.settled and more > space.n_trees:

@@ -23,9 +23,9 @@ from forest_ui.state.cache import identity
 from forest_ui.state.draws import Draws
 from forest_ui.votes import wording
 from forest_ui.votes.figures import running_figure, tally_figure
-from forest_ui.votes.looks import GREY, Tile, class_legend, look_of, number_legend
-from forest_ui.votes.tiles import tile_groups
 from forest_ui.widgets.grids import vote_tiles
+from forest_ui.widgets.looks import GREY, Tile, class_legend, look_of, number_legend
+from forest_ui.widgets.tiles import tile_groups
 
 _TIE = "="
 _MARKS = {

@@ -6,9 +6,8 @@ import numpy as np
 
 from forest_core.analysis.ballot import Ballot
 from forest_ui import text, theme
-from forest_ui.votes.looks import PLAIN_AXIS
-
-Figure = dict[str, Any]
+from forest_ui.figures.parts import Figure
+from forest_ui.widgets.looks import PLAIN_AXIS
 
 _CLASSES_FOLLOWED = 2
 _MARKED_TREES = 30
@@ -28,7 +27,7 @@ def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
         {
             "type": "bar",
             "orientation": "h",
-            "name": (name := text.plotly_text(text.shorten(labels[c], 16))),
+            "name": (name := text.plotly_label(labels[c], 16)),
             "y": list(range(len(counts))),
             "x": shares[:, c].tolist(),
             "customdata": votes[:, c].tolist(),
@@ -125,5 +124,5 @@ def _colour(ballot: Ballot, column: int) -> str:
 def _name(ballot: Ballot, column: int) -> str:
     if not ballot.dataset.is_classification:
         return "average"
-    label = text.plotly_text(text.shorten(ballot.dataset.target.labels[column], 12))
+    label = text.plotly_label(ballot.dataset.target.labels[column], 12)
     return f"{theme.class_mark(column)} {label}"

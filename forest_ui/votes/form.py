@@ -14,7 +14,8 @@ from forest_ui import text
 from forest_ui.page import controlled, memo, note
 from forest_ui.state.cache import identity
 from forest_ui.votes import wording
-from forest_ui.votes.subject import current_subject, select_row, set_subject
+from forest_ui.widgets.paging import one_page
+from forest_ui.widgets.subject import current_subject, select_row, set_subject
 
 NEW_ROW = "your new row"
 
@@ -71,10 +72,7 @@ def _features_shown(dataset: Dataset) -> list[int]:
     found = [j for j, f in enumerate(dataset.features) if wanted.strip() in f.name.casefold()]
     if not found:
         note("No column has that in its name.")
-    pages = -(-len(found) // _FIELDS_A_PAGE)
-    key = f"votes_columns_{identity(dataset)}_{pages}"
-    page = st.pagination(pages, max_visible_pages=5, key=key) if pages > 1 else 1
-    return found[(page - 1) * _FIELDS_A_PAGE : page * _FIELDS_A_PAGE]
+    return found[one_page(len(found), _FIELDS_A_PAGE, f"votes_columns_{identity(dataset)}")]
 
 
 def _field(subject: Subject, j: int, mark_change: bool) -> None:

@@ -12,8 +12,8 @@ from forest_ui.page import Click, chart, memo, note, tree_picker, watched, works
 from forest_ui.state.cache import identity
 from forest_ui.votes import wording
 from forest_ui.votes.map_figure import map_figure
-from forest_ui.votes.subject import select_row, set_subject
 from forest_ui.widgets.choices import choice
+from forest_ui.widgets.subject import select_row, set_subject
 
 _HELD = ("This row's values", "Typical values")
 

@@ -10,7 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.votes.looks import LETTER, NUMBER_SCALE, PLAIN_AXIS
+from forest_ui.widgets.looks import LETTER, NUMBER_SCALE, PLAIN_AXIS
 
 Part = dict[str, Any]
 
@@ -74,7 +74,7 @@ def _label_room(axis: Part) -> int:
 
 
 def _title(dataset: Dataset) -> Part:
-    return {"text": text.plotly_text(text.shorten(dataset.target.name))}
+    return {"text": text.plotly_label(dataset.target.name)}
 
 
 def _scale(axis: Axis | None) -> float:
@@ -86,7 +86,7 @@ def _scale(axis: Axis | None) -> float:
 def _axis(axis: Axis, subject: Subject | None) -> Part:
     feature = axis.feature
     spec: Part = PLAIN_AXIS | {
-        "title": {"text": text.plotly_text(text.shorten(feature.name, 40))},
+        "title": {"text": text.plotly_label(feature.name, 40)},
         "type": "date" if feature.kind == "date" else "linear",
         "range": (axis.edges[[0, -1]] * _scale(axis)).tolist(),
         "showgrid": False,
@@ -96,7 +96,7 @@ def _axis(axis: Axis, subject: Subject | None) -> Part:
         if subject is not None and axis.index in subject.new_levels:
             names[-1] = subject.show(axis.index)
         spec["tickvals"] = list(range(len(names)))
-        spec["ticktext"] = [text.plotly_text(text.shorten(name, 14)) for name in names]
+        spec["ticktext"] = [text.plotly_label(name, 14) for name in names]
     return spec
 
 
@@ -118,7 +118,7 @@ def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Part:
         for band, c in enumerate(classes.tolist())
         for end, opacity in ((0, _FAINTEST), (1, _STRONGEST))
     ]
-    names = [text.plotly_text(text.shorten(dataset.target.labels[c], 20)) for c in classes]
+    names = [text.plotly_label(dataset.target.labels[c], 20) for c in classes]
     split = (agreement < 1).any()
     return cells | {
         "z": (bands.reshape(answers.shape) + 0.02 + 0.96 * sureness).round(3).tolist(),
@@ -145,7 +145,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Part]:
     truth = dataset.y[rows]
 
     def trace(chosen: Any, name: str, marker: Part) -> Part:
-        shown = [text.plotly_text(text.shorten(dataset.target.show(t))) for t in truth[chosen]]
+        shown = [text.plotly_label(dataset.target.show(t)) for t in truth[chosen]]
         numbers = dataset.row_numbers[rows[chosen]] + 1
         size = 11 if len(rows) < 40 else 6
         return {
@@ -167,7 +167,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Part]:
     classes = np.unique(truth).astype(int).tolist()
     if len(classes) > _CLASSES_IN_LEGEND:
         return [trace(slice(None), "Rows", _class_marker(truth.astype(int).tolist()))]
-    names = [text.plotly_text(text.shorten(dataset.target.labels[c], 20)) for c in classes]
+    names = [text.plotly_label(dataset.target.labels[c], 20) for c in classes]
     return [
         trace(truth == c, name, {"color": theme.class_colour(c), "symbol": theme.class_symbol(c)})
         for c, name in zip(classes, names, strict=True)
@@ -217,7 +217,7 @@ def _region_names(regions: Regions, answers: Floats, subject: Subject | None) ->
         distance = np.square((cells - np.average(cells, 0, weights)) / extent).sum(axis=1)
         covers_marker = (np.abs(cells - marker) / extent < _NAME_REACH).all(axis=1)
         x, y = cells[(distance + 2 * covers_marker).argmin()]
-        label = text.plotly_text(text.shorten(regions.dataset.target.labels[c], 14))
+        label = text.plotly_label(regions.dataset.target.labels[c], 14)
         place = {"x": x * _scale(regions.across), "y": y * _scale(regions.up)}
         style = {"showarrow": False, "bgcolor": theme.PAPER, "opacity": 0.8}
         names.append(place | style | {"text": f"<b>{label}</b>"})

@@ -6,23 +6,23 @@ from dataclasses import dataclass
 import streamlit as st
 
 from forest_core.analysis.finding_rows import (
-    Ranking,
+    Shortlist,
     closest_calls,
     confident_mistakes,
     search_rows,
     tally_and_spread,
     widest_spreads,
 )
+from forest_core.analysis.progress import Progress
 from forest_core.analysis.subject import Subject
-from forest_core.analysis.unseen import Progress
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import label_of
 from forest_ui import text
 from forest_ui.page import controlled, note, watched, workspace
 from forest_ui.votes import wording
-from forest_ui.votes.subject import current_subject, select_row, set_subject
 from forest_ui.votes.upcoming import upcoming_games
+from forest_ui.widgets.subject import current_subject, select_row, set_subject
 
 _WAY, _QUERY, _JUMP = "votes_way", "votes_query", "votes_jump"
 
@@ -160,11 +160,11 @@ def _remarkable(forest: Forest, way: str) -> None:
     _offer(watched(forest, ("remarkable", way), rank, label=label, patience=0.5))
 
 
-def _first(found: Ranking) -> str:
+def _first(found: Shortlist) -> str:
     return f", first {len(found.rows)} listed" if found.total > len(found.rows) else ""
 
 
-def _described(found: Ranking, describe: Callable[[int], str], numbers: Ints) -> dict[str, int]:
+def _described(found: Shortlist, describe: Callable[[int], str], numbers: Ints) -> dict[str, int]:
     return {f"Row {numbers[row] + 1:,}: {describe(row)}": row for row in found.rows.tolist()}
 
 

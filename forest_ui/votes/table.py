@@ -10,12 +10,12 @@ from forest_core.analysis.ballot import VoteTable, vote_table
 from forest_core.analysis.subject import Subject
 from forest_core.engine import Forest
 from forest_ui.page import component, go_to, note, workspace
-from forest_ui.samples.paging import row_pages, span_of, tree_pages
 from forest_ui.state.draws import Draws, page_of
 from forest_ui.votes import wording
-from forest_ui.votes.looks import GREY, class_legend, look_of, number_legend
-from forest_ui.votes.subject import select_row, set_subject
 from forest_ui.votes.upcoming import upcoming_games
+from forest_ui.widgets.looks import GREY, class_legend, look_of, number_legend
+from forest_ui.widgets.paging import row_pages, span_of, tree_pages
+from forest_ui.widgets.subject import select_row, set_subject
 
 _TREES_SHOWN = 100
 _TREES_IN_VIEW = 12

@@ -6,7 +6,7 @@ from forest_core.analysis.subject import Subject
 from forest_core.tables import Table, TableError, read_table
 from forest_ui.examples import load_example
 from forest_ui.page import workspace
-from forest_ui.paths import ASSETS
+from forest_ui.paths import UPCOMING_GAMES
 
 
 def upcoming_games() -> list[Subject]:
@@ -26,5 +26,4 @@ def upcoming_games() -> list[Subject]:
 
 @cache
 def _games() -> Table:
-    path = ASSETS / "examples" / "saints_upcoming.csv"
-    return read_table(path, like=load_example("saints").table)
+    return read_table(UPCOMING_GAMES, like=load_example("saints").table)

@@ -1,1 +1,1 @@
-"""Widgets that several pages use. Pages import them from `forest_ui.page`."""
+"""Widgets that several pages use. The commonest are also in `forest_ui.page`."""

@@ -9,7 +9,7 @@ from forest_core.analysis.lessons import marbles, smoothing, trial
 from forest_core.analysis.lessons.categories import spread_out
 from forest_core.analysis.lessons.league import simulate_games
 from forest_core.analysis.lessons.learners import bag_learners
-from forest_core.analysis.lessons.overfitting import tree_sizes
+from forest_core.analysis.lessons.overfitting import pruned_sizes
 from forest_core.analysis.lessons.roots import splits_by_feature
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
@@ -84,11 +84,11 @@ def test_a_lone_learner_is_scikit_learns_on_the_training_rows():
 
 
 def test_pruning_sizes_run_from_one_leaf_to_a_tree_that_overfits(league):
-    sizes = tree_sizes(league)
+    sizes = pruned_sizes(league)
     assert (sizes.leaves[0], sizes.training_error[-1]) == (1, 0)
     assert sizes.test_error[sizes.best] < sizes.test_error[-1]
     assert (np.diff(sizes.training_error) <= 0).all()
-    assert tree_sizes(trial.hold_out(simulate_games(200, margin=True))).training_error[-1] == 0
+    assert pruned_sizes(trial.hold_out(simulate_games(200, margin=True))).training_error[-1] == 0
 
 
 def test_marbles_seen_match_a_count_and_the_formula():

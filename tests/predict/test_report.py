@@ -10,7 +10,7 @@ from forest_core.analysis.scoring import score_out_of_bag
 from forest_core.tables import suggest_plan
 from forest_ui.predict.preview import FILE_ORDER, orders, preview
 from forest_ui.predict.wording import familiar_note, summary
-from forest_ui.report import Listing, Subject, write_report
+from forest_ui.report import Listing, ReportSubject, write_report
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'
 
@@ -46,7 +46,7 @@ def people(target):
 
 def subject_of(grown, source, threshold=None, **settings):
     table, forest = grown(source, **settings)
-    return Subject(table, suggest_plan(table), forest, threshold=threshold, positive=0)
+    return ReportSubject(table, suggest_plan(table), forest, threshold=threshold, positive=0)
 
 
 @pytest.mark.parametrize("target", ["two", "many", "number"])

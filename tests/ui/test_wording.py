@@ -49,3 +49,9 @@ def test_regression_is_told_in_the_targets_units():
     curve, baseline = oob_curve_figure(forest)["data"]
     assert curve["y"][-1] == pytest.approx(rmse)
     assert baseline["y"][0] == pytest.approx(dataset.y.std())
+
+
+def test_shades_run_through_their_scale():
+    scale = ("#000000", "#ff0000", "#ffff64")
+    shades = [theme.shade(scale, position) for position in (0, 0.1, 0.5, 0.75, 1)]
+    assert shades == ["#000000", "#330000", "#ff0000", "#ff8032", "#ffff64"]

@@ -29,7 +29,7 @@ class Sizes:
         return int(self.test_error.argmin())
 
 
-def tree_sizes(trial: Trial) -> Sizes:
+def pruned_sizes(trial: Trial) -> Sizes:
     tree = grow_forest(trial.train, copies(), 1).trees[0]
     stats = node_stats(tree)
     stages = pruning_stages(tree, stats, node_losses(tree, stats))

@@ -9,8 +9,8 @@ from forest_ui import text, theme
 from forest_ui.learn import figures, pictures, tables
 from forest_ui.learn.quiz import Outcome, highest, scripted
 from forest_ui.learn.stage import Dial, Stage
+from forest_ui.measures import error_text, in_units
 from forest_ui.page import background
-from forest_ui.trees.wording import error_text
 
 _MOST_TREES = 100
 _METHODS = {
@@ -34,7 +34,7 @@ def _label(title: str, about: str) -> str:
 
 def _error_bar(stage: Stage, error: float, worst: float, colour: str) -> str:
     train = stage.trial.train
-    share = figures.in_units(train, error / (worst or 1))
+    share = in_units(train, error / (worst or 1))
     return pictures.bar(float(share), error_text(train, error), colour)
 
 

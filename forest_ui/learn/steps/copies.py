@@ -7,8 +7,8 @@ from forest_ui import text
 from forest_ui.learn import groves, pictures, tables
 from forest_ui.learn.quiz import Outcome, about, nearest
 from forest_ui.learn.stage import Dial, Stage
+from forest_ui.measures import error_text
 from forest_ui.page import note
-from forest_ui.trees.wording import error_text
 from forest_ui.widgets.grids import vote_tiles
 
 _MOST = 100

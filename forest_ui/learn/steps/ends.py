@@ -18,7 +18,7 @@ from forest_ui.figures.oob import oob_curve_figure
 from forest_ui.learn import figures, pictures, tables
 from forest_ui.learn.quiz import Outcome, nearest, scripted
 from forest_ui.learn.stage import HEIGHT, Dial, Stage
-from forest_ui.trees.wording import error_text
+from forest_ui.measures import error_text, in_units
 
 _NEW_TEAM = "Bears"
 _NOISE = "Lottery number"
@@ -156,7 +156,7 @@ def enough_trees(stage: Stage) -> Outcome:
     forest = stage.memo(
         train, "forest", lambda: grow_forest(train, forest_settings(train), _MOST_TREES)
     )
-    curve, shown = forest.oob_curve, figures.in_units(train, forest.oob_curve.error)
+    curve, shown = forest.oob_curve, in_units(train, forest.oob_curve.error)
     stage.chart(oob_curve_figure(forest.head(n), _MOST_TREES), "OOB error as trees are added")
 
     facts = {

@@ -11,11 +11,11 @@ from forest_core.engine import grow_forest
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.drivers.figures import named_axis
+from forest_ui.figures.parts import Figure, name_axis
 from forest_ui.learn import figures, pictures
 from forest_ui.learn.quiz import Outcome, about, nearest
 from forest_ui.learn.stage import Dial, Stage
-from forest_ui.trees.wording import error_text
+from forest_ui.measures import error_text
 
 N_COUNTED = 1000
 _MOST_SHOWN = 7
@@ -106,8 +106,8 @@ def per_split_or_tree(stage: Stage) -> Outcome:
     return Outcome(facts, nearest(used[1], sorted({m, (m + p) // 2, p}), lambda n: f"About {n}"))
 
 
-def _usage(train: Dataset, asked: np.ndarray) -> figures.Figure:
-    names = named_axis([feature.name for feature in train.features])
+def _usage(train: Dataset, asked: np.ndarray) -> Figure:
+    names = name_axis([feature.name for feature in train.features])
     cells = {
         "type": "heatmap",
         "z": np.where(asked > 0, asked, np.nan).T.tolist(),

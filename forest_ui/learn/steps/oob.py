@@ -5,10 +5,11 @@ import numpy as np
 from forest_core.analysis.ballot import vote_table
 from forest_core.analysis.lessons.trial import error_of, losses, running_oob
 from forest_ui import theme
+from forest_ui.figures.parts import Figure
 from forest_ui.learn import figures, groves, tables
 from forest_ui.learn.quiz import Outcome, nearest, scripted
 from forest_ui.learn.stage import Dial, Stage
-from forest_ui.trees.wording import error_text
+from forest_ui.measures import error_text, in_units
 
 _TREES = 100
 _SETTLING_ROWS = 10  # the error over fewer rows swings too far to set the axis by
@@ -48,10 +49,10 @@ def against_a_test(stage: Stage) -> Outcome:
         lambda: [error_of(part, forest.votes(part.X).prediction) for part in (train, trial.test)],
     )
     errors, scored = running_oob(forest)
-    shown = figures.in_units(train, errors)
+    shown = in_units(train, errors)
 
-    def level(error: float, name: str, colour: str, dash: str) -> figures.Figure:
-        return figures.line([1, n], figures.in_units(train, [error] * 2), name, colour, dash)
+    def level(error: float, name: str, colour: str, dash: str) -> Figure:
+        return figures.line([1, n], in_units(train, [error] * 2), name, colour, dash)
 
     traces = [
         figures.line(range(1, rows + 1), shown[:rows], "Out of bag", theme.HIGHLIGHT),
@@ -75,5 +76,5 @@ def against_a_test(stage: Stage) -> Outcome:
         "test": error_text(train, test),
         "training": error_text(train, training),
     }
-    gaps = np.abs(shown[-1] - figures.in_units(train, [training, test]))
+    gaps = np.abs(shown[-1] - in_units(train, [training, test]))
     return Outcome(facts, scripted(gaps[1] <= gaps[0]))

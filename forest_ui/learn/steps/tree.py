@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.analysis.lessons import splitting
-from forest_core.analysis.lessons.overfitting import tree_sizes
+from forest_core.analysis.lessons.overfitting import pruned_sizes
 from forest_core.analysis.lessons.sketches import Twig, grow_by_value, sketch
 from forest_core.analysis.lessons.trial import copies
 from forest_core.engine import grow_forest
@@ -14,7 +14,7 @@ from forest_ui import text, theme
 from forest_ui.learn import figures, groves, pictures, tables
 from forest_ui.learn.quiz import Outcome, about, nearest, scripted
 from forest_ui.learn.stage import Dial, Stage
-from forest_ui.trees.wording import error_text
+from forest_ui.measures import error_text, in_units
 
 _BRANCHES = ("Two-way splits", "One branch per value")
 
@@ -61,7 +61,7 @@ def too_good(stage: Stage) -> Outcome:
 
 def prune(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
-    sizes = stage.memo(trial, "sizes", lambda: tree_sizes(trial))
+    sizes = stage.memo(trial, "sizes", lambda: pruned_sizes(trial))
     leaves = stage.slider(Dial("leaves", "Leaves kept", sizes.leaves, 2, log=True))
     at = sizes.leaves.index(leaves)
     # The curves are drawn as far as the tree has been let grow, so that they keep their surprise.
@@ -72,7 +72,7 @@ def prune(stage: Stage) -> Outcome:
         (sizes.test_error, "New rows", theme.HIGHLIGHT, "solid"),
         (sizes.training_error, "Training rows", theme.MUTED, "dash"),
     ):
-        shown = figures.in_units(train, errors)
+        shown = in_units(train, errors)
         traces.append(figures.line(sizes.leaves[seen], shown[seen], name, colour, dash))
         traces.append(figures.dot(leaves, shown[at], colour))
     left, right = st.columns([2, 3])

@@ -24,10 +24,7 @@ def look_of(dataset: Dataset, answer: float, span: tuple[float, float] = (0, 0))
         return {"colour": theme.class_colour(int(answer)), "mark": theme.class_mark(int(answer))}
     low, high = span
     share = (answer - low) / (high - low) if high > low else 0.5
-    half, within = divmod(min(2 * share, 1.999), 1)
-    ends = (bytes.fromhex(NUMBER_SCALE[int(half) + end][1:]) for end in (0, 1))
-    channels = (round(a + within * (b - a)) for a, b in zip(*ends, strict=True))
-    return {"colour": f"#{bytes(channels).hex()}", "mark": dataset.target.show(answer)}
+    return {"colour": theme.shade(NUMBER_SCALE, share), "mark": dataset.target.show(answer)}
 
 
 def number_legend(dataset: Dataset, span: tuple[float, float]) -> list[Tile]:

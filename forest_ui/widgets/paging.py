@@ -1,4 +1,4 @@
-"""Pages of rows and of trees. The page on show is the one that holds the selection."""
+"""Pages of long lists. Of rows and trees, the page on show is the one that holds the selection."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,10 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_ui import text
-from forest_ui.page import controlled, workspace
 from forest_ui.state.draws import ROWS_SHOWN, Draws
-from forest_ui.votes.subject import select_row
+from forest_ui.state.session import workspace
+from forest_ui.widgets.controls import controlled
+from forest_ui.widgets.subject import select_row
 
 _WIDTH = 290  # left to itself, the widget shrinks until only one page shows
 
@@ -54,3 +55,10 @@ def replayed(forest: Forest, draws: Draws) -> Forest:
         return forest
     st.progress(known / forest.n_trees, f"Only {known:,} of {forest.n_trees:,} trees so far…")
     return forest.head(known)
+
+
+def one_page(n_entries: int, size: int, key: str) -> slice:
+    """Draws page buttons if there is need. A new `key` goes back to the first page."""
+    n_pages = -(-n_entries // size)
+    page = st.pagination(n_pages, key=f"{key}_{n_pages}", max_visible_pages=5) if n_pages > 1 else 1
+    return slice((page - 1) * size, min(page * size, n_entries))

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from forest_ui.page import component
-from forest_ui.votes.looks import Tile
+from forest_ui.widgets.component import component
+from forest_ui.widgets.looks import Tile
 
 
 def tile_groups(

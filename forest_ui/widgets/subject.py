@@ -5,7 +5,8 @@ import streamlit as st
 
 from forest_core.analysis.subject import Subject
 from forest_core.tables.encoding import Dataset
-from forest_ui.page import note, workspace
+from forest_ui.state.session import workspace
+from forest_ui.widgets.prose import note
 
 _KEY = "subject"
 
