@@ -19,7 +19,7 @@ from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.engine_tables import TABLES
-from forest_core.analysis.effects import partial_dependence
+from forest_core.analysis.drivers.effects import partial_dependence
 from forest_core.analysis.importance import permutation_importance
 from forest_core.analysis.warming import warm_up_analyses
 from forest_core.engine import default_settings, grow_forest

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forest_core.analysis.samples import sampling_theory
+from forest_core.analysis.trees.samples import sampling_theory
 from forest_ui.page import answer, current_forest, row_picker, tree_picker
 from forest_ui.samples import sections, wording
 from forest_ui.state.draws import nearby_draws

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forest_core.analysis.strength import enough_trees
+from forest_core.analysis.tuning.strength import enough_trees
 from forest_ui.page import answer, current_forest
 from forest_ui.tune import pinning, searching, trade_off, wording
 from forest_ui.widgets.choices import open_tab

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from forest_core.analysis.effects import partial_dependence
+from forest_core.analysis.drivers.effects import partial_dependence
+from forest_core.analysis.drivers.shapley import explain_row
 from forest_core.analysis.importance import permutation_importance
-from forest_core.analysis.shapley import explain_row
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
 

@@ -13,9 +13,9 @@ from typing import Any
 
 import pandas as pd
 
-from forest_core.analysis.decisions import Threshold
+from forest_core.analysis.predicting.scoring import Scored, answer_columns
 from forest_core.analysis.progress import Report, unreported
-from forest_core.analysis.scoring import Scored, answer_columns
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine.threads import spans
 from forest_core.tables import Table, TableError, original_cells
 from forest_core.tables.encoding import label_of

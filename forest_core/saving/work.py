@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from forest_core.analysis.decisions import Threshold
 from forest_core.analysis.progress import Report, unreported
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine import Settings, Tree
 from forest_core.engine.portable import (
     LEVEL,

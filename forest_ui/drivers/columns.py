@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.effects import partial_dependence
+from forest_core.analysis.drivers.effects import partial_dependence
+from forest_core.analysis.drivers.related import MOST_COLUMNS, Related, related_columns
 from forest_core.analysis.importance import (
     ENOUGH_ROWS,
     Importance,
@@ -14,7 +15,6 @@ from forest_core.analysis.importance import (
     permutation_importance,
     usual_measure,
 )
-from forest_core.analysis.related import MOST_COLUMNS, Related, related_columns
 from forest_core.engine import Forest
 from forest_ui import text
 from forest_ui.drivers import effect_figures, figures, wording

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.effects import Effect, Grid
-from forest_core.analysis.subject import row_name
+from forest_core.analysis.drivers.effects import Effect, Grid
 from forest_core.analysis.unseen import some_rows
+from forest_core.analysis.votes.subject import row_name
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme
 from forest_ui.drivers import wording

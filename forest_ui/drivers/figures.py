@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from forest_core.analysis.drivers.shapley import Contributions
+from forest_core.analysis.drivers.similarity import RowMap
 from forest_core.analysis.importance import MARGIN, Importance
-from forest_core.analysis.shapley import Contributions
-from forest_core.analysis.similarity import RowMap
-from forest_core.analysis.subject import row_name
+from forest_core.analysis.votes.subject import row_name
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme

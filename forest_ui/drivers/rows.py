@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.oddities import Outliers, doubtful_targets, outliers
-from forest_core.analysis.shapley import explain_row
-from forest_core.analysis.similarity import map_rows, neighbours, place_on_map
+from forest_core.analysis.drivers.oddities import Outliers, doubtful_targets, outliers
+from forest_core.analysis.drivers.shapley import explain_row
+from forest_core.analysis.drivers.similarity import map_rows, neighbours, place_on_map
 from forest_core.engine import Forest
 from forest_core.tables.encoding import Dataset
 from forest_ui import text

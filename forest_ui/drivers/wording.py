@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forest_core.analysis.effects import Effect
+from forest_core.analysis.drivers.effects import Effect
+from forest_core.analysis.drivers.oddities import AGAINST, FAR, LEAST_VOTERS, Doubts, Outliers
+from forest_core.analysis.drivers.related import Related
+from forest_core.analysis.drivers.shapley import Contributions
+from forest_core.analysis.drivers.similarity import Neighbours
 from forest_core.analysis.importance import Importance
-from forest_core.analysis.oddities import AGAINST, FAR, LEAST_VOTERS, Doubts, Outliers
-from forest_core.analysis.related import Related
-from forest_core.analysis.shapley import Contributions
-from forest_core.analysis.similarity import Neighbours
-from forest_core.analysis.subject import row_name
+from forest_core.analysis.votes.subject import row_name
 from forest_core.tables.encoding import Dataset, Feature
 from forest_core.tables.words import listing
 from forest_ui import text

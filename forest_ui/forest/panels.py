@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from forest_core.analysis.ballot import row_ballot
+from forest_core.analysis.votes.ballot import row_ballot
 from forest_core.engine import Forest, node_stats
 from forest_ui import theme
 from forest_ui.diagrams import PANEL

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from forest_core.analysis.ballot import VoteTable
 from forest_core.analysis.lessons.sketches import sketch
+from forest_core.analysis.votes.ballot import VoteTable
 from forest_core.engine import Forest, Tree, node_stats
 from forest_core.tables.features import Floats
 from forest_ui import text

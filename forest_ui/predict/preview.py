@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Scored, answer_columns
+from forest_core.analysis.predicting.scoring import Scored, answer_columns
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import label_of
 from forest_ui import text

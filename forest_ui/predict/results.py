@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.analysis.decisions import Threshold
+from forest_core.analysis.predicting.scoring import Scored
 from forest_core.analysis.progress import Report
-from forest_core.analysis.scoring import Scored
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine import Forest
 from forest_core.saving.spreadsheets import Sheet, scored_sheet, to_csv, to_excel
 from forest_ui import theme

@@ -7,7 +7,12 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.analysis.scoring import Scored, blank_target_rows, score_out_of_bag, score_rows
+from forest_core.analysis.predicting.scoring import (
+    Scored,
+    blank_target_rows,
+    score_out_of_bag,
+    score_rows,
+)
 from forest_core.engine import Forest
 from forest_core.saving import is_work_file
 from forest_core.tables import ReadChoices, Table, TableError, read_table

@@ -6,8 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Scored
+from forest_core.analysis.predicting.scoring import Scored
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine import Forest
 from forest_core.saving import SUFFIX, Work, save_work
 from forest_core.tables.limits import MAX_BYTES

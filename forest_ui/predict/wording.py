@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from forest_core.analysis.decisions import Threshold, decide
-from forest_core.analysis.intervals import COVERAGE, FEWEST_ROWS
-from forest_core.analysis.scoring import Novelty, Scored
+from forest_core.analysis.predicting.intervals import COVERAGE, FEWEST_ROWS
+from forest_core.analysis.predicting.scoring import Novelty, Scored
+from forest_core.analysis.quality.decisions import Threshold, decide
 from forest_core.tables.words import count, listing, quote, quoted
 from forest_ui import text
 from forest_ui.quality.wording import source, threshold_rule

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from forest_core.analysis.decisions import Threshold, default_positive
-from forest_core.analysis.folds import Scheme, time_columns
+from forest_core.analysis.quality.decisions import Threshold, default_positive
+from forest_core.analysis.quality.folds import Scheme, time_columns
 from forest_core.engine import Settings
 from forest_ui.page import workspace
 from forest_ui.widgets.choices import choice, one_of, recall, remember

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.decisions import Counts, Ranking
-from forest_core.analysis.mistakes import ClassScore
+from forest_core.analysis.quality.decisions import Counts, Ranking
+from forest_core.analysis.quality.mistakes import ClassScore
 from forest_core.engine.tree import Ints
 from forest_ui import text, theme
 from forest_ui.figures.parts import Figure

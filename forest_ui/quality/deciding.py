@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from forest_core.analysis.decisions import Goal, Threshold, decided, suggest_threshold
-from forest_core.analysis.scores import Judged
+from forest_core.analysis.quality.decisions import Goal, Threshold, decided, suggest_threshold
+from forest_core.analysis.quality.scores import Judged
 from forest_ui.glossary import help_for
 from forest_ui.page import controlled, memo, note
 from forest_ui.quality import wording

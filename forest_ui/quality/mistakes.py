@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.decisions import counts_of
-from forest_core.analysis.mistakes import class_scores, confusion, rows_in_cell
-from forest_core.analysis.scores import Judged
+from forest_core.analysis.quality.decisions import counts_of
+from forest_core.analysis.quality.mistakes import class_scores, confusion, rows_in_cell
+from forest_core.analysis.quality.scores import Judged
 from forest_core.engine.tree import Ints
 from forest_core.tables.words import quote
 from forest_ui import text

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.mistakes import Residuals
+from forest_core.analysis.quality.mistakes import Residuals
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
 from forest_ui.figures.parts import Figure

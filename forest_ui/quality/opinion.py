@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.folds import N_FOLDS
-from forest_core.analysis.rivals import score_rivals
-from forest_core.analysis.scores import Judged
-from forest_core.analysis.validation import Assessment, Opinion
+from forest_core.analysis.quality.folds import N_FOLDS
+from forest_core.analysis.quality.rivals import score_rivals
+from forest_core.analysis.quality.scores import Judged
+from forest_core.analysis.quality.validation import Assessment, Opinion
 from forest_core.tables.words import count, listing
 from forest_ui.figures.parts import Figure
 from forest_ui.glossary import help_for

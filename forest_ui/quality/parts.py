@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from forest_core.analysis.scores import Estimate, Judged
+from forest_core.analysis.quality.scores import Estimate, Judged
 from forest_ui import theme
 from forest_ui.figures.parts import Figure
 from forest_ui.measures import in_units

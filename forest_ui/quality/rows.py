@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forest_core.analysis.scores import Judged
+from forest_core.analysis.quality.scores import Judged
 from forest_core.engine.tree import Ints
 from forest_ui import text
 from forest_ui.page import go_to, note, workspace

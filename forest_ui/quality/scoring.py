@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from forest_core.analysis.folds import splitter_for
-from forest_core.analysis.validation import (
+from forest_core.analysis.quality.folds import splitter_for
+from forest_core.analysis.quality.validation import (
     Assessment,
     Opinion,
     assess,

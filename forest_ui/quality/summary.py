@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.analysis.decisions import Ranking, rank
-from forest_core.analysis.mistakes import Residuals, residuals
-from forest_core.analysis.scores import Judged
-from forest_core.analysis.validation import Assessment, Opinion
+from forest_core.analysis.quality.decisions import Ranking, rank
+from forest_core.analysis.quality.mistakes import Residuals, residuals
+from forest_core.analysis.quality.scores import Judged
+from forest_core.analysis.quality.validation import Assessment, Opinion
 from forest_core.tables.words import quote
 from forest_ui import text
 from forest_ui.data.checks import findings

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from forest_core.analysis.decisions import Threshold, counts_of
-from forest_core.analysis.folds import Scheme
-from forest_core.analysis.mistakes import residuals
-from forest_core.analysis.scores import Estimate, Gap, Judged
-from forest_core.analysis.validation import Assessment, Opinion
+from forest_core.analysis.quality.decisions import Threshold, counts_of
+from forest_core.analysis.quality.folds import Scheme
+from forest_core.analysis.quality.mistakes import residuals
+from forest_core.analysis.quality.scores import Estimate, Gap, Judged
+from forest_core.analysis.quality.validation import Assessment, Opinion
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.words import count, quote

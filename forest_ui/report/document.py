@@ -7,7 +7,7 @@ from typing import Any
 from plotly.io.json import to_json_plotly
 
 from forest_core.analysis.progress import Report, unreported
-from forest_core.analysis.validation import assess
+from forest_core.analysis.quality.validation import assess
 from forest_core.tables import check_table
 from forest_ui import theme
 from forest_ui.paths import ASSETS, plotly_script

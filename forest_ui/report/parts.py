@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import Scored
-from forest_core.analysis.validation import Opinion
+from forest_core.analysis.predicting.scoring import Scored
+from forest_core.analysis.quality.decisions import Threshold
+from forest_core.analysis.quality.validation import Opinion
 from forest_core.engine import Forest
 from forest_core.tables import Plan, Table
 

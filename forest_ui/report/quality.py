@@ -1,9 +1,9 @@
 """The report's verdict and its section on quality."""
 
-from forest_core.analysis.decisions import counts_of, decided, rank
-from forest_core.analysis.mistakes import class_scores, confusion, residuals
-from forest_core.analysis.scores import Estimate, Judged
-from forest_core.analysis.validation import Assessment
+from forest_core.analysis.quality.decisions import counts_of, decided, rank
+from forest_core.analysis.quality.mistakes import class_scores, confusion, residuals
+from forest_core.analysis.quality.scores import Estimate, Judged
+from forest_core.analysis.quality.validation import Assessment
 from forest_core.tables import Finding
 from forest_core.tables.words import quote
 from forest_ui import text

@@ -2,10 +2,10 @@
 
 import math
 
-from forest_core.analysis.effects import partial_dependence
+from forest_core.analysis.drivers.effects import partial_dependence
+from forest_core.analysis.drivers.related import related_columns
 from forest_core.analysis.importance import ENOUGH_ROWS, permutation_importance, usual_measure
 from forest_core.analysis.progress import Report
-from forest_core.analysis.related import related_columns
 from forest_core.engine import node_stats
 from forest_core.tables import Finding
 from forest_core.tables.words import count, quote, quoted

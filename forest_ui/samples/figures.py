@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.samples import MOST_REPEATS, Mix, Theory, TreeSample
+from forest_core.analysis.trees.samples import MOST_REPEATS, Mix, Theory, TreeSample
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
 from forest_ui.figures.parts import Figure

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from forest_core.analysis.samples import RowSample, Theory, TreeSample, distinct_shares
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.trees.samples import RowSample, Theory, TreeSample, distinct_shares
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Forest
 from forest_ui import text, theme
 from forest_ui.page import chart, link_to, memo, note, watched, workspace

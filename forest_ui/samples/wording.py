@@ -1,6 +1,6 @@
 """The Samples page's sentences, in plain text."""
 
-from forest_core.analysis.samples import RowSample, Theory, TreeSample
+from forest_core.analysis.trees.samples import RowSample, Theory, TreeSample
 from forest_core.engine import Settings
 from forest_core.tables.encoding import Dataset
 from forest_ui import text

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.analysis.gallery import agreement
+from forest_core.analysis.trees.gallery import agreement
 from forest_ui.diagrams import HALF
 from forest_ui.page import controlled, memo, note
 from forest_ui.text import count, number, percent

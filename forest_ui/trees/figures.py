@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.cutting import Stages
-from forest_core.analysis.thresholds import GainCurve, Groups, LevelMix
+from forest_core.analysis.trees.cutting import Stages
+from forest_core.analysis.trees.thresholds import GainCurve, Groups, LevelMix
 from forest_core.engine import NumberSplit
 from forest_core.tables.encoding import Dataset, Feature
 from forest_core.tables.features import Floats

@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.analysis.cutting import NodeLosses, node_losses
-from forest_core.analysis.gallery import OwnScore, own_score
-from forest_core.analysis.rules import steps_to
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.trees.cutting import NodeLosses, node_losses
+from forest_core.analysis.trees.gallery import OwnScore, own_score
+from forest_core.analysis.trees.rules import steps_to
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Forest, NodeStats, Step, Tree, node_stats
 from forest_ui.diagrams.widget import tree_diagram
 from forest_ui.page import memo

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.gallery import own_score, root_counts, root_features
+from forest_core.analysis.trees.gallery import own_score, root_counts, root_features
 from forest_core.engine import Forest, node_stats
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.rules import steps_to
+from forest_core.analysis.trees.rules import steps_to
 from forest_core.engine.tree import Ints
 from forest_ui.diagrams import HALF
 from forest_ui.diagrams.colours import NodeColours

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.cutting import Stages, growth_stages, pruning_stages
+from forest_core.analysis.trees.cutting import Stages, growth_stages, pruning_stages
 from forest_ui.glossary import help_for
 from forest_ui.measures import error_text
 from forest_ui.page import chart, controlled, note, slow, workspace

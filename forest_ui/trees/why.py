@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.analysis.thresholds import better_undrawn, gain_curve, level_mix
+from forest_core.analysis.trees.thresholds import better_undrawn, gain_curve, level_mix
 from forest_core.engine import Candidate, NodeSearch, NumberSplit, explain_node
 from forest_ui.diagrams import PAGE, PATH
 from forest_ui.diagrams.dot import write_whole_tree

@@ -1,9 +1,9 @@
 """The page's sentences. They are plain text."""
 
-from forest_core.analysis.gallery import OwnScore
-from forest_core.analysis.rules import conditions
-from forest_core.analysis.subject import Subject
-from forest_core.analysis.thresholds import better_undrawn
+from forest_core.analysis.trees.gallery import OwnScore
+from forest_core.analysis.trees.rules import conditions
+from forest_core.analysis.trees.thresholds import better_undrawn
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Candidate, NodeSearch, NodeStats, Split, Step, Tree
 from forest_core.tables.words import listing
 from forest_ui.measures import error_text

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.search import Cell, Grid, Search
-from forest_core.analysis.strength import TradeOff
+from forest_core.analysis.tuning.search import Cell, Grid, Search
+from forest_core.analysis.tuning.strength import TradeOff
 from forest_core.tables.encoding import Dataset
 from forest_ui import theme
 from forest_ui.figures.parts import Figure, upright_line

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.validation import Assessment, assess, grow, on_equal_terms
+from forest_core.analysis.quality.validation import Assessment, assess, grow, on_equal_terms
 from forest_core.engine import Forest, Settings
 from forest_core.tables.words import count
 from forest_ui.figures.parts import Figure

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from forest_core.analysis.folds import Scheme, splitter_for
-from forest_core.analysis.search import (
+from forest_core.analysis.quality.folds import Scheme, splitter_for
+from forest_core.analysis.tuning.search import (
     Cell,
     FinalTest,
     Grid,

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.analysis.search import FEWEST_TREES, spread_of_m, trees_to_compare
-from forest_core.analysis.strength import MOST_ROWS, Enough, TradeOff, trade_offs
+from forest_core.analysis.tuning.search import FEWEST_TREES, spread_of_m, trees_to_compare
+from forest_core.analysis.tuning.strength import MOST_ROWS, Enough, TradeOff, trade_offs
 from forest_core.engine import Forest
 from forest_core.tables.copies import find_copies
 from forest_ui.figures.oob import oob_curve_figure

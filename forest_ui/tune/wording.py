@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
-from forest_core.analysis.search import Cell, FinalTest, Grid, Limit, Search
-from forest_core.analysis.strength import Enough, TradeOff
+from forest_core.analysis.tuning.search import Cell, FinalTest, Grid, Limit, Search
+from forest_core.analysis.tuning.strength import Enough, TradeOff
 from forest_core.engine import Forest, Settings
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.words import count, listing

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.ballot import (
+from forest_core.analysis.votes.ballot import (
     Ballot,
     Route,
     cast_ballot,
@@ -15,7 +15,7 @@ from forest_core.analysis.ballot import (
     tied_leaves,
     trace_routes,
 )
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Forest
 from forest_ui import text
 from forest_ui.page import chart, go_to, note, watched, workspace

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.ballot import Ballot
+from forest_core.analysis.votes.ballot import Ballot
 from forest_ui import text, theme
 from forest_ui.figures.parts import Figure
 from forest_ui.widgets.looks import PLAIN_AXIS

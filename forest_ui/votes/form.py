@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.subject import Subject, typical_row
+from forest_core.analysis.votes.subject import Subject, typical_row
 from forest_core.tables.encoding import Dataset, Feature
 from forest_ui import text
 from forest_ui.page import controlled, memo, note

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.regions import Regions, leading_features, map_regions
-from forest_core.analysis.subject import Subject, typical_row
+from forest_core.analysis.votes.regions import Regions, leading_features, map_regions
+from forest_core.analysis.votes.subject import Subject, typical_row
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_ui import text

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.regions import Axis, Regions
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.regions import Axis, Regions
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats

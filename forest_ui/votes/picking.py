@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from forest_core.analysis.finding_rows import (
+from forest_core.analysis.progress import Progress
+from forest_core.analysis.votes.finding_rows import (
     Shortlist,
     closest_calls,
     confident_mistakes,
@@ -13,8 +14,7 @@ from forest_core.analysis.finding_rows import (
     tally_and_spread,
     widest_spreads,
 )
-from forest_core.analysis.progress import Progress
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import label_of

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.ballot import VoteTable, vote_table
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.ballot import VoteTable, vote_table
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Forest
 from forest_ui.page import component, go_to, note, workspace
 from forest_ui.state.draws import Draws, page_of

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.subject import Subject
 from forest_core.tables import Table, TableError, read_table
 from forest_ui.examples import load_example
 from forest_ui.page import workspace

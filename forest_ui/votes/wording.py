@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from forest_core.analysis.ballot import Ballot, Count, Route, flipped
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.ballot import Ballot, Count, Route, flipped
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Tally
 from forest_core.tables.encoding import Dataset
 from forest_ui import text

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.ballot import Ballot, Count
+from forest_core.analysis.votes.ballot import Ballot, Count
 from forest_core.engine.sampling import Counts
 from forest_core.tables.encoding import Dataset
 from forest_ui import text, theme

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.subject import Subject
 from forest_core.tables.encoding import Dataset
 from forest_ui.state.session import workspace
 from forest_ui.widgets.prose import note

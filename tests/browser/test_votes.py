@@ -2,8 +2,8 @@
 
 import re
 
-from forest_core.analysis.ballot import cast_ballot
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.ballot import cast_ballot
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import default_settings, grow_forest
 from forest_ui.examples import load_example
 

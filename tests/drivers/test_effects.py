@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from forest_core.analysis.effects import grid_of, partial_dependence
-from forest_core.analysis.shapley import contributions, explain_row
+from forest_core.analysis.drivers.effects import grid_of, partial_dependence
+from forest_core.analysis.drivers.shapley import contributions, explain_row
 from forest_core.engine import CategorySplit, NumberSplit, node_stats
 
 

@@ -3,13 +3,13 @@ import pytest
 from scipy import stats
 from scipy.stats.contingency import association, crosstab
 
+from forest_core.analysis.drivers.related import associations, related_columns
 from forest_core.analysis.importance import (
     impurity_importance,
     permutation_importance,
     shuffled_rows,
     usual_measure,
 )
-from forest_core.analysis.related import associations, related_columns
 
 
 def row_losses(forest, shares, measure):

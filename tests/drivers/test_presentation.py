@@ -6,11 +6,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from forest_core.analysis.effects import partial_dependence
+from forest_core.analysis.drivers.effects import partial_dependence
+from forest_core.analysis.drivers.oddities import doubtful_targets, outliers
+from forest_core.analysis.drivers.shapley import explain_row
+from forest_core.analysis.drivers.similarity import map_rows, neighbours, place_on_map
 from forest_core.analysis.importance import impurity_importance, permutation_importance
-from forest_core.analysis.oddities import doubtful_targets, outliers
-from forest_core.analysis.shapley import explain_row
-from forest_core.analysis.similarity import map_rows, neighbours, place_on_map
 from forest_ui.drivers import effect_figures, figures, wording
 
 

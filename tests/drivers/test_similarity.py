@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from forest_core.analysis import similarity
-from forest_core.analysis.oddities import doubtful_targets, outliers
-from forest_core.analysis.similarity import closeness, map_rows, neighbours, place_on_map
+from forest_core.analysis.drivers import similarity
+from forest_core.analysis.drivers.oddities import doubtful_targets, outliers
+from forest_core.analysis.drivers.similarity import closeness, map_rows, neighbours, place_on_map
 
 
 def test_neighbours_are_the_top_of_a_line_of_the_proximity_matrix(mixed):

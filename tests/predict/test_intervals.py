@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.intervals import calibrate
-from forest_core.analysis.scoring import score_rows
+from forest_core.analysis.predicting.intervals import calibrate
+from forest_core.analysis.predicting.scoring import score_rows
 from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.tables import Plan, prepare, read_table
 from forest_core.tables.encoding import build_dataset

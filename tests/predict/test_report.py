@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import score_out_of_bag
+from forest_core.analysis.predicting.scoring import score_out_of_bag
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.tables import suggest_plan
 from forest_ui.predict.preview import FILE_ORDER, orders, preview
 from forest_ui.predict.wording import familiar_note, summary

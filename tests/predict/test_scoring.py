@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import (
+from forest_core.analysis.predicting.scoring import (
     answer_columns,
     blank_target_rows,
     score_out_of_bag,
     score_rows,
 )
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.tables import TableError, read_table
 
 PLANTS = "soil,height,sown,grew\n" + "".join(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from forest_core.analysis.scoring import score_out_of_bag, score_rows
+from forest_core.analysis.predicting.scoring import score_out_of_bag, score_rows
 from forest_core.saving import spreadsheets
 from forest_core.saving.spreadsheets import scored_sheet, to_csv, to_excel
 from forest_core.tables import TableError, read_table

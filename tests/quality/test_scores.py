@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from forest_core.analysis.decisions import (
+from forest_core.analysis.quality.decisions import (
     CUTS,
     Threshold,
     counts_of,
@@ -15,9 +15,9 @@ from forest_core.analysis.decisions import (
     rank,
     suggest_threshold,
 )
-from forest_core.analysis.mistakes import class_scores, confusion, residuals, rows_in_cell
-from forest_core.analysis.scores import Judged, _student, gap_between
-from forest_core.analysis.validation import assess
+from forest_core.analysis.quality.mistakes import class_scores, confusion, residuals, rows_in_cell
+from forest_core.analysis.quality.scores import Judged, _student, gap_between
+from forest_core.analysis.quality.validation import assess
 from forest_core.engine import Settings, Tally, grow_forest
 
 THREE = (0.6, 0.3, 0.1)

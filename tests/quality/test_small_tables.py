@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.decisions import counts_of, rank, suggest_threshold
-from forest_core.analysis.folds import Scheme, splitter_for
-from forest_core.analysis.mistakes import class_scores, confusion, residuals
-from forest_core.analysis.search import plan_search
-from forest_core.analysis.strength import enough_trees, trade_offs
-from forest_core.analysis.validation import assess, second_opinion
+from forest_core.analysis.quality.decisions import counts_of, rank, suggest_threshold
+from forest_core.analysis.quality.folds import Scheme, splitter_for
+from forest_core.analysis.quality.mistakes import class_scores, confusion, residuals
+from forest_core.analysis.quality.validation import assess, second_opinion
+from forest_core.analysis.tuning.search import plan_search
+from forest_core.analysis.tuning.strength import enough_trees, trade_offs
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
 from forest_ui.quality import class_figures, number_figures, wording

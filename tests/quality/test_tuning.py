@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.folds import Scheme, splitter_for
-from forest_core.analysis.search import Grid, grid_around, plan_search
-from forest_core.analysis.strength import enough_trees, trade_off, trade_offs
+from forest_core.analysis.quality.folds import Scheme, splitter_for
+from forest_core.analysis.tuning.search import Grid, grid_around, plan_search
+from forest_core.analysis.tuning.strength import enough_trees, trade_off, trade_offs
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
 

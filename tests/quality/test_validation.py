@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.decisions import rank
-from forest_core.analysis.folds import Scheme, splitter_for
-from forest_core.analysis.rivals import RIVALS, score_rivals
-from forest_core.analysis.validation import assess, cross_validate, on_equal_terms
+from forest_core.analysis.quality.decisions import rank
+from forest_core.analysis.quality.folds import Scheme, splitter_for
+from forest_core.analysis.quality.rivals import RIVALS, score_rivals
+from forest_core.analysis.quality.validation import assess, cross_validate, on_equal_terms
 from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.tables import TableError, prepare, read_table, suggest_plan
 from forest_core.tables.copies import find_copies
@@ -200,7 +200,7 @@ def test_rivals_take_blanks_infinity_many_levels_and_a_class_of_one():
 def test_a_forest_too_big_to_keep_is_scored_in_instalments(make, monkeypatch):
     splitter = splitter_for(make(signal=2, shares=None))
     whole = cross_validate(splitter, splitter.folds(0), Settings(), 30)
-    monkeypatch.setattr("forest_core.analysis.validation._MOST_TREE_BYTES", 1)
+    monkeypatch.setattr("forest_core.analysis.quality.validation._MOST_TREE_BYTES", 1)
     in_parts = cross_validate(splitter, splitter.folds(0), Settings(), 30)
     assert (in_parts.tally.voters == 30).all()
     assert (in_parts.answers != whole.answers).any()

@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from forest_core.analysis.decisions import Threshold
-from forest_core.analysis.scoring import answer_columns, score_rows
+from forest_core.analysis.predicting.scoring import answer_columns, score_rows
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine import Grower, Settings
 from forest_core.saving import load_work
 from forest_core.tables import Plan, ReadChoices, read_table

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.decisions import Threshold
+from forest_core.analysis.quality.decisions import Threshold
 from forest_core.engine import Grower, grow_forest
 from forest_core.saving import WorkFileError, archive, is_work_file, load_work, save_work
 from forest_core.tables import ReadChoices, read_table

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.cutting import growth_stages, node_losses, pruning_stages
-from forest_core.analysis.gallery import agreement, own_score, root_counts
-from forest_core.analysis.rules import conditions
+from forest_core.analysis.trees.cutting import growth_stages, node_losses, pruning_stages
+from forest_core.analysis.trees.gallery import agreement, own_score, root_counts
+from forest_core.analysis.trees.rules import conditions
 from forest_core.engine import Settings, grow_forest, node_stats
 from forest_core.tables.encoding import build_dataset
 from forest_ui.trees.thumbnail import thumbnail

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.ballot import (
+from forest_core.analysis.votes.ballot import (
     Ballot,
     cast_ballot,
     flipped,
@@ -14,7 +14,7 @@ from forest_core.analysis.ballot import (
     trace_routes,
     vote_table,
 )
-from forest_core.analysis.subject import Subject, typical_row
+from forest_core.analysis.votes.subject import Subject, typical_row
 from forest_core.engine import Settings, grow_forest, node_stats
 from forest_core.tables.encoding import build_dataset
 

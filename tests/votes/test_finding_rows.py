@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.finding_rows import (
+from forest_core.analysis.votes.finding_rows import (
     answer_spread,
     closest_calls,
     confident_mistakes,

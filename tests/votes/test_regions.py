@@ -3,9 +3,9 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from forest_core.analysis.ballot import cast_ballot
-from forest_core.analysis.regions import MOST_LEVELS, leading_features, map_regions
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.votes.ballot import cast_ballot
+from forest_core.analysis.votes.regions import MOST_LEVELS, leading_features, map_regions
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
 

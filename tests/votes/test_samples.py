@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.samples import (
+from forest_core.analysis.trees.samples import (
     MOST_REPEATS,
     RowSample,
     TreeSample,

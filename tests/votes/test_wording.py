@@ -5,10 +5,10 @@ import pytest
 from plotly import graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from forest_core.analysis.ballot import Ballot, cast_ballot, row_ballot
-from forest_core.analysis.regions import map_regions
-from forest_core.analysis.samples import TreeSample, distinct_shares, sampling_theory
-from forest_core.analysis.subject import Subject
+from forest_core.analysis.trees.samples import TreeSample, distinct_shares, sampling_theory
+from forest_core.analysis.votes.ballot import Ballot, cast_ballot, row_ballot
+from forest_core.analysis.votes.regions import map_regions
+from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Settings, grow_forest
 from forest_ui.samples import figures as sample_figures
 from forest_ui.samples import wording as sample_wording

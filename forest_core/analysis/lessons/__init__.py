@@ -1,0 +1,1 @@
+"""The small experiments behind the Learn page."""

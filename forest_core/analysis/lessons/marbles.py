@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from forest_core.analysis.samples import repeat_chances
+from forest_core.analysis.trees.samples import repeat_chances
 from forest_core.engine.tree import Ints
 from forest_core.tables.features import Floats
 

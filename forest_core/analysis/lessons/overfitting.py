@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_core.analysis.cutting import node_losses, pruning_stages
 from forest_core.analysis.lessons.trial import Trial, copies, error_of
+from forest_core.analysis.trees.cutting import node_losses, pruning_stages
 from forest_core.engine import Tree, grow_forest, node_stats
 from forest_core.tables.features import Floats
 

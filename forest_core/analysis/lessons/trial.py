@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forest_core.analysis.ballot import tally_of
+from forest_core.analysis.votes.ballot import tally_of
 from forest_core.engine import Forest, Settings, default_settings, grow_forest
 from forest_core.tables.encoding import Dataset, Feature
 from forest_core.tables.features import Floats

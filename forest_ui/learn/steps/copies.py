@@ -1,7 +1,7 @@
 """Step 4: trees that get the same rows and features are the same tree."""
 
-from forest_core.analysis.ballot import cast_ballot
 from forest_core.analysis.lessons import trial
+from forest_core.analysis.votes.ballot import cast_ballot
 from forest_core.engine import grow_forest
 from forest_ui import text
 from forest_ui.learn import groves, pictures, tables

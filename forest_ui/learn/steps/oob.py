@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from forest_core.analysis.ballot import vote_table
 from forest_core.analysis.lessons.trial import error_of, losses, running_oob
+from forest_core.analysis.votes.ballot import vote_table
 from forest_ui import theme
 from forest_ui.figures.parts import Figure
 from forest_ui.learn import figures, groves, tables

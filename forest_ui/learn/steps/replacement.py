@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.analysis.ballot import VoteTable, cast_ballot
 from forest_core.analysis.lessons import article, marbles
+from forest_core.analysis.votes.ballot import VoteTable, cast_ballot
 from forest_core.engine import Settings, grow_forest
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset

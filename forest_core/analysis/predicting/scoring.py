@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forest_core.analysis.decisions import Threshold, decide
-from forest_core.analysis.intervals import COVERAGE, Intervals, calibrate
+from forest_core.analysis.predicting.intervals import COVERAGE, Intervals, calibrate
 from forest_core.analysis.progress import Report, unreported
-from forest_core.analysis.validation import Assessment, assess, grow, without_copies
+from forest_core.analysis.quality.decisions import Threshold, decide
+from forest_core.analysis.quality.validation import Assessment, assess, grow, without_copies
 from forest_core.engine import Forest, Tally
 from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints

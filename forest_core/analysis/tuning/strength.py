@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.analysis.progress import Progress, part_of
-from forest_core.analysis.scores import Z95, wilson
+from forest_core.analysis.quality.scores import Z95, wilson
+from forest_core.analysis.quality.validation import grow, without_copies
 from forest_core.analysis.unseen import some_rows
-from forest_core.analysis.validation import grow, without_copies
 from forest_core.engine import Forest, Settings
 from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints

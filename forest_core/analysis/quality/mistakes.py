@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.scores import Estimate, Judged, share_wrong
+from forest_core.analysis.quality.scores import Estimate, Judged, share_wrong
 from forest_core.engine.tree import Ints
 from forest_core.tables.features import Floats
 

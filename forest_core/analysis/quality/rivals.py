@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.folds import Fold
 from forest_core.analysis.progress import Progress
-from forest_core.analysis.scores import Judged
+from forest_core.analysis.quality.folds import Fold
+from forest_core.analysis.quality.scores import Judged
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats

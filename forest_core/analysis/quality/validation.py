@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from forest_core.analysis.folds import Fold, Scheme, Splitter, splitter_for
 from forest_core.analysis.progress import Progress, part_of
-from forest_core.analysis.scores import Judged
+from forest_core.analysis.quality.folds import Fold, Scheme, Splitter, splitter_for
+from forest_core.analysis.quality.scores import Judged
 from forest_core.engine import Forest, Grower, Settings, Tally, estimate_bytes
 from forest_core.engine.threads import spans
 from forest_core.engine.tree import Ints

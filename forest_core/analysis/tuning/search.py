@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.folds import Fold, Splitter
 from forest_core.analysis.progress import Progress, part_of
-from forest_core.analysis.scores import Gap, Judged, gap_between
-from forest_core.analysis.validation import cross_validate, out_of_bag
+from forest_core.analysis.quality.folds import Fold, Splitter
+from forest_core.analysis.quality.scores import Gap, Judged, gap_between
+from forest_core.analysis.quality.validation import cross_validate, out_of_bag
 from forest_core.engine import Settings
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.errors import TableError

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_core.analysis.finding_rows import answer_spread
 from forest_core.analysis.progress import Progress
+from forest_core.analysis.votes.finding_rows import answer_spread
 from forest_core.engine import Forest
 from forest_core.tables.features import Floats
 

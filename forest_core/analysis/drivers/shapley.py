@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.analysis.effects import class_to_show
+from forest_core.analysis.drivers.effects import class_to_show
 from forest_core.analysis.progress import Progress, with_progress
 from forest_core.analysis.rerouting import mark_sides, stump_room
 from forest_core.analysis.unseen import trees_to_ask

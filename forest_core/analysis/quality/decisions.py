@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from forest_core.analysis.scores import Estimate, Judged, Mask, wilson
+from forest_core.analysis.quality.scores import Estimate, Judged, Mask, wilson
 from forest_core.engine import Tally
 from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset

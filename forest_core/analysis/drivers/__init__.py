@@ -1,0 +1,1 @@
+"""How columns move the answers, and which rows are alike or odd."""

@@ -1,0 +1,1 @@
+"""Answers for a table's rows, with intervals and cautions."""

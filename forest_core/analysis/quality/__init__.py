@@ -1,0 +1,1 @@
+"""How good a forest is on rows that it has not seen."""

@@ -1,0 +1,1 @@
+"""How the trees vote on a row, and which rows are worth a look."""
