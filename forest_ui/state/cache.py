@@ -103,7 +103,9 @@ class Cache:
             self.put(key, value)
         return value
 
-    def clear(self) -> None:
+    def clear(self, keeping: Table | None = None) -> None:
+        """Forget everything but the results that are owned by the table `keeping` alone."""
         with self._lock:
-            self._entries.clear()
-            self.nbytes = 0
+            for key in list(self._entries):
+                if not (keeping and isinstance(key, tuple) and identity(keeping) in key[:2]):
+                    self.pop(key)

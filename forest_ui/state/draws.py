@@ -31,7 +31,7 @@ def nearby_draws(forest: Forest) -> Draws:
     dataset, settings, row = forest.dataset, forest.settings, workspace().row
     kept, shown = (page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, ROWS_SHOWN))
     sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
-    key = "nearby draws", identity(dataset), sampling, kept
+    key = "nearby draws", identity(dataset), sampling, settings.samples, kept
     counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
     step, deadline = max(1, _CELLS_A_STEP // dataset.n_rows), time.monotonic() + _SECONDS_A_RUN
     while len(counts) < forest.n_trees:

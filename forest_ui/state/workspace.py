@@ -246,8 +246,8 @@ class Workspace:
         self._load = load
 
     def _use(self, loaded: Loaded) -> None:
-        if loaded.table is not self.table:
-            self.cache.clear()
+        # Results keep their dataset alive without being charged for it, so they go when it does.
+        self.cache.clear(keeping=loaded.table if loaded.table is self.table else None)
         if self.growth is not None:
             self.growth.stop()
         self.growth = None

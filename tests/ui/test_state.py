@@ -206,3 +206,16 @@ def test_nonsense_in_a_link_is_named_and_skipped(query):
     space = url.from_query(query)
     assert next(iter(query)) in space.problem
     assert (space.example, space.n_trees, space.changed_settings) == ("saints", 100, {})
+
+
+def test_a_change_of_plan_frees_the_old_dataset_and_keeps_what_the_table_owns(space):
+    space.open_file("gappy.csv", GAPPY)
+    loaded(space)
+    old = weakref.ref(space.dataset)
+    space.cache.put((identity(space.dataset), "result"), [space.dataset])
+    space.cache.put((identity(space.table), "preview"), "kept")
+    space.change_plan(replace(space.plan, excluded=("b",)))
+    loaded(space)
+    gc.collect()
+    assert old() is None
+    assert space.cache.get((identity(space.table), "preview")) == "kept"
