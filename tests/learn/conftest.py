@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,27 +6,16 @@ from forest_core.analysis.lessons.league import simulate_games
 from forest_core.analysis.lessons.trial import hold_out
 from forest_core.tables.encoding import build_dataset
 
-EXAMPLES = Path(__file__).parents[2] / "assets" / "examples"
 
-
-def example(name):
-    frame = pd.read_csv(EXAMPLES / f"{name}.csv")
+@pytest.fixture(scope="session")
+def abc(example):
+    frame = example("abc")
     return build_dataset(frame.iloc[:, :-1], frame.iloc[:, -1], "classification")
 
 
 @pytest.fixture(scope="session")
-def games():
-    return example("saints")
-
-
-@pytest.fixture(scope="session")
-def abc():
-    return example("abc")
-
-
-@pytest.fixture(scope="session")
-def upcoming(games):
-    return games.encode(pd.read_csv(EXAMPLES / "saints_upcoming.csv"))
+def upcoming(games, example):
+    return games.encode(example("saints_upcoming"))
 
 
 @pytest.fixture(scope="session")

@@ -16,8 +16,3 @@ def grown():
         return table, grow_forest(dataset, Settings(**settings), n_trees)
 
     return grow
-
-
-@pytest.fixture(scope="session")
-def examples():
-    return Path(__file__).parents[2] / "assets" / "examples"

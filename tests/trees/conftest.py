@@ -1,7 +1,6 @@
 import pytest
 
 from forest_core.engine import Settings, grow_forest
-from tests.engine.conftest import example, games, random_table  # noqa: F401
 
 # Classes (0 for regression) and settings
 KINDS = [
@@ -14,7 +13,7 @@ KINDS = [
 
 
 @pytest.fixture(scope="session", params=range(len(KINDS)))
-def forest(request, random_table):  # noqa: F811
+def forest(request, random_table):
     """Small forests on tables with ties, categories and blanks."""
     n_classes, settings = KINDS[request.param]
     return grow_forest(random_table(request.param, 90, n_classes), settings, 3)

@@ -1,19 +1,9 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest
 from forest_core.tables.encoding import build_dataset
-
-EXAMPLES = Path(__file__).resolve().parents[2] / "assets" / "examples"
-
-
-@pytest.fixture(scope="session")
-def saints():
-    games = pd.read_csv(EXAMPLES / "saints.csv")
-    return build_dataset(games.iloc[:, :-1], games["SaintsWon"], "classification")
 
 
 @pytest.fixture(scope="session", params=range(8))

@@ -52,9 +52,9 @@ def test_the_running_share_is_the_vote_of_each_smaller_forest(forest):
         np.testing.assert_allclose(ballot.running(only_judges=True)[n - 1], head.oob.shares[3])
 
 
-def test_a_tie_goes_to_the_first_class_and_the_settling_point_follows(saints):
+def test_a_tie_goes_to_the_first_class_and_the_settling_point_follows(games):
     def ballot(*answers):
-        return Ballot(saints, np.array(answers, dtype=float), np.zeros(len(answers), dtype=int))
+        return Ballot(games, np.array(answers, dtype=float), np.zeros(len(answers), dtype=int))
 
     tie = ballot(1, 0).everyone
     assert (tie.answer, tie.leaders, tie.tied) == (0, (0, 1), True)
@@ -83,9 +83,9 @@ def test_a_tree_flips_only_where_the_paths_part_on_the_changed_feature(forest):
         assert route.fork.feature.name == "count" if flip else route.fork is None
 
 
-def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(saints):
-    forest = grow_forest(saints, Settings(max_features=3), 40)
-    bears = Subject.of_row(saints, 0).with_value(0, " Bears ")
+def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(games):
+    forest = grow_forest(games, Settings(max_features=3), 40)
+    bears = Subject.of_row(games, 0).with_value(0, " Bears ")
     assert (bears.new_levels, bears.show(0), bears.row) == ({0: "Bears"}, "Bears", None)
     assert cast_ballot(forest, bears.x).everyone.voters == 40
     for tree, route in zip(forest.trees, trace_routes(forest, bears.x), strict=True):
@@ -93,15 +93,15 @@ def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(saints):
         assert route.special == ([("unseen level", "Opponent")] if asked else [])
 
 
-def test_a_blank_is_marked_where_it_acted(saints):
-    forest = grow_forest(saints, Settings(max_features="all", bootstrap=False), 1)
-    game = Subject.of_row(saints, 0)
+def test_a_blank_is_marked_where_it_acted(games):
+    forest = grow_forest(games, Settings(max_features="all", bootstrap=False), 1)
+    game = Subject.of_row(games, 0)
     (asked,), (not_asked,) = (trace_routes(forest, game.with_value(j, "").x) for j in (0, 1))
     assert (asked.special, not_asked.special) == ([("unseen blank", "Opponent")], [])
 
 
-def test_a_row_changed_back_is_the_table_row_again(saints):
-    changed = Subject.of_row(saints, 3).with_value(0, "Bears")
+def test_a_row_changed_back_is_the_table_row_again(games):
+    changed = Subject.of_row(games, 3).with_value(0, "Bears")
     assert changed.name == "row 4 with your changes"
     for back in (changed.with_value(0, "bucs "), changed.unchanged()):
         assert (back.row, back.name, back.new_levels) == (3, "row 4", {})
@@ -114,8 +114,8 @@ def test_a_typed_time_is_a_clock_time_in_the_columns_zone():
     assert typed.x.tolist() == dataset.X[2].tolist()
 
 
-def test_the_typical_game_and_values_beyond_the_table(saints):
-    typical = Subject.of_values(saints, "a new row", typical_row(saints))
+def test_the_typical_game_and_values_beyond_the_table(games):
+    typical = Subject.of_values(games, "a new row", typical_row(games))
     assert [typical.show(j) for j in range(3)] == ["Bucs", "16", "TRUE"]
     assert (typical.beyond_range(), typical.with_value(1, 32).beyond_range()) == ([], [1])
 
@@ -130,13 +130,13 @@ def test_at_the_threshold_the_label_the_path_and_the_vote_agree():
     assert dataset.target.show(cast_ballot(forest, asked.x).everyone.answer) == "FALSE"
 
 
-def test_a_sample_with_one_class_votes_for_that_class(saints):
-    forest = grow_forest(saints, Settings(samples=((0, 1, 2), (3, 4))), 2)
-    assert list(map(saints.target.show, row_ballot(forest, 6).answers)) == ["TRUE", "FALSE"]
+def test_a_sample_with_one_class_votes_for_that_class(games):
+    forest = grow_forest(games, Settings(samples=((0, 1, 2), (3, 4))), 2)
+    assert list(map(games.target.show, row_ballot(forest, 6).answers)) == ["TRUE", "FALSE"]
 
 
-def test_a_row_that_every_tree_drew_has_no_out_of_bag_answer(saints):
-    count = row_ballot(grow_forest(saints, Settings(samples=((0, 3),)), 1), 0).out_of_bag
+def test_a_row_that_every_tree_drew_has_no_out_of_bag_answer(games):
+    count = row_ballot(grow_forest(games, Settings(samples=((0, 3),)), 1), 0).out_of_bag
     assert (count.voters, count.leaders) == (0, ())
     assert np.isnan(count.answer)
 

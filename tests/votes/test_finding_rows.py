@@ -14,12 +14,12 @@ from forest_core.engine import Tally
 from forest_core.tables.encoding import build_dataset
 
 
-def test_close_calls_and_mistakes_are_ranked_by_the_votes(saints):
+def test_close_calls_and_mistakes_are_ranked_by_the_votes(games):
     # The first three games were won, and the columns are votes for FALSE and TRUE.
     totals = np.array([[1, 0], [30, 1], [0, 0], [2, 2], [5, 5], [4, 6], [9, 0]], dtype=float)
     tally = Tally(totals, totals.sum(axis=1).astype(int), True)
     assert closest_calls(tally).rows.tolist() == [4, 3, 5, 1]
-    assert confident_mistakes(saints, tally).rows.tolist() == [1, 0, 5]
+    assert confident_mistakes(games, tally).rows.tolist() == [1, 0, 5]
     first = closest_calls(tally, most=1)
     assert (first.rows.tolist(), first.total) == ([4], 4)
 

@@ -23,11 +23,11 @@ def test_repeat_chances_equal_an_enumeration_of_all_samples(n, k):
     assert repeat_chances(n, k) == pytest.approx(expected)
 
 
-def test_seven_draws_hold_66_percent_of_seven_rows_and_many_hold_63(saints):
-    assert round(sampling_theory(saints, Settings()).distinct_share, 3) == 0.660
+def test_seven_draws_hold_66_percent_of_seven_rows_and_many_hold_63(games):
+    assert round(sampling_theory(games, Settings()).distinct_share, 3) == 0.660
     assert round(1 - repeat_chances(10**6, 10**6)[0], 3) == 0.632
     four = Settings(bootstrap=False, max_samples=4 / 7)
-    assert sampling_theory(saints, four).distinct_share == pytest.approx(4 / 7)
+    assert sampling_theory(games, four).distinct_share == pytest.approx(4 / 7)
 
 
 def test_theory_matches_the_average_sample(forest):
@@ -61,8 +61,8 @@ def test_every_count_reconciles_with_the_draw_counts(forest):
         assert len(seen.judges) == forest.oob.voters[row]
 
 
-def test_a_fraction_of_005_draws_one_saints_game(saints):
-    sample = TreeSample.of(grow_forest(saints, Settings(max_samples=0.05), 1).trees[0])
+def test_a_fraction_of_005_draws_one_saints_game(games):
+    sample = TreeSample.of(grow_forest(games, Settings(max_samples=0.05), 1).trees[0])
     assert (sample.n_draws, len(sample.drawn), len(sample.left_out)) == (1, 1, 6)
 
 

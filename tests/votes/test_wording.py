@@ -26,16 +26,16 @@ from forest_ui.votes.map_figure import map_figure
         ([1, 1, 1], [1, 1, 1], "every tree learned from this row, so it has no out-of-bag vote"),
     ],
 )
-def test_a_training_row_is_reported_by_its_honest_vote(saints, answers, draws, said):
-    ballot = Ballot(saints, np.array(answers, dtype=float), np.zeros(3), np.array(draws), 1.0)
-    assert said in " ".join(wording.headline(Subject.of_row(saints, 0), ballot, None))
+def test_a_training_row_is_reported_by_its_honest_vote(games, answers, draws, said):
+    ballot = Ballot(games, np.array(answers, dtype=float), np.zeros(3), np.array(draws), 1.0)
+    assert said in " ".join(wording.headline(Subject.of_row(games, 0), ballot, None))
 
 
-def test_a_sample_of_one_row_says_one_and_a_single_leaf(saints):
+def test_a_sample_of_one_row_says_one_and_a_single_leaf(games):
     settings = Settings(max_samples=0.05)
-    sample = TreeSample.of(grow_forest(saints, settings, 1).trees[0])
+    sample = TreeSample.of(grow_forest(games, settings, 1).trees[0])
     sentence, detail = sample_wording.headline(
-        0, sample, settings, sampling_theory(saints, settings)
+        0, sample, settings, sampling_theory(games, settings)
     )
     assert sentence == "Tree 1 drew 1 of the 7 rows, so the 6 it left out can test it."
     assert "a sample of 1 draw holds" in detail
