@@ -68,8 +68,8 @@ def weigh(value: object, seen: set[int] | None = None) -> int:
 class Cache:
     """Drops the least recently used entries, but never the newest, to stay within `limit()`."""
 
-    def __init__(self, limit: Callable[[], int]) -> None:
-        self._limit = limit
+    def __init__(self, limit: Callable[[], int], most: int = MAX_ENTRIES) -> None:
+        self._limit, self._most = limit, most
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.RLock()
         self.nbytes = 0
@@ -93,7 +93,7 @@ class Cache:
             self.pop(key)
             self._entries[key] = value, weight
             self.nbytes += weight
-            while len(self._entries) > (1 if self.nbytes > limit else MAX_ENTRIES):
+            while len(self._entries) > (1 if self.nbytes > limit else self._most):
                 self.pop(next(iter(self._entries)))
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:

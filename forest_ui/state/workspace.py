@@ -22,6 +22,9 @@ from forest_ui.state.loading import Loaded, load_file, reload
 DEFAULT_TREES = 100
 MAX_TREES = MOST_TREES  # whatever can be grown can be saved
 _UNDO_STEPS = 50
+_EARLIER_FORESTS = (
+    8  # counted as well as weighed, since small trees weigh far more than their nodes
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Workspace:
 
     def __init__(self, loaded: Loaded) -> None:
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
-        self._earlier_growths = Cache(lambda: machine.cache_limit() // 4)
+        self._earlier_growths = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self.jobs: dict[Hashable, Job[Any]] = {}
         self.n_trees = DEFAULT_TREES
         self.tree = 0

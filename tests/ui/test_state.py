@@ -219,3 +219,12 @@ def test_a_change_of_plan_frees_the_old_dataset_and_keeps_what_the_table_owns(sp
     gc.collect()
     assert old() is None
     assert space.cache.get((identity(space.table), "preview")) == "kept"
+
+
+def test_only_the_last_few_forests_are_kept(space):
+    growths = []
+    for seed in range(30):
+        space.change_settings(seed=seed)
+        growths.append(weakref.ref(space.current_growth()))
+    gc.collect()
+    assert growths[-2]() is not None and not any(growth() for growth in growths[:20])
