@@ -10,13 +10,19 @@ import pandas as pd
 from forest_core.tables.encoding import label_of
 from forest_core.tables.words import count as count
 
+# Words with single joints, such as bill_length_mm, hold nothing that Markdown acts on.
+_PLAIN = re.compile(r"[^\W_]+(?:[ _-][^\W_]+)*")
+
 
 def md(text: object) -> str:
     """Users' text for anywhere Streamlit reads Markdown: labels, alerts, captions, help.
 
-    Backslashes do not stop autolinks, so this is a code span with a long enough fence.
+    Backslashes do not stop autolinks, so all but plain words go in a code span with a long
+    enough fence.
     """
     line = " ".join(str(text).split()) or " "
+    if _PLAIN.fullmatch(line):
+        return line
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}"
 

@@ -17,7 +17,7 @@ verdict_place = st.container()
 show_toolbar(space)
 
 with st.container(key="checks", gap="xsmall"):
-    st.subheader("What could mislead", anchor=False)
+    st.header("What could mislead", anchor=False)
     found = findings(space, label="Checking the table")
     if found is not None:
         show_findings(space, found)
@@ -25,15 +25,15 @@ with verdict_place:
     show_verdict(space, found)
 
 with st.container(key="reading", gap="xsmall"):
-    st.subheader("How the file was read", anchor=False)
+    st.header("How the file was read", anchor=False)
     show_reading(space)
 
 with st.container(gap="xsmall"):
-    st.subheader("Columns", anchor=False)
+    st.header("Columns", anchor=False)
     show_conversions(space.table)
     names = choose_columns(space.table)
     show_columns(space, names)
 
 with st.container(gap="xsmall"):
-    st.subheader("Rows", anchor=False)
+    st.header("Rows", anchor=False)
     show_preview(space.table, names)

@@ -186,7 +186,9 @@ function describe(node) {
   const branch = { y: "If yes: ", n: "If no: " }[place.at(-1)] ?? "";
   const onPath = lit === undefined ? "" : ". On the lit path";
   node.setAttribute("role", "treeitem");
-  node.ariaLabel = branch + node.firstChild.textContent + onPath;
+  // Named as it reads, for voice control. Its <title> is the full description.
+  const lines = [...node.querySelectorAll("text")].map((line) => line.textContent);
+  node.ariaLabel = branch + lines.filter((line) => line !== "−").join(" ") + onPath;
   node.ariaLevel = place.length + 1;
   node.ariaSelected = selected !== undefined;
   if (leaf === undefined) node.ariaExpanded = folded === undefined;

@@ -12,6 +12,16 @@ document.addEventListener("pointerover", ({ target }) => {
   if (target.closest?.("[data-testid=stTopNavLink]")) import("./chart.js");
 });
 
+// Streamlit names a field by its label's Markdown, whose marks a screen reader would read out.
+function nameFieldsAsShown() {
+  for (const field of document.querySelectorAll('[aria-label*="` "], [aria-label^="**"]')) {
+    const widget = field.closest("[data-testid=stElementContainer]");
+    const label = widget?.querySelector("[data-testid=stWidgetLabel]")?.textContent;
+    if (label && field.matches("input, [role=radiogroup]")) field.ariaLabel = label;
+  }
+}
+document.addEventListener("focusin", nameFieldsAsShown); // some widgets load after the pulse
+
 function showStatus(root, status) {
   if (!pill.isConnected) root.append(pill);
   pill.hidden = !status;
@@ -37,6 +47,7 @@ export default function render(root, { run, again, status, query }, send) {
   if (again !== null) timer = setTimeout(() => send({ run }), again * 1000);
   stop.onclick = () => send({ run, stop: true });
   showStatus(root, status);
+  nameFieldsAsShown();
   Object.assign(document.documentElement.dataset, { run, busy: again !== null });
   window.dispatchEvent(new Event("forest:drawn"));
   try {

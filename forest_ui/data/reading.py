@@ -62,7 +62,7 @@ def show_refused(space: Workspace, file: RefusedFile) -> None:
         space.open_file(file.name, file.data, choices)
 
     with st.container(border=True, key="refused"):
-        st.subheader(f"Try reading {text.md(file.name)} another way", anchor=False)
+        st.header(f"Try reading {text.md(file.name)} another way", anchor=False)
         with st.container(horizontal=True):
             for control in reading_controls(top, file.choices):
                 draw_control(control, file.choices, ReadChoices(), retry, "retry")

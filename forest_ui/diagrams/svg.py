@@ -126,7 +126,7 @@ def _node(scene: Scene, mark: Mark) -> str:
         f'<g class="node" data-node="{box.node}" data-place="{item.place}" data-above="{above}" '
         f'data-x="{mark.x:.0f}" data-y="{mark.y:.0f}"'
         + "".join(f' data-{name}=""' for name, holds in flags.items() if holds)
-        + f">{''.join(parts)}</g>"
+        + f">{' '.join(parts)}</g>"
     )
 
 

@@ -97,9 +97,9 @@ def _map(forest: Forest, row: int) -> None:
 
 
 def odd_rows(forest: Forest, order: list[int]) -> None:
-    st.subheader("Possibly mislabelled", anchor=False)
+    st.header("Possibly mislabelled", anchor=False)
     _mislabelled(forest, order)
-    st.subheader("Outliers", anchor=False)
+    st.header("Outliers", anchor=False)
     _outliers(forest, order)
 
 

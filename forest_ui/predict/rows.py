@@ -35,7 +35,7 @@ _PATIENCE = 0.7
 def uploader() -> None:
     space, mine = workspace(), desk()
     with st.container(border=True, gap="xsmall", key="new-rows"):
-        st.subheader("Predict new rows", anchor=False)
+        st.header("Predict new rows", anchor=False)
         needed = [feature.name for feature in space.dataset.features]
         note(f"Upload rows with {quoted(needed, 2)}, in any order. Other columns are kept.")
         file_taker("New rows", mine.take, "new-file", label_visibility="collapsed")

@@ -26,7 +26,7 @@ def report_card(
 ) -> None:
     space = workspace()
     with st.container(border=True, gap="xsmall"):
-        st.subheader("Send a report", anchor=False)
+        st.header("Send a report", anchor=False)
         note("The verdict, data notes, quality, drivers, a tree and settings, in one web page.")
         with_rows = choice(
             st.checkbox,
@@ -61,7 +61,7 @@ def save_card(forest: Forest, threshold: Threshold | None) -> None:
     space = workspace()
     work = Work(space.table, space.plan, forest.dataset, forest.settings, forest.trees, threshold)
     with st.container(border=True, gap="xsmall"):
-        st.subheader("Save your work", anchor=False)
+        st.header("Save your work", anchor=False)
         note(
             "One file with the trees, your choices and the whole of your original file. "
             "Upload it in the sidebar to carry on."

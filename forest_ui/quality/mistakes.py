@@ -99,7 +99,7 @@ def curves(judged: Judged) -> None:
     places = [*st.columns(2), *st.columns(2)]
     for place, (term, sentence), figure in zip(places, sentences.items(), figures, strict=True):
         with place:
-            st.subheader(term, help=help_for(term), anchor=False)
+            st.header(term, help=help_for(term), anchor=False)
             note(sentence)
             chart(figure, key=term, alt=f"{term}. {sentence}", view=positive)
 
@@ -120,16 +120,16 @@ def number_mistakes(judged: Judged) -> None:
         if by_row:
             figure = number_figures.with_row_marked(figure, workspace().row)
         with column:
-            st.subheader(
+            st.header(
                 name, anchor=False, help=help_for("Residual") if name == "Residuals" else None
             )
             chart(figure, key=name, alt=name, on_click=select if by_row else None, view=target)
     left, right = st.columns([2, 3])
     with left:
-        st.subheader("How the misses are spread", anchor=False)
+        st.header("How the misses are spread", anchor=False)
         figure = memo(judged, "histogram", lambda: number_figures.residual_histogram(found))
         chart(figure, key="residual_histogram", alt="Histogram of the residuals", view=target)
     with right:
         worst = memo(judged, "largest", lambda: found.largest(_LARGEST_MISSES).copy())
-        st.subheader(f"The {len(worst)} largest misses", anchor=False)
+        st.header(f"The {len(worst)} largest misses", anchor=False)
         row_table(judged, worst, "largest_misses")

@@ -46,7 +46,7 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
     tiles = {row: tile(row) for row in rows}
     drawn = [tiles[row] for row in rows for _ in range(sample.counts[row])]
     left_out = [tiles[row] for row in rows if not sample.counts[row]]
-    st.subheader(f"Tree {tree + 1:,}'s rows", anchor=False)
+    st.header(f"Tree {tree + 1:,}'s rows", anchor=False)
     note(f"{span_of(rows)}. A row that was drawn twice appears twice.")
     narrow = dataset.is_classification and dataset.row_numbers[rows[-1]] < 9999
     classes = sorted(set(truth.astype(int).tolist())) if dataset.is_classification else []
@@ -69,13 +69,14 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
     def tile(index: int) -> Tile:
         times = int(seen.draws[index])
         role = f"drew it {text.count(times, 'time')}" if times else "can judge it"
+        mark = f"×{times}" if times > 1 else ""
         return {
             "name": str(index + 1),
-            "mark": f"×{times}" if times > 1 else "",
+            "mark": mark,
             "colour": theme.ACCENT if times else None,
             "pale": True,
             "selected": index == tree,
-            "tip": f"Tree {index + 1} {role}",
+            "tip": f"Tree {index + 1} {mark}".strip() + f": {role}",
             "choice": {"tree": index},
         }
 
@@ -83,7 +84,7 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
         [tile(t) for t in part.tolist() if t in trees] for part in (seen.seen_by, seen.judges)
     )
     some = f" Trees {trees.start + 1:,} to {trees.stop:,} are shown."
-    st.subheader(f"Row {number:,}'s trees", anchor=False)
+    st.header(f"Row {number:,}'s trees", anchor=False)
     note(values_of(Subject.of_row(forest.dataset, row), range(forest.dataset.n_features)))
     note(wording.row_sentence(number, seen) + (some if len(trees) < forest.n_trees else ""))
     tile_groups(
@@ -100,20 +101,20 @@ def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> 
     dataset, space = forest.dataset, workspace()
     mix_place, repeats_place, distinct_place = st.columns(3, gap="medium")
     with mix_place:
-        st.subheader(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
+        st.header(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
         mix = memo(forest.trees[tree], "mix", sample.mix)
         alt = f"Tree {tree + 1}'s draws by {dataset.target.name}, against the whole table"
         height = max(_CHART_HEIGHT, 100 + 22 * len(mix.labels))
         chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=height)
         note(wording.mix_sentence(sample))
     with repeats_place:
-        st.subheader("Its repeats", anchor=False)
+        st.header("Its repeats", anchor=False)
         alt = f"Rows drawn 0, 1, 2, 3 and more times: {', '.join(map(str, sample.repeats))}"
         figure = figures.repeats_figure(sample, theory)
         chart(figure, key="samples_repeats", alt=alt, height=_CHART_HEIGHT)
         note(f"All {text.count(dataset.n_rows, 'row')}. Those drawn 0 times are out of bag.")
     with distinct_place:
-        st.subheader("Every tree's share of the rows", anchor=False)
+        st.header("Every tree's share of the rows", anchor=False)
         place, settings, n_trees = st.container(), forest.settings, space.n_trees
         shares = watched(
             dataset,

@@ -73,7 +73,7 @@ def _open(tree: int) -> None:
 
 def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> None:
     dataset, (leader, wins) = forest.dataset, next(iter(counts.items()))
-    st.subheader("The first question", anchor=False)
+    st.header("The first question", anchor=False)
     share = percent(wins / forest.n_trees)
     lead = f"{root_name(dataset, leader)} comes first in {share} of the trees."
     chart(

@@ -30,7 +30,7 @@ def show_why(focus: Focus) -> None:
         _diagram(focus, node)
     with panel:
         is_leaf = tree.split(node) is None
-        st.subheader(
+        st.header(
             "What this leaf says" if is_leaf else "Why this split?",
             anchor=False,
             help=help_for("Gain"),
@@ -51,7 +51,7 @@ def show_why(focus: Focus) -> None:
             _cuts(focus, node, search, picked)
         with sums:
             name = impurity_name(tree)
-            st.subheader(f"{name}, before and after", anchor=False, help=help_for("Impurity"))
+            st.header(f"{name}, before and after", anchor=False, help=help_for("Impurity"))
             st.html(arithmetic_table(tree, stats, node))
             note(f"{wording.rule(tree, node)}, this is the next question." if node else "")
     node_rows(tree, search)
@@ -121,7 +121,7 @@ def _cuts(focus: Focus, node: int, search: NodeSearch, candidate: Candidate) -> 
     assert split is not None
     name, asides = split.feature.name, ["Click another feature in the list to see its cuts."]
     if isinstance(split, NumberSplit):
-        st.subheader("Why this threshold?", anchor=False)
+        st.header("Why this threshold?", anchor=False)
         compute = partial(gain_curve, tree, search, candidate)
         curve = slow(tree, ("cuts", node, candidate.feature), compute, label="Trying every cut")
         if curve is None:
@@ -136,7 +136,7 @@ def _cuts(focus: Focus, node: int, search: NodeSearch, candidate: Candidate) -> 
                 0, f"{count(curve.blank_draws, 'blank draw')} took the better side of each."
             )
     else:
-        st.subheader("Why these groups?", anchor=False)
+        st.header("Why these groups?", anchor=False)
         mix = level_mix(tree, search, candidate, _MOST_LEVELS)
         figure = levels_figure(dataset, split.feature, mix)
         lead = f"The draws here by {name}: values with similar answers go the same way."

@@ -166,7 +166,7 @@ def _buttons(search: Search, present: Cell) -> None:
 
 
 def _final_test(search: Search, final: FinalTest) -> None:
-    st.subheader("The winner on rows that did not choose it", anchor=False)
+    st.header("The winner on rows that did not choose it", anchor=False)
     contenders = [
         Contender("The winner", final.winner, comparison(final.gap), main=True),
         Contender("The starting settings", final.start),

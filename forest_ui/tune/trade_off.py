@@ -49,11 +49,11 @@ def strength_and_correlation() -> None:
     left, right = st.columns(2)
     with left:
         about = f"{help_for('Tree strength')}\n\n{help_for('Tree correlation')}"
-        st.subheader("Strength and correlation", anchor=False, help=about)
+        st.header("Strength and correlation", anchor=False, help=about)
         figure = figures.strength_figure(points, ms, present)
         chart(figure, key="strength", alt="Tree strength and correlation against m", on_click=use)
     with right:
-        st.subheader("Error", anchor=False)
+        st.header("Error", anchor=False)
         figure = figures.error_by_m_figure(dataset, points, ms, present)
         chart(figure, key="error_by_m", alt="OOB error against m", on_click=use)
     note(

@@ -25,6 +25,13 @@ def test_users_text_cannot_close_its_code_span():
     assert text.md("a `` b\n\n# c") == "``` a `` b # c ```"
 
 
+def test_only_plain_words_go_without_a_code_span():
+    for plain in ("bill_length_mm", "Monthly bill", "Größe", "2-year"):
+        assert text.md(plain) == plain
+    for live in ("_a_", "a _b_ c", "www.a.b", "a@b", "1. a", "- a", "a -- b", ":red[a]", "$a$"):
+        assert text.md(live) == f"` {live} `"
+
+
 def test_a_hundred_classes_have_a_hundred_colours():
     assert len({theme.class_colour(index) for index in range(100)}) == 100
 
