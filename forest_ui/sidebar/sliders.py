@@ -22,7 +22,7 @@ def sliders(space: Workspace) -> None:
     m, n_features = settings.m(dataset), dataset.n_features
     where = "tree" if settings.features_per_tree else "question"
     repeats = "" if settings.bootstrap else ", no repeats"
-    draws = f"{settings.draws(dataset):,} of {dataset.n_rows:,} rows"
+    draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
     data = {
         "received": st.session_state.get("_slider_message"),
         "sliders": [
@@ -55,7 +55,7 @@ def sliders(space: Workspace) -> None:
                 "max": 1,
                 "step": 0.01,
                 "stops": _FRACTION_STOPS,
-                "says": f"Each tree draws {draws}{repeats}",
+                "says": f"Each tree: {draws}{repeats}",
                 "help": help_for("max_samples"),
             },
         ],

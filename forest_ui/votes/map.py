@@ -82,7 +82,7 @@ def _holding(regions: Regions, held: Subject, subject: Subject) -> str:
     if not rest:
         return "There is no other feature to hold."
     at = f"the values of {subject.name}" if held is subject else "their middle or commonest values"
-    return f"The other features are held at {at}: {wording.values_of(held, rest)}."
+    return f"The other features are held at {at} ({wording.values_of(held, rest)})."
 
 
 def _reading(regions: Regions, dots: Ints, subject: Subject) -> str:

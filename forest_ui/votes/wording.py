@@ -96,7 +96,7 @@ def row_result(dataset: Dataset, tally: Tally, row: int, truth: float | None = N
 
 def values_of(subject: Subject, features: Sequence[int], most: int = 6) -> str:
     names = subject.dataset.features
-    listed = [f"{names[j].name} {text.shorten(subject.show(j))}" for j in features[:most]]
+    listed = [f"{names[j].name}: {text.shorten(subject.show(j))}" for j in features[:most]]
     more = len(features) - most
     return " · ".join(listed) + (f" · and {more:,} more" if more > 0 else "")
 

@@ -121,7 +121,7 @@ def test_finding_rows_the_table_and_the_map(app):
     press(app, "Map of two features")
     set_axis(app, "Across", "bill_depth_mm")
     set_axis(app, "Up", "body_mass_g")
-    assert "held at the values of row 161: island Biscoe" in app.text
+    assert "held at the values of row 161 (island: Biscoe" in app.text
     forest_side = app.chart("votes_map").locator(".nsewdrag").last
     corner = forest_side.bounding_box()
     app.click(forest_side, position={"x": corner["width"] - 20, "y": 30}, force=True)
