@@ -7,12 +7,15 @@ from forest_ui.forest.cautions import cautions
 from forest_ui.forest.playback import playback_buttons
 from forest_ui.forest.verdict import verdict
 from forest_ui.page import answer, current_forest, link_to
+from forest_ui.quality.scoring import copies_checked
 from forest_ui.state.draws import nearby_draws
 
 forest = current_forest()
+with st.container():  # always there, so that a progress bar in it redraws nothing below
+    checked = copies_checked(forest)
 
 with st.container(horizontal=True, wrap=False, key="verdict"):
-    answer(*verdict(forest))
+    answer(*verdict(forest, checked))
     last_tree = playback_buttons()
 
 with st.container(horizontal=True, vertical_alignment="center", key="hints"):

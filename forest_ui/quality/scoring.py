@@ -1,5 +1,7 @@
 """The scores of the forest on screen, computed in the background and remembered."""
 
+from functools import partial
+
 import streamlit as st
 
 from forest_core.analysis.quality.folds import splitter_for
@@ -12,12 +14,15 @@ from forest_core.analysis.quality.validation import (
 )
 from forest_core.engine import Forest
 from forest_core.tables import TableError
+from forest_core.tables.copies import find_copies
 from forest_ui.page import current_forest, note, watched, workspace
 from forest_ui.quality.choices import current_scheme
 from forest_ui.widgets.choices import recall
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
 _MOST_CELLS_WHILE_GROWING = 2_000_000
+_MOST_CELLS_AT_ONCE = 200_000
+_MOST_CELLS_UNANNOUNCED = 1_000_000
 _PATIENCE = 0.7
 
 
@@ -31,16 +36,26 @@ def forest_to_score() -> Forest:
 def assessment_of(forest: Forest) -> Assessment | None:
     """None, under a progress bar or the reason, until there is one."""
     try:
-        return watched(
-            forest,
-            "assessment",
-            lambda progress: assess(forest, progress),
-            label="Scoring the forest on rows it has not seen",
-            patience=_PATIENCE,
-        )
+        return _assess(forest, "Scoring the forest on rows it has not seen", _PATIENCE)
     except TableError as error:
         note(str(error), "warning")
         return None
+
+
+def copies_checked(forest: Forest) -> Assessment | None:
+    """The same score for a live page: only if copies call for it, and without holding it up."""
+    dataset = forest.dataset
+    if forest.n_trees < workspace().n_trees or not forest.oob_curve.scored[-1]:
+        return None
+    if not find_copies(dataset).matter:
+        return None
+    cells = forest.n_trees * dataset.n_rows
+    label = "Scoring with copies kept together" if cells > _MOST_CELLS_UNANNOUNCED else None
+    return _assess(forest, label, 0.1 if cells <= _MOST_CELLS_AT_ONCE else 0)
+
+
+def _assess(forest: Forest, label: str | None, patience: float) -> Assessment | None:
+    return watched(forest, "assessment", partial(assess, forest), label=label, patience=patience)
 
 
 def opinion_of(forest: Forest) -> Opinion | None:

@@ -123,6 +123,8 @@ def source(assessment: Assessment) -> str:
     if assessment.method == "opinion":
         return f"Second opinion: each row was judged by {trees} grown without it ({scored})."
     kept = " or a copy of it" if assessment.method == "copies" else ""
+    if assessment.n_trees == 1:
+        return f"Out of bag (OOB): the tree judges a row if it did not draw it{kept} ({scored})."
     return (
         f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
         f"it{kept} ({scored})."

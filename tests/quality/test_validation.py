@@ -10,6 +10,7 @@ from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.tables import TableError, prepare, read_table, suggest_plan
 from forest_core.tables.copies import find_copies
 from forest_core.tables.encoding import build_dataset
+from forest_ui.forest.verdict import verdict
 from forest_ui.quality.wording import copies_note, headline, source
 
 BETTER = "That is clearly better than guessing."
@@ -205,3 +206,24 @@ def test_a_forest_too_big_to_keep_is_scored_in_instalments(make, monkeypatch):
     assert (in_parts.tally.voters == 30).all()
     assert (in_parts.answers != whole.answers).any()
     assert in_parts.error().value == pytest.approx(whole.error().value, rel=0.1)
+
+
+def test_the_forest_page_does_not_pass_off_copied_rows_as_unseen():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.normal(size=(300, 4)), columns=list("abcy"))
+    rows = pd.concat([rows] * 3, ignore_index=True)
+    dataset = build_dataset(rows[list("abc")], rows["y"] > 0, "classification")
+    forest = grow_forest(dataset, Settings(), 30)
+    assert forest.oob_curve.error[-1] < 0.1
+    assert "may have seen copies" in verdict(forest)[0]
+    checked = assess(forest)
+    right = 1 - checked.judged.error().value
+    assert 0.4 < right < 0.6  # the target is a coin flip
+    assert verdict(forest, checked)[0].startswith(f"Right on {right:.1%} of rows it had not seen")
+
+
+def test_the_forest_page_compares_one_tree_with_guessing_on_the_same_rows():
+    rows = pd.DataFrame(np.random.default_rng(0).lognormal(size=(200, 2)), columns=["x", "y"])
+    forest = grow_forest(build_dataset(rows[["x"]], rows["y"], "regression"), Settings(), 1)
+    spread = rows["y"][forest.in_bag()[0] == 0].std(ddof=0)
+    assert verdict(forest)[0].endswith(f"off by {spread:.3g}.")
