@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
-from forest_core.tables.files.footer import TOTAL_LABEL, ends_with_sums
+from forest_core.tables.files.footer import ends_with_sums, total_labels
 from forest_core.tables.files.header import unique_names
 from forest_core.tables.files.layout import Cells, cut_table
 from forest_core.tables.files.parquet import is_parquet, read_parquet
@@ -140,12 +140,12 @@ def _without_totals(frame: pd.DataFrame, remarks: list[Remark]) -> pd.DataFrame:
             Remark("Skipped the last row: it is the sum of the others.", "keep_all_rows")
         )
     for name in words[:3]:
-        levels = frame[name].cat.categories[:1000]
-        if labels := [level for level in levels if TOTAL_LABEL.fullmatch(level)]:
+        if labels := total_labels(frame[name].cat.categories[:1000].tolist()):
             rows = count(int(frame[name].isin(labels).sum()), "row")
             text = (
-                f"{quote(name)} is {quote(labels[0])} in {rows}, kept as data. "
-                "If such rows add up other rows, remove them from the file."
+                f"{quote(name)} is {quote(labels[0])}{' or the like' * (len(labels) > 1)} "
+                f"in {rows}, kept as data. If such rows add up other rows, "
+                "remove them from the file."
             )
             remarks.append(Remark(text, doubtful=True))
     return frame

@@ -193,3 +193,13 @@ def test_a_file_that_is_no_table_is_refused_with_the_cause(data, cause):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(TableError, match=r"nowhere\.csv"):
         read_table(tmp_path / "nowhere.csv")
+
+
+@pytest.mark.parametrize("label", ["{} Total", "Total for {}", "{} Ergebnis"])
+def test_a_spreadsheets_named_subtotals_are_pointed_out(label):
+    groups = (f"{name},a,1\n{name},b,2\n{label.format(name)},,3\n" for name in ("North", "South"))
+    assert "or the like in 2 rows" in notes(read("region,shop,sales\n" + "".join(groups)))
+
+
+def test_a_name_with_the_word_total_is_no_subtotal():
+    assert read("film,year\nTotal Recall,1990\nAlien,1979\nUp,2009\n").notes == []

@@ -30,7 +30,7 @@ def doubts(table):
         (["1 234,5", "12\u202f000", "7"], [1234.5, 12000, 7]),
         (["1'234.5", "12’000", "7"], [1234.5, 12000, 7]),
         (["1,23,456.5", "5", "7"], [123456.5, 5, 7]),
-        (["$1,200.50", "-$3", "($4.25)", "$(5)", "$ -6", "$-"], [1200.5, -3, -4.25, -5, -6, None]),
+        (["$1,200.50", "-$3", "($4.25)", "$(5)", "$ -6", "$-"], [1200.5, -3, -4.25, -5, -6, 0]),
         (["12,5 €", "3 €", "−4 €"], [12.5, 3, -4]),
         (["(300)", "25-", "+4"], [-300, -25, 4]),
         (["12.3%", "7 %", "50"], [0.123, 0.07, 0.5]),
@@ -179,3 +179,14 @@ def test_a_new_row_of_stray_words_keeps_its_place():
     training = read_table(b"a,b,c\n1,2,x\n3,5,y\n")
     new = read_table(b"a,b,c\nunknown,ask,z\n1,2,x\n3,5,y\n", like=training)
     assert len(new.frame) == len(original_cells(new)) == 3
+
+
+@pytest.mark.parametrize(
+    "cells", [[" $-   ", " $1,200.50 ", " $(300.00)"], [" -   € ", "1.200,50 €", "-300,00 €"]]
+)
+def test_the_accounting_formats_dash_is_zero(cells):
+    assert values(table_of(cells)) == [0, 1200.5, -300]
+
+
+def test_the_example_of_a_decimal_comma_leaves_out_the_exponent():
+    assert "(“1,5” is 1.5)" in " ".join(table_of(["1,5E+03", "2,25E-02"]).notes)

@@ -14,7 +14,11 @@ _TOTAL_WORDS = (
     r"(?:grand |sub-? ?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|totaal"
     r"|totale|totalt|total g[ée]n[ée]ral|suma|soma|razem|итого|всего|合计|合計|总计|합계"
 )
-TOTAL_LABEL = re.compile(rf"\W*(?:{_TOTAL_WORDS})(?:\s*\(.*\))?\W*", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(rf"\W*(?:{_TOTAL_WORDS})(?:\s*\(.*\))?\W*", re.IGNORECASE)
+# Excel's Subtotal command and its pivot tables write "North Total".
+_SUBTOTAL_LABEL = re.compile(
+    rf"(.+?)\W+(?:{_TOTAL_WORDS}|ergebnis)|(?:{_TOTAL_WORDS})\W+(?:for )?(.+)", re.IGNORECASE
+)
 _STATISTIC = re.compile(r"(?:average|mean|median|count|min|max|all)\W*", re.IGNORECASE)
 _NOTE_START = re.compile(
     r"[*#†©`]|\(\d+ rows?|(?:sources?|notes?|quelle|fuente|fonte)\b.*:"
@@ -72,7 +76,7 @@ def _is_total(row: Row, profile: Profile) -> bool:
     column, label = words[0]
     if profile.values[column][label] > 1:
         return False
-    if TOTAL_LABEL.fullmatch(label):
+    if _TOTAL_LABEL.fullmatch(label):
         return True
     # Max may be a person and Average a grade, so these need a second sign.
     misplaced = bool(profile.misfits(row)) or filled(row) < profile.usual_filled - 1
@@ -91,6 +95,18 @@ def _is_note(row: Row, after_gap: bool, profile: Profile) -> bool:
     longest, is_prose = max(map(len, others)), median(value.count(" ") for value in others) >= 2
     sentence = len(cell) > 1.5 * longest and cell.count(" ") >= 3 and not is_prose
     return after_gap or sentence or bool(profile.misfits(row))
+
+
+def total_labels(levels: list[str]) -> list[str]:
+    """The labels among a column's values that may mark a row of totals."""
+    known = set(levels)
+
+    def totals_a_group(level: str) -> bool:
+        match = _SUBTOTAL_LABEL.fullmatch(level)
+        return match is not None and (match[1] or match[2]) in known
+
+    short = (level for level in levels if len(level) < 100)
+    return [level for level in short if _TOTAL_LABEL.fullmatch(level) or totals_a_group(level)]
 
 
 def ends_with_sums(frame: pd.DataFrame) -> bool:

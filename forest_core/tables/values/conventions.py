@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -52,8 +53,9 @@ class Conventions:
         grouped = ("," if decimal == "." else ".") in numbers.example
         if decimal == "," or doubtful or grouped:
             convention = f"{group} between thousands" if grouped else f"a decimal {point}"
-            plain = "".join(c for c in numbers.example if c.isdigit() or c == decimal)
-            written = "".join(c for c in numbers.example if c.isdigit() or c in ".,")
+            mantissa = re.sub(r"(?<=\d)[eE][-+]?\d+", "", numbers.example)
+            written = "".join(c for c in mantissa if c.isdigit() or c in ".,")
+            plain = "".join(c for c in written if c.isdigit() or c == decimal)
             example = f"{quote(written)} is {plain.replace(',', '.')}"
             self._record(("decimal", convention, doubtful), name, example)
         return values

@@ -31,6 +31,8 @@ _PARTS = (
     rf"(?P<early>\)?) ?(?P<after>{_SYMBOL}|) ?(?P<close>[-)]?)$"
 )
 _LOOKS_NUMERIC = re.compile(rf"(?:\W|{CURRENCY_PATTERN})*\d[\d\W]*(?:[eE]\W?\d+|{_SYMBOL})?\W*")
+# Excel's Accounting format writes zero as a dash beside the currency sign.
+_ACCOUNTING_ZERO = rf"^(?:({CURRENCY_PATTERN}) *-|- *({CURRENCY_PATTERN}))$"
 _TIDY = {"[−–]": "-", "[\u00a0\u202f\u2009]": " ", "’": "'"}
 _CLOCK = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[AaPp][Mm])?$"
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -140,6 +142,8 @@ def _take_apart(texts: pa.Array) -> tuple[pa.Array, Floats, pa.Array]:
             texts = pc.replace_substring_regex(texts, pattern, plain)
         if pc.any(pc.match_substring_regex(texts, "[０-９]")).as_py():
             texts = pc.utf8_normalize(texts, "NFKC")
+    if pc.any(pc.match_substring(texts, "-")).as_py():
+        texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO, r"\10\2")
     # Capturing groups is slow, so only texts with more than digits go through it.
     dressed = ~matches(texts, r"\d[\d.,]*\d|\d")
     parts = pc.extract_regex(texts.filter(dressed), _PARTS)
