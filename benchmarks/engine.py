@@ -25,6 +25,7 @@ PATIENCE = 2.0  # seconds after which a timing is not repeated
 class Timings(NamedTuple):
     grow: float
     many: float
+    shares: float
     one: float
     error: float
 
@@ -43,8 +44,9 @@ def measure(fit: Callable[[Problem, Setup], Fitted], problem: Problem, setup: Se
     n_rows = min(NEW_ROWS, NEW_CELLS // problem.X.shape[1])
     rows = problem.X.sample(n_rows, replace=True, random_state=0)
     many, _ = timed(partial(fitted.predict, rows), 3)
+    shares = timed(partial(fitted.shares, rows), 3)[0] if fitted.shares else many
     one, _ = timed(partial(fitted.predict, rows.iloc[:1]), 31)
-    return Timings(grow, many, one, fitted.oob_error)
+    return Timings(grow, many, shares, one, fitted.oob_error)
 
 
 def default_m(problem: Problem) -> int:
@@ -65,22 +67,30 @@ def main() -> None:
         fit(clusters(200, 20), Setup(20, 4, chosen.threads))
 
     heads = ["Table", "Rows × columns", "Our seconds", *chosen.peers]
-    heads += ["Predict many", "Predict one", "Our OOB error", "Peers' OOB error"]
+    heads += [
+        "Predict many",
+        "With vote shares",
+        "Predict one",
+        "Our OOB error",
+        "Peers' OOB error",
+    ]
     print("| " + " | ".join(heads) + " |\n" + "|---" * len(heads) + "|")
     against_fastest = []
     for name in chosen.tables:
         problem = TABLES[name]()
         setup = Setup(chosen.trees, default_m(problem), chosen.threads)
         ours, *peers = (measure(fit, problem, setup) for fit in fits)
-        ratios = [min(peer[job] for peer in peers) / ours[job] for job in range(3)]
+        ratios = [min(peer[job] for peer in peers) / ours[job] for job in range(4)]
         against_fastest.append(ratios)
         cells = [name, "{:,} × {:,}".format(*problem.X.shape), f"{ours.grow:.3g}"]
         cells += [f"{r:.1f}×" for r in [*(peer.grow / ours.grow for peer in peers), *ratios[1:]]]
         cells += [f"{ours.error:.4g}", ", ".join(f"{peer.error:.4g}" for peer in peers)]
         print("| " + " | ".join(cells) + " |", flush=True)
-    grow, many, one = (geometric_mean(column) for column in zip(*against_fastest, strict=True))
+    grow, many, shares, one = (
+        geometric_mean(column) for column in zip(*against_fastest, strict=True)
+    )
     print(f"\nGeometric mean against the fastest peer: growing {grow:.2f}×, ", end="")
-    print(f"predicting many rows {many:.2f}×, one row {one:.2f}×.")
+    print(f"predicting many rows {many:.2f}× ({shares:.2f}× with vote shares), one row {one:.2f}×.")
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ class Setup(NamedTuple):
 class Fitted(NamedTuple):
     oob_error: float
     predict: Callable[[pd.DataFrame], Any]
+    shares: Callable[[pd.DataFrame], Any] | None = None  # where this costs more than `predict`
 
 
 def _arguments(setup: Setup) -> dict[str, int]:
@@ -35,7 +36,7 @@ def _arguments(setup: Setup) -> dict[str, int]:
 def fit_ours(problem: Problem, setup: Setup) -> Fitted:
     kind = ForestRegressor if problem.regression else ForestClassifier
     model = kind(**_arguments(setup)).fit(problem.X, problem.y)
-    return Fitted(model.oob_error_, model.predict)
+    return Fitted(model.oob_error_, model.predict, getattr(model, "predict_proba", None))
 
 
 def as_matrix(X: pd.DataFrame, fill_blanks: bool = False) -> np.ndarray:

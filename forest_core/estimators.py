@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from forest_core.analysis.importance import impurity_importance, permutation_importance
-from forest_core.engine import Settings, Tally, grow_forest
+from forest_core.engine import Settings, grow_forest
 from forest_core.engine.node_table import node_table
 from forest_core.tables.encoding import Dataset, Task, build_dataset
 from forest_core.tables.features import Floats
@@ -47,7 +47,8 @@ class _Forest(BaseEstimator):
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self._decode(self._votes(X).prediction)
+        encoded = self._encode(X)
+        return self._decode(self.forest_.predict(encoded, self.n_jobs))
 
     def tree_predictions(self, X: Any) -> NDArray[Any]:
         """Each tree's answer: rows x trees."""
@@ -87,16 +88,12 @@ class _Forest(BaseEstimator):
     def _names(self) -> list[str]:
         return [feature.name for feature in self.forest_.dataset.features]
 
-    def _votes(self, X: Any) -> Tally:
-        encoded = self._encode(X)
-        return self.forest_.votes(encoded, self.n_jobs)
-
     def _encode(self, X: Any) -> Floats:
         if not hasattr(self, "forest_"):
             check_is_fitted(self)
         dataset = self.forest_.dataset
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            return dataset.encode(X)
+            return dataset.encode(X, contiguous=False)
         shaped = isinstance(X, np.ndarray) and X.shape[1:] == (dataset.n_features,) and len(X)
         if shaped and X.dtype.kind in "iuf" and dataset.only_numbers:
             return np.asarray(X, dtype=np.float64)
@@ -182,7 +179,8 @@ class ForestClassifier(ClassifierMixin, _Forest):
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the votes: rows x classes."""
-        return self._votes(X).shares
+        encoded = self._encode(X)
+        return self.forest_.votes(encoded, self.n_jobs).shares
 
     def _task_settings(self, dataset: Dataset) -> dict[str, Any]:
         weights, classes = self.class_weight, dataset.target.classes
@@ -243,7 +241,8 @@ def _as_frame(X: Any) -> pd.DataFrame:
 
 def _class_type(target: pd.Series) -> Any:
     """The dtype that scikit-learn's metrics will find in the same target."""
-    return np.asarray(target.dropna().iloc[:1]).dtype
+    known = int(np.argmax(~pd.isna(target.array)))
+    return np.asarray(target.array[known : known + 1]).dtype
 
 
 def _is_share(value: Any) -> bool:

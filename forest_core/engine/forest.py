@@ -1,8 +1,10 @@
 """A fixed set of trees, and what they say together."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,8 +20,10 @@ from forest_core.tables.features import Floats
 
 # Trees x rows handled in one kernel call: enough to hide Python, few enough to stay in the cache.
 CELLS = 2**16
-_CACHED_BYTES = 2**18
+_CACHED_BYTES = 2**19
 _ROW_BYTES_A_NODE = 256
+_FEWEST_ROWS = 256
+_ROUNDS = (0.54, 0.64, 0.8, 1)  # the share of the trees asked before each look at the tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,8 +66,34 @@ class Forest:
 
     def votes(self, X: Floats, n_jobs: int | None = -1) -> Tally:
         tally = Tally.empty(self.dataset, len(X))
-        self._route(X, n_jobs, lambda visits, _, rows: tally.add(visits, rows.start))
+
+        def count(part: Floats, start: int) -> None:
+            for _, visits in self._visits(part, range(self.n_trees)):
+                tally.add(visits, start)
+
+        self._share_out(X, n_jobs, count)
         return tally
+
+    def predict(self, X: Floats, n_jobs: int | None = -1) -> Floats:
+        """`votes(X).prediction`, but a row is done once a class has over half the trees."""
+        if not self.dataset.is_classification or len(X) * self.n_trees <= CELLS:
+            return self.votes(X, n_jobs).prediction
+        winners = np.empty(len(X))
+        stops = [0, *(int(share * self.n_trees) for share in _ROUNDS)]
+
+        def decide(part: Floats, start: int) -> None:
+            rows, tally = start + np.arange(len(part)), Tally.empty(self.dataset, len(part))
+            for first, stop in pairwise(stops):
+                for _, visits in self._visits(part, range(first, stop)):
+                    tally.add(visits)
+                winners[rows] = leaders = tally.totals.argmax(axis=1)
+                lead = tally.totals[np.arange(len(rows)), leaders]
+                unsettled = np.flatnonzero(2 * lead <= self.n_trees)
+                part, rows = part.take(unsettled, axis=0), rows[unsettled]
+                tally = Tally(tally.totals.take(unsettled, axis=0), tally.voters[unsettled], True)
+
+        self._share_out(X, n_jobs, decide)
+        return winners
 
     def oob_visits(self, trees: range) -> Visits:
         """Where these trees send the rows that they did not draw."""
@@ -80,7 +110,7 @@ class Forest:
 
     def batches(self, n_rows: int) -> list[range]:
         """The trees in groups of a size that suits routing this many rows."""
-        return spans(0, self.n_trees, max(1, CELLS // max(n_rows, 1)))
+        return spans(0, self.n_trees, _batch_size(n_rows))
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy's trees lie elsewhere in memory.
@@ -89,28 +119,36 @@ class Forest:
     def _by_tree(self, X: Floats, n_jobs: int | None, what: str, dtype: type) -> Any:
         table: Any = np.empty((self.n_trees, len(X)), dtype=dtype)
 
-        def keep(visits: Visits, trees: range, rows: range) -> None:
-            table[trees.start : trees.stop, rows.start : rows.stop] = getattr(visits, what)
+        def keep(part: Floats, start: int) -> None:
+            for trees, visits in self._visits(part, range(self.n_trees)):
+                table[trees.start : trees.stop, start : start + len(part)] = getattr(visits, what)
 
-        self._route(X, n_jobs, keep)
+        self._share_out(X, n_jobs, keep)
         return table.T
 
-    def _route(
-        self, X: Floats, n_jobs: int | None, take: Callable[[Visits, range, range], None]
+    def _visits(self, X: Floats, trees: range) -> Iterator[tuple[range, Visits]]:
+        for batch in spans(trees.start, trees.stop, _batch_size(len(X))):
+            yield batch, visit(self.dataset, self.addresses[batch.start : batch.stop], X)
+
+    def _share_out(
+        self, X: Floats, n_jobs: int | None, work: Callable[[Floats, int], None]
     ) -> None:
-        """Threads share out the rows, so each row meets the trees in order."""
-        X = as_matrix(self.dataset, X)
-
-        def route_rows(rows: range) -> None:
-            for trees in self.batches(len(rows)):
-                addresses = self.addresses[trees.start : trees.stop]
-                take(visit(self.dataset, addresses, X[rows.start : rows.stop]), trees, rows)
-
+        """Call `work(some rows, where they start)` on threads. A row meets the trees in order."""
         if len(X) * self.n_trees <= CELLS:
-            route_rows(range(len(X)))
+            work(as_matrix(self.dataset, X), 0)
             return
+
+        def work_on(rows: range) -> None:
+            work(as_matrix(self.dataset, X[rows.start : rows.stop]), rows.start)
+
         # A part's rows should stay in the cache, unless the trees are the bigger thing to load.
-        part = max(_CACHED_BYTES, _ROW_BYTES_A_NODE * self.trees[0].n_nodes) // X[0].nbytes
-        share = min(max(part, 1), CELLS, -(-len(X) // thread_count(n_jobs)))
-        for _ in in_order(route_rows, spans(0, len(X), share), n_jobs):
+        room = max(_CACHED_BYTES, _ROW_BYTES_A_NODE * self.trees[0].n_nodes)
+        size = min(max(room // (8 * self.dataset.n_features), _FEWEST_ROWS), CELLS)
+        threads = thread_count(n_jobs)
+        n_parts = threads * math.ceil(len(X) / size / threads)
+        for _ in in_order(work_on, spans(0, len(X), math.ceil(len(X) / n_parts)), n_jobs):
             pass
+
+
+def _batch_size(n_rows: int) -> int:
+    return max(1, CELLS // max(n_rows, 1))

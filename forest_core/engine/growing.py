@@ -87,13 +87,12 @@ def _buffers(dataset: Dataset, rules: Rules, rows: int, draws: int) -> tuple[Int
     starts = (scratch.ctypes.data + 8 * (sizes.cumsum() - sizes)).tolist()
     cells = min(CELLS_PER_ROW * rows, (most_codes + 1) * 2 * classes)
     histogram = np.zeros(max(cells, most_codes // 8 + 1), dtype=np.int64)
-    by_class = rules.n_classes > 2 or rules.entropy
-    concave = _concave(draws if by_class else 0, bool(rules.entropy))
+    concave = _concave(draws if rules.entropy else 0)
     starts[len(search) : len(search)] = [histogram.ctypes.data, concave.ctypes.data]
     return np.array(starts, dtype=np.int64), (scratch, histogram, concave)
 
 
 @lru_cache(maxsize=2)
-def _concave(draws: int, entropy: bool) -> Floats:
+def _concave(draws: int) -> Floats:
     x = np.arange(draws + 1, dtype=np.float64)
-    return x * np.log2(np.maximum(x, 1)) if entropy else x * x
+    return x * np.log2(np.maximum(x, 1))

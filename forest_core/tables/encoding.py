@@ -104,14 +104,19 @@ class Dataset:
             return float(np.mean(self.y != self.baseline_answer))
         return float(self.y.var())
 
-    def encode(self, frame: pd.DataFrame) -> Floats:
-        """New rows as a matrix like X. Columns are matched by name."""
+    def encode(self, frame: pd.DataFrame, contiguous: bool = True) -> Floats:
+        """New rows as a matrix like X. Columns are matched by name.
+
+        Unless `contiguous`, it may be a view of the frame, laid out in any order.
+        """
         places = {str(name): place for place, name in enumerate(frame.columns.tolist())}
         if missing := [feature.name for feature in self.features if feature.name not in places]:
             raise TableError(f"The new rows have no column named {', '.join(missing)}.")
         order = [places[feature.name] for feature in self.features]
         if self.only_numbers and _all_numbers(frame):
-            return frame.to_numpy(dtype=np.float64).take(order, axis=1)
+            matrix = frame.to_numpy(dtype=np.float64)
+            as_it_is = not contiguous and order == list(range(matrix.shape[1]))
+            return matrix if as_it_is else matrix.take(order, axis=1)
         if len(frame) <= _FEW_ROWS:
             rows = frame.to_numpy(dtype=object)[:, order].tolist()
             cells = [list(map(Feature.encode_cell, self.features, row)) for row in rows]

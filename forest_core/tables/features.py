@@ -120,7 +120,14 @@ def sorted_levels(column: pd.Series) -> tuple[list[Any], Floats]:
 
 
 def _factorize(column: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
-    codes, levels = pd.factorize(column.array)
+    """Each row's place among the values that occur, or -1 for a blank, and those values."""
+    if isinstance(values := column.array, pd.Categorical):
+        codes = values.codes.astype(np.intp)
+        used = np.bincount(codes + 1, minlength=len(values.categories) + 1)[1:] > 0
+        if used.all():
+            return codes, values.categories.tolist()
+        return np.append(used.cumsum() - 1, -1)[codes], values.categories[used].tolist()
+    codes, levels = pd.factorize(values)
     return codes, list(levels.tolist())
 
 
@@ -129,6 +136,8 @@ def _kind_of(column: pd.Series) -> Kind:
         raise TableError("Complex data not supported.")
     if column.dtype.kind in "iufm":
         return "number"
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "category"
     content = pd.api.types.infer_dtype(column, skipna=True)
     return "number" if content in _NUMBERS else "date" if content in _DATES else "category"
 
@@ -141,7 +150,7 @@ def _numbers(column: pd.Series) -> Floats:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
         return column.to_numpy(dtype=np.float64)
     nullable = column.astype(object) if column.dtype.kind == "O" else column.astype("Float64")
-    return nullable.to_numpy(dtype=np.float64, na_value=np.nan)
+    return np.asarray(nullable.to_numpy(dtype=np.float64, na_value=np.nan), dtype=np.float64)
 
 
 def _moments(column: pd.Series, zone: Any) -> NDArray[np.datetime64]:

@@ -26,6 +26,14 @@ def test_a_tree_ignores_threads_and_the_size_of_the_forest(random_table, n_class
     assert np.array_equal(whole.votes(dataset.X, 1).totals, whole.votes(dataset.X, 3).totals)
 
 
+@pytest.mark.parametrize(("n_classes", "n_trees"), [(2, 1), (2, 2), (2, 30), (5, 31)])
+def test_stopping_at_a_majority_changes_no_prediction(random_table, n_classes, n_trees):
+    forest = grow_forest(random_table(0, 300, n_classes), Settings(), n_trees)
+    X = np.asfortranarray(random_table(1, 70_000, n_classes).X)
+    counted = np.stack([(forest.answers(X) == c).sum(axis=1) for c in range(n_classes)])
+    assert np.array_equal(forest.predict(X), counted.argmax(axis=0))
+
+
 def test_two_threads_may_grow_one_forest(random_table):
     dataset = random_table(0, 3000, 2)
     grower = Grower(dataset, Settings())

@@ -115,6 +115,20 @@ def make_keys(
 
 
 @routine
+def unpack(items: Pointer, count: int, amounts: Pointer, cells: Pointer, sums: Pointer) -> bool:
+    """A quicker `merge` that is right only if it returns True: no two rows shared a cell."""
+    keep_apart()
+    keep_short()
+    previous = -1
+    for i in range(count):
+        cell = items[i] >> HALF
+        if cell == previous:
+            return False
+        cells[i], sums[i], previous = cell, amounts[items[i] & LOW_HALF], cell
+    return True
+
+
+@routine
 def merge(items: Pointer, count: int, amounts: Pointer, cells: Pointer, sums: Pointer) -> int:
     keep_apart()
     keep_short()

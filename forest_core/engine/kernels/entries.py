@@ -2,7 +2,15 @@
 
 from typing import NamedTuple
 
-from forest_core.engine.kernels.binning import drain, fill, fill_direct, gather, make_keys, merge
+from forest_core.engine.kernels.binning import (
+    drain,
+    fill,
+    fill_direct,
+    gather,
+    make_keys,
+    merge,
+    unpack,
+)
 from forest_core.engine.kernels.bounds import narrow
 from forest_core.engine.kernels.jit import (
     Pointer,
@@ -77,4 +85,7 @@ def collect(column: Column, node: Node, to_beat: float, min_leaf: int, work: Wor
         count = size
         make_keys(found, size, low, shift, bits, slots, keys)
     items = sort_keys(keys, count, bit_length(n_cells - 1), work.spare, work.buckets)
-    return Entries(merge(items, count, amounts, work.cells, work.sums), low, shift)
+    ties_are_rare = n_cells > count * count
+    if not (ties_are_rare and unpack(items, count, amounts, work.cells, work.sums)):
+        count = merge(items, count, amounts, work.cells, work.sums)
+    return Entries(count, low, shift)

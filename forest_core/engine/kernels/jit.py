@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Pointer: TypeAlias = Any
@@ -158,14 +159,24 @@ def bit_length(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def count_below(_: Any, keys: Any, key: Any) -> Any:
-    """How many of the LANES int32 values at `keys` are below `key`, in one vector step."""
+def count_below(_: Any, keys: Any, count: Any, block: Any, found: Any) -> Any:
+    """For each of the LANES int32 values at `block`, how many of keys[:count] are below it."""
 
-    def emit(builder: Any, result: Any, address: Any, bound: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = ir.VectorType(ir.IntType(32), LANES)
-        block = builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
-        first = builder.insert_element(vector(None), bound, ir.IntType(32)(0))
-        below = builder.icmp_signed("<", block, builder.shuffle_vector(first, first, vector(None)))
-        return builder.ctpop(builder.zext(builder.bitcast(below, ir.IntType(LANES)), result))
+        source, target = (builder.bitcast(start, vector.as_pointer()) for start in values[2:])
+        own, totals = (
+            builder.load(source, align=4),
+            cgutils.alloca_once_value(builder, vector(None)),
+        )
+        with cgutils.for_range(builder, values[1]) as loop:
+            key = builder.load(builder.gep(values[0], [loop.index]))
+            first = builder.insert_element(vector(None), key, ir.IntType(32)(0))
+            below = builder.icmp_signed(
+                "<", builder.shuffle_vector(first, first, vector(None)), own
+            )
+            builder.store(builder.add(builder.load(totals), builder.zext(below, vector)), totals)
+        builder.store(builder.load(totals), target, align=4)
+        return context.get_dummy_value()
 
-    return _operation(types.int64, (keys, types.int32), emit)
+    return types.none(keys, types.int64, block, found), generate

@@ -49,7 +49,7 @@ class Work(NamedTuple):
     class_totals: Pointer
     class_left: Pointer
     histogram: Pointer  # all zero between uses
-    concave: Pointer  # floats: x squared for Gini, x log2 x for entropy
+    concave: Pointer  # floats: x log2 x, for entropy
 
 
 class Node(NamedTuple):
@@ -67,7 +67,7 @@ class Node(NamedTuple):
     n_classes: int
     class_bits: int
     draw_bits: int
-    total: float  # of the fixed-point targets, or of `concave` over the classes
+    total: float  # of the fixed-point targets, or of the class counts' squares or `concave`
     top: float  # the highest fixed-point target
     unit: float  # turns a score of means into gain x draws
     tolerance: float
@@ -130,7 +130,8 @@ def prepare(members: Pointer, size: int, y: Pointer, rules: Rules, work: Work) -
                 work.slots[i] = work.class_slots[int(targets[i])]
             total = 0.0
             for slot in range(present):
-                total += work.concave[work.class_totals[slot]]
+                count = work.class_totals[slot]
+                total += work.concave[count] if rules.entropy else count * count
             bits, answer = bit_length(present - 1), float(commonest)
             return Node(
                 members,

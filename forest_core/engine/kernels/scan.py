@@ -41,43 +41,60 @@ def _scan_means(
     return best, last, unlimited
 
 
-@inlined
+@routine
 def _scan_classes(
-    cells: Pointer, sums: Pointer, size: int, node: Node, rules: Rules, work: Work
-) -> Cut:
-    concave, on_left, totals = work.concave, work.class_left, work.class_totals
-    for slot in range(node.n_classes):
-        on_left[slot] = 0
-    mask = (1 << node.class_bits) - 1
-    left, left_sum, right_sum = 0, 0.0, node.total
+    cells: Pointer,
+    sums: Pointer,
+    size: int,
+    mask: int,
+    on_left: Pointer,
+    totals: Pointer,
+    draws: int,
+    total: float,
+    min_leaf: int,
+    entropy: int,
+    concave: Pointer,
+) -> tuple[float, int]:
+    keep_apart()
+    keep_short()
+    left, left_sum, right_sum = 0, 0.0, total
     best, last = NO_GAIN, 0
     for i in range(size - 1):
         slot, moved = cells[i] & mask, sums[i]
         had = on_left[slot]
         on_left[slot] = had + moved
         rest = totals[slot] - had
-        left_sum += concave[had + moved] - concave[had]
-        right_sum += concave[rest - moved] - concave[rest]
         left += moved
-        right = node.draws - left
-        if rules.entropy:
-            score = left_sum - concave[left] + right_sum - concave[right]
+        if entropy:
+            left_sum += concave[had + moved] - concave[had]
+            right_sum += concave[rest - moved] - concave[rest]
+            score = left_sum - concave[left] + right_sum - concave[draws - left]
         else:
-            score = (left_sum * right + right_sum * left) / (left * right)
-        bin_ends = (cells[i] ^ cells[i + 1]) > mask
-        allowed = bin_ends & (left >= rules.min_leaf) & (right >= rules.min_leaf)
+            left_sum += moved * (2 * had + moved)
+            right_sum += moved * (moved - 2 * rest)
+            near, far = float(left), float(draws - left)
+            score = (left_sum * far + right_sum * near) / (near * far)
+        allowed = (cells[i] ^ cells[i + 1]) > mask
+        if min_leaf > 1:
+            allowed &= (left >= min_leaf) & (draws - left >= min_leaf)
         score = choose(allowed, score, NO_GAIN)
         last = choose(score > best, i, last)
         best = choose(score > best, score, best)
-    whole = node.total - concave[node.draws] if rules.entropy else node.total / node.draws
-    return Cut(best - whole, last, rules.min_leaf > 1)
+    return best, last
 
 
 @inlined
 def scan(cells: Pointer, sums: Pointer, size: int, node: Node, rules: Rules, work: Work) -> Cut:
     """Move the entries to the left one by one, and return the best place to stop."""
     if node.class_bits:
-        return _scan_classes(cells, sums, size, node, rules, work)
+        for slot in range(node.n_classes):
+            work.class_left[slot] = 0
+        best, last = _scan_classes(
+            cells, sums, size, (1 << node.class_bits) - 1, work.class_left, work.class_totals,
+            node.draws, node.total, rules.min_leaf, rules.entropy, work.concave,
+        )  # fmt: skip
+        whole = node.total - work.concave[node.draws] if rules.entropy else node.total / node.draws
+        return Cut(best - whole, last, rules.min_leaf > 1)
     best, last, unlimited = _scan_means(
         sums, size, node.draw_bits, float(node.draws), node.total, rules.min_leaf
     )

@@ -35,17 +35,15 @@ def sort_keys(
     if count <= _FEW and key_bits + position_bits < 32:
         # An item's place is the number of items below it.
         narrow = point_to(buckets, np.int32)
-        for i in range(LANES):
-            narrow[((count - 1) & -LANES) + i] = 2**31 - 1
+        places = offset(narrow, _FEW)
         for i in range(count):
             narrow[i] = (keys[i] >> 32) << position_bits | i
+        block = 0
+        while block < count:
+            count_below(narrow, count, offset(narrow, block), offset(places, block))
+            block += LANES
         for i in range(count):
-            place = count_below(narrow, narrow[i])
-            block = LANES
-            while block < count:
-                place += count_below(offset(narrow, block), narrow[i])
-                block += LANES
-            spare[place] = keys[i]
+            spare[places[i]] = keys[i]
         return spare
 
     widest = choose(position_bits < _DIGIT_BITS, position_bits + 1, _DIGIT_BITS)
