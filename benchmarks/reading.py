@@ -50,8 +50,13 @@ def wide(rows: int, random: Random) -> pd.DataFrame:
     return measurements(rows, random, 2_000)
 
 
-def small_integers(rows: int, random: Random) -> pd.DataFrame:
-    return pd.DataFrame(random.integers(0, 256, size=(rows, 40))).add_prefix("x")
+def small_integers(rows: int, random: Random, below: int = 256) -> pd.DataFrame:
+    return pd.DataFrame(random.integers(0, below, size=(rows, 40))).add_prefix("x")
+
+
+def digits(rows: int, random: Random) -> pd.DataFrame:
+    """Survey answers: the most cells that a file of its size can hold."""
+    return small_integers(rows, random, 10)
 
 
 # The table, and the options that pandas writes and reads it with.
@@ -60,6 +65,7 @@ SHAPES: dict[str, tuple[Callable[[int, Random], pd.DataFrame], dict[str, str]]] 
     "european": (business, {"sep": ";", "decimal": ","}),
     "measurements": (measurements, {}),
     "integers": (small_integers, {}),
+    "digits": (digits, {}),
     "wide": (wide, {}),
 }
 

@@ -44,7 +44,7 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
     """The best guess, keeping whichever of `target` and `task` is given."""
     unusable = unusable_columns(table)
     if target is None:
-        target = guess_target(table.frame, unusable)
+        target = guess_target(table.frame, unusable, table.name)
     return Plan(target, task or guess_task(_column(table, target)), tuple(unusable))
 
 
@@ -110,7 +110,9 @@ def _check_columns(table: Table, plan: Plan) -> None:
             f"No column is left to predict {name} from: {quoted(plan.excluded)} "
             f"{'is' if len(plan.excluded) == 1 else 'are'} switched off, constant or empty."
         )
-    if kind == "M" and plan.task == "regression":
+    if kind == "M" and (
+        plan.task == "regression" or table.frame[plan.target].nunique() > limits.MAX_CLASSES
+    ):
         raise TableError(f"{name} holds dates, which cannot be predicted. Choose another column.")
     if kind not in "ifb" and plan.task == "regression":
         raise TableError(f"{name} holds words, so it can only be predicted as classes.")

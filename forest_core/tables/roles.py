@@ -126,7 +126,7 @@ def _is_plain_word(word: str) -> bool:
     )
 
 
-def guess_target(frame: pd.DataFrame, unusable: Collection[str]) -> str:
+def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str = "") -> str:
     """By name if any says so; else the only column of classes if it comes first; else the last."""
     names = [str(name) for name in frame.columns]
     kinds = dict(zip(names, frame.dtypes, strict=True))
@@ -141,6 +141,9 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str]) -> str:
     for hints in (_TARGET_WORDS, _EVENT_WORDS, _AMOUNT_WORDS):
         if hinted := [name for name in usable if words[name] & hints]:
             return min(reversed(hinted), key=lambda name: len(words[name]))
+    title = name_words(file_name.rpartition(".")[0])
+    if namesake := [name for name in usable if title and name_words(name) == title]:
+        return namesake[0]
     classes = [name for name in usable if kinds[name].kind not in "if"]
     if classes == names[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
         return classes[0]

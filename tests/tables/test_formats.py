@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+import xlwt
 
 from forest_core.tables import ReadChoices, TableError, limits, original_cells, read_table
 from forest_core.tables.files.peek import peek
@@ -79,6 +80,20 @@ def test_a_sheet_keeps_its_codes_numbers_and_dates_wherever_it_starts():
     ]
     assert (table.reading.used.sheet, table.reading.used.header_row) == ("Data", 4)
     assert peek(data, table.reading.used).rows[4].startswith("code, ratio")
+
+
+def test_xls_reads_the_same_as_xlsx_and_is_refused_when_cut_short():
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet, dated = book.add_sheet("Data"), xlwt.easyxf(num_format_str="dd/mm/yyyy hh:mm")
+    for row, cells in enumerate(SHEET):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, *[dated] * isinstance(cell, datetime.date))
+    book.save(file)
+    data = file.getvalue()
+    pd.testing.assert_frame_equal(read_table(data).frame, read_table(xlsx({"Data": SHEET})).frame)
+    for length in (8, 600, len(data) // 2):
+        with pytest.raises(TableError, match="damaged"):
+            read_table(data[:length])
 
 
 def test_a_sheet_can_be_chosen():

@@ -190,3 +190,10 @@ def test_the_accounting_formats_dash_is_zero(cells):
 
 def test_the_example_of_a_decimal_comma_leaves_out_the_exponent():
     assert "(“1,5” is 1.5)" in " ".join(table_of(["1,5E+03", "2,25E-02"]).notes)
+
+
+def test_a_long_column_of_small_whole_numbers_is_compact_and_exact():
+    table = table_of(["7", "-3"] * 5_000)
+    assert values(table) == [7, -3] * 5_000
+    assert table.frame["v"].nbytes == 4 * 10_000
+    assert values(table_of(["7"] * 10_000 + ["3000000000"]))[-1] == 3_000_000_000

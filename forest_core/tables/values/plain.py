@@ -19,6 +19,8 @@ from forest_core.tables.values.dates import MOMENT, is_date_name
 from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, swap_marks, telling_example
 from forest_core.tables.values.spellings import try_cast
 
+_LONG_COLUMN = 10_000
+_SMALL_INTEGERS = 2**15  # so that the product of two still fits 32 bits
 _OTHER_MARKS = re.compile(r"[,.](?:(?<=\d,)|\d{3}\.)\d")  # 1,5 or 1.234.567
 
 
@@ -77,7 +79,11 @@ def _whole_numbers(column: pa.ChunkedArray) -> Plain | None:
     low, high = pc.min_max(column).as_py().values()
     if low is None or max(-low, high) >= EXACT_INTEGERS:
         return None
-    return Plain(_owned(column.cast(pa.float64() if column.null_count else pa.int64())))
+    if column.null_count:
+        return Plain(_owned(column.cast(pa.float64())))
+    # At eight bytes a cell, a long table of single digits would be four times its file.
+    compact = len(column) >= _LONG_COLUMN and max(-low, high) < _SMALL_INTEGERS
+    return Plain(_owned(column.cast(pa.int32() if compact else pa.int64())))
 
 
 def _owned(column: pa.ChunkedArray) -> NDArray[Any]:
