@@ -5,6 +5,7 @@ import streamlit as st
 from forest_ui.drivers import columns, rows, wording
 from forest_ui.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.page import answer, current_forest
+from forest_ui.quality.summary import data_warning
 from forest_ui.widgets.choices import open_tab, recall
 
 forest = current_forest(partial=False)
@@ -17,6 +18,7 @@ with headline:
         answer(f"What drives {dataset.target.name}?", "Each column is shuffled in turn to see.")
     else:
         answer(*wording.importance_answer(dataset, ranking.importance))
+    data_warning("this ranking")
 
 order = ranking.columns if ranking else list(range(dataset.n_features))
 section, tab = open_tab("drivers_tab", TABS)

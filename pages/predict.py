@@ -7,6 +7,7 @@ from forest_ui.page import answer, current_forest, note
 from forest_ui.predict import results, rows, takeaway
 from forest_ui.predict.desk import desk
 from forest_ui.quality.choices import current_threshold
+from forest_ui.quality.summary import data_warning
 
 st.html('<style>@import "assets/predict/page.css";</style>')
 top = st.container()
@@ -27,6 +28,7 @@ with left:
     if scored:
         with top:
             results.headline(scored, forest, noun, threshold)
+            data_warning("these predictions")
         if kind == "new":
             rows.reading_doubts(scored.table)
         results.cautions(scored)

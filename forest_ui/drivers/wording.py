@@ -77,6 +77,9 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         if found.mean.max() > 0:
             first = group_name(dataset, found.groups[found.order[0]])
             why = f"{first} ranks first, but on this many rows that could be chance."
+        learned = found.measure != "brier" and found.unshuffled < 0.8 * dataset.baseline_error
+        if learned and len(found.groups) > 1:
+            why += " Columns that say the same thing can hide one another."
         return f"No column clearly drives {dataset.target.name}.", f"{why} {judged}"
 
     names = [group_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
@@ -98,7 +101,7 @@ def importance_legend(found: Importance, most: int = MOST_BARS) -> str:
     some = f"The top {most} of {len(found.groups):,}. " if most < len(found.groups) else ""
     if not found.scored:
         return f"{some}Only impurity importance can be measured without unseen rows."
-    return f"{some}Whiskers are 95% intervals. A grey bar is not clearly above zero."
+    return f"{some}Whiskers are 95% intervals. A grey bar with whiskers may be no more than chance."
 
 
 def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> str:

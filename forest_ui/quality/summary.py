@@ -77,13 +77,13 @@ def cautions(first: Assessment, shown: Assessment, opinion: Opinion | None) -> N
         note(caution)
 
 
-def data_warning() -> None:
-    """A giveaway column flatters every test on this page, so none of them can reveal it."""
+def data_warning(about: str = "this score") -> None:
+    """A giveaway column flatters every test on the page, so none of them can reveal it."""
     found = findings(workspace(), patience=0.05) or []
     serious = [f for f in found if f.serious and f.key not in _ALLOWED_FOR]
     if serious:
         with st.container(horizontal=True, vertical_alignment="center"):
-            note(f"Do not take this score at face value. {serious[0].message}", "warning")
+            note(f"Do not take {about} at face value. {serious[0].message}", "warning")
             link_to("data", "See the data checks")
 
 

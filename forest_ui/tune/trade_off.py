@@ -73,6 +73,8 @@ def number_of_trees(forest: Forest, enough: Enough | None) -> None:
         mark = upright_line(enough.trees, 1.5, name="Enough", showlegend=True)
         figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark]
     chart(figure, key="enough", alt="OOB error as trees are added", height=340)
+    if find_copies(forest.dataset).matter:
+        note("Repeated rows can flatter this curve. Go by its shape here, and by Quality's score.")
     more = min(max(3 * space.n_trees, FEWEST_TREES), MAX_TREES)
     if not enough.settled and more > space.n_trees:
         st.button(f"Grow {more:,} trees", on_click=space.set_trees, args=(more,), type="primary")

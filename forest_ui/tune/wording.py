@@ -1,5 +1,6 @@
 """Tuning results in plain sentences. They hold the user's names as they are."""
 
+import math
 from dataclasses import fields
 
 from forest_core.analysis.tuning.search import Cell, FinalTest, Grid, Limit, Search
@@ -116,6 +117,13 @@ def enough_sentence(forest: Forest, enough: Enough | None) -> tuple[str, str]:
 def trade_off_sentence(dataset: Dataset, points: list[TradeOff]) -> str:
     first, last, number = points[0], points[-1], text.number
     best = min(points, key=lambda point: point.forest_error)
+    if math.isnan(first.correlation) or math.isnan(last.correlation):
+        return "This table has too few rows, or too few mistakes, to measure that."
+    if first is last:
+        return (
+            f"With one column, m can only be 1: strength is {number(first.strength, 2)} and "
+            f"correlation {number(first.correlation, 2)}."
+        )
     return (
         f"From m = {first.m} to m = {last.m}, strength goes from {number(first.strength, 2)} to "
         f"{number(last.strength, 2)} and correlation from {number(first.correlation, 2)} to "
