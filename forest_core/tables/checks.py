@@ -134,7 +134,7 @@ def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
     elif repeats >= max(2, 0.01 * len(rows)) and len(columns) > 1 and _are_copies(rows, plan):
         message = (
             f"{count(repeats, 'row')} ({repeats / len(rows):.0%}) repeat an earlier row in every "
-            "column used. Trees are then tested on rows they have seen, which flatters OOB error."
+            "column used. Trees are then tested on rows they have seen, so OOB error can flatter."
         )
         fix = replace(plan, drop_repeats=True)
         yield Finding("repeats", message, repeats >= 0.05 * len(rows), "Keep one of each", fix)

@@ -130,7 +130,7 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str 
     """By name if any says so; else the only column of classes if it comes first; else the last."""
     names = [str(name) for name in frame.columns]
     kinds = dict(zip(names, frame.dtypes, strict=True))
-    usable = [name for name in names if name not in unusable and _can_be_predicted(kinds[name])]
+    usable = [name for name in names if name not in unusable and _can_be_predicted(frame[name])]
     words = {name: set(name_words(name)) for name in usable}
     known = _TARGET_WORDS | _EVENT_WORDS | _AMOUNT_WORDS | _LAST_COLUMN_WORDS
     if names[-1] not in usable:
@@ -151,10 +151,12 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str 
     return next(full, usable[-1])
 
 
-def _can_be_predicted(dtype: np.dtype | pd.CategoricalDtype) -> bool:
-    if isinstance(dtype, pd.CategoricalDtype):
-        return 1 < len(dtype.categories) <= limits.MAX_CLASSES
-    return dtype.kind != "M"
+def _can_be_predicted(column: pd.Series) -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        n_classes = len(column.dtype.categories)
+        names_the_rows = n_classes == len(column) > 3
+        return 1 < n_classes <= limits.MAX_CLASSES and not names_the_rows
+    return column.dtype.kind != "M"
 
 
 def guess_task(column: pd.Series) -> Task:

@@ -173,3 +173,8 @@ def test_a_table_that_cannot_be_learned_from_names_the_cause(text, plan, cause):
 def test_a_column_named_like_its_file_is_the_likely_target(name, target):
     table = read_table(b"wind,ozone,haze\n1.5,3.1,20\n2.5,4.2,70\n0.5,9.3,40\n", name=name)
     assert suggest_plan(table).target == target
+
+
+def test_a_column_that_only_names_the_rows_is_not_the_likely_target():
+    rows = "".join(f"{n * 1.5},{n * n},{name}\n" for n, name in enumerate("abcdef"))
+    assert suggest_plan(read_table(f"cost,output,sector\n{rows}".encode())).target == "output"

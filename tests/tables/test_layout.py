@@ -203,3 +203,29 @@ def test_a_spreadsheets_named_subtotals_are_pointed_out(label):
 
 def test_a_name_with_the_word_total_is_no_subtotal():
     assert read("film,year\nTotal Recall,1990\nAlien,1979\nUp,2009\n").notes == []
+
+
+SHOPS = "".join(
+    f"{'NS'[n % 2]},{n * 7 % 31},{n * 11 % 17}.5,{'uv'[n % 3 > 0]}\n" for n in range(24)
+)
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("", "Average,15.2,8.1,\n"),
+        ("", "Total sales,402,441,\n"),
+        ("", "Total,402,441,\nAverage,15.2,8.1,\nMax,30,16.5,\n"),
+        ("", "\ufeffregion,a,b,y\n"),
+        (",Your age?,Your score?,\n,{QID1},{QID2},\n", ""),
+    ],
+)
+def test_summaries_and_descriptions_are_not_learned_from(above, below):
+    table = read(f"region,a,b,y\n{above}{SHOPS}{below}")
+    assert table.frame.equals(read(f"region,a,b,y\n{SHOPS}").frame)
+    assert "Skipped" in notes(table)
+
+
+@pytest.mark.parametrize("last", ["Max,3,4.5,", "Average,3,4.5,u", "Total Recall,3,4.5,u"])
+def test_a_last_row_that_only_sounds_like_a_summary_is_kept(last):
+    assert len(read(f"region,a,b,y\n{SHOPS}{last}\n").frame) == 25

@@ -197,3 +197,8 @@ def test_a_long_column_of_small_whole_numbers_is_compact_and_exact():
     assert values(table) == [7, -3] * 5_000
     assert table.frame["v"].nbytes == 4 * 10_000
     assert values(table_of(["7"] * 10_000 + ["3000000000"]))[-1] == 3_000_000_000
+
+
+def test_invisible_marks_around_a_cell_are_ignored():
+    assert values(table_of(["\u200e12", "\u202a13\u202c", "14", "15\u200b "])) == [12, 13, 14, 15]
+    assert values(table_of(["Oslo", "Oslo\u200b", "Lyon"])) == ["Oslo", "Oslo", "Lyon"]

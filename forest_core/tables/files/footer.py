@@ -20,6 +20,7 @@ _SUBTOTAL_LABEL = re.compile(
     rf"(.+?)\W+(?:{_TOTAL_WORDS}|ergebnis)|(?:{_TOTAL_WORDS})\W+(?:for )?(.+)", re.IGNORECASE
 )
 _STATISTIC = re.compile(r"(?:average|mean|median|count|min|max|all)\W*", re.IGNORECASE)
+_SUMMARY_START = re.compile(rf"(?:{_TOTAL_WORDS}|average|mean|median)\b", re.IGNORECASE)
 _NOTE_START = re.compile(
     r"[*#†©`]|\(\d+ rows?|(?:sources?|notes?|quelle|fuente|fonte)\b.*:"
     r"|(?:generated|exported|printed|created|copyright|end of)\b",
@@ -36,7 +37,9 @@ def find_footer(rows: list[Row], after_gap: list[bool], profile: Profile) -> int
     rows = rows[:second]
     start = len(rows)
     while start > 1 and (
-        _is_narrow(rows[start - 1], profile) or _is_total(rows[start - 1], profile)
+        _is_narrow(rows[start - 1], profile)
+        or _is_total(rows[start - 1], profile)
+        or _STATISTIC.fullmatch(rows[start - 1][0])  # goes only if a surer row above it does
     ):
         start -= 1
     first = next(
@@ -77,6 +80,10 @@ def _is_total(row: Row, profile: Profile) -> bool:
     if profile.values[column][label] > 1:
         return False
     if _TOTAL_LABEL.fullmatch(label):
+        return True
+    # An opening word that no other row has, in a row that lacks a cell they fill.
+    stands_out = column == 0 and profile.novel(row) and filled(row) < profile.usual_filled
+    if stands_out and _SUMMARY_START.match(label):
         return True
     # Max may be a person and Average a grade, so these need a second sign.
     misplaced = bool(profile.misfits(row)) or filled(row) < profile.usual_filled - 1

@@ -175,15 +175,20 @@ def _without_footer(grid: Grid, body: Indices, footer: list[Row], remarks: list[
 def _without_descriptions(
     grid: Grid, body: Indices, header: list[str | None], profile: Profile, remarks: list[Remark]
 ) -> Indices:
-    """Without a row of units, and without the names again where files were joined."""
-    first = grid.rows(body[:1])[0]
-    if len(body) > 1 and is_units_row(first, profile):
+    """Without rows of units, and without the names again where files were joined."""
+    for first in grid.rows(body[:2]):  # survey tools write two such rows
+        if len(body) == 1 or not is_units_row(first, profile):
+            break
         text = f"Skipped {grid.where(body[:1])} as units: {quoted(filter(None, first))}."
         remarks.append(Remark(text, "keep_all_rows"))
         body = body[1:]
 
     def is_name(index: int, column: pa.ChunkedArray) -> pa.ChunkedArray:
-        return pc.equal(column, header[index] or "").fill_null(header[index] is None)
+        name = header[index] or ""
+        same = pc.equal(column, name)
+        if index == 0:  # each joined file may bring its byte order mark
+            same = pc.or_(same, pc.is_in(column, pa.array([f"\ufeff{name}", f'\ufeff"{name}"'])))
+        return same.fill_null(header[index] is None)
 
     if sum(map(bool, header)) > 1 and len(again := _rows_where(grid.columns, body, is_name)):
         text = f"Skipped the column names repeated on {grid.where(again)}."

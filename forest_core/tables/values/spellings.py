@@ -17,6 +17,8 @@ Mask = NDArray[np.bool_]
 
 _PROBE_ROWS = 4_000
 _MARKERS = pa.array(sorted(BLANK_AMONG_NUMBERS))
+# Zero-width spaces and direction marks, which come along with text copied from web pages.
+_INVISIBLE = "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
 # Excel's ="007" and a leading apostrophe both mean "keep this as text".
 _EXCEL_TEXT = r"""^(?:="(.*)"|'(\d+))$"""
 
@@ -47,6 +49,8 @@ class Spellings:
             codes = encoded.indices.fill_null(len(texts) - 1).to_numpy()
             counts = np.bincount(codes, minlength=len(texts))
         texts = pc.utf8_trim_whitespace(texts)
+        if not pc.all(pc.string_is_ascii(texts)).as_py():
+            texts = pc.utf8_trim_whitespace(pc.utf8_trim(texts, _INVISIBLE))
         if any(text.startswith(('="', "'")) for text in texts[:20].to_pylist()):
             texts = pc.replace_substring_regex(texts, _EXCEL_TEXT, r"\1\2")
         return cls(texts, codes, counts, mask(pc.is_in(texts, _MARKERS)) | (counts == 0))
