@@ -12,7 +12,7 @@ from forest_ui.quality.wording import percent
 from forest_ui.report.parts import Block, Chart, Grid, ReportSubject, Text
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
-_SIDE_BY_SIDE = 5  # classes
+_ROOM_BESIDE = 36  # letters that the class names can take across half a page
 _MOST_IN_CONFUSION = 40
 
 
@@ -84,7 +84,9 @@ def _class_scores(judged: Judged, positive: int) -> list[Block]:
     if dataset.n_classes <= _MOST_IN_CONFUSION:
         figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
         caption = "Right answers lie on the diagonal, and mistakes off it."
-        blocks.append(Chart("Confusion table", caption, figure, dataset.n_classes <= _SIDE_BY_SIDE))
+        longest = max(6, *map(len, dataset.target.labels))
+        half = (dataset.n_classes + 1) * longest <= _ROOM_BESIDE
+        blocks.append(Chart("Confusion table", caption, figure, half))
     else:
         blocks.append(Text("There are too many classes to print a confusion table.", "small"))
     if ranking:
