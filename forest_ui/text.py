@@ -67,5 +67,9 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}"
 
 
+def all_trees(n_trees: int) -> str:
+    return "The one tree" if n_trees == 1 else f"All {n_trees:,} trees"
+
+
 def size(n_bytes: float) -> str:
     return f"{n_bytes / 1e9:,.1f} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:,.0f} MB"

@@ -13,6 +13,8 @@ MUTED = "#858c89"  # baselines and context
 HIGHLIGHT = "#d55e00"  # out-of-bag, mistakes, the thing to look at
 SEQUENTIAL = ("#d5ecdf", "#6fbf98", "#1d6b49")  # low to high
 DIVERGING = ("#2b83c6", "#d9dcda", "#e69f00")  # below, neutral, above
+# A predicted number, low to high. Hue carries it, since paleness already means "drew this row".
+NUMBER_SCALE = ("#5b8fd6", "#6fc39c", "#f0d73c")
 
 # Okabe and Ito's colour-blind-safe set, with the blue lightened to hold on a dark page.
 _CLASS_COLOURS = (

@@ -27,7 +27,7 @@ function fill(button, tile) {
   button.setAttribute("aria-label", tile.tip);
   const parts = [["span", tile.name], ["b", tile.mark], ["sup", tile.badges]];
   const shown = parts.filter(([, words]) => words);
-  button.replaceChildren(...shown.map(([tag, words]) => element(tag, {}, words)));
+  button.replaceChildren(...shown.flatMap(([tag, words]) => [element(tag, {}, words), " "]));
 }
 
 function resize(parent, count, make) {

@@ -1,15 +1,12 @@
 """The colour of a node's answer."""
 
 from forest_core.engine import NodeStats, Tree
-from forest_ui.theme import DIVERGING, MUTED, class_colour, shade
-
-# Mid-tones only: the palest and darkest shades would vanish on one theme or the other.
-_SCALE = (DIVERGING[0], MUTED, DIVERGING[-1])
+from forest_ui.theme import NUMBER_SCALE, class_colour, shade
 
 
 def value_colour(position: float) -> str:
-    """Blue for 0, through grey, to orange for 1."""
-    return shade(_SCALE, position)
+    """Blue for 0, through green, to yellow for 1."""
+    return shade(NUMBER_SCALE, position)
 
 
 class NodeColours:

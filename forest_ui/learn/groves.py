@@ -65,7 +65,7 @@ def votes_on_new_rows(votes: VoteTable, titles: list[str], lit: int) -> str:
             titles, votes.answers, votes.everyone.prediction, strict=True
         )
     )
-    head = ["", *tree_titles(votes.answers.shape[1]), "Majority"]
+    head = ["Row", *tree_titles(votes.answers.shape[1]), "Majority"]
     return pictures.table(head, rows, "lx-votes lx-tight", lit)
 
 

@@ -157,7 +157,7 @@ def cells(dataset: Dataset, x: Iterable[float]) -> list[str]:
 
 
 def rows_table(dataset: Dataset, look: str = "") -> str:
-    head = ["", *(feature.name for feature in dataset.features), dataset.target.name]
+    head = ["Row", *(feature.name for feature in dataset.features), dataset.target.name]
     rows = (
         [row_marble(dataset, row), *cells(dataset, dataset.X[row]), answer(dataset, dataset.y[row])]
         for row in range(dataset.n_rows)

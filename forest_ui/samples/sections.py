@@ -38,8 +38,8 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
         return look_of(dataset, dataset.y[row], (truth.min(), truth.max())) | {
             "name": str(dataset.row_numbers[row] + 1),
             "selected": row == selected,
-            "tip": f"{subject.name.capitalize()}, {drawn}: "
-            f"{text.shorten(dataset.target.show(dataset.y[row]))}. {values}",
+            "tip": f"{subject.name.capitalize()}: "
+            f"{text.shorten(dataset.target.show(dataset.y[row]))}, {drawn}. {values}",
             "choice": {"row": row},
         }
 

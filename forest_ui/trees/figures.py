@@ -93,6 +93,7 @@ def stages_figure(dataset: Dataset, stages: Stages, current: int) -> Figure:
             "y": in_units(dataset, errors[shown]),
             "customdata": shown,
             "mode": "lines+markers",
+            "cliponaxis": False,
             "line": {"color": colour, "dash": dash},
             "marker": {"size": [12 if s == current else 5 * (len(shown) < 60) for s in shown]}
             | {"opacity": 1, "line": {"width": 0}},

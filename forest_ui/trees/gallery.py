@@ -95,7 +95,7 @@ def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> No
         more = " …" * (dataset.n_classes > 8)
         st.html(f'<p class="fx-note fx-caption">{" &ensp;".join(swatches)}{more}</p>')
     else:
-        meaning = "its mean, from blue (low) to orange (high)"
+        meaning = "its mean, from blue (low) to yellow (high)"
     note(
         f"In a thumbnail each square is a node, up to the {MOST_SQUARES} busiest. "
         f"Its area is its draws, and its colour {meaning}."

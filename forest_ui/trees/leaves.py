@@ -80,6 +80,6 @@ def _entry(focus: Focus, leaf: int, colour: str) -> str:
         test = f"typically misses {unseen} by {error_text(tree.dataset, loss / rows)}"
     answer = escape(tree.dataset.target.show(stats.prediction[leaf]))
     return (
-        f'{escape(wording.rule(tree, leaf))}: <i style="background:{colour}"></i><b>{answer}</b>'
+        f'{escape(wording.rule(tree, leaf))}: <b><i style="background:{colour}"></i>{answer}</b>'
         f"<small>{wording.support(tree, stats, leaf)}; {test}</small>"
     )

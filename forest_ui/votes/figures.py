@@ -16,7 +16,7 @@ _MARKED_TREES = 30
 def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     """A bar of class shares for all trees, and one for the out-of-bag trees or the row `before`."""
     labels, judged = ballot.dataset.target.labels, ballot.out_of_bag
-    counts = {f"All {text.count(ballot.everyone.voters, 'tree')}": ballot.everyone}
+    counts = {text.all_trees(ballot.everyone.voters): ballot.everyone}
     if judged is not None and judged.voters:
         counts = {f"The {judged.voters:,} out of bag": judged} | counts
     if before is not None:

@@ -21,6 +21,7 @@ NEW_ROW = "your new row"
 
 _FIELDS_A_PAGE = 12
 _FIELDS_IN_VIEW = 7
+_FORM_HEIGHT = 470  # cuts through a field, which shows that the list scrolls
 _MOST_OPTIONS = 1000  # a longer list of categories is typed, not picked
 _DAYS = {"min_value": dt.date.min, "max_value": dt.date.max}
 _MOMENTS = {"min_value": dt.datetime.min, "max_value": dt.datetime.max}
@@ -46,7 +47,7 @@ def what_if(subject: Subject) -> None:
     features, changed = _features_shown(dataset), set(subject.changed)
     cautions = wording.cautions(subject)
     long = len(features) > _FIELDS_IN_VIEW
-    with st.container(height=430 if long else "content", border=False, gap="xsmall"):
+    with st.container(height=_FORM_HEIGHT if long else "content", border=False, gap="xsmall"):
         for j in features:
             _field(subject, j, j in changed and not typed)
             # Always drawn, so that the fields below keep their places and their focus.

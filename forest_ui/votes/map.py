@@ -7,6 +7,7 @@ from forest_core.analysis.votes.regions import Regions, leading_features, map_re
 from forest_core.analysis.votes.subject import Subject, typical_row
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
+from forest_core.tables.features import Floats
 from forest_ui import text
 from forest_ui.page import Click, chart, memo, note, tree_picker, watched, workspace
 from forest_ui.state.cache import identity
@@ -46,10 +47,12 @@ def region_map(forest: Forest, subject: Subject) -> None:
     if regions is None:
         return
     dots, titles = regions.dots(), (f"Tree {tree + 1}", f"The forest of {forest.n_trees:,}")
+    answers = regions.answers_of(forest, tree)
+    flat = f" Here tree {tree + 1:,} gives one answer everywhere: try another tree."
     with place:
-        note(_holding(regions, held, subject))
+        note(_holding(regions, held, subject) + flat * _is_flat_alone(answers, regions))
         chart(
-            map_figure(regions, regions.answers_of(forest, tree), titles, dots, subject),
+            map_figure(regions, answers, titles, dots, subject),
             key="votes_map",
             alt=f"What tree {tree + 1} and the forest answer across {dataset.features[across].name}"
             + ("" if up is None else f" and {dataset.features[up].name}"),
@@ -83,6 +86,11 @@ def _holding(regions: Regions, held: Subject, subject: Subject) -> str:
         return "There is no other feature to hold."
     at = f"the values of {subject.name}" if held is subject else "their middle or commonest values"
     return f"The other features are held at {at} ({wording.values_of(held, rest)})."
+
+
+def _is_flat_alone(tree_answers: Floats, regions: Regions) -> bool:
+    """A map of one colour beside a varied one looks like a fault."""
+    return bool(np.ptp(tree_answers) == 0 < np.ptp(regions.answers))
 
 
 def _reading(regions: Regions, dots: Ints, subject: Subject) -> str:

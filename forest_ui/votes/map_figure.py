@@ -10,7 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.tables.encoding import Dataset
 from forest_core.tables.features import Floats
 from forest_ui import text, theme
-from forest_ui.widgets.looks import LETTER, NUMBER_SCALE, PLAIN_AXIS
+from forest_ui.widgets.looks import LETTER, PLAIN_AXIS
 
 Part = dict[str, Any]
 
@@ -62,7 +62,7 @@ def map_figure(
     }
     if not dataset.is_classification:
         bar = {"thickness": 12, "outlinewidth": 0, "title": {"side": "right"} | _title(dataset)}
-        scale = list(zip((0, 0.5, 1), NUMBER_SCALE, strict=True))
+        scale = list(zip((0, 0.5, 1), theme.NUMBER_SCALE, strict=True))
         layout["margin"]["r"] = 90
         layout["coloraxis"] = {"colorscale": scale, "colorbar": bar}
     return {"data": traces, "layout": layout}

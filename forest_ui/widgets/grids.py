@@ -55,7 +55,7 @@ def vote_tiles(
 ) -> None:
     """Every tree's vote and the tally; for regression, the spread of answers and their mean."""
     dataset, judged = ballot.dataset, ballot.out_of_bag
-    tallies = [_tally(ballot, f"All {text.count(len(ballot.answers), 'tree')}", ballot.everyone)]
+    tallies = [_tally(ballot, text.all_trees(len(ballot.answers)), ballot.everyone)]
     if judged is not None:
         tallies.append(_tally(ballot, f"{judged.voters:,} out of bag", judged))
     voted = np.unique(ballot.answers).astype(int).tolist() if dataset.is_classification else None

@@ -13,8 +13,6 @@ PLAIN_AXIS = {"automargin": False, "zeroline": False}
 LETTER = 7  # about how many pixels a tick label needs for each character
 
 GREY = "#9aa39e"
-# Low to high. Hue carries the value, since paleness already means "drew this row".
-NUMBER_SCALE = ("#5b8fd6", "#6fc39c", "#f0d73c")
 _CLASSES_LISTED = 12
 
 
@@ -24,12 +22,17 @@ def look_of(dataset: Dataset, answer: float, span: tuple[float, float] = (0, 0))
         return {"colour": theme.class_colour(int(answer)), "mark": theme.class_mark(int(answer))}
     low, high = span
     share = (answer - low) / (high - low) if high > low else 0.5
-    return {"colour": theme.shade(NUMBER_SCALE, share), "mark": dataset.target.show(answer)}
+    colour = theme.shade(theme.NUMBER_SCALE, share)
+    return {"colour": colour, "mark": dataset.target.show(answer)}
 
 
 def number_legend(dataset: Dataset, span: tuple[float, float]) -> list[Tile]:
     looks = [look_of(dataset, end, span) for end in sorted(set(span))]
-    return [{"colour": look["colour"], "text": look["mark"]} for look in looks]
+    ends = ("low: ", "high: ") if len(looks) > 1 else ("",)
+    return [
+        {"colour": look["colour"], "text": end + look["mark"]}
+        for end, look in zip(ends, looks, strict=True)
+    ]
 
 
 def class_legend(dataset: Dataset, classes: Sequence[int]) -> list[Tile]:

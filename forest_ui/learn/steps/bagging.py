@@ -63,7 +63,7 @@ def five_ways(stage: Stage) -> Outcome:
     scores, final = scores_of(n), scores_of(_MOST_TREES)
     worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
     rows = ([_label(*_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
-    head = ["", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
+    head = ["Method", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     lowest = min(score.error for score in final.values())
@@ -110,7 +110,7 @@ def other_learners(stage: Stage) -> Outcome:
         before = _error_bar(stage, alone[learner], worst, theme.ACCENT)
         return [before, *_score_bars(stage, bagged[learner], worst)]
 
-    head = ["", f"{figures.error_name(train)} alone", "When bagged", _alike(stage, "models")]
+    head = ["Learner", f"{figures.error_name(train)} alone", "When bagged", _alike(stage, "models")]
     rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 

@@ -33,9 +33,9 @@ def categories(stage: Stage) -> Outcome:
     trees = [sketch(grow_forest(version, copies(), 1).trees[0]) for version in versions]
     shown = stage.choice("encoding", "Opponent as", ("Sets of teams", "One-hot columns"))
     levels = teams.features[0].labels
-    head, body = ["", "Opponent"], [[pictures.name(levels[int(code)])] for code in teams.X[:, 0]]
+    head, body = ["Row", "Opponent"], [[pictures.name(levels[int(code)])] for code in teams.X[:, 0]]
     if shown:
-        head = ["", *levels]
+        head = ["Row", *levels]
         body = [["<b>1</b>" if hot else pictures.small("0") for hot in x] for x in versions[1].X]
     rows = ([pictures.row_marble(teams, row), *cells] for row, cells in enumerate(body))
     stage.show(
@@ -135,7 +135,7 @@ def importance(stage: Stage) -> Outcome:
         ]
         for j in shown
     )
-    some = f"{len(shown)} of {len(ranked)} features" if len(shown) < len(ranked) else ""
+    some = f"{len(shown)} of {len(ranked)} features" if len(shown) < len(ranked) else "Feature"
     stage.show(pictures.table([some, "Share of all the gain"], rows, "lx-bars lx-tight"))
 
     with_lottery = shares_of(noisy)

@@ -75,7 +75,7 @@ def choose_a_split(stage: Stage) -> Outcome:
     stage.show(
         pictures.legend(games),
         _drawn(games, feature, words, division, measure),
-        pictures.table(["", "Gain"], rows, "lx-bars"),
+        pictures.table(["Question", "Gain"], rows, "lx-bars"),
     )
 
     facts: dict[str, object] = {
