@@ -87,7 +87,8 @@ class Dataset:
 
     @cached_property
     def class_sizes(self) -> NDArray[np.int64]:
-        return np.bincount(self.y.astype(np.int64), minlength=self.n_classes)
+        labels = self.y if self.is_classification else self.y[:0]
+        return np.bincount(labels.astype(np.int64), minlength=self.n_classes)
 
     @cached_property
     def rows_by_class(self) -> NDArray[np.int64]:
