@@ -113,7 +113,8 @@ def show_preview(table: Table, names: list[str]) -> None:
         for name in names
         if table.reading.kinds[name] == "number"
     }
-    st.dataframe(preview, column_config=numbers, alt="The rows as they were read")
+    columns = {"_index": st.column_config.Column("Row")} | numbers
+    st.dataframe(preview, column_config=columns, alt="The rows as they were read")
 
 
 def _preview(frame: pd.DataFrame) -> pd.DataFrame:
