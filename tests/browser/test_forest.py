@@ -42,7 +42,7 @@ def test_the_saints_open_grown_with_four_linked_panels_in_view(app):
     assert f" {(forest.in_bag()[:, row - 1] == 0).sum()} out of bag" in picture(app, "votes")
 
     app.set_slider("Sample fraction", 0.05)
-    assert "draws 1 of 7 rows" in app.sidebar.inner_text()
+    assert "1 draw from 7 rows" in app.sidebar.inner_text()
     assert picture(app, "samples").count("left out") == 6
 
 
