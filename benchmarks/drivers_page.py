@@ -15,6 +15,7 @@ from benchmarks.tours import (
     Gestures,
     median_visit,
     page_link,
+    pause,
     time_to_answer,
 )
 from forest_ui.drivers.shared import TABS
@@ -40,6 +41,7 @@ def gestures(app: App) -> Gestures:
 
 def visit(app: App) -> Iterator[tuple[str, float]]:
     app.open().upload(TABLES / "adult.data")
+    pause(app)
     answer, complete = time_to_answer(app, page_link(app, "Drivers"), "relies most on")
     yield "Its answer", answer
     yield "Open the page", complete

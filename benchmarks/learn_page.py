@@ -12,6 +12,7 @@ from functools import partial
 from benchmarks.browser import open_table, tab, timed
 from benchmarks.tours import (
     page_link,
+    pause,
 )
 from forest_ui.learn import script
 from tests.browser.harness import App, Server, chromium
@@ -26,6 +27,7 @@ def tour(app: App, table: str) -> Iterator[tuple[str, str, float]]:
     """In a fresh session, so that no result comes from the user's cache."""
     for part in script.parts():
         if part.step == 1:
+            pause(app)
             opening = page_link(app, "Learn")
         else:
             opening = partial(app.page.keyboard.press, "PageDown")

@@ -29,6 +29,11 @@ _AWAIT_WORDS = """(words) => {
 }"""
 
 
+def pause(app: App) -> None:
+    """As a reader would. The tab loads Plotly in its first pause."""
+    app.page.wait_for_function("window.Plotly")
+
+
 def page_link(app: App, title: str) -> Gesture:
     return app.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click
 

@@ -7,7 +7,16 @@ const bar = element("progress", { max: 1, "aria-label": "Progress" });
 const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
 const pill = element("div", { class: "fx-status", role: "status" }, words, bar, stop);
 
-// Plotly takes a moment to load, so that starts when the pointer heads for another page.
+// Plotly takes a second to load, so that starts when the user first pauses to read, or else when
+// the pointer heads for another page.
+let pause;
+function loadChartsAfterPause() {
+  clearTimeout(pause);
+  pause = setTimeout(() => import("./chart.js"), 2000);
+}
+for (const type of ["forest:drawn", "keydown", "pointermove"]) {
+  window.addEventListener(type, loadChartsAfterPause, { passive: true });
+}
 document.addEventListener("pointerover", ({ target }) => {
   if (target.closest?.("[data-testid=stTopNavLink]")) import("./chart.js");
 });
