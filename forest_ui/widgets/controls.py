@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_ui.state.session import workspace
+from forest_ui.state.session import this_run, workspace
 
 
 def controlled(
@@ -21,9 +21,12 @@ def controlled(
     **options: Any,
 ) -> None:
     """Draw `widget` showing `current`; a change calls `on_change(new)` before the next run."""
-    # Written only when it differs, or a rerun would wipe what the user is typing.
-    if key not in st.session_state or st.session_state[key] != current:
-        st.session_state[key] = current
+    # Written only when it differs, or a rerun would wipe what the user is typing. An interrupted
+    # run may never reach the browser, so the run that replaces it, under the same serial, rewrites.
+    written, serial = st.session_state.setdefault("_written", {}), this_run().serial
+    differs = key not in st.session_state or st.session_state[key] != current
+    if differs or written.get(key) == serial:
+        st.session_state[key], written[key] = current, serial
     widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
 
