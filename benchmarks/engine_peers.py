@@ -45,7 +45,7 @@ def as_matrix(X: pd.DataFrame, fill_blanks: bool = False) -> np.ndarray:
         columns = [c.cat.codes if c.dtype == "category" else c for _, c in X.items()]
         matrix = np.column_stack([np.asarray(column, dtype=np.float32) for column in columns])
     else:
-        matrix = X.to_numpy(dtype=np.float32)
+        matrix = X.to_numpy(dtype=np.float32, copy=True)
     return np.where(np.isnan(matrix), np.float32(-999), matrix) if fill_blanks else matrix
 
 
