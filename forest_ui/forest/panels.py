@@ -75,8 +75,7 @@ def votes(forest: Forest, draws: Draws) -> None:
 def error(forest: Forest, last_tree: int) -> None:
     space, curve = workspace(), forest.oob_curve
     if curve.scored[-1]:
-        score = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}"
-        about = f"{score}, each by the trees that did not draw it."
+        about = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}."
     else:
         about = why_unscored(forest)
     _heading(4, "Left-out rows test the forest", about, "OOB error")
