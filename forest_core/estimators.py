@@ -89,7 +89,7 @@ class _Forest(BaseEstimator):
         return [feature.name for feature in self.forest_.dataset.features]
 
     def _encode(self, X: Any) -> Floats:
-        if not hasattr(self, "forest_"):
+        if not hasattr(self, "forest_"):  # the full check is slow beside predicting one row
             check_is_fitted(self)
         dataset = self.forest_.dataset
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):

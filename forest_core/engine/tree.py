@@ -145,14 +145,11 @@ class Tree:
             steps.append(Step(node, child == link >> layout.HALF, _note(self.split(node), value)))
         return [*steps, Step(nodes[-1], None, None)]
 
-    def pruned(self, keep_split: NDArray[np.bool_], answers: Floats | None = None) -> "Tree":
+    def pruned(self, keep_split: NDArray[np.bool_], answers: Floats) -> "Tree":
         """A copy in which the other splits are leaves. The nodes that remain keep their order.
 
-        `answers` is `node_stats(tree).prediction`, for a caller that has it already.
+        `answers` is `node_stats(tree).prediction`: what each node would say as a leaf.
         """
-        from forest_core.engine.stats import node_stats
-
-        answers = node_stats(self).prediction if answers is None else answers
         closed = ~np.asarray(keep_split, dtype=bool) | (self.nodes[:, 1] == 0)
         remains = self.count_along(closed) == closed
         numbers = np.cumsum(remains) - 1

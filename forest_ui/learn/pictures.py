@@ -65,7 +65,7 @@ def answer(dataset: Dataset, value: float) -> str:
 
 
 def legend(dataset: Dataset) -> str:
-    present = np.flatnonzero(dataset.class_sizes).tolist() if dataset.is_classification else []
+    present = np.flatnonzero(dataset.class_sizes).tolist()
     entries = [answer(dataset, index) for index in present[:_MOST_IN_LEGEND]]
     if len(present) > _MOST_IN_LEGEND:
         entries.append(small(f"and {len(present) - _MOST_IN_LEGEND} more"))

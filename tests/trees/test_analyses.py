@@ -31,7 +31,7 @@ def test_every_stage_has_the_errors_of_the_tree_cut_that_way(forest, find):
     stages = stages_of(tree, find)
     assert stages.n_leaves[[0, -1]].tolist() == [1, tree.n_leaves]
     for stage, n_leaves in enumerate(stages.n_leaves):
-        cut = tree.pruned(stages.keep(stage))
+        cut = tree.pruned(stages.keep(stage), node_stats(tree).prediction)
         assert cut.n_leaves == n_leaves
         training = np.average(losses_of(cut), weights=counts)
         assert stages.training_error[stage] == pytest.approx(training, abs=1e-9)

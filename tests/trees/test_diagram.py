@@ -109,7 +109,8 @@ def test_folds_and_a_hidden_selection_change_what_is_on_view(huge):
 def test_a_cut_tree_is_drawn_like_the_pruned_tree(forest):
     tree, x = forest.trees[0], forest.dataset.X[0]
     keep = tree.depth < 2
-    cut, pruned = drawn(tree, x, keep=keep), drawn(tree.pruned(keep), x)
+    shorter = tree.pruned(keep, node_stats(tree).prediction)
+    cut, pruned = drawn(tree, x, keep=keep), drawn(shorter, x)
     assert texts(cut.bare_svg) == texts(pruned.bare_svg)
 
 

@@ -1,1 +1,1 @@
-"""Compiled inner loops. They hold no GIL and allocate nothing, so plain threads can run them."""
+"""Compiled inner loops. They hold no GIL, so plain threads can run them."""

@@ -50,7 +50,7 @@ def inlined(function: Callable[..., Any]) -> Kernel:
 
 
 def reduction(function: Callable[..., Any]) -> Kernel:
-    """A routine over finite floats that may be reordered, and so vectorised."""
+    """A routine over finite floats whose order does not matter."""
     return routine(function, fastmath={"nnan", "nsz", "reassoc"})
 
 
