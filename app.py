@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from forest_ui import server
+from forest_ui.shell import server
 
 
 def main() -> None:
     server.import_app()  # late, so that the browser loads its half of the app meanwhile
-    from forest_ui.frame import app_frame, brand, show_page
-    from forest_ui.navigation import choose_page
-    from forest_ui.sidebar import sidebar
+    from forest_ui.shell.frame import app_frame, brand, show_page
+    from forest_ui.shell.sidebar import sidebar
+    from forest_ui.widgets.navigation import choose_page
 
     brand()
     page = choose_page()

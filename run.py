@@ -67,7 +67,7 @@ def main(arguments: "list[str]") -> None:
         lint()
     else:
         install("requirements.txt")
-        call(PYTHON, "-m", "forest_ui.launcher", *arguments, folder=Path.cwd())
+        call(PYTHON, "-m", "forest_ui.shell.launcher", *arguments, folder=Path.cwd())
 
 
 if __name__ == "__main__":

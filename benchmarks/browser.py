@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_ui.navigation import QUESTIONS
+from forest_ui.widgets.navigation import QUESTIONS
 from run import ROOT
 from tests.browser.harness import App, Server, chromium
 

@@ -23,7 +23,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.browser import noisy_csv
-from forest_ui.examples import EXAMPLES
+from forest_ui.session.examples import EXAMPLES
 from tests.browser.harness import Server
 
 

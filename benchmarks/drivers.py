@@ -19,11 +19,11 @@ from sklearn import inspection
 from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.engine_tables import TABLES
-from forest_core.analysis.drivers.effects import partial_dependence
-from forest_core.analysis.importance import permutation_importance
-from forest_core.analysis.warming import warm_up_analyses
 from forest_core.engine import default_settings, grow_forest
-from forest_core.tables.encoding import build_dataset
+from forest_core.explain.effects import partial_dependence
+from forest_core.explain.importance import permutation_importance
+from forest_core.explain.warming import warm_up_analyses
+from forest_core.features.dataset import build_dataset
 
 TARGET = 5
 

@@ -18,7 +18,7 @@ from benchmarks.tours import (
     pause,
     time_to_answer,
 )
-from forest_ui.drivers.shared import TABS
+from forest_ui.pages.drivers.shared import TABS
 from tests.browser.harness import App
 
 

@@ -15,7 +15,7 @@ from engine_peers import PEERS, Fitted, Setup, fit_ours
 from engine_tables import TABLES, Problem, clusters
 
 from forest_core.engine import Settings
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 NEW_ROWS = 100_000
 NEW_CELLS = 20_000_000  # fewer rows of a very wide table

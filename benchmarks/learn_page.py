@@ -14,7 +14,7 @@ from benchmarks.tours import (
     page_link,
     pause,
 )
-from forest_ui.learn import script
+from forest_ui.pages.learn import script
 from tests.browser.harness import App, Server, chromium
 from tests.browser.lessons import controls, guesses
 

@@ -24,7 +24,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from forest_core.tables import check_table, read_table, suggest_plan
+from forest_core.evaluation.checks import check_table
+from forest_core.tables import read_table, suggest_plan
 
 Random = np.random.Generator
 

@@ -12,11 +12,12 @@ from sklearn.utils import check_array, check_consistent_length, check_random_sta
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from forest_core.analysis.importance import impurity_importance, permutation_importance
 from forest_core.engine import Settings, grow_forest
 from forest_core.engine.node_table import node_table
-from forest_core.tables.encoding import Dataset, Task, build_dataset
-from forest_core.tables.features import Floats
+from forest_core.explain.importance import impurity_importance, permutation_importance
+from forest_core.features.dataset import Dataset, build_dataset
+from forest_core.features.feature import Floats
+from forest_core.tables.table import Task
 
 
 class _Forest(BaseEstimator):

@@ -1,13 +1,13 @@
 """What a page needs from the app, in one import."""
 
-from forest_core.analysis.progress import Report
-from forest_ui.navigation import go_to, link_to
-from forest_ui.state.machine import threads
-from forest_ui.state.progress import Result, background, current_forest, slow, watched
-from forest_ui.state.session import after, memo, stop_page, workspace
+from forest_core.progress import Report
+from forest_ui.session.machine import threads
+from forest_ui.session.progress import Result, background, current_forest, slow, watched
+from forest_ui.session.tab import after, memo, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
 from forest_ui.widgets.component import component
 from forest_ui.widgets.controls import controlled, row_picker, tree_picker
+from forest_ui.widgets.navigation import go_to, link_to
 from forest_ui.widgets.prose import answer, note
 
 __all__ = [

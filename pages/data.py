@@ -2,11 +2,16 @@
 
 import streamlit as st
 
-from forest_ui.data.checks import findings, show_findings
-from forest_ui.data.columns import choose_columns, show_columns, show_conversions, show_preview
-from forest_ui.data.overview import show_toolbar, show_verdict
-from forest_ui.data.reading import show_reading, show_refused
 from forest_ui.page import workspace
+from forest_ui.pages.data.checks import findings, show_findings
+from forest_ui.pages.data.columns import (
+    choose_columns,
+    show_columns,
+    show_conversions,
+    show_preview,
+)
+from forest_ui.pages.data.overview import show_toolbar, show_verdict
+from forest_ui.pages.data.reading import show_reading, show_refused
 
 space = workspace()
 with st.container():

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from forest_ui.drivers import columns, rows, wording
-from forest_ui.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.page import answer, current_forest
-from forest_ui.quality.summary import data_warning
+from forest_ui.pages.drivers import columns, rows
+from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
+from forest_ui.pages.quality.summary import data_warning
+from forest_ui.present.drivers import wording
 from forest_ui.widgets.choices import open_tab, recall
 
 forest = current_forest(partial=False)

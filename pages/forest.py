@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from forest_ui.forest import panels
-from forest_ui.forest.cautions import cautions
-from forest_ui.forest.playback import playback_buttons
-from forest_ui.forest.verdict import verdict
 from forest_ui.page import answer, current_forest, link_to
-from forest_ui.quality.scoring import copies_checked
-from forest_ui.state.draws import nearby_draws
+from forest_ui.pages.forest import panels
+from forest_ui.pages.forest.cautions import cautions
+from forest_ui.pages.forest.playback import playback_buttons
+from forest_ui.pages.forest.verdict import verdict
+from forest_ui.session.draws import nearby_draws
+from forest_ui.session.scores import copies_checked
 
 forest = current_forest()
 with st.container():  # always there, so that a progress bar in it redraws nothing below

@@ -1,6 +1,6 @@
 """Learn: from one tree to a forest in ten steps."""
 
-from forest_ui.learn.lesson import current_place, heading, lesson, toolbar
+from forest_ui.pages.learn.lesson import current_place, heading, lesson, toolbar
 
 place = current_place()
 toolbar(place)

@@ -4,10 +4,10 @@ import streamlit as st
 
 from forest_core.tables import TableError
 from forest_ui.page import answer, current_forest, note
-from forest_ui.predict import results, rows, takeaway
-from forest_ui.predict.desk import desk
-from forest_ui.quality.choices import current_threshold
-from forest_ui.quality.summary import data_warning
+from forest_ui.pages.predict import report_card, results, rows
+from forest_ui.pages.predict.desk import desk
+from forest_ui.pages.quality.summary import data_warning
+from forest_ui.widgets.scheme_choices import current_threshold
 
 st.html('<style>@import "assets/predict/page.css";</style>')
 top = st.container()
@@ -36,5 +36,5 @@ with left:
     if kind == "new" and (upload := desk().upload):
         rows.reading_details(upload, scored.table if scored else None)
 with right:
-    takeaway.report_card(forest, threshold, scored, noun)
-    takeaway.save_card(forest, threshold)
+    report_card.report_card(forest, threshold, scored, noun)
+    report_card.save_card(forest, threshold)

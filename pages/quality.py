@@ -3,18 +3,19 @@
 import streamlit as st
 
 from forest_ui.page import stop_page
-from forest_ui.quality import deciding, mistakes, opinion, scoring, summary
+from forest_ui.pages.quality import deciding, mistakes, opinion, summary
+from forest_ui.session import scores
 from forest_ui.widgets.choices import open_tab
 
 MISTAKES, CURVES, OPINION = "Mistakes", "ROC, lift and calibration", "Second opinion"
 
-forest = scoring.forest_to_score()
+forest = scores.forest_to_score()
 top, cautions = st.container(), st.container()
 with cautions:
-    first = scoring.assessment_of(forest)
+    first = scores.assessment_of(forest)
     if first is None:
         stop_page()
-    second = scoring.opinion_of(forest)
+    second = scores.opinion_of(forest)
     shown = summary.shown_assessment(first, second)
     summary.cautions(first, shown, second)
 with top:

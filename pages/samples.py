@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from forest_core.analysis.trees.samples import sampling_theory
+from forest_core.explain.trees.samples import sampling_theory
 from forest_ui.page import answer, current_forest, row_picker, tree_picker
-from forest_ui.samples import sections, wording
-from forest_ui.state.draws import nearby_draws
+from forest_ui.pages.samples import sections, wording
+from forest_ui.session.draws import nearby_draws
+from forest_ui.widgets.asked_row import select_cell
 from forest_ui.widgets.grids import samples_grid
 from forest_ui.widgets.paging import replayed, row_pages
-from forest_ui.widgets.subject import select_cell
 
 forest = current_forest()
 draws = nearby_draws(forest)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from forest_core.analysis.tuning.strength import enough_trees
+from forest_core.evaluation.strength import enough_trees
 from forest_ui.page import answer, current_forest
-from forest_ui.tune import pinning, searching, trade_off, wording
+from forest_ui.pages.tune import pinning, searching, trade_off, wording
 from forest_ui.widgets.choices import open_tab
 
 SEARCH, PIN, STRENGTH, TREES = TABS = (

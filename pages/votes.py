@@ -3,13 +3,13 @@
 import streamlit as st
 
 from forest_ui.page import answer, current_forest, note
-from forest_ui.quality.choices import current_threshold
-from forest_ui.state.draws import nearby_draws
-from forest_ui.votes import ballot, form, picking, table, wording
-from forest_ui.votes.map import region_map
+from forest_ui.pages.votes import ballot, form, picking, table, wording
+from forest_ui.pages.votes.map import region_map
+from forest_ui.session.draws import nearby_draws
+from forest_ui.widgets.asked_row import current_asked_row
 from forest_ui.widgets.choices import open_tab
 from forest_ui.widgets.paging import replayed
-from forest_ui.widgets.subject import current_subject
+from forest_ui.widgets.scheme_choices import current_threshold
 
 TILES, TABLE, MAP = "Tree by tree", "Table of votes", "Map of two features"
 
@@ -17,25 +17,25 @@ forest = current_forest()
 top = st.container()
 picking.row_choices(forest)
 
-subject, draws = current_subject(forest.dataset), nearby_draws(forest)
+asked, draws = current_asked_row(forest.dataset), nearby_draws(forest)
 with top:
     sentence = st.container()
     forest = replayed(forest, draws)
-vote, before = ballot.ballots(forest, subject, draws)
+vote, before = ballot.ballots(forest, asked, draws)
 with sentence:
-    answer(*wording.headline(subject, vote, before))
+    answer(*wording.headline(asked, vote, before))
 
 values, pictures = st.columns([1, 3], gap="medium")
 with values:
-    form.what_if(subject)
+    form.what_if(asked)
 with pictures:
     name, tab = open_tab("votes_tab", [TILES, TABLE, MAP])
     with tab:
         if name == TILES:
-            ballot.tree_by_tree(forest, subject, vote, before)
+            ballot.tree_by_tree(forest, asked, vote, before)
         elif name == TABLE:
-            table.all_rows(forest, subject, draws)
+            table.all_rows(forest, asked, draws)
         else:
-            region_map(forest, subject)
+            region_map(forest, asked)
     if current_threshold() is not None:
         note("This is the plain majority. Quality and Predict apply your decision threshold.")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 from forest_ui.paths import ASSETS
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

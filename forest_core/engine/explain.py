@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.engine.growing import grow_on
+from forest_core.engine.kernel_call import grow_on
 from forest_core.engine.kernels.node import TIE
 from forest_core.engine.sampling import Counts, feature_order
 from forest_core.engine.splits import Split
-from forest_core.engine.threads import in_order
 from forest_core.engine.tree import Ints, Tree
+from forest_core.threads import in_order
 
 _THREADED_CELLS = 500_000
 

@@ -13,10 +13,10 @@ from forest_core.engine.routing import Visits, as_matrix, visit
 from forest_core.engine.sampling import Counts, draw_counts, draws_of_rows
 from forest_core.engine.settings import Settings
 from forest_core.engine.tally import OobCurve, Tally
-from forest_core.engine.threads import in_order, spans, thread_count
 from forest_core.engine.tree import Ints, Tree, addresses_of
-from forest_core.tables.encoding import Dataset
-from forest_core.tables.features import Floats
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.threads import in_order, spans, thread_count
 
 # Trees x rows handled in one kernel call: enough to hide Python, few enough to stay in the cache.
 CELLS = 2**16

@@ -5,15 +5,15 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from forest_core.engine.forest import Forest
-from forest_core.engine.growing import grow_on
+from forest_core.engine.kernel_call import grow_on
 from forest_core.engine.pruning import prune_to_settings
 from forest_core.engine.routing import Visits, visit
 from forest_core.engine.sampling import draw_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.tally import RunningOob
-from forest_core.engine.threads import in_order, spans, thread_count
 from forest_core.engine.tree import Tree, addresses_of
-from forest_core.tables.encoding import Dataset
+from forest_core.features.dataset import Dataset
+from forest_core.threads import in_order, spans, thread_count
 
 # In rough nanoseconds: a batch is short enough to cancel, and long enough to hide Python.
 _LONGEST_BATCH = 15e6

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from forest_core.engine.kernels import layout
 from forest_core.engine.settings import Settings
 from forest_core.engine.tree import Ints, Tree
-from forest_core.tables.encoding import Dataset
+from forest_core.features.dataset import Dataset
 
 NODE = np.dtype(
     [

@@ -11,7 +11,7 @@ import numpy as np
 from forest_core.engine.kernels.weakest_link import pool_gains
 from forest_core.engine.stats import NodeStats, node_stats
 from forest_core.engine.tree import Ints, Tree
-from forest_core.tables.features import Floats
+from forest_core.features.feature import Floats
 
 
 def best_first_order(tree: Tree, stats: NodeStats, limit: int | None = None) -> Ints:

@@ -10,8 +10,8 @@ from forest_core.engine.grower import grow_forest
 from forest_core.engine.kernels.grow import grow_trees
 from forest_core.engine.settings import Settings
 from forest_core.engine.stats import node_stats
-from forest_core.engine.threads import thread_count
-from forest_core.tables.encoding import Dataset, build_dataset
+from forest_core.features.dataset import Dataset, build_dataset
+from forest_core.threads import thread_count
 
 _NODE_BYTES = 16
 _LEVEL_BYTES_A_NODE = 12

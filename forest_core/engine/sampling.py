@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from forest_core.engine.kernels import streams
 from forest_core.engine.settings import Settings
-from forest_core.engine.threads import in_order, spans
-from forest_core.tables.encoding import Dataset
+from forest_core.features.dataset import Dataset
+from forest_core.threads import in_order, spans
 
 Counts = NDArray[np.int32]
 

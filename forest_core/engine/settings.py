@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.tables.encoding import Dataset
+from forest_core.features.dataset import Dataset
 
 _NAMED_M = ("sqrt", "log2", "all", "auto")
 # With the customary third, regression falls well behind bagging when a few columns matter most.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forest_core.tables.encoding import Feature
+from forest_core.features.feature import Feature
 
 
 @dataclass(frozen=True)

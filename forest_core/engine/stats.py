@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from forest_core.engine.kernels.sums import sum_up
 from forest_core.engine.tree import Ints, Tree
-from forest_core.tables.features import Floats
+from forest_core.features.feature import Floats
 
 
 @dataclass(frozen=True, eq=False)

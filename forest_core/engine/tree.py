@@ -14,8 +14,8 @@ from forest_core.engine.routing import Visits, visit
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, Split
-from forest_core.tables.encoding import Dataset
-from forest_core.tables.features import Floats
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
 
 Ints = NDArray[np.int64]
 Note = Literal["blank", "unseen blank", "unseen level"]

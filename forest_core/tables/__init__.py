@@ -1,22 +1,17 @@
-"""File -> typed table -> checked plan -> dataset for the engine."""
+"""A file as a typed table, and the plan of what to learn from it."""
 
-from forest_core.tables.checks import IMBALANCE, Finding, check_table
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import Plan, possible_tasks, prepare, suggest_plan
+from forest_core.tables.plan import Plan, possible_tasks, suggest_plan
 from forest_core.tables.reader import original_cells, read_table
 from forest_core.tables.table import ReadChoices, Table
 
 __all__ = [
-    "IMBALANCE",
-    "Finding",
     "Plan",
     "ReadChoices",
     "Table",
     "TableError",
-    "check_table",
     "original_cells",
     "possible_tasks",
-    "prepare",
     "read_table",
     "suggest_plan",
 ]

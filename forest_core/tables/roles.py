@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from forest_core.tables import limits
-from forest_core.tables.encoding import Task
 from forest_core.tables.repeats import raw_values
-from forest_core.tables.table import Table
+from forest_core.tables.table import Table, Task
 from forest_core.tables.words import name_words
 
 Reason = Literal["empty", "constant", "row number", "identifier", "free text"]

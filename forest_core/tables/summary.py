@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from forest_core.tables.encoding import label_of
-from forest_core.tables.words import count, listing
+from forest_core.tables.words import count, label_of, listing
 
 _MOST_BARS = 16
 

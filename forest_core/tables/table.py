@@ -7,9 +7,13 @@ from typing import Literal
 
 import pandas as pd
 
+from forest_core.tables.errors import TableError
+from forest_core.tables.words import quote, quoted
+
 # "text" joins re-cased spellings and knows blank markers; "exact text" only trims spaces.
 Kind = Literal["number", "date", "yes/no", "text", "exact text"]
 KINDS: tuple[Kind, ...] = ("number", "date", "yes/no", "text", "exact text")
+Task = Literal["classification", "regression"]
 
 
 @dataclass(frozen=True)
@@ -65,3 +69,9 @@ class Table:
     def notes(self) -> list[str]:
         """What was guessed, skipped or converted, in plain words."""
         return [remark.text for remark in self.reading.remarks]
+
+    def column(self, name: str) -> pd.Series:
+        if name not in self.frame.columns:
+            known = quoted(self.frame.columns, 8)
+            raise TableError(f"There is no column {quote(name)}. The columns are {known}.")
+        return self.frame[name]

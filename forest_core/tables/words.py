@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import re
 from collections.abc import Iterable, Sized
+from typing import Any
+
+import numpy as np
 
 _LONGEST_QUOTE = 50
 
@@ -42,3 +46,21 @@ def agree(items: Sized, one: str, many: str) -> str:
 def name_words(name: str) -> list[str]:
     """The lower-case words of a column name: customerID gives customer, id."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def show_number(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    if value == 0 or 1e-6 <= abs(value) < 1e16:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return repr(float(value))
+
+
+def label_of(value: Any) -> str:
+    """A category as text. Values with the same label are the same category."""
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float | np.floating):
+        return show_number(float(value))
+    if isinstance(value, dt.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)

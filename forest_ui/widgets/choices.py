@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from forest_ui.glossary import help_for
-from forest_ui.state.session import workspace
+from forest_ui.present.glossary import help_for
+from forest_ui.session.tab import workspace
 from forest_ui.widgets.controls import controlled
 
 

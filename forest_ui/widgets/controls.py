@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_ui.state.session import this_run, workspace
+from forest_ui.session.tab import this_run, workspace
 
 
 def controlled(

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.analysis.votes.ballot import Ballot, Count
 from forest_core.engine.sampling import Counts
-from forest_core.tables.encoding import Dataset
-from forest_ui import text, theme
+from forest_core.explain.votes.ballot import Ballot, Count
+from forest_core.features.dataset import Dataset
+from forest_ui.present import text, theme
 from forest_ui.widgets.component import component
 
 OnSelect = Callable[..., None]  # takes `tree=`, `row=` or both, like `Workspace.select`

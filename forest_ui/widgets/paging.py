@@ -5,11 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_ui import text
-from forest_ui.state.draws import ROWS_SHOWN, Draws
-from forest_ui.state.session import workspace
+from forest_ui.present import text
+from forest_ui.session.draws import ROWS_SHOWN, Draws
+from forest_ui.session.tab import workspace
+from forest_ui.widgets.asked_row import select_row
 from forest_ui.widgets.controls import controlled
-from forest_ui.widgets.subject import select_row
 
 _WIDTH = 290  # left to itself, the widget shrinks until only one page shows
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from forest_ui.present.class_styles import Tile
 from forest_ui.widgets.component import component
-from forest_ui.widgets.looks import Tile
 
 
 def tile_groups(

@@ -34,7 +34,9 @@ _SETTLED = """([after, working]) => {
 class Server:
     """`forest-explorer` on a free loopback port."""
 
-    def __init__(self, *arguments, command=(sys.executable, "-m", "forest_ui.launcher"), env=None):
+    def __init__(
+        self, *arguments, command=(sys.executable, "-m", "forest_ui.shell.launcher"), env=None
+    ):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]

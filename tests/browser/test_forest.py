@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from forest_core.engine import default_settings, grow_forest
-from forest_ui.examples import load_example
+from forest_ui.session.examples import load_example
 
 PANELS = ("samples", "tree", "votes", "error")
 

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from forest_ui.learn import script
+from forest_ui.pages.learn import script
 from tests.browser.lessons import controls, guesses, is_last
 
 PROJECTOR = (1366, 768)

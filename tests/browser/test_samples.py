@@ -3,7 +3,7 @@
 import numpy as np
 
 from forest_core import ForestClassifier
-from forest_ui.examples import load_example
+from forest_ui.session.examples import load_example
 
 
 def tiles(app, key, group):

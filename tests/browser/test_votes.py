@@ -2,10 +2,10 @@
 
 import re
 
-from forest_core.analysis.votes.ballot import cast_ballot
-from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import default_settings, grow_forest
-from forest_ui.examples import load_example
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import cast_ballot
+from forest_ui.session.examples import load_example
 
 AWKWARD = 'R&D "spend" <5\\'
 IMAGE = "![](http://127.0.0.1/x.png)"
@@ -69,9 +69,9 @@ def test_a_tile_opens_its_tree_on_the_path_and_the_zoom_outlasts_a_slider(app):
 def test_an_upcoming_game_against_the_bears_flips_trees_and_lights_its_own_path(app):
     forest = example_forest("saints", 20)
     dataset = forest.dataset
-    game = Subject.of_row(dataset, 0).with_value(1, 32).with_value(4, "FALSE")
+    game = AskedRow.of_row(dataset, 0).with_value(1, 32).with_value(4, "FALSE")
     bears = game.with_value(0, "Bears")
-    before, after = (cast_ballot(forest, subject.x) for subject in (game, bears))
+    before, after = (cast_ballot(forest, asked.x) for asked in (game, bears))
     flips = [t for t in range(20) if before.answers[t] != after.answers[t]]
     app.open("/votes", trees=20)
     press(app, "Upcoming games")

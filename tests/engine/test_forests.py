@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Grower, Settings, estimate_bytes, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 
 def same_trees(first, second):

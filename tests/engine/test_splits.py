@@ -6,7 +6,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from forest_core.engine import Settings, explain_node, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 TASKS = [(0, "gini"), (2, "gini"), (2, "entropy"), (5, "gini"), (5, "entropy")]
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, explain_node, grow_forest, impurity, node_stats
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 FOUR_OF_SEVEN = tuple(combinations(range(7), 4))
 ARTICLE_SAMPLES = ((0, 1, 2, 2, 3, 5, 5), (0, 0, 1, 2, 3, 4, 6), (2, 4, 4, 5, 5, 6, 6))

@@ -5,7 +5,9 @@ import csv
 import pandas as pd
 import pytest
 
-from forest_core.tables import check_table, prepare, read_table, suggest_plan
+from forest_core.evaluation.checks import check_table
+from forest_core.features.prepare import prepare
+from forest_core.tables import read_table, suggest_plan
 
 
 def test_every_file_has_its_shape_and_can_be_learned_from(shared_data):

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import default_settings, grow_forest
-from forest_core.tables import TableError, check_table, prepare, read_table, suggest_plan
+from forest_core.evaluation.checks import check_table
+from forest_core.features.prepare import prepare
+from forest_core.tables import TableError, read_table, suggest_plan
 
 DATE_STYLES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%b %d, %Y"]
 UNITS = {"amount": "EUR", "count": "count", "share": "%"}

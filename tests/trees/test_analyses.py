@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.trees.cutting import growth_stages, node_losses, pruning_stages
-from forest_core.analysis.trees.gallery import agreement, own_score, root_counts
-from forest_core.analysis.trees.rules import conditions
 from forest_core.engine import Settings, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
-from forest_ui.trees.thumbnail import thumbnail
+from forest_core.explain.trees.cutting import growth_stages, node_losses, pruning_stages
+from forest_core.explain.trees.gallery import agreement, own_score, root_counts
+from forest_core.explain.trees.rules import conditions
+from forest_core.features.dataset import build_dataset
+from forest_ui.present.diagrams.thumbnail import thumbnail
 
 
 def losses_of(tree):

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
-from forest_ui.diagrams import PAGE, PANEL, PATH, draw_tree
-from forest_ui.diagrams.dot import write_whole_tree
-from forest_ui.diagrams.layout import Slot, lay_out, render
-from forest_ui.diagrams.outline import MOST_BOXES
+from forest_core.features.dataset import build_dataset
+from forest_ui.present.diagrams import PAGE, PANEL, PATH, draw_tree
+from forest_ui.present.diagrams.dot import write_whole_tree
+from forest_ui.present.diagrams.layout import Slot, lay_out, render
+from forest_ui.present.diagrams.outline import MOST_BOXES
 
 AWKWARD = 'R&D "spend" <5\\'
 

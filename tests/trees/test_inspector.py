@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.trees.thresholds import MOST_CUTS, better_undrawn, gain_curve, level_mix
 from forest_core.engine import NumberSplit, Settings, explain_node, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
-from forest_ui.trees import wording
-from forest_ui.trees.working import gain_sum, impurity_sum
+from forest_core.explain.trees.thresholds import MOST_CUTS, better_undrawn, gain_curve, level_mix
+from forest_core.features.dataset import build_dataset
+from forest_ui.pages.trees import wording
+from forest_ui.pages.trees.working import gain_sum, impurity_sum
 
 ALL_ROWS = {"bootstrap": False}
 

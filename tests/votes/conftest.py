@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 
 @pytest.fixture(scope="session", params=range(8))

@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.votes.ballot import (
+from forest_core.engine import Settings, grow_forest, node_stats
+from forest_core.explain.votes.asked_row import AskedRow, typical_row
+from forest_core.explain.votes.ballot import (
     Ballot,
     cast_ballot,
     flipped,
@@ -14,19 +16,17 @@ from forest_core.analysis.votes.ballot import (
     trace_routes,
     vote_table,
 )
-from forest_core.analysis.votes.subject import Subject, typical_row
-from forest_core.engine import Settings, grow_forest, node_stats
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 
 def test_each_path_ends_in_the_leaf_that_voted(forest):
     stats = [node_stats(tree) for tree in forest.trees]
     for row in range(0, forest.dataset.n_rows, 4):
-        table_row = Subject.of_row(forest.dataset, row)
-        for subject in (table_row, table_row.with_value(2, "new").with_value(1, None)):
-            ballot = cast_ballot(forest, subject.x)
+        table_row = AskedRow.of_row(forest.dataset, row)
+        for asked in (table_row, table_row.with_value(2, "new").with_value(1, None)):
+            ballot = cast_ballot(forest, asked.x)
             for t, tree in enumerate(forest.trees):
-                leaf = tree.path(subject.x)[-1].node
+                leaf = tree.path(asked.x)[-1].node
                 assert leaf == ballot.leaves[t]
                 assert stats[t].prediction[leaf] == ballot.answers[t]
 
@@ -75,7 +75,7 @@ def test_tied_leaves_equal_a_count_by_hand(forest):
 
 
 def test_a_tree_flips_only_where_the_paths_part_on_the_changed_feature(forest):
-    before = Subject.of_row(forest.dataset, 0)
+    before = AskedRow.of_row(forest.dataset, 0)
     after = before.with_value(1, 4 if before.x[1] < 2 else 0)
     flips = flipped(cast_ballot(forest, before.x), cast_ballot(forest, after.x))
     assert flips.any()
@@ -85,7 +85,7 @@ def test_a_tree_flips_only_where_the_paths_part_on_the_changed_feature(forest):
 
 def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(games):
     forest = grow_forest(games, Settings(max_features=3), 40)
-    bears = Subject.of_row(games, 0).with_value(0, " Bears ")
+    bears = AskedRow.of_row(games, 0).with_value(0, " Bears ")
     assert (bears.new_levels, bears.show(0), bears.row) == ({0: "Bears"}, "Bears", None)
     assert cast_ballot(forest, bears.x).everyone.voters == 40
     for tree, route in zip(forest.trees, trace_routes(forest, bears.x), strict=True):
@@ -95,13 +95,13 @@ def test_the_bears_get_a_prediction_and_are_marked_where_they_acted(games):
 
 def test_a_blank_is_marked_where_it_acted(games):
     forest = grow_forest(games, Settings(max_features="all", bootstrap=False), 1)
-    game = Subject.of_row(games, 0)
+    game = AskedRow.of_row(games, 0)
     (asked,), (not_asked,) = (trace_routes(forest, game.with_value(j, "").x) for j in (0, 1))
     assert (asked.special, not_asked.special) == ([("unseen blank", "Opponent")], [])
 
 
 def test_a_row_changed_back_is_the_table_row_again(games):
-    changed = Subject.of_row(games, 3).with_value(0, "Bears")
+    changed = AskedRow.of_row(games, 3).with_value(0, "Bears")
     assert changed.name == "row 4 with your changes"
     for back in (changed.with_value(0, "bucs "), changed.unchanged()):
         assert (back.row, back.name, back.new_levels) == (3, "row 4", {})
@@ -110,12 +110,12 @@ def test_a_row_changed_back_is_the_table_row_again(games):
 def test_a_typed_time_is_a_clock_time_in_the_columns_zone():
     times = pd.Series(pd.date_range("2021-03-01 08:30", periods=4, tz="Asia/Tokyo"))
     dataset = build_dataset(times.to_frame("when"), pd.Series([0, 0, 1, 1]), "classification")
-    typed = Subject.of_row(dataset, 0).with_value(0, dt.datetime(2021, 3, 3, 8, 30))
+    typed = AskedRow.of_row(dataset, 0).with_value(0, dt.datetime(2021, 3, 3, 8, 30))
     assert typed.x.tolist() == dataset.X[2].tolist()
 
 
 def test_the_typical_game_and_values_beyond_the_table(games):
-    typical = Subject.of_values(games, "a new row", typical_row(games))
+    typical = AskedRow.of_values(games, "a new row", typical_row(games))
     assert [typical.show(j) for j in range(3)] == ["Bucs", "16", "TRUE"]
     assert (typical.beyond_range(), typical.with_value(1, 32).beyond_range()) == ([], [1])
 
@@ -124,7 +124,7 @@ def test_at_the_threshold_the_label_the_path_and_the_vote_agree():
     x = pd.DataFrame({"x": range(10)})
     dataset = build_dataset(x, x["x"] >= 5, "classification")
     forest = grow_forest(dataset, Settings(bootstrap=False), 1)
-    asked = Subject.of_row(dataset, 0).with_value(0, 4.5)
+    asked = AskedRow.of_row(dataset, 0).with_value(0, 4.5)
     assert forest.trees[0].split(0).question() == "x ≤ 4.5"
     assert forest.trees[0].path(asked.x)[0].went_left
     assert dataset.target.show(cast_ballot(forest, asked.x).everyone.answer) == "FALSE"

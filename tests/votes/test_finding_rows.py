@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.votes.finding_rows import (
+from forest_core.engine import Tally
+from forest_core.explain.votes.finding_rows import (
     answer_spread,
     closest_calls,
     confident_mistakes,
@@ -10,8 +11,7 @@ from forest_core.analysis.votes.finding_rows import (
     tally_and_spread,
     widest_spreads,
 )
-from forest_core.engine import Tally
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 
 def test_close_calls_and_mistakes_are_ranked_by_the_votes(games):

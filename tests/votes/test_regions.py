@@ -3,26 +3,26 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from forest_core.analysis.votes.ballot import cast_ballot
-from forest_core.analysis.votes.regions import MOST_LEVELS, leading_features, map_regions
-from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Settings, grow_forest
-from forest_core.tables.encoding import build_dataset
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import cast_ballot
+from forest_core.explain.votes.regions import MOST_LEVELS, leading_features, map_regions
+from forest_core.features.dataset import build_dataset
 
 
 def test_the_colour_beneath_the_rows_marker_is_its_vote(forest):
-    subject = Subject.of_row(forest.dataset, 1).with_value(0, 0.123).with_value(2, "new")
-    subject = subject.with_value(1, 2.4)
-    ballot = cast_ballot(forest, subject.x)
+    asked = AskedRow.of_row(forest.dataset, 1).with_value(0, 0.123).with_value(2, "new")
+    asked = asked.with_value(1, 2.4)
+    ballot = cast_ballot(forest, asked.x)
     for across, up in itertools.permutations(range(4), 2):
-        regions = map_regions(forest, across, up, subject.x)
-        x, y = regions.places(subject.x[None])
+        regions = map_regions(forest, across, up, asked.x)
+        x, y = regions.places(asked.x[None])
         column = np.searchsorted(regions.across.edges, x[0]) - 1
         cell = (np.searchsorted(regions.up.edges, y[0]) - 1, column)
         np.testing.assert_allclose(regions.answers[cell], ballot.everyone.answer)
         assert regions.answers_of(forest, 5)[cell] == ballot.answers[5]
         others = np.delete(regions.grid, [across, up], axis=1)
-        assert (others == np.delete(subject.x, [across, up])).all()
+        assert (others == np.delete(asked.x, [across, up])).all()
 
 
 def test_a_tree_that_learned_a_corner_maps_that_corner():

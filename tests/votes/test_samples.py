@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.analysis.trees.samples import (
+from forest_core.engine import Settings, grow_forest
+from forest_core.explain.trees.samples import (
     MOST_REPEATS,
     RowSample,
     TreeSample,
@@ -12,8 +13,7 @@ from forest_core.analysis.trees.samples import (
     repeat_chances,
     sampling_theory,
 )
-from forest_core.engine import Settings, grow_forest
-from forest_core.tables.encoding import build_dataset
+from forest_core.features.dataset import build_dataset
 
 
 @pytest.mark.parametrize(("n", "k"), [(1, 1), (2, 6), (3, 2), (5, 5)])

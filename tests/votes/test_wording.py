@@ -5,16 +5,16 @@ import pytest
 from plotly import graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from forest_core.analysis.trees.samples import TreeSample, distinct_shares, sampling_theory
-from forest_core.analysis.votes.ballot import Ballot, cast_ballot, row_ballot
-from forest_core.analysis.votes.regions import map_regions
-from forest_core.analysis.votes.subject import Subject
 from forest_core.engine import Settings, grow_forest
-from forest_ui.samples import figures as sample_figures
-from forest_ui.samples import wording as sample_wording
-from forest_ui.votes import wording
-from forest_ui.votes.figures import running_figure, tally_figure
-from forest_ui.votes.map_figure import map_figure
+from forest_core.explain.trees.samples import TreeSample, distinct_shares, sampling_theory
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import Ballot, cast_ballot, row_ballot
+from forest_core.explain.votes.regions import map_regions
+from forest_ui.pages.samples import figures as sample_figures
+from forest_ui.pages.samples import wording as sample_wording
+from forest_ui.pages.votes import wording
+from forest_ui.pages.votes.figures import running_figure, tally_figure
+from forest_ui.pages.votes.map_figure import map_figure
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ from forest_ui.votes.map_figure import map_figure
 )
 def test_a_training_row_is_reported_by_its_honest_vote(games, answers, draws, said):
     ballot = Ballot(games, np.array(answers, dtype=float), np.zeros(3), np.array(draws), 1.0)
-    assert said in " ".join(wording.headline(Subject.of_row(games, 0), ballot, None))
+    assert said in " ".join(wording.headline(AskedRow.of_row(games, 0), ballot, None))
 
 
 def test_a_sample_of_one_row_says_one_and_a_single_leaf(games):
@@ -53,14 +53,14 @@ def test_the_tally_draws_every_vote_once(forest):
 
 @pytest.mark.parametrize("forest", [2, 3], indirect=True)
 def test_figures_are_valid_plotly(forest):
-    dataset, subject = forest.dataset, Subject.of_row(forest.dataset, 1)
-    ballot, changed = row_ballot(forest, 1), cast_ballot(forest, subject.with_value(1, 0).x)
+    dataset, asked = forest.dataset, AskedRow.of_row(forest.dataset, 1)
+    ballot, changed = row_ballot(forest, 1), cast_ballot(forest, asked.with_value(1, 0).x)
     sample, theory = TreeSample.of(forest.trees[0]), sampling_theory(dataset, forest.settings)
-    regions = map_regions(forest, 3, 2, subject.x)
+    regions = map_regions(forest, 3, 2, asked.x)
     figures = [
         running_figure(ballot),
         running_figure(changed, ballot),
-        map_figure(regions, regions.answers_of(forest, 0), ("a", "b"), regions.dots(), subject),
+        map_figure(regions, regions.answers_of(forest, 0), ("a", "b"), regions.dots(), asked),
         sample_figures.mix_figure(sample.mix()),
         sample_figures.repeats_figure(sample, theory),
         sample_figures.distinct_figure(distinct_shares(dataset, forest.settings, 12), theory, 0),

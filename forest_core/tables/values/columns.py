@@ -165,6 +165,6 @@ class ColumnTyper:
             places = listing(f"{quote(name)} ({rows:,})" for name, rows in self._marked.items())
             remarks.append(Remark(f"Read {quoted(self._markers)} as blank in {places}.", "kinds"))
         for text, names in self._alike.items():
-            subject = agree(names, quoted(names), f"Each of {quoted(names)}")
-            remarks.append(Remark(f"{subject} {text}.", "kinds"))
+            asked = agree(names, quoted(names), f"Each of {quoted(names)}")
+            remarks.append(Remark(f"{asked} {text}.", "kinds"))
         return remarks + self._remarks

@@ -1,1 +1,0 @@
-"""How columns move the answers, and which rows are alike or odd."""

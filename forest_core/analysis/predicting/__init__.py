@@ -1,1 +1,0 @@
-"""Answers for a table's rows, with intervals and cautions."""

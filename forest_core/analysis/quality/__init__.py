@@ -1,1 +1,0 @@
-"""How good a forest is on rows that it has not seen."""

@@ -1,1 +1,0 @@
-"""Which settings do best, and why."""

@@ -1,0 +1,1 @@
+"""How good a forest is on cases that it has not seen."""

@@ -1,0 +1,234 @@
+"""From vote shares to a decision: the threshold, its curves, and choosing it fairly."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from forest_core.engine import Tally
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.scores import Estimate, Judged, Mask, wilson
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+
+Goal = Literal["accuracy", "balance", "f1"]
+
+CUTS = np.arange(1, 100) / 100
+_FOLDS = 5
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Answer class `positive` when more than `share` of the trees vote for it."""
+
+    positive: int
+    share: float
+
+
+def decide(tally: Tally, threshold: Threshold | None) -> Floats:
+    """Each row's answer. Below the threshold, the leader among the other classes wins."""
+    if threshold is None or not tally.is_classification:
+        return tally.prediction
+    others = tally.totals.copy()
+    others[:, threshold.positive] = -1
+    chosen = tally.shares[:, threshold.positive] > threshold.share
+    answers = np.where(chosen, threshold.positive, others.argmax(axis=1))
+    return np.where(tally.voters > 0, answers, np.nan)
+
+
+def decided(judged: Judged, threshold: Threshold | None) -> Judged:
+    if threshold is None or judged.tally is None:
+        return judged
+    return judged.with_answers(decide(judged.tally, threshold))
+
+
+def default_positive(dataset: Dataset) -> int:
+    """The class that people look for: the rarest, and the last of equally rare ones."""
+    if not dataset.is_classification:
+        return 0
+    sizes = np.where(dataset.class_sizes > 0, dataset.class_sizes, dataset.n_rows + 1)
+    return int(np.flatnonzero(sizes == sizes.min())[-1])
+
+
+class Counts(NamedTuple):
+    """One class against the rest. The fields may be arrays, with a value for each threshold."""
+
+    found: Floats
+    false_alarms: Floats
+    positives: int
+    negatives: int
+
+    @property
+    def recall(self) -> Floats:
+        return self.found / max(self.positives, 1)
+
+    @property
+    def alarm_rate(self) -> Floats:
+        return self.false_alarms / max(self.negatives, 1)
+
+    @property
+    def flagged(self) -> Floats:
+        return self.found + self.false_alarms
+
+    @property
+    def precision(self) -> Floats:
+        """NaN where no row is flagged."""
+        return self.found / np.where(self.flagged > 0, self.flagged, np.nan)
+
+    @property
+    def flagged_share(self) -> Floats:
+        return self.flagged / (self.positives + self.negatives)
+
+    @property
+    def base_rate(self) -> float:
+        return self.positives / (self.positives + self.negatives)
+
+    def merit(self, goal: Goal) -> Floats:
+        if goal == "balance":
+            return (self.recall + 1 - self.alarm_rate) / 2
+        if goal == "f1":
+            return 2 * self.found / np.maximum(self.flagged + self.positives, 1)
+        return (self.found + self.negatives - self.false_alarms) / (self.positives + self.negatives)
+
+
+class Bin(NamedTuple):
+    """Rows with about the same vote share, and how many of them are in the class."""
+
+    share: float
+    actual: Estimate
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """How well the vote share for one class puts that class's rows first."""
+
+    positive: int
+    label: str
+    shares: Floats  # the distinct shares, highest first, after an infinite one that flags nothing
+    counts: Counts  # when the rows with at least each share are flagged
+    auc: Estimate
+    calibration: tuple[Bin, ...]
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.counts.recall) @ self.counts.precision[1:])
+
+    @property
+    def lift(self) -> Floats:
+        return self.counts.precision / self.counts.base_rate
+
+    def lift_at(self, top: float) -> float:
+        """How much commoner the class is in this top share of the rows than in all of them."""
+        return float(np.interp(top, self.counts.flagged_share, self.counts.recall)) / top
+
+    @property
+    def calibration_gap(self) -> float:
+        """The mean distance between a row's vote share and the actual rate at that share."""
+        gaps = [abs(group.share - group.actual.value) for group in self.calibration]
+        return float(np.average(gaps, weights=[group.rows for group in self.calibration]))
+
+
+def rank(judged: Judged, positive: int) -> Ranking | None:
+    """None unless the scored rows hold both this class and another."""
+    shares, members = _one_against_rest(judged, positive)
+    if members.all() or not members.any():
+        return None
+    distinct, level = np.unique(-shares, return_inverse=True)
+    found, false_alarms = (
+        np.concatenate([[0.0], np.bincount(level, side, len(distinct)).cumsum()])
+        for side in (members, ~members)
+    )
+    counts = Counts(found, false_alarms, int(members.sum()), int((~members).sum()))
+    return Ranking(
+        positive,
+        judged.dataset.target.labels[positive],
+        np.concatenate([[np.inf], -distinct]),
+        counts,
+        _auc(counts, level, members, judged),
+        _calibration(shares, members, judged.widening),
+    )
+
+
+def counts_of(judged: Judged, positive: int) -> Counts:
+    """The counts for the answers as they stand."""
+    return _count(judged.answers[judged.rows] == positive, judged.truth == positive)
+
+
+class Suggestion(NamedTuple):
+    threshold: Threshold
+    merit: float  # with each row decided by a threshold that other rows chose
+    merit_of_majority: float
+    merit_of_guessing: float  # the best that flagging every row, or none, would reach
+
+
+def suggest_threshold(judged: Judged, positive: int, goal: Goal) -> Suggestion:
+    """The best threshold for all the rows, and what choosing one that way is really worth."""
+    shares, members = _one_against_rest(judged, positive)
+    clusters = judged.clusters[judged.rows]
+    fold = np.random.default_rng(0).permutation(clusters.max() + 1)[clusters] % _FOLDS
+    # A row is flagged by the cuts before its level.
+    level = np.searchsorted(CUTS, shares, side="left")
+    shape = (_FOLDS, 2, len(CUTS) + 1)
+    cells = np.ravel_multi_index((fold, members.astype(np.int64), level), shape)
+    table = np.bincount(cells, minlength=int(np.prod(shape))).reshape(shape)
+    everything = table.sum(axis=0)
+    chosen_by_others = np.array([_best_cut(everything - own, goal) for own in table])
+    guesses = (np.zeros_like(members), np.ones_like(members))
+    return Suggestion(
+        Threshold(positive, _best_cut(everything, goal)),
+        float(_count(shares > chosen_by_others[fold], members).merit(goal)),
+        float(counts_of(judged, positive).merit(goal)),
+        max(float(_count(guess, members).merit(goal)) for guess in guesses),
+    )
+
+
+def _best_cut(table: Ints, goal: Goal) -> float:
+    """`table` counts the other rows and the class's rows by level. Ties go towards a half."""
+    negatives, positives = map(int, table.sum(axis=1))
+    if not (negatives and positives):
+        return 0.5
+    false_alarms, found = table[:, :0:-1].cumsum(axis=1, dtype=np.float64)[:, ::-1]
+    merit = Counts(found, false_alarms, positives, negatives).merit(goal)
+    best = CUTS[merit == merit.max()]
+    return float(best[np.abs(best - 0.5).argmin()])
+
+
+def _count(flagged: Mask, members: Mask) -> Counts:
+    found, false_alarms = (
+        np.asarray((flagged & side).sum(), float) for side in (members, ~members)
+    )
+    return Counts(found, false_alarms, int(members.sum()), int((~members).sum()))
+
+
+def _one_against_rest(judged: Judged, positive: int) -> tuple[Floats, Mask]:
+    if judged.tally is None:
+        raise ValueError("These answers did not come from votes.")
+    return judged.tally.shares[judged.rows, positive], judged.truth == positive
+
+
+def _auc(counts: Counts, level: Ints, members: Mask, judged: Judged) -> Estimate:
+    """With DeLong's standard error, summed by cluster, in an interval that stays within 0 to 1."""
+    outranks = 1 - (counts.alarm_rate[:-1] + counts.alarm_rate[1:]) / 2
+    outranked = (counts.recall[:-1] + counts.recall[1:]) / 2
+    auc = float(outranks[level[members]].mean())
+    influence = np.where(
+        members,
+        (outranks[level] - auc) / counts.positives,
+        (outranked[level] - auc) / counts.negatives,
+    )
+    variance = float(np.square(np.bincount(judged.clusters[judged.rows], influence)).sum())
+    rarer = min(counts.positives, counts.negatives)
+    worth = auc * (1 - auc) / variance if variance > 1e-18 else rarer
+    return wilson(auc, worth / judged.widening**2)
+
+
+def _calibration(shares: Floats, members: Mask, widening: float) -> tuple[Bin, ...]:
+    place = np.minimum((shares * _BINS).astype(np.int64), _BINS - 1)
+    sizes, sums, hits = (np.bincount(place, weights) for weights in (None, shares, members))
+    return tuple(
+        Bin(float(total / size), wilson(float(hit / size), size / widening**2), int(size))
+        for size, total, hit in zip(sizes, sums, hits, strict=True)
+        if size
+    )

@@ -1,0 +1,107 @@
+"""Where the answers go wrong: between which classes, or by how much."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.scores import Estimate, Judged, share_wrong
+from forest_core.features.feature import Floats
+
+_TREND_GROUPS = 20
+_LEAST_GROUP = 40
+
+
+class ClassScore(NamedTuple):
+    place: int
+    label: str
+    rows: int  # in the table
+    scored: int
+    wrong: int
+    answered: int  # rows that were given this answer
+    error: Estimate | None  # None if no row of the class was scored
+
+    @property
+    def precision(self) -> float:
+        return (self.scored - self.wrong) / self.answered if self.answered else np.nan
+
+
+def confusion(judged: Judged) -> Ints:
+    """Scored rows by actual class (down) and answer (across)."""
+    n = judged.dataset.n_classes
+    cells = (judged.truth * n + judged.answers[judged.rows]).astype(np.int64)
+    return np.bincount(cells, minlength=n * n).reshape(n, n)
+
+
+def rows_in_cell(judged: Judged, actual: int, answer: int) -> Ints:
+    """The rows behind one cell of `confusion`, with the most votes for the answer first."""
+    rows = np.flatnonzero((judged.dataset.y == actual) & (judged.answers == answer))
+    if judged.tally is None:
+        return rows
+    return rows[np.argsort(-judged.tally.shares[rows, answer], kind="stable")]
+
+
+def class_scores(judged: Judged) -> list[ClassScore]:
+    dataset, table = judged.dataset, confusion(judged)
+    members = np.split(np.argsort(judged.truth, kind="stable"), judged.class_sizes.cumsum())
+    clusters = judged.clusters[judged.rows]
+    return [
+        ClassScore(
+            index,
+            label,
+            int(dataset.class_sizes[index]),
+            scored := int(table[index].sum()),
+            scored - int(table[index, index]),
+            int(table[:, index].sum()),
+            share_wrong(judged.losses[own], clusters[own], judged.widening) if scored else None,
+        )
+        for index, (label, own) in enumerate(zip(dataset.target.labels, members, strict=False))
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """A regression's misses, in the target's units. A residual is actual minus predicted."""
+
+    rows: Ints
+    actual: Floats
+    predicted: Floats
+    rmse: Estimate
+    mae: Estimate
+    baseline_rmse: float  # always answering the mean
+    baseline_mae: float  # always answering the median, which is the best constant for MAE
+
+    @property
+    def values(self) -> Floats:
+        return self.actual - self.predicted
+
+    @property
+    def r2(self) -> float:
+        return 1 - (self.rmse.value / self.baseline_rmse) ** 2 if self.baseline_rmse else np.nan
+
+    def largest(self, count: int) -> Ints:
+        return self.rows[np.argsort(-np.abs(self.values), kind="stable")[:count]]
+
+    def trend(self) -> tuple[Floats, Floats] | None:
+        """The mean prediction and mean residual of equal groups of rows, if there are enough."""
+        count = min(_TREND_GROUPS, len(self.rows) // _LEAST_GROUP)
+        if count < 3:
+            return None
+        groups = np.array_split(np.argsort(self.predicted), count)
+        values = self.values
+        means = np.array([(self.predicted[g].mean(), values[g].mean()) for g in groups])
+        return means[:, 0], means[:, 1]
+
+
+def residuals(judged: Judged) -> Residuals:
+    actual, predicted = judged.truth, judged.answers[judged.rows]
+    return Residuals(
+        judged.rows,
+        actual,
+        predicted,
+        rmse=judged.error().root(),
+        mae=judged.mean_of(np.abs(actual - predicted)),
+        baseline_rmse=float(actual.std()),
+        baseline_mae=float(np.abs(actual - np.median(actual)).mean()),
+    )

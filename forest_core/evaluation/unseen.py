@@ -1,0 +1,71 @@
+"""Which trees did not see which rows, for analyses that work through the rows in blocks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine import Forest, Tree
+from forest_core.engine.kernels.route import BLOCK
+from forest_core.engine.tree import Ints
+from forest_core.features.copies import find_copies
+from forest_core.threads import in_order
+
+
+def some_rows(n_rows: int, most: int | None) -> Ints:
+    """Every row, or a random `most` of them that stays the same from forest to forest."""
+    if most is None or n_rows <= most:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+
+
+class Unseen:
+    """For some rows, the trees that left each out of bag. It keeps one bit for each pair.
+
+    Where a table has enough copied rows to matter, a tree that drew a row's copy has seen the row.
+    """
+
+    def __init__(self, forest: Forest, rows: Ints, n_jobs: int | None = -1) -> None:
+        copies = find_copies(forest.dataset)
+
+        def pack(trees: range) -> NDArray[np.uint8]:
+            drawn = forest.in_bag(trees)
+            if copies.matter:
+                drawn = np.array([np.bincount(copies.sets, line)[copies.sets] for line in drawn])
+            return np.packbits(drawn.take(rows, axis=1) == 0, axis=1)
+
+        batches = forest.batches(forest.dataset.n_rows // 8)
+        self._bits = np.concatenate(list(in_order(pack, batches, n_jobs)))
+
+    def among(self, places: range) -> NDArray[np.uint8]:
+        """Trees x places in `rows`: 1 where the tree did not draw the row."""
+        skipped = places.start % 8
+        bits = np.unpackbits(self._bits[:, places.start // 8 : -(-places.stop // 8)], axis=1)
+        return np.ascontiguousarray(bits[:, skipped : skipped + len(places)])
+
+
+def tree_sizes(forest: Forest) -> Ints:
+    return np.array([tree.n_nodes for tree in forest.trees], dtype=np.int64)
+
+
+def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
+    """Lines of kernel workspace, each long enough for a tree's nodes, the rows, or routing."""
+    return np.empty((lines, max(int(sizes.max()), n_rows, BLOCK)), dtype=np.int64)
+
+
+def trees_to_ask(forest: Forest, row: int) -> tuple[list[Tree], bool]:
+    """The trees that did not draw a row and True, or if there are none, every tree and False."""
+    unseen = [forest.trees[tree] for tree in np.flatnonzero(forest.row_draws(row) == 0)]
+    return unseen or list(forest.trees), bool(unseen)
+
+
+def voters_of(
+    forest: Forest, rows: Ints, n_jobs: int | None = -1
+) -> tuple[Ints, NDArray[np.uint8], bool]:
+    """The rows that some tree did not draw, trees x those rows marking such trees, and True.
+
+    If every tree drew every row, it gives all the rows, with every tree marked, and False.
+    """
+    voting = Unseen(forest, rows, n_jobs).among(range(len(rows)))
+    judged = voting.any(axis=0)
+    if not judged.any():
+        return rows, np.ones_like(voting), False
+    return rows[judged], np.ascontiguousarray(voting[:, judged]), True

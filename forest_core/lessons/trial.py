@@ -1,0 +1,135 @@
+"""A table cut down to lesson size, with rows held out to test on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forest_core.engine import Forest, Settings, default_settings, grow_forest
+from forest_core.explain.votes.ballot import tally_of
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature, Floats
+
+MOST_TRAINING_ROWS = 300
+MOST_TEST_ROWS = 1000
+MOST_FEATURES = 20
+FEWEST_ROWS = 9
+_TEST_SHARE = 1 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    train: Dataset
+    test: Dataset
+
+    def error(self, predictions: Floats) -> float:
+        return error_of(self.test, predictions)
+
+    def answers(self, settings: Settings, n_trees: int) -> Floats:
+        """Test rows x trees."""
+        return grow_forest(self.train, settings, n_trees).answers(self.test.X)
+
+    def forest(self, n_trees: int, seed: int = 0) -> Forest:
+        return grow_forest(self.train, replace(forest_settings(self.train), seed=seed), n_trees)
+
+    def score(self, answers: Floats) -> "Score":
+        """Judge a committee by its members' answers: test rows x members."""
+        return Score(
+            error=self.error(tally_of(self.test, answers).prediction),
+            member_error=error_of(self.test, answers.T),
+            agreement=agreement(self.test, answers),
+        )
+
+
+@dataclass(frozen=True)
+class Score:
+    error: float
+    member_error: float  # of a typical member on its own
+    agreement: float  # NaN for a single member
+
+
+def hold_out(dataset: Dataset, seed: int = 0) -> Trial:
+    """A random third for testing, or more where the table has rows to spare."""
+    rng = np.random.default_rng(seed)
+    n_train = min(MOST_TRAINING_ROWS, round(dataset.n_rows * (1 - _TEST_SHARE)))
+    rows = rng.choice(dataset.n_rows, min(dataset.n_rows, n_train + MOST_TEST_ROWS), replace=False)
+    features = np.sort(rng.permutation(dataset.n_features)[:MOST_FEATURES]).tolist()
+    train, test = (only(dataset, features, np.sort(part)) for part in np.split(rows, [n_train]))
+    return Trial(train, test)
+
+
+def only(dataset: Dataset, features: Sequence[int], rows: np.ndarray | None = None) -> Dataset:
+    """Some of the features, and all or some of the rows."""
+    rows = np.arange(dataset.n_rows) if rows is None else rows
+    part = replace(
+        dataset,
+        features=tuple(dataset.features[j] for j in features),
+        X=dataset.X[np.ix_(rows, np.array(features))],
+        y=dataset.y[rows],
+        row_numbers=dataset.row_numbers[rows],
+    )
+    return part.subset(np.arange(len(rows)))  # ranks the columns afresh
+
+
+def with_noise(dataset: Dataset, name: str) -> Dataset:
+    """The table with one more column, of random numbers."""
+    noise = np.random.default_rng(1).integers(10**6, size=dataset.n_rows)
+    features, X = (*dataset.features, Feature(name, "number")), np.column_stack([dataset.X, noise])
+    return only(replace(dataset, features=features, X=X), range(len(features)))
+
+
+def losses(dataset: Dataset, predictions: Floats) -> Floats:
+    """For each row, 1 if wrong, or the squared miss."""
+    miss = predictions - dataset.y
+    return np.asarray(np.sign(miss) ** 2 if dataset.is_classification else miss**2)
+
+
+def error_of(dataset: Dataset, predictions: Floats) -> float:
+    return float(losses(dataset, predictions).mean())
+
+
+def agreement(dataset: Dataset, answers: Floats) -> float:
+    """How often two members give the same class, or the correlation of their numbers."""
+    members = answers.shape[1]
+    if members < 2:
+        return float("nan")
+    if (answers == answers[:, :1]).all():
+        return 1.0
+    if dataset.is_classification:
+        pairs = (tally_of(dataset, answers).totals ** 2).sum(axis=1) - members
+    else:
+        spread = answers.std(axis=0)
+        scaled = (answers - answers.mean(axis=0)) / np.where(spread > 0, spread, np.inf)
+        pairs = scaled.sum(axis=1) ** 2 - (scaled**2).sum(axis=1)
+    return float(pairs.mean() / (members * (members - 1)))
+
+
+def copies(seed: int = 0) -> Settings:
+    """Every tree gets all the rows and all the features."""
+    return Settings("all", bootstrap=False, seed=seed)
+
+
+def forest_settings(dataset: Dataset) -> Settings:
+    """The app's defaults, but always hiding some features, or the forest would be plain bagging."""
+    settings = default_settings(dataset)
+    return replace(
+        settings, max_features=max(1, min(settings.m(dataset), 2 * dataset.n_features // 3))
+    )
+
+
+def recipes(dataset: Dataset) -> dict[str, Settings]:
+    """Four ways to grow many trees, from no randomness to a random forest."""
+    forest = forest_settings(dataset)
+    return {
+        "copies": copies(),
+        "bagging": replace(forest, max_features="all"),
+        "per_tree": replace(forest, features_per_tree=True),
+        "forest": forest,
+    }
+
+
+def running_oob(forest: Forest) -> tuple[Floats, np.ndarray]:
+    """The OOB error over the first 1, 2, ... rows, and how many of them have a voter."""
+    loss = losses(forest.dataset, forest.oob.prediction)
+    scored = np.cumsum(~np.isnan(loss))
+    return np.nancumsum(loss) / np.where(scored > 0, scored, np.nan), scored

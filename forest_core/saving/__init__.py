@@ -1,6 +1,0 @@
-"""Files to take away: saved work, and spreadsheets of predictions."""
-
-from forest_core.saving.archive import WorkFileError
-from forest_core.saving.work import SUFFIX, Work, is_work_file, load_work, save_work
-
-__all__ = ["SUFFIX", "Work", "WorkFileError", "is_work_file", "load_work", "save_work"]

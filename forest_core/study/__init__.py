@@ -1,0 +1,1 @@
+"""All that a user decided, and what follows from it."""

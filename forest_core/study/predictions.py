@@ -1,0 +1,236 @@
+"""The forest's answers for the rows of a table, and what to know before trusting each."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forest_core.engine import Forest, Tally
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.decisions import Threshold, decide
+from forest_core.evaluation.ranges import COVERAGE, Intervals, calibrate
+from forest_core.evaluation.validation import Assessment, assess, grow, without_copies
+from forest_core.features.copies import find_copies
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature, Floats
+from forest_core.progress import Report, unreported
+from forest_core.tables import Table, TableError
+from forest_core.tables.words import agree, label_of, quote, quoted
+from forest_core.threads import spans
+
+Cause = Literal["new category", "out of range", "unexpected blank"]
+
+_CELLS = 2**21  # rows x trees between two reports of progress
+_MOST_MARKS = 5  # named in one row's note
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Novelty:
+    """Cells of one column that are unlike anything the forest was grown on."""
+
+    feature: Feature
+    cause: Cause
+    rows: Ints  # places among the scored rows
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    dataset: Dataset
+    table: Table
+    rows: Ints  # of the table
+    tally: Tally
+    interval: tuple[Floats, Floats] | None = None
+    novelties: tuple[Novelty, ...] = ()
+    assessment: Assessment | None = None  # for the training rows: how each was left unseen
+    n_familiar: int = 0  # rows that equal a training row in every column the forest uses
+
+    @property
+    def marked(self) -> NDArray[np.bool_]:
+        """Which rows have at least one novelty."""
+        marked = np.zeros(len(self.rows), dtype=bool)
+        for novelty in self.novelties:
+            marked[novelty.rows] = True
+        return marked
+
+    def take(self, places: Ints) -> "Scored":
+        """A few of the rows, in this order."""
+        tally = self.tally
+        return replace(
+            self,
+            rows=self.rows[places],
+            tally=Tally(tally.totals[places], tally.voters[places], tally.is_classification),
+            interval=self.interval and (self.interval[0][places], self.interval[1][places]),
+            novelties=tuple(
+                replace(n, rows=np.flatnonzero(np.isin(places, n.rows))) for n in self.novelties
+            ),
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return self.tally.totals.nbytes * 2 + self.rows.nbytes * 5 + len(self.table.source)
+
+
+def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
+    """The table's rows that were left out of training because they have no answer."""
+    blank = table.frame[dataset.target.name].isna().to_numpy(copy=True)
+    blank[dataset.row_numbers] = False
+    return np.flatnonzero(blank)
+
+
+def score_rows(
+    forest: Forest, table: Table, rows: Ints | None = None, progress: Report = unreported
+) -> Scored:
+    """Let every tree vote on rows that it was not grown on. `progress` may raise to stop."""
+    dataset = forest.dataset
+    _require_columns(dataset, table)
+    frame = table.frame if rows is None else table.frame.iloc[rows]
+    X = dataset.encode(frame)
+    tally, interval = Tally.empty(dataset, len(X)), None
+    if dataset.is_classification:
+        _vote(forest, X, tally, progress)
+    else:
+        spread = _vote(forest, X, tally, lambda share: progress(share / 2))
+        if forest.oob_curve.scored[-1]:
+            assessment = assess(forest, lambda share: progress(0.5 + share / 4))
+            found = _calibrate_fairly(forest, assessment, lambda share: progress(0.75 + share / 4))
+            interval = found.around(tally.prediction, spread) if found else None
+    return Scored(
+        dataset,
+        table,
+        np.arange(len(X)) if rows is None else rows,
+        tally,
+        interval,
+        _novelties(dataset, frame, X),
+        n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
+    )
+
+
+def score_out_of_bag(forest: Forest, table: Table, progress: Report = unreported) -> Scored:
+    """Every row of the training table, with the answers that the forest's score is made of."""
+    dataset, n_rows = forest.dataset, len(table.frame)
+    assessment = assess(forest, lambda share: progress(share / 2))
+    votes = assessment.judged.tally or forest.oob
+    tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
+    tally.totals[dataset.row_numbers] = votes.totals
+    tally.voters[dataset.row_numbers] = votes.voters
+    interval = None
+    if intervals := _calibrate_fairly(forest, assessment, lambda share: progress(0.5 + share / 2)):
+        copied = assessment.method == "copies"
+        rows = find_copies(dataset).sets if copied else np.arange(dataset.n_rows)
+        spread[dataset.row_numbers] = intervals.oob_spread[rows]
+        interval = intervals.around(tally.prediction, spread)
+    return Scored(dataset, table, np.arange(n_rows), tally, interval, assessment=assessment)
+
+
+def _calibrate_fairly(forest: Forest, assessment: Assessment, progress: Report) -> Intervals | None:
+    """Errors that copies have flattered would make the intervals too narrow for a new row."""
+    if forest.dataset.is_classification:
+        return None
+    if assessment.method != "copies":
+        return calibrate(forest, progress)
+    distinct = without_copies(forest.dataset)
+    fair = grow(distinct, forest.settings, forest.n_trees, lambda share: progress(0.9 * share))
+    return calibrate(fair, lambda share: progress(0.9 + share / 10))
+
+
+def share_column(label: str) -> str:
+    return f"Vote share: {label}"
+
+
+def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.DataFrame:
+    """What is added to each row: the prediction first, and the notes last."""
+    target, tally = scored.dataset.target, scored.tally
+    columns: dict[str, object] = {}
+    if tally.is_classification:
+        codes = np.nan_to_num(decide(tally, threshold), nan=-1).astype(np.int64)
+        numbered = pd.Index(target.classes).dtype.kind in "if"
+        classes = pd.array(target.classes) if numbered else pd.Categorical(target.labels)
+        columns[f"Predicted {target.name}"] = classes.take(codes, allow_fill=True)
+        columns |= dict(zip(map(share_column, target.labels), tally.shares.T, strict=True))
+    else:
+        columns[f"Predicted {target.name}"] = tally.prediction
+        if scored.interval:
+            ends = (f"{COVERAGE}% interval low", f"{COVERAGE}% interval high")
+            columns |= dict(zip(ends, scored.interval, strict=True))
+    if scored.assessment:
+        columns["Trees that voted"] = tally.voters
+    columns["Prediction notes"] = _notes(scored, mark_ties=threshold is None)
+    return pd.DataFrame(columns)
+
+
+def _require_columns(dataset: Dataset, table: Table) -> None:
+    if missing := [f.name for f in dataset.features if f.name not in table.frame.columns]:
+        raise TableError(
+            f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
+            f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
+            f"to the file, or switch {agree(missing, 'it', 'them')} off on the Data page."
+        )
+
+
+def _vote(forest: Forest, X: Floats, tally: Tally, progress: Report) -> Floats:
+    """Fill in the tally. Returns the standard deviation of a regression forest's answers."""
+    spread = np.zeros(len(X))
+    for span in spans(0, len(X), max(1, _CELLS // forest.n_trees)):
+        progress(span.start / len(X))
+        part = slice(span.start, span.stop)
+        if tally.is_classification:
+            tally.totals[part] = forest.votes(X[part]).totals
+        else:
+            answers = forest.answers(X[part])
+            tally.totals[part, 0] = answers.sum(axis=1)
+            spread[part] = answers.std(axis=1, ddof=min(1, forest.n_trees - 1))
+    tally.voters[:] = forest.n_trees
+    return spread
+
+
+def _novelties(dataset: Dataset, frame: pd.DataFrame, X: Floats) -> tuple[Novelty, ...]:
+    found = []
+    for feature, values, trained in zip(dataset.features, X.T, dataset.X.T, strict=True):
+        if feature.kind == "category":
+            rows = np.flatnonzero(values >= len(feature.labels))
+            examples = tuple(map(label_of, frame[feature.name].iloc[rows].unique()[:_EXAMPLES]))
+            found.append(Novelty(feature, "new category", rows, examples))
+        elif len(feature.values):
+            rows = np.flatnonzero((values < feature.values[0]) | (values > feature.values[-1]))
+            examples = tuple(map(feature.show, pd.unique(values[rows])[:_EXAMPLES]))
+            found.append(Novelty(feature, "out of range", rows, examples))
+        blank = np.flatnonzero(np.isnan(values))
+        if len(blank) and not np.isnan(trained).any():
+            found.append(Novelty(feature, "unexpected blank", blank))
+    return tuple(novelty for novelty in found if len(novelty.rows))
+
+
+def _fingerprints(X: Floats) -> pd.Series:
+    return pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
+
+
+def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
+    """Each distinct note is put together once, however many rows share it."""
+    marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
+    if scored.assessment:
+        trained = np.isin(scored.rows, scored.dataset.row_numbers)
+        marks.append(("not used for training", np.flatnonzero(~trained)))
+        marks.append(
+            ("every tree drew this row", np.flatnonzero(trained & (scored.tally.voters == 0)))
+        )
+    if mark_ties:
+        marks.insert(0, ("tied vote", np.flatnonzero(scored.tally.tied)))
+    notes, codes, sizes = (
+        [""],
+        np.zeros(len(scored.rows), np.int64),
+        np.zeros(len(scored.rows), int),
+    )
+    for mark, rows in marks:
+        for text, chosen in (
+            (mark, rows[sizes[rows] < _MOST_MARKS]),
+            ("and more", rows[sizes[rows] == _MOST_MARKS]),
+        ):
+            earlier, places = np.unique(codes[chosen], return_inverse=True)
+            codes[chosen] = len(notes) + places
+            notes += [f"{notes[code]}; {text}" if code else text for code in earlier]
+        sizes[rows] += 1
+    return pd.Categorical(notes)[codes]

@@ -1,0 +1,126 @@
+"""Each column's kind, blanks and shape, with its switches; and a preview of the rows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forest_core.tables import Table
+from forest_core.tables.roles import unusable_columns
+from forest_core.tables.summary import summarise_column
+from forest_core.tables.table import KINDS
+from forest_ui.page import component, memo, note, slow
+from forest_ui.pages.data.reading import show_remarks
+from forest_ui.present import text
+from forest_ui.session.workspace import Workspace
+
+_COLUMNS_A_PAGE = 40
+_PREVIEW_ROWS = 50  # from each end
+_REMARKS_IN_VIEW = 6
+
+
+def choose_columns(table: Table) -> list[str]:
+    """All the columns, or of a wide table the page that the user has turned to."""
+    names = table.frame.columns.tolist()
+    if len(names) <= _COLUMNS_A_PAGE:
+        return names
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        wanted = st.text_input("Find a column", width=250).strip().casefold()
+        names = [name for name in names if wanted in name.casefold()]
+        if len(names) <= _COLUMNS_A_PAGE:
+            note(f"{len(names)} of {table.frame.shape[1]:,} columns match.")
+            return names
+        total = len(names)
+        pages = {
+            f"{start + 1:,} to {min(start + _COLUMNS_A_PAGE, total):,} of {total:,}": start
+            for start in range(0, total, _COLUMNS_A_PAGE)
+        }
+        start = pages[st.selectbox("Columns shown", list(pages), width=250)]
+    return names[start : start + _COLUMNS_A_PAGE]
+
+
+def show_conversions(table: Table) -> None:
+    remarks = [remark for remark in table.reading.remarks if remark.choice == "kinds"]
+    remarks.sort(key=lambda remark: not remark.doubtful)
+    show_remarks(remarks[:_REMARKS_IN_VIEW])
+    if more := remarks[_REMARKS_IN_VIEW:]:
+        with st.expander(f"{len(more):,} more"), st.container(height=300, border=False):
+            st.text("\n".join(remark.text for remark in more))
+
+
+def show_columns(space: Workspace, names: list[str]) -> None:
+    table, plan = space.table, space.plan
+    summaries = slow(
+        table,
+        ("summaries", *names),
+        lambda: [summarise_column(table.frame[name]) for name in names],
+        label="Summarising the columns",
+    )
+    if summaries is None:
+        return
+    reasons = unusable_columns(table)
+    rows = [
+        {
+            "name": name,
+            "kind": table.reading.kinds[name],
+            "isTarget": name == plan.target,
+            "used": name not in plan.excluded,
+            "reason": reasons.get(name, ""),
+            "blanks": _blanks(summary.blanks, len(table.frame)),
+            "description": summary.description,
+            "bars": summary.bars,
+        }
+        for name, summary in zip(names, summaries, strict=True)
+    ]
+    # The serial redraws a switch whose change was refused.
+    data = {"rows": rows, "kinds": KINDS, "serial": st.session_state.get("column_edits", 0)}
+    component(
+        "data/columns.js",
+        data,
+        key="columns",
+        on_event=partial(_edit, space),
+        css="data/columns.css",
+    )
+
+
+def _blanks(n_blank: int, n_rows: int) -> str:
+    return f"{n_blank:,} ({text.percent(n_blank / n_rows)})" if n_blank else "0"
+
+
+def _edit(space: Workspace, event: dict[str, Any]) -> None:
+    st.session_state["column_edits"] = st.session_state.get("column_edits", 0) + 1
+    name, plan, choices = event["name"], space.plan, space.table.choices
+    if name not in space.table.reading.kinds:
+        return
+    if event.get("kind") in KINDS:
+        space.change_choices(replace(choices, kinds=(*choices.kinds, (name, event["kind"]))))
+    else:
+        others = tuple(column for column in plan.excluded if column != name)
+        space.change_plan(replace(plan, excluded=others if event["used"] else (*others, name)))
+
+
+def show_preview(table: Table, names: list[str]) -> None:
+    preview = memo(table, ("preview", *names), lambda: _preview(table.frame[names]))
+    if len(preview) < len(table.frame):
+        note(f"The first and last {_PREVIEW_ROWS} of {len(table.frame):,} rows, as they were read.")
+    # As text, because the grid's number formats either round or show 53.1 as 53.10000000000001.
+    numbers = {
+        name: st.column_config.TextColumn(alignment="right")
+        for name in names
+        if table.reading.kinds[name] == "number"
+    }
+    columns = {"_index": st.column_config.Column("Row")} | numbers
+    st.dataframe(preview, column_config=columns, alt="The rows as they were read")
+
+
+def _preview(frame: pd.DataFrame) -> pd.DataFrame:
+    """Both ends, since a misread header shows at the top and a stray total at the bottom."""
+    if len(frame) > 2 * _PREVIEW_ROWS:
+        frame = frame.iloc[[*range(_PREVIEW_ROWS), *range(-_PREVIEW_ROWS, 0)]]
+    # Plain values only: a categorical column would send every one of its levels.
+    cells = {name: list(map(text.cell, column.tolist())) for name, column in frame.items()}
+    return pd.DataFrame(cells, index=frame.index + 1)

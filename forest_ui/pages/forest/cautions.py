@@ -1,0 +1,19 @@
+"""Reasons to doubt the verdict."""
+
+from __future__ import annotations
+
+from forest_ui.page import link_to, note, workspace
+from forest_ui.pages.data.checks import doubts, findings
+
+_MOST_SHOWN = 2
+
+
+def cautions() -> None:
+    """The checks run beside the page, so that they never hold up its pictures."""
+    space = workspace()
+    reasons = [finding.message for finding in findings(space, patience=0) or () if finding.serious]
+    reasons += [remark.text for remark in doubts(space.table)]
+    if reasons:
+        note(" ".join(reasons[:_MOST_SHOWN]), "warning")
+        more = len(reasons) - _MOST_SHOWN
+        link_to("data", f"See {more} more on Data →" if more > 0 else "Check the data →")

@@ -1,0 +1,126 @@
+"""Where a part puts its controls and its picture."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from forest_core.features.dataset import Dataset
+from forest_core.lessons.trial import Trial
+from forest_ui.page import chart, component, controlled, memo
+from forest_ui.pages.learn import tables
+
+T = TypeVar("T")
+
+HEIGHT = 380  # of a picture, so that it shares a 768-pixel screen with its controls
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A slider over whole numbers."""
+
+    name: str
+    label: str
+    stops: Sequence[int]
+    start: int
+    log: bool = False
+    show: Callable[[int], str] | None = None  # words in place of the number box
+
+
+@dataclass
+class Stage:
+    key: str  # names the part and the table it is on
+    values: dict[str, Any]  # what the user has set here; kept while they visit other parts
+    own: Trial | None  # the user's table, if they chose it
+    presenting: bool
+    controls: Any  # a container
+
+    @property
+    def games(self) -> Dataset:
+        """A table to look at row by row."""
+        return self.own.train if self.own else tables.saints()
+
+    @property
+    def trial(self) -> Trial:
+        """A table with rows held out to test on."""
+        return self.own or tables.league()
+
+    @property
+    def revealed(self) -> bool:
+        return self.values.get("guess") is not None
+
+    def memo(self, owner: object, key: Hashable, compute: Callable[[], T]) -> T:
+        return memo(owner, (self.key, key), compute)
+
+    def sliders(self, *dials: Dial) -> list[int]:
+        """The sidebar's kind of slider, so that the picture follows the drag."""
+
+        def moved(event: dict[str, Any]) -> None:
+            self.values.update(event["changes"], received=event["message"])
+
+        current = [
+            min(dial.stops, key=lambda stop: abs(stop - self.values.get(dial.name, dial.start)))
+            for dial in dials
+        ]
+        specs = [
+            {
+                "name": dial.name,
+                "label": dial.label,
+                "value": value,
+                "min": dial.stops[0],
+                "max": dial.stops[-1],
+                "stops": list(dial.stops),
+                "log": dial.log,
+                "says": dial.show(value) if dial.show else "",
+                "help": "",
+            }
+            for dial, value in zip(dials, current, strict=True)
+        ]
+        data = {"received": self.values.get("received"), "sliders": specs, "redraw": False}
+        with self.controls:
+            key = f"dials-{self.key}-{dials[0].name}"
+            component("shell/sliders.js", data, key=key, on_event=moved)
+        return current
+
+    def slider(self, dial: Dial) -> int:
+        return self.sliders(dial)[0]
+
+    def widget(self, kind: Callable[..., Any], name: str, label: str, start: T, **more: Any) -> T:
+        """A Streamlit widget whose value is kept in `values`."""
+        value: T = self.values.get(name, start)
+
+        def keep(new: T) -> None:
+            self.values[name] = new
+
+        with self.controls:
+            controlled(kind, label, current=value, on_change=keep, key=f"{self.key}-{name}", **more)
+        return value
+
+    def choice(self, name: str, label: str, options: Sequence[str], start: int = 0) -> int:
+        more = {"options": options, "required": True, "label_visibility": "collapsed"}
+        return options.index(self.widget(st.segmented_control, name, label, options[start], **more))
+
+    def button(self, label: str, disabled: bool = False, **changes: object) -> None:
+        """A button that sets some of `values`."""
+        key = f"{self.key}-{label}"
+        self.controls.button(
+            label, key, on_click=self.values.update, kwargs=changes, disabled=disabled
+        )
+
+    def redraw(self, label: str) -> int:
+        """A button for another random draw. Returns the seed, which starts at 0."""
+        seed: int = self.values.get("seed", 0)
+        self.button(label, seed=seed + 1)
+        return seed
+
+    def show(self, *pieces: str) -> None:
+        st.html(f'<div class="lx-picture">{"".join(pieces)}</div>')
+
+    def chart(self, figure: dict[str, Any], alt: str, height: int = HEIGHT) -> None:
+        font, layout = {"size": 18 if self.presenting else 14}, figure["layout"]
+        for name in ("xaxis", "yaxis"):
+            layout[name]["automargin"] = True
+            layout[name].get("title", {})["font"] = font
+        layout["font"] = font
+        chart(figure, key="lesson-chart", alt=alt, height=height, view=self.key)

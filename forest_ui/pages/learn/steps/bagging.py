@@ -1,0 +1,125 @@
+"""Step 8: five ways to use trees, and bagging for other learners."""
+
+from collections.abc import Iterator
+
+from forest_core.features.feature import Floats
+from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
+from forest_core.lessons.trial import Score, recipes
+from forest_ui.page import background
+from forest_ui.pages.learn import figures, pictures, tables
+from forest_ui.pages.learn.quiz import Outcome, highest, scripted
+from forest_ui.pages.learn.stage import Dial, Stage
+from forest_ui.present import text, theme
+from forest_ui.present.measures import error_text, in_units
+
+_MOST_TREES = 100
+_METHODS = {
+    "one": ("One tree", "all rows, all features"),
+    "copies": ("Copies", "the same, many times"),
+    "bagging": ("Bagging", "bootstrap samples"),
+    "per_tree": ("Features per tree", "bagging, one hand a tree"),
+    "forest": ("Random forest", "bagging, one hand a split"),
+}
+_LEARNERS = {
+    "tree": ("Full tree", "grown until pure"),
+    "stump": ("Stump", "one question"),
+    "neighbours": ("Nearest neighbours", f"asks {NEIGHBOURS} similar rows"),
+    "linear": ("Linear model", "a weighted sum"),
+}
+
+
+def _label(title: str, about: str) -> str:
+    return f"<b>{title}</b><br>{pictures.small(about)}"
+
+
+def _error_bar(stage: Stage, error: float, worst: float, colour: str) -> str:
+    train = stage.trial.train
+    share = in_units(train, error / (worst or 1))
+    return pictures.bar(float(share), error_text(train, error), colour)
+
+
+def _score_bars(stage: Stage, score: Score, worst: float) -> list[str]:
+    agreement = pictures.bar(score.agreement, text.percent(score.agreement), theme.MUTED)
+    return [_error_bar(stage, score.error, worst, theme.HIGHLIGHT), agreement]
+
+
+def _alike(stage: Stage, members: str) -> str:
+    return f"Two {members} {'agree' if stage.trial.train.is_classification else 'correlate'}"
+
+
+def five_ways(stage: Stage) -> Outcome:
+    trial, train = stage.trial, stage.trial.train
+    n = stage.slider(Dial("voters", "Trees voting", range(1, _MOST_TREES + 1), 1, log=True))
+    answers = stage.memo(
+        trial,
+        "answers",
+        lambda: {k: trial.answers(s, _MOST_TREES) for k, s in recipes(train).items()},
+    )
+
+    def scores_of(size: int) -> dict[str, Score]:
+        tables = {"one": answers["copies"][:, :1]} | {k: a[:, :size] for k, a in answers.items()}
+        return stage.memo(trial, size, lambda: {k: trial.score(a) for k, a in tables.items()})
+
+    scores, final = scores_of(n), scores_of(_MOST_TREES)
+    worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
+    rows = ([_label(*_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
+    head = ["Method", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
+    stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
+
+    lowest = min(score.error for score in final.values())
+    winners = [method for method, score in final.items() if score.error == lowest]
+    facts = {
+        "n": train.n_rows,
+        "n_test": trial.test.n_rows,
+        "trees": text.count(n, "tree"),
+        "most": _MOST_TREES,
+        "one": error_text(train, scores["one"].error),
+        "forest": error_text(train, scores["forest"].error),
+        "best": ", ".join(_METHODS[method][0] for method in winners),
+        "best_error": error_text(train, lowest),
+        "forest_alone": error_text(train, final["forest"].member_error),
+    }
+    return Outcome(
+        facts, highest([_METHODS[k][0] for k in final], [-s.error for s in final.values()])
+    )
+
+
+def other_learners(stage: Stage) -> Outcome:
+    trial, train = stage.trial, stage.trial.train
+    n = stage.slider(Dial("models", "Models in the bag", range(1, MOST_MODELS + 1), 1))
+
+    def fit() -> Iterator[tuple[float, dict[str, tuple[Floats, Floats]]]]:
+        done: dict[str, tuple[Floats, Floats]] = {}
+        learners = bag_learners(trial, MOST_MODELS) if stage.own else tables.league_learners()
+        for learner, answers in learners:
+            done = done | {learner: answers}
+            yield len(done) / len(LEARNERS), done
+
+    job = background(trial, "lesson learners", fit, label="Training the learners")
+    fitted = job.value or {}
+    alone = {learner: trial.score(one).error for learner, (one, _) in fitted.items()}
+    bagged, final, first = (
+        {learner: trial.score(many[:, :size]) for learner, (_, many) in fitted.items()}
+        for size in (n, MOST_MODELS, 1)
+    )
+    worst = max([0, *alone.values(), *(s.error for s in (*bagged.values(), *first.values()))])
+
+    def bars(learner: str) -> list[str]:
+        if learner not in fitted:
+            return ["…"] * 3
+        before = _error_bar(stage, alone[learner], worst, theme.ACCENT)
+        return [before, *_score_bars(stage, bagged[learner], worst)]
+
+    head = ["Learner", f"{figures.error_name(train)} alone", "When bagged", _alike(stage, "models")]
+    rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
+    stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
+
+    facts: dict[str, object] = {"models": text.count(n, "model"), "most": MOST_MODELS}
+    if not job.done:
+        return Outcome(facts, None, "result_waiting")
+    for learner in LEARNERS:
+        ends = (error_text(train, error) for error in (alone[learner], final[learner].error))
+        facts[learner] = " to ".join(ends)
+    gain = {learner: alone[learner] - final[learner].error for learner in LEARNERS}
+    steady_gain_more = gain["neighbours"] + gain["linear"] > gain["tree"] + gain["stump"]
+    return Outcome(facts | {"n_test": trial.test.n_rows}, scripted(steady_gain_more))

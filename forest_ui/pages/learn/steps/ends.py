@@ -1,0 +1,173 @@
+"""Step 10: categories, new names, regression, importance, and how many trees are enough."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import grow_forest, node_stats
+from forest_core.explain.importance import impurity_importance
+from forest_core.lessons import smoothing
+from forest_core.lessons.categories import spread_out
+from forest_core.lessons.sketches import sketch
+from forest_core.lessons.trial import Trial, copies, forest_settings, only, with_noise
+from forest_ui.pages.learn import figures, pictures, tables
+from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
+from forest_ui.pages.learn.stage import HEIGHT, Dial, Stage
+from forest_ui.present import text, theme
+from forest_ui.present.diagrams import PAGE
+from forest_ui.present.figures.oob import oob_curve_figure
+from forest_ui.present.measures import error_text, in_units
+from forest_ui.widgets.tree_diagram import tree_diagram
+
+_NEW_TEAM = "Bears"
+_NOISE = "Lottery number"
+_TREES, _MOST_TREES = 100, 500
+_MOST_BARS, _MOST_STAIRS = 12, 12
+_FORM = replace(PAGE, height=HEIGHT - 60, font=19, text_width=230, level_gap=70)
+
+
+def categories(stage: Stage) -> Outcome:
+    teams = only(tables.saints(), [tables.column(tables.saints(), "Opponent")])
+    versions = [teams, spread_out(teams)]
+    trees = [sketch(grow_forest(version, copies(), 1).trees[0]) for version in versions]
+    shown = stage.choice("encoding", "Opponent as", ("Sets of teams", "One-hot columns"))
+    levels = teams.features[0].labels
+    head, body = ["Row", "Opponent"], [[pictures.name(levels[int(code)])] for code in teams.X[:, 0]]
+    if shown:
+        head = ["Row", *levels]
+        body = [["<b>1</b>" if hot else pictures.small("0") for hot in x] for x in versions[1].X]
+    rows = ([pictures.row_marble(teams, row), *cells] for row, cells in enumerate(body))
+    stage.show(
+        pictures.legend(teams),
+        pictures.across(pictures.table(head, rows), pictures.tree(teams, trees[shown])),
+    )
+    facts = {
+        "teams": len(levels),
+        "columns": text.count(versions[shown].n_features, "column"),
+        "questions": text.count(len(trees[shown].splits), "question"),
+        "one_hot": len(trees[1].splits),
+    }
+    return Outcome(facts, nearest(len(trees[1].splits), [1, 2, len(levels)], str))
+
+
+def new_team(stage: Stage) -> Outcome:
+    games = tables.saints()
+    teams = [*games.features[tables.column(games, "Opponent")].labels, _NEW_TEAM]
+    team = teams[stage.choice("team", "Opponent", teams, teams.index("Falcons"))]
+    tree = grow_forest(games, copies(), 1).trees[0]
+    stats, path = node_stats(tree), tree.path(tables.upcoming(Opponent=team)[0])
+    tree_diagram(tree, stats, key="new-team", path=path, form=_FORM, height=HEIGHT)
+    stranger = tree.leaves(tables.upcoming(Opponent=_NEW_TEAM))[0]
+    facts = {
+        "team": team,
+        "says": "win" if stats.prediction[path[-1].node] else "loss",
+        "new_team": _NEW_TEAM,
+        "new_says": "win" if stats.prediction[stranger] else "loss",
+        "busier": int(stats.draws[stranger]),
+        "n": games.n_rows,
+    }
+    return Outcome(
+        facts, scripted(stats.prediction[stranger]), "result_new" if path[0].note else "result"
+    )
+
+
+def averaging(stage: Stage) -> Outcome:
+    trial = stage.own or tables.league(margin=True)
+    n = stage.slider(Dial("stairs", "Trees averaged", range(1, _TREES + 1), 1, log=True))
+    stairs = stage.memo(
+        trial,
+        "stairs",
+        lambda: smoothing.staircases(trial, smoothing.curve_feature(trial) or 0, _TREES),
+    )
+    train, grid = stairs.trial.train, stairs.grid
+    marker = {"color": theme.translucent(theme.MUTED, 0.45), "size": 7}
+    faint = {"color": theme.translucent(theme.ACCENT, 0.4), "width": 1}
+    drawn = min(n, _MOST_STAIRS)
+    each = "Each tree" if drawn == n else f"The first {drawn} trees"
+    traces = [
+        figures.line(train.X[:, 0], train.y, "Rows", theme.MUTED, mode="markers", marker=marker),
+        *(
+            figures.line(grid, steps, each, "", line=faint, showlegend=i == 0, hoverinfo="skip")
+            for i, steps in enumerate(stairs.steps.T[:drawn])
+        ),
+        figures.line(grid, stairs.average(n), "Their average", theme.HIGHLIGHT),
+    ]
+    feature, target = text.shorten(train.features[0].name), text.shorten(train.target.name)
+    chart = figures.figure(traces, figures.axis(feature), figures.axis(target))
+    stage.chart(chart, "Each tree's staircase, and their average")
+
+    edge = stairs.average(_TREES)[-1]
+    facts = {
+        "feature": feature,
+        "target": target,
+        "leaf": text.count(smoothing.leaf_size(trial), "draw"),
+        "trees": text.count(n, "tree"),
+        "error": error_text(train, stairs.error(n)),
+        "edge_x": text.number(grid[-1]),
+        "far_x": text.number(stairs.far_x),
+        "far": text.number(stairs.far_answer),
+    }
+    return Outcome(facts, scripted(np.isclose(stairs.far_answer, edge)))
+
+
+def importance(stage: Stage) -> Outcome:
+    plain = stage.trial
+    noisy = stage.memo(plain, "noisy", lambda: Trial(with_noise(plain.train, _NOISE), plain.test))
+    added = stage.widget(st.toggle, "noise", "Add a column of lottery numbers", False)
+
+    def shares_of(trial: Trial) -> np.ndarray:
+        return stage.memo(trial, "shares", lambda: impurity_importance(trial.forest(_TREES)))
+
+    trial = noisy if added else plain
+    shares, features = shares_of(trial), trial.train.features
+    ranked = np.argsort(-shares, kind="stable").tolist()
+    noise = plain.train.n_features
+    shown = [j for place, j in enumerate(ranked) if place < _MOST_BARS or j == noise]
+    rows = (
+        [
+            pictures.name(features[j].name),
+            pictures.bar(
+                shares[j] / (shares.max() or 1),
+                text.percent(shares[j], 1),
+                theme.HIGHLIGHT if j == noise else theme.ACCENT,
+            ),
+        ]
+        for j in shown
+    )
+    some = f"{len(shown)} of {len(ranked)} features" if len(shown) < len(ranked) else "Feature"
+    stage.show(pictures.table([some, "Share of all the gain"], rows, "lx-bars lx-tight"))
+
+    with_lottery = shares_of(noisy)
+    facts = {
+        "trees": _TREES,
+        "top": text.shorten(features[ranked[0]].name),
+        "top_share": text.percent(shares[ranked[0]], 1),
+        "noise": text.percent(with_lottery[-1], 1),
+        "beaten": text.count(int((with_lottery < with_lottery[-1]).sum()), "real column"),
+    }
+    return Outcome(facts, scripted(with_lottery[-1] > 0))
+
+
+def enough_trees(stage: Stage) -> Outcome:
+    # The league's larger part gives the steadier curve.
+    train = stage.own.train if stage.own else tables.league().test
+    n = stage.slider(Dial("size", "Trees in the forest", range(1, _MOST_TREES + 1), 20, log=True))
+    forest = stage.memo(
+        train, "forest", lambda: grow_forest(train, forest_settings(train), _MOST_TREES)
+    )
+    curve, shown = forest.oob_curve, in_units(train, forest.oob_curve.error)
+    stage.chart(oob_curve_figure(forest.head(n), _MOST_TREES), "OOB error as trees are added")
+
+    facts = {
+        "trees": text.count(n, "tree"),
+        "error": error_text(train, curve.error[n - 1]),
+        "scored": int(curve.scored[n - 1]),
+        "n": train.n_rows,
+        "some": _TREES,
+        "most": _MOST_TREES,
+        "at_some": error_text(train, curve.error[_TREES - 1]),
+        "at_most": error_text(train, curve.error[-1]),
+    }
+    before, after = shown[_TREES - 1], shown[-1]
+    return Outcome(facts, nearest(after / before if before else 1, [0.5, 1, 2], None))

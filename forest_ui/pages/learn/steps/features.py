@@ -1,0 +1,127 @@
+"""Step 5: hiding features from a split makes the trees differ."""
+
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+
+from forest_core.engine import grow_forest
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.lessons import article, roots, splitting
+from forest_core.lessons.trial import forest_settings
+from forest_ui.pages.learn import figures, pictures
+from forest_ui.pages.learn.quiz import Outcome, about, nearest
+from forest_ui.pages.learn.stage import Dial, Stage
+from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import Figure, name_axis
+from forest_ui.present.measures import error_text
+
+N_COUNTED = 1000
+_MOST_SHOWN = 7
+_TREES_SHOWN = 12
+
+
+def root_table(
+    games: Dataset, gains: Floats, worked: Floats, counted: Floats, hands_of: int | None = None
+) -> str:
+    """Each feature's chance of the root, strongest first, beside every hand of that size."""
+    hands = roots.hands(gains, hands_of) if hands_of else []
+    ranked = np.argsort(-np.nan_to_num(gains, nan=-1), kind="stable").tolist()
+    groups = [(games.features[j].name, [j]) for j in ranked[:_MOST_SHOWN]]
+    if rest := ranked[_MOST_SHOWN:]:
+        groups.append((text.count(len(rest), "other"), rest))
+    if worked[-1]:
+        groups.append(("No split", [games.n_features]))
+    rows = []
+    for label, members in groups:
+        cards = (
+            pictures.tag("i", "lx-wins", "★") if members[0] == winner
+            else pictures.tag("i", "", "●" if members[0] in hand else "")
+            for hand, winner in hands
+        )  # fmt: skip
+        bars = (
+            pictures.bar(share, text.percent(round(share, 9), 1), colour)
+            for shares, colour in ((worked, theme.ACCENT), (counted, theme.MUTED))
+            for share in [shares[members].sum()]
+        )
+        dealt = [pictures.tag("div", "lx-hands", *cards)] if hands else []
+        rows.append([pictures.name(label), *dealt, *bars])
+    head = ["Strongest first", *(["Every hand: ● in it, ★ wins"] if hands else [])]
+    head += ["Worked out", f"In {N_COUNTED:,} trees"]
+    return pictures.table(head, rows, "lx-bars lx-airy")
+
+
+def the_root(stage: Stage) -> Outcome:
+    games, p = stage.games, stage.games.n_features
+    start = forest_settings(games).m(games) if stage.own else article.M
+    m = stage.slider(Dial("m", "Features in a hand (m)", range(1, p + 1), start))
+    seed = stage.redraw("Grow new trees")
+    gains = stage.memo(games, "gains", lambda: splitting.two_way_gains(games, "gini"))
+    worked = roots.root_chances(gains, m)
+    counted = roots.observed_roots(games, m, N_COUNTED, games.n_rows, seed)
+    stage.show(root_table(games, gains, worked, counted, None if stage.own else m))
+
+    first, *others = np.argsort(-np.nan_to_num(gains), kind="stable").tolist()
+    second = others[0] if others else first
+    asked = max(start - 1, 1) if start > 1 else min(2, p)
+    chance = roots.root_chances(gains, asked)[first]
+    facts = {
+        "m": m,
+        "p": p,
+        "hands": text.count(comb(p, m), "possible hand"),
+        "first": text.shorten(games.features[first].name),
+        "second": text.shorten(games.features[second].name),
+        "first_share": text.percent(round(worked[first], 9)),
+        "second_share": text.percent(round(worked[second], 9)),
+        "asked": asked,
+        "asked_hands": comb(p, asked),
+        "asked_holding": comb(p - 1, asked - 1),
+        "asked_share": text.percent(round(chance, 9)),
+    }
+    return Outcome(facts, nearest(chance, [0.1, 0.4, 0.7, 1], about))
+
+
+def per_split_or_tree(stage: Stage) -> Outcome:
+    trial, train = stage.trial, stage.trial.train
+    per_split = stage.choice("when", "Deal features", ("Once per tree", "At every split"))
+    base = replace(forest_settings(train), bootstrap=False, seed=stage.redraw("Grow new trees"))
+    forests = [
+        grow_forest(train, replace(base, features_per_tree=once), _TREES_SHOWN)
+        for once in (True, False)
+    ]
+    asked = [roots.splits_by_feature(forest) for forest in forests]
+    used = [float((counts > 0).sum(axis=1).mean()) for counts in asked]
+    stage.chart(_usage(train, asked[per_split]), "Questions about each feature in each tree")
+
+    m, p = base.m(train), train.n_features
+    alone = trial.score(forests[per_split].answers(trial.test.X)).member_error
+    facts = {
+        "m": m,
+        "p": p,
+        "used": text.number(used[per_split], 2),
+        "used_per_split": text.number(used[1], 2),
+        "alone": error_text(train, alone),
+    }
+    return Outcome(facts, nearest(used[1], sorted({m, (m + p) // 2, p}), lambda n: f"About {n}"))
+
+
+def _usage(train: Dataset, asked: np.ndarray) -> Figure:
+    names = name_axis([feature.name for feature in train.features])
+    cells = {
+        "type": "heatmap",
+        "z": np.where(asked > 0, asked, np.nan).T.tolist(),
+        "text": [[str(n or "") for n in row] for row in asked.T.tolist()],
+        "texttemplate": "%{text}",
+        "colorscale": [[0, theme.SEQUENTIAL[0]], [1, theme.SEQUENTIAL[1]]],
+        "textfont": {"color": "black"},
+        "zmin": 0,
+        "hoverinfo": "skip",
+        "showscale": False,
+        "x0": 1,
+        "xgap": 3,
+        "ygap": 3,
+    }
+    bare = {"showgrid": False, "zeroline": False}
+    trees = figures.axis("Questions about each feature, tree by tree", dtick=1, side="top", **bare)
+    return figures.figure([cells], trees, names | {"autorange": "reversed"})

@@ -1,0 +1,82 @@
+"""Step 9: the rows that a tree never drew are a test that costs nothing."""
+
+import numpy as np
+
+from forest_core.explain.votes.ballot import vote_table
+from forest_core.lessons.trial import error_of, losses, running_oob
+from forest_ui.pages.learn import figures, small_forests, tables
+from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
+from forest_ui.pages.learn.stage import Dial, Stage
+from forest_ui.present import theme
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.measures import error_text, in_units
+
+_TREES = 100
+_SETTLING_ROWS = 10  # the error over fewer rows swings too far to set the axis by
+
+
+def row_by_row(stage: Stage) -> Outcome:
+    games, forest = tables.saints(), tables.article_forest()
+    judged = stage.slider(Dial("judged", "Games judged", range(1, games.n_rows + 1), 1))
+    stage.show(
+        small_forests.votes_out_of_bag(
+            vote_table(forest, range(games.n_rows), forest.in_bag()), judged
+        )
+    )
+
+    errors, scored = running_oob(forest)
+    unjudged = np.flatnonzero(forest.oob.voters == 0) + 1
+    facts = {
+        "n": games.n_rows,
+        "judged": judged,
+        "scored": int(scored[judged - 1]),
+        "wrong": int(np.nansum(losses(games, forest.oob.prediction)[:judged])),
+        "error": error_text(games, errors[judged - 1]),
+        "all_scored": int(scored[-1]),
+        "unjudged": " and ".join(map(str, unjudged)),
+    }
+    return Outcome(facts, nearest(scored[-1], [3, 5, 6, games.n_rows], str))
+
+
+def against_a_test(stage: Stage) -> Outcome:
+    n = stage.trial.train.n_rows
+    rows = stage.slider(Dial("rows", "Rows judged", range(1, n + 1), min(n, 20)))
+    seed = stage.redraw("Grow a new forest" if stage.own else "Simulate new games")
+    trial = stage.own or tables.league(seed)
+    train = trial.train
+    forest = stage.memo(trial, seed, lambda: trial.forest(_TREES, seed))
+    training, test = stage.memo(
+        forest,
+        "errors",
+        lambda: [error_of(part, forest.votes(part.X).prediction) for part in (train, trial.test)],
+    )
+    errors, scored = running_oob(forest)
+    shown = in_units(train, errors)
+
+    def level(error: float, name: str, colour: str, dash: str) -> Figure:
+        return figures.line([1, n], in_units(train, [error] * 2), name, colour, dash)
+
+    traces = [
+        figures.line(range(1, rows + 1), shown[:rows], "Out of bag", theme.HIGHLIGHT),
+        level(test, "Held-out test", theme.ACCENT, "dash"),
+        level(training, "All trees, on training rows", theme.MUTED, "dot"),
+        figures.dot(rows, shown[rows - 1], theme.HIGHLIGHT),
+    ]
+    top = np.nanmax([1.5 * test, errors[rows - 1], *errors[min(_SETTLING_ROWS, n - 1) :]])
+    axes = figures.axis("Training rows judged", 1, n), figures.error_axis(train, top)
+    stage.chart(
+        figures.figure(traces, *axes), "Out-of-bag error, row by row, beside a held-out test"
+    )
+
+    facts = {
+        "n": n,
+        "n_test": trial.test.n_rows,
+        "trees": _TREES,
+        "scored": int(scored[rows - 1]),
+        "so_far": error_text(train, errors[rows - 1]),
+        "oob": error_text(train, errors[-1]),
+        "test": error_text(train, test),
+        "training": error_text(train, training),
+    }
+    gaps = np.abs(shown[-1] - in_units(train, [training, test]))
+    return Outcome(facts, scripted(gaps[1] <= gaps[0]))

@@ -1,0 +1,83 @@
+"""The controls that change a classifier's answers: balancing, and the threshold."""
+
+import streamlit as st
+
+from forest_core.evaluation.decisions import Goal, Threshold, decided, suggest_threshold
+from forest_core.evaluation.scores import Judged
+from forest_ui.page import controlled, memo, note
+from forest_ui.present.glossary import help_for
+from forest_ui.present.quality import wording
+from forest_ui.widgets.choices import balance_switch, choice, remember
+from forest_ui.widgets.scheme_choices import current_positive, current_threshold, set_threshold
+
+_GOALS: dict[Goal, tuple[str, str]] = {
+    "balance": ("Treat the class and the rest as equally important", "balanced accuracy"),
+    "f1": ("Weigh misses against false alarms (F1)", "F1"),
+    "accuracy": ("Make the fewest mistakes", "accuracy"),
+}
+
+
+def at_threshold(judged: Judged) -> Judged:
+    """The answers under the user's threshold."""
+    threshold = current_threshold()
+    if threshold is None:
+        return judged
+    return memo(judged, ("decided", threshold), lambda: decided(judged, threshold))
+
+
+def controls(judged: Judged) -> None:
+    positive, threshold = current_positive(), current_threshold()
+    labels = judged.dataset.target.labels
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        balance_switch("quality_balance")
+        controlled(
+            st.selectbox,
+            "Class to look for",
+            current=labels[positive],
+            on_change=lambda name: remember(positive=labels.index(name), threshold=None),
+            key="quality_positive",
+            options=labels,
+            width=170,
+        )
+        if len(labels) == 2 or threshold is not None:
+            controlled(
+                st.slider,
+                "Decision threshold",
+                current=round(100 * threshold.share) if threshold else 50,
+                on_change=lambda points: set_threshold(Threshold(positive, points / 100)),
+                key="quality_threshold",
+                min_value=1,
+                max_value=99,
+                format="%d%%",
+                help=help_for("Decision threshold"),
+            )
+        else:
+            st.button("Set a threshold", on_click=set_threshold, args=(Threshold(positive, 0.5),))
+        advice = st.popover("Suggest one", key="quality_suggest", on_change="rerun")
+        if advice.open:
+            with advice:
+                _suggestion(judged, positive)
+        st.button("Reset", on_click=set_threshold, args=(None,), disabled=threshold is None)
+    answers = at_threshold(judged)
+    note(memo(answers, "rule", lambda: wording.threshold_note(answers, threshold)))
+
+
+def _suggestion(judged: Judged, positive: int) -> None:
+    options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
+    goal = choice(st.radio, "What should the threshold do?", "goal", "balance", **options)
+    found = memo(judged, (goal, positive), lambda: suggest_threshold(judged, positive, goal))
+    share, percent = f"{found.threshold.share:.0%}", wording.percent
+    note(
+        f"The best threshold on these rows is {share}. Chosen on some rows and scored on others, "
+        f"such a threshold reaches {percent(found.merit)} {_GOALS[goal][1]}. The majority vote "
+        f"reaches {percent(found.merit_of_majority)}, and guessing "
+        f"{percent(found.merit_of_guessing)}.",
+        "text",
+    )
+    helps = found.merit > max(found.merit_of_majority, found.merit_of_guessing)
+    st.button(
+        f"Use {share}" if helps else f"Use {share} anyway",
+        on_click=set_threshold,
+        args=(found.threshold,),
+        type="primary" if helps else "secondary",
+    )

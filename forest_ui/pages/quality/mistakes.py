@@ -1,0 +1,135 @@
+"""The tabs that show where the forest goes wrong."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.decisions import counts_of
+from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cell
+from forest_core.evaluation.scores import Judged
+from forest_core.tables.words import quote
+from forest_ui.page import Click, chart, controlled, memo, note, workspace
+from forest_ui.pages.quality.deciding import at_threshold
+from forest_ui.pages.quality.rows import row_table
+from forest_ui.pages.quality.summary import ranking_of, residuals_of
+from forest_ui.present import text
+from forest_ui.present.glossary import help_for
+from forest_ui.present.quality import class_figures, number_figures, wording
+from forest_ui.widgets.choices import recall, remember
+from forest_ui.widgets.scheme_choices import current_positive
+
+_SIDE_BY_SIDE = 8  # classes
+_LARGEST_MISSES = 100
+
+
+def class_mistakes(votes: Judged) -> None:
+    judged, labels = at_threshold(votes), votes.dataset.target.labels
+    table = memo(judged, "confusion", lambda: confusion(judged))
+    actual, answer = recall("cell") or _commonest_mistake(table)
+    note(wording.decision_sentence(judged, current_positive()), "text")
+    left, right = st.columns(2 if len(labels) <= _SIDE_BY_SIDE else [7, 3])
+    with left:
+        chart(
+            class_figures.confusion_figure(table, labels, (actual, answer)),
+            key="confusion",
+            alt="Confusion table: rows by actual class and the forest's answer",
+            on_click=lambda click: remember(cell=[int(click.y), int(click.x)]),
+            view=labels,
+        )
+    with right:
+        scores = memo(judged, "class scores", lambda: class_scores(judged))
+        figure = class_figures.class_error_figure(scores)
+        chart(figure, key="class_errors", alt="Error in each class", view=labels)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _class_picker("Rows that are actually", labels, actual, lambda new: [new, answer])
+        _class_picker("and were answered", labels, answer, lambda new: [actual, new])
+        note(
+            f"{text.count(int(table[actual, answer]), 'row')}, the surest first. "
+            "Click any cell of the confusion table to open its rows."
+        )
+    if table[actual, answer]:
+        row_table(judged, rows_in_cell(judged, actual, answer), f"cell_{actual}_{answer}")
+
+
+def _commonest_mistake(table: Ints) -> tuple[int, int]:
+    mistakes = table - np.diag(table.diagonal())
+    return divmod(int((mistakes if mistakes.any() else table).argmax()), len(table))
+
+
+def _class_picker(
+    label: str, labels: tuple[str, ...], current: int, cell: Callable[[int], list[int]]
+) -> None:
+    controlled(
+        st.selectbox,
+        label,
+        current=labels[current],
+        on_change=lambda name: remember(cell=cell(labels.index(name))),
+        key=label,
+        options=labels,
+        width=190,
+    )
+
+
+def curves(judged: Judged) -> None:
+    positive = current_positive()
+    ranking, name = ranking_of(judged, positive), quote(judged.dataset.target.labels[positive])
+    if ranking is None:
+        note(f"The curves need scored rows that are {name} and others that are not.", "info")
+        return
+    now, percent = counts_of(at_threshold(judged), positive), wording.percent
+    balanced = workspace().settings.class_weight == "balanced"
+    lift, gap = ranking.lift_at(0.1), 100 * ranking.calibration_gap
+    sentences = {
+        "ROC curve": f"A {name} row gets more of the votes for {name} than another row "
+        f"{percent(ranking.auc.value)} of the time (AUC).",
+        "Precision-recall curve": f"Precision averages {percent(ranking.average_precision)} along "
+        f"the curve; guessing gets {percent(ranking.counts.base_rate)}.",
+        "Lift": f"{name} is {lift:.1f} times as common in the top tenth as overall.",
+        "Calibration": f"Read as a chance, a vote share is off by {gap:.1f} "
+        f"points on average.{' Balancing inflates the shares of rare classes.' * balanced}",
+    }
+    figures = (
+        class_figures.roc_figure(ranking, now),
+        class_figures.precision_recall_figure(ranking, now),
+        class_figures.lift_figure(ranking, now),
+        class_figures.calibration_figure(ranking),
+    )
+    places = [*st.columns(2), *st.columns(2)]
+    for place, (term, sentence), figure in zip(places, sentences.items(), figures, strict=True):
+        with place:
+            st.header(term, help=help_for(term), anchor=False)
+            note(sentence)
+            chart(figure, key=term, alt=f"{term}. {sentence}", view=positive)
+
+
+def number_mistakes(judged: Judged) -> None:
+    found, target = residuals_of(judged), judged.dataset.target.name
+    by_row = len(found.rows) <= number_figures.MOST_POINTS
+
+    def select(click: Click) -> None:
+        workspace().select(row=click.customdata)
+
+    panels = {
+        "Predicted against actual": number_figures.predicted_figure,
+        "Residuals": number_figures.residual_figure,
+    }
+    for column, (name, draw) in zip(st.columns(2), panels.items(), strict=True):
+        figure = memo(judged, name, lambda: draw(found, target))  # noqa: B023
+        if by_row:
+            figure = number_figures.with_row_marked(figure, workspace().row)
+        with column:
+            st.header(
+                name, anchor=False, help=help_for("Residual") if name == "Residuals" else None
+            )
+            chart(figure, key=name, alt=name, on_click=select if by_row else None, view=target)
+    left, right = st.columns([2, 3])
+    with left:
+        st.header("How the misses are spread", anchor=False)
+        figure = memo(judged, "histogram", lambda: number_figures.residual_histogram(found))
+        chart(figure, key="residual_histogram", alt="Histogram of the residuals", view=target)
+    with right:
+        worst = memo(judged, "largest", lambda: found.largest(_LARGEST_MISSES).copy())
+        st.header(f"The {len(worst)} largest misses", anchor=False)
+        row_table(judged, worst, "largest_misses")

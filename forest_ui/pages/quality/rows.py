@@ -1,0 +1,74 @@
+"""Scored rows as the user knows them, a page at a time."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.scores import Judged
+from forest_ui.page import go_to, note, workspace
+from forest_ui.present import text
+from forest_ui.widgets.paging import one_page
+from forest_ui.widgets.row_tables import by_place, pickable_rows
+
+_PAGE_ROWS = 100
+_MOST_COLUMNS = 100
+_LONGEST_CELL = 80
+
+
+def row_table(judged: Judged, rows: Ints, key: str) -> None:
+    """`key` must change with the rows, so that a page or a tick never passes to other rows."""
+    space = workspace()
+    place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with below:
+        shown = rows[one_page(len(rows), _PAGE_ROWS, f"{key}_page")]
+    frame, headings = by_place(_columns(judged, shown))
+    with place:
+        pickable_rows(
+            frame,
+            shown,
+            lambda row: space.select(row=row),
+            key=key,
+            ticks=True,
+            column_config=headings,
+            hide_index=True,
+            height=min(35 * len(shown) + 38, 283),
+            placeholder="",
+        )
+    with below:
+        if space.row in shown:
+            number = judged.dataset.row_numbers[space.row] + 1
+            st.button(f"See the votes on row {number:,}", on_click=go_to, args=("votes",))
+        hidden = len(space.table.frame.columns) - 1 - _MOST_COLUMNS
+        note(
+            "Tick a row to select it on every page."
+            + (f" The last {text.count(hidden, 'column')} are not shown." if hidden > 0 else "")
+        )
+
+
+def _columns(judged: Judged, rows: Ints) -> list[tuple[str, object]]:
+    dataset, table = judged.dataset, workspace().table.frame
+    actual, answers = dataset.y[rows], judged.answers[rows]
+    columns: list[tuple[str, object]] = [("Row", dataset.row_numbers[rows] + 1)]
+    if dataset.is_classification and judged.tally is not None:
+        votes = judged.tally.totals[rows, answers.astype(np.int64)]
+        voters = judged.tally.voters[rows]
+        columns += [
+            ("Actually", [dataset.target.show(value) for value in actual]),
+            ("Answered", [dataset.target.show(value) for value in answers]),
+            ("Votes for it", [f"{v:.0f} of {n}" for v, n in zip(votes, voters, strict=True)]),
+        ]
+    else:
+        # Rounded to about a thousandth of the target's spread.
+        answers = answers.round(3 - int(np.floor(np.log10(np.sqrt(dataset.baseline_error) or 1))))
+        columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
+    names = [name for name in table.columns if name != dataset.target.name][:_MOST_COLUMNS]
+    own = table.iloc[dataset.row_numbers[rows]]
+    return columns + [(name, _cells(own[name])) for name in names]
+
+
+def _cells(column: pd.Series) -> object:
+    # A category column would bring every level of the whole table with it.
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array
+    return [text.cell(cell, _LONGEST_CELL) for cell in column]

@@ -1,0 +1,152 @@
+"""The top of the Quality page: the answer, what qualifies it, and the main figures."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from forest_core.evaluation.decisions import Ranking, rank
+from forest_core.evaluation.mistakes import Residuals, residuals
+from forest_core.evaluation.scores import Judged
+from forest_core.evaluation.validation import Assessment, Opinion
+from forest_core.tables.words import quote
+from forest_ui.page import answer, link_to, memo, note, workspace
+from forest_ui.pages.data.checks import findings
+from forest_ui.present import text
+from forest_ui.present.glossary import help_for
+from forest_ui.present.quality import wording
+from forest_ui.widgets.choices import recall
+from forest_ui.widgets.scheme_choices import (
+    current_positive,
+    current_threshold,
+    first_date_column,
+    tuning_caution,
+)
+
+# A name, its figure, a line under it, and the glossary's term.
+Tile = tuple[str, str, str, str]
+# Data checks that the score and its interval allow for already.
+_ALLOWED_FOR = ("repeats", "few rows", "blank targets")
+
+
+def shown_assessment(first: Assessment, opinion: Opinion | None) -> Assessment:
+    """The one that the page's figures come from."""
+    if opinion is None or not recall("show_opinion"):
+        return first
+    return memo(
+        (first, opinion), "shown", lambda: replace(first, method="opinion", judged=opinion.judged)
+    )
+
+
+def ranking_of(judged: Judged, positive: int) -> Ranking | None:
+    return memo(judged, ("ranking", positive), lambda: rank(judged, positive))
+
+
+def residuals_of(judged: Judged) -> Residuals:
+    return memo(judged, "residuals", lambda: residuals(judged))
+
+
+def opinion_words(first: Assessment, opinion: Opinion) -> str:
+    return memo((first, opinion), "words", lambda: wording.opinion_sentence(first, opinion))
+
+
+def headline(shown: Assessment) -> None:
+    def words() -> tuple[str, str]:
+        return wording.headline(
+            shown
+        ), f"{wording.interval_sentence(shown)} {wording.source(shown)}"
+
+    sentence, detail = memo(shown, "headline", words)
+    answer(sentence, detail + " By majority vote." * (current_threshold() is not None))
+
+
+def cautions(first: Assessment, shown: Assessment, opinion: Opinion | None) -> None:
+    """Reasons to believe that new rows will fare worse than the headline."""
+    if copies := memo(shown, "copies", lambda: wording.copies_note(shown)):
+        note(copies, "info" if shown.method == "copies" else "caption")
+    if opinion is not None and shown is first and opinion.scheme.by != "random":
+        equal = first.equal_classes
+        gap = memo((first, opinion), "gap", lambda: opinion.judged.against(first.judged, equal))
+        if gap.clearly_higher:
+            note(opinion_words(first, opinion), "warning")
+    if (dates := first_date_column()) and not (opinion and opinion.scheme.by == "time"):
+        note(
+            f"The table has dates, in {quote(dates)}. This score lets the forest learn from later "
+            "rows: if you will predict the future, get a second opinion by time."
+        )
+    if caution := tuning_caution(first.settings):
+        note(caution)
+
+
+def data_warning(about: str = "this score") -> None:
+    """A giveaway column flatters every test on the page, so none of them can reveal it."""
+    found = findings(workspace(), patience=0.05) or []
+    serious = [f for f in found if f.serious and f.key not in _ALLOWED_FOR]
+    if serious:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(f"Do not take {about} at face value. {serious[0].message}", "warning")
+            link_to("data", "See the data checks")
+
+
+def figures(shown: Assessment) -> None:
+    if shown.dataset.is_classification:
+        positive = current_positive()
+        tiles = memo(shown, ("tiles", positive), lambda: _class_tiles(shown, positive))
+    else:
+        tiles = _number_tiles(shown.judged)
+    for column, (name, figure, below, term) in zip(st.columns(4), tiles, strict=False):
+        column.metric(name, figure, help=help_for(term), delta_description=below)
+
+
+def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
+    judged, dataset = shown.judged, shown.dataset
+    error, equal = judged.error(), judged.error(equal_classes=True)
+    out_of_bag = shown.method in ("oob", "copies")
+    guess = text.md(text.shorten(dataset.target.show(judged.baseline_answer), 16))
+    tiles = [
+        (
+            "OOB error" if out_of_bag else "Error",
+            wording.percent(error.value),
+            wording.show_interval(dataset, error),
+            "OOB error" if out_of_bag else "Cross-validation",
+        ),
+        (
+            f"Error of always answering {guess}",
+            wording.percent(judged.baseline.error().value),
+            "the baseline",
+            "Baseline",
+        ),
+        (
+            "Error, classes counted equally",
+            wording.percent(equal.value),
+            f"{wording.show_interval(dataset, equal)}; guessing "
+            f"{text.percent(judged.baseline.error(equal_classes=True).value)}",
+            "Balanced error",
+        ),
+    ]
+    if (ranking := ranking_of(judged, positive)) is not None:
+        auc, low, high = map(wording.show_auc, ranking.auc)
+        name = f"AUC for {text.md(text.shorten(ranking.label, 16))}"
+        tiles.append((name, auc, f"{low} to {high}; guessing 0.5", "AUC"))
+    return tiles
+
+
+def _number_tiles(judged: Judged) -> list[Tile]:
+    found = residuals_of(judged)
+
+    def show(value: float) -> str:
+        return wording.amount(judged.dataset, value)
+
+    def span(low: float, high: float) -> str:
+        return f"{show(low)} to {show(high)}"
+
+    return [
+        ("Typical miss (RMSE)", show(found.rmse.value), span(*found.rmse[1:]), "RMSE"),
+        ("RMSE of always the average", show(found.baseline_rmse), "the baseline", "Baseline"),
+        (
+            "Average miss (MAE)",
+            show(found.mae.value),
+            f"{span(*found.mae[1:])}; guessing {show(found.baseline_mae)}",
+            "MAE",
+        ),
+        ("Variation explained (R²)", text.percent(found.r2, 1), "guessing 0%; perfect 100%", "R²"),
+    ]

@@ -1,0 +1,138 @@
+"""The Samples page below its grid: one tree's sample, one row's trees, and the summaries."""
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.explain.trees.samples import RowSample, Theory, TreeSample, distinct_shares
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_ui.page import chart, link_to, memo, note, watched, workspace
+from forest_ui.pages.samples import figures, wording
+from forest_ui.pages.votes.wording import values_of
+from forest_ui.present import text, theme
+from forest_ui.present.class_styles import Tile, class_legend, look_of
+from forest_ui.session.cache import identity
+from forest_ui.session.draws import Draws, page_of
+from forest_ui.widgets.asked_row import select_row
+from forest_ui.widgets.paging import span_of
+from forest_ui.widgets.tiles import tile_groups
+
+_ROWS_SHOWN = 40
+_TREES_SHOWN = 100
+_CHART_HEIGHT = 240
+
+
+def sample_of(forest: Forest, tree: int) -> TreeSample:
+    return memo(forest.trees[tree], "sample", lambda: TreeSample.of(forest.trees[tree]))
+
+
+def tree_rows(tree: int, sample: TreeSample) -> None:
+    """A tile for every draw, so a row that was drawn twice appears twice."""
+    dataset, selected = sample.dataset, workspace().row
+    rows = page_of(selected, _ROWS_SHOWN, dataset.n_rows)
+    truth = dataset.y[rows.start : rows.stop]
+
+    def tile(row: int) -> Tile:
+        asked, times = AskedRow.of_row(dataset, row), int(sample.counts[row])
+        drawn = f"drawn {text.count(times, 'time')}" if times else "left out"
+        values = values_of(asked, range(dataset.n_features))
+        return look_of(dataset, dataset.y[row], (truth.min(), truth.max())) | {
+            "name": str(dataset.row_numbers[row] + 1),
+            "selected": row == selected,
+            "tip": f"{asked.name.capitalize()}: "
+            f"{text.shorten(dataset.target.show(dataset.y[row]))}, {drawn}. {values}",
+            "choice": {"row": row},
+        }
+
+    tiles = {row: tile(row) for row in rows}
+    drawn = [tiles[row] for row in rows for _ in range(sample.counts[row])]
+    left_out = [tiles[row] for row in rows if not sample.counts[row]]
+    st.header(f"Tree {tree + 1:,}'s rows", anchor=False)
+    note(f"{span_of(rows)}. A row that was drawn twice appears twice.")
+    narrow = dataset.is_classification and dataset.row_numbers[rows[-1]] < 9999
+    classes = sorted(set(truth.astype(int).tolist())) if dataset.is_classification else []
+    tile_groups(
+        {f"Drawn: {text.count(len(drawn), 'draw')}": drawn, f"Left out: {len(left_out)}": left_out},
+        key="samples_rows",
+        size="medium" if narrow else "wide",
+        legend=class_legend(dataset, classes),
+        on_select=select_row,
+    )
+    link_to("trees", f"See what tree {tree + 1:,} learned from them →")
+
+
+def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
+    space = workspace()
+    row, number = space.row, int(forest.dataset.row_numbers[space.row]) + 1
+    seen = RowSample.of(forest, row, draws.counts[:, row - draws.rows.start])
+    trees = page_of(tree, _TREES_SHOWN, forest.n_trees)
+
+    def tile(index: int) -> Tile:
+        times = int(seen.draws[index])
+        role = f"drew it {text.count(times, 'time')}" if times else "can judge it"
+        mark = f"×{times}" if times > 1 else ""
+        return {
+            "name": str(index + 1),
+            "mark": mark,
+            "colour": theme.ACCENT if times else None,
+            "pale": True,
+            "selected": index == tree,
+            "tip": f"Tree {index + 1} {mark}".strip() + f": {role}",
+            "choice": {"tree": index},
+        }
+
+    saw, judges = (
+        [tile(t) for t in part.tolist() if t in trees] for part in (seen.seen_by, seen.judges)
+    )
+    some = f" Trees {trees.start + 1:,} to {trees.stop:,} are shown."
+    st.header(f"Row {number:,}'s trees", anchor=False)
+    note(values_of(AskedRow.of_row(forest.dataset, row), range(forest.dataset.n_features)))
+    note(wording.row_sentence(number, seen) + (some if len(trees) < forest.n_trees else ""))
+    tile_groups(
+        {f"Saw it: {len(saw)}": saw, f"Can judge it: {len(judges)}": judges},
+        key="samples_trees",
+        size="medium",
+        on_select=space.select,
+    )
+    link_to("votes", f"See how they vote on row {number:,} →")
+
+
+def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> None:
+    """These count every row, however few the grid shows."""
+    dataset, space = forest.dataset, workspace()
+    mix_place, repeats_place, distinct_place = st.columns(3, gap="medium")
+    with mix_place:
+        st.header(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
+        mix = memo(forest.trees[tree], "mix", sample.mix)
+        alt = f"Tree {tree + 1}'s draws by {dataset.target.name}, against the whole table"
+        height = max(_CHART_HEIGHT, 100 + 22 * len(mix.labels))
+        chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=height)
+        note(wording.mix_sentence(sample))
+    with repeats_place:
+        st.header("Its repeats", anchor=False)
+        alt = f"Rows drawn 0, 1, 2, 3 and more times: {', '.join(map(str, sample.repeats))}"
+        figure = figures.repeats_figure(sample, theory)
+        chart(figure, key="samples_repeats", alt=alt, height=_CHART_HEIGHT)
+        note(f"All {text.count(dataset.n_rows, 'row')}. Those drawn 0 times are out of bag.")
+    with distinct_place:
+        st.header("Every tree's share of the rows", anchor=False)
+        place, settings, n_trees = st.container(), forest.settings, space.n_trees
+        shares = watched(
+            dataset,
+            ("distinct shares", settings, n_trees),
+            lambda progress: distinct_shares(dataset, settings, n_trees, progress),
+            label="Replaying every sample",
+        )
+        if shares is None:
+            return
+        shares = shares[: forest.n_trees]
+        average = f"These trees average {text.percent(float(shares.mean()), 1)}."
+        with place:
+            chart(
+                figures.distinct_figure(shares, theory, tree),
+                key="samples_distinct",
+                alt=f"Each tree's share of distinct rows. {average}",
+                height=_CHART_HEIGHT,
+                on_click=lambda click: space.select(tree=round(click.x) - 1),
+                view=identity(dataset),
+            )
+            note(f"{average} Click a dot to see that tree.")

@@ -1,0 +1,193 @@
+"""The page's charts, as Plotly dicts. Pure functions of analysis results."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from forest_core.engine import NumberSplit
+from forest_core.explain.trees.cutting import Stages
+from forest_core.explain.trees.thresholds import GainCurve, Groups, LevelMix
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature, Floats
+from forest_ui.present import theme
+from forest_ui.present.figures.parts import Figure, name_axis, name_ticks, upright_line
+from forest_ui.present.measures import in_units
+from forest_ui.present.text import plotly_label, shorten
+
+MOST_ROOTS = 15
+_MOST_STAGES = 300
+_HATCHES = ("", "/", ".", "\\", "-", "x", "|", "+")  # so that colour is not the only cue
+
+
+def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figure:
+    """The gain of every threshold, over the node's draws along the same axis."""
+    feature, edges = split.feature, curve.bin_edges
+    chosen = _positions(feature, np.array([split.threshold]))
+    line = {
+        "x": _positions(feature, curve.cuts),
+        "y": curve.gains,
+        "mode": "lines+markers" if len(curve.cuts) < 40 else "lines",
+        "line": {"color": theme.ACCENT},
+        "hovertemplate": "Cut at %{x}: gain %{y:.4~g}<extra></extra>",
+        "showlegend": False,
+    }
+    peak = line | {
+        "x": chosen,
+        "y": curve.gains[curve.cuts == split.threshold][:1],
+        "mode": "markers+text",
+        "marker": {"color": theme.INK, "size": 10},
+        "text": [f"≤ {feature.show(split.threshold)}"],
+        "textposition": "top center",
+        "cliponaxis": False,
+    }
+    centres = _positions(feature, edges[:-1] / 2 + edges[1:] / 2)
+    below = [trace | {"yaxis": "y2"} for trace in _group_traces(dataset, curve.bins, centres)]
+    layout = {
+        "xaxis": {
+            "title": _title(feature.name),
+            "anchor": "y2",
+            "range": _positions(feature, edges[[0, -1]]),
+        },
+        "yaxis": {"title": _title("Gain"), "domain": [0.5, 0.95], "rangemode": "tozero"},
+        "yaxis2": {**_group_axis(dataset, curve.bins), "domain": [0, 0.42], "automargin": True},
+        "shapes": [upright_line(chosen[0], y1=0.9)],
+        "barmode": "stack",
+        "bargap": 0.05,
+        "legend": {"traceorder": "normal"},
+    }
+    return {"data": [line, peak, *below], "layout": layout}
+
+
+def levels_figure(dataset: Dataset, feature: Feature, mix: LevelMix) -> Figure:
+    """Each category's draws, with the yes side on the left."""
+    names = ["not blank" if level < 0 else feature.show(level) for level in mix.levels]
+    places, border = list(range(len(names))), float(mix.goes_left.sum()) - 0.5
+    beside = {"x": border, "yref": "paper", "y": 1, "showarrow": False}
+    layout = {
+        "xaxis": {"title": _title(feature.name), **name_ticks(names, 22), "type": "linear"},
+        "yaxis": {**_group_axis(dataset, mix.groups), "domain": [0, 0.9]},
+        "shapes": [upright_line(border)],
+        "annotations": [
+            beside | {"text": "← yes ", "xanchor": "right"},
+            beside | {"text": " no →", "xanchor": "left"},
+        ],
+        "barmode": "stack",
+        "legend": {"traceorder": "normal"},
+    }
+    return {"data": _group_traces(dataset, mix.groups, places), "layout": layout}
+
+
+def stages_figure(dataset: Dataset, stages: Stages, current: int) -> Figure:
+    """Training and OOB error against the number of leaves. A point's customdata is its stage."""
+    shown = sorted({current, *stages.spread(_MOST_STAGES)})
+    leaves, by_class = stages.n_leaves[shown], dataset.is_classification
+    lines = [("On its own draws (training)", stages.training_error, theme.MUTED, "dash")]
+    if stages.oob_rows:
+        lines.append(("On rows it never drew (OOB)", stages.oob_error, theme.HIGHLIGHT, "solid"))
+    value = "%{y:.1%}" if by_class else "%{y:,.4~r}"
+    traces = [
+        {
+            "name": name,
+            "x": leaves,
+            "y": in_units(dataset, errors[shown]),
+            "customdata": shown,
+            "mode": "lines+markers",
+            "cliponaxis": False,
+            "line": {"color": colour, "dash": dash},
+            "marker": {"size": [12 if s == current else 5 * (len(shown) < 60) for s in shown]}
+            | {"opacity": 1, "line": {"width": 0}},
+            "hovertemplate": f"%{{x:,}} leaves: {value}<extra></extra>",
+        }
+        for name, errors, colour, dash in lines
+    ]
+    many = leaves[-1] > 100
+    steps = {"type": "log", "dtick": 1} if many else {"dtick": max(1, int(leaves[-1]) // 6)}
+    layout = {
+        "xaxis": {"title": _title("Leaves (log scale)" if many else "Leaves"), **steps},
+        "yaxis": {
+            "title": _title("Share wrong" if by_class else "Typical miss (RMSE)"),
+            "tickformat": "~%" if by_class else "",
+            "rangemode": "tozero",
+        },
+        "showlegend": True,
+    }
+    return {"data": traces, "layout": layout}
+
+
+def root_figure(dataset: Dataset, counts: Mapping[int, int], chosen: int | None = None) -> Figure:
+    """The share of trees that start with each feature. A bar's customdata is its feature."""
+    features, total = list(counts)[:MOST_ROOTS], sum(counts.values())
+    names = [root_name(dataset, feature) for feature in features]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [counts[feature] / total for feature in features],
+        "y": list(range(len(features))),
+        "customdata": features,
+        "marker": {
+            "color": [theme.ACCENT if chosen in (None, f) else theme.MUTED for f in features]
+        },
+        "texttemplate": "%{x:.0%}",
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertext": [f"{counts[feature]:,} of {total:,} trees" for feature in features],
+        "hoverinfo": "text",
+    }
+    layout = {
+        "xaxis": {"visible": False, "fixedrange": True},
+        "yaxis": name_axis(names, 22) | {"autorange": "reversed"},
+        "margin": {"t": 4, "r": 40},
+        "height": 30 + 30 * len(features),
+    }
+    return {"data": [bars], "layout": layout}
+
+
+def root_name(dataset: Dataset, feature: int) -> str:
+    return dataset.features[feature].name if feature >= 0 else "No question"
+
+
+def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
+    """Stacked draws by class; for regression, each group's mean."""
+    if not dataset.is_classification:
+        size = 5 + 12 * np.sqrt(groups.draws / groups.draws.max())
+        means = {"x": x, "y": groups.means[:, 0], "mode": "markers", "customdata": groups.draws}
+        hover = "Mean %{y:,.4~r} of %{customdata:,} draws<extra></extra>"
+        marker = {"color": theme.MUTED, "size": size}
+        return [means | {"marker": marker, "hovertemplate": hover, "showlegend": False}]
+    sizes = groups.totals.sum(axis=0)
+    present = [c for c in np.argsort(-sizes, kind="stable").tolist() if sizes[c]]
+    stacks = [
+        (
+            dataset.target.labels[c],
+            groups.totals[:, c],
+            theme.class_colour(c),
+            _HATCHES[c % len(_HATCHES)],
+        )
+        for c in sorted(present[: len(_HATCHES)])
+    ]
+    if rest := present[len(_HATCHES) :]:
+        others = groups.totals[:, rest].sum(axis=1)
+        stacks.append((f"{len(rest)} more", others, theme.translucent(theme.MUTED, 0.4), ""))
+    hatching = {"fillmode": "overlay", "fgcolor": theme.PAPER, "size": 6, "solidity": 0.15}
+    return [
+        {"type": "bar", "name": plotly_label(name), "x": x, "y": draws, "showlegend": True}
+        | {"marker": {"color": colour, "pattern": hatching | {"shape": hatch}}}
+        | {"hovertemplate": "%{y:,} draws"}
+        for name, draws, colour, hatch in stacks
+    ]
+
+
+def _group_axis(dataset: Dataset, groups: Groups) -> Figure:
+    if not dataset.is_classification:
+        return {"title": _title(f"Mean {shorten(dataset.target.name, 14)}")}
+    whole_ticks = {"dtick": 1} if groups.draws.max() < 6 else {}
+    return {"title": _title("Draws"), **whole_ticks}
+
+
+def _positions(feature: Feature, values: Floats) -> list[Any]:
+    return [feature.show(value) for value in values] if feature.kind == "date" else list(values)
+
+
+def _title(words: str) -> Figure:
+    return {"text": plotly_label(words, 50)}

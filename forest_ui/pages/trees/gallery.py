@@ -1,0 +1,136 @@
+"""All the trees as thumbnails, and which features take the root."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest, node_stats
+from forest_core.engine.tree import Ints
+from forest_core.explain.trees.gallery import own_score, root_counts, root_features
+from forest_core.threads import in_order
+from forest_ui.page import background, chart, current_forest, memo, note, threads, workspace
+from forest_ui.pages.trees import wording
+from forest_ui.pages.trees.choices import choice, choices
+from forest_ui.pages.trees.figures import MOST_ROOTS, root_figure, root_name
+from forest_ui.pages.trees.focus import FIRST_TAB, TAB_KEY, Focus
+from forest_ui.present.diagrams.thumbnail import MOST_SQUARES, thumbnail
+from forest_ui.present.measures import error_text
+from forest_ui.present.text import count, md, percent, shorten
+from forest_ui.present.theme import class_colour
+from forest_ui.widgets.choices import recall, remember
+from forest_ui.widgets.paging import one_page
+
+_PAGE_SIZE = 12
+_PATIENCE = 0.5
+# Label: (what to sort by, direction)
+_ORDERS = {
+    "Tree number": ("number", 1),
+    "Lowest OOB error": ("error", 1),
+    "Highest OOB error": ("error", -1),
+    "Fewest leaves": ("leaves", 1),
+    "Most leaves": ("leaves", -1),
+    "Root feature": ("root", 1),
+}
+
+
+def show_gallery(focus: Focus) -> None:
+    forest = current_forest(partial=False)
+    counts = memo(forest, "root counts", lambda: root_counts(forest))
+    root = recall("trees_root")
+    root = root if root in counts else None
+    cards, shares = st.columns([7, 3], gap="medium")
+    with shares:
+        _root_shares(forest, counts, root)
+    with cards:
+        bar = st.container(horizontal=True, vertical_alignment="bottom")
+        order = bar.selectbox("Sort by", list(_ORDERS), key="trees_order", width=200)
+        trees = _ordered(forest, counts, order, root)
+        with bar:
+            page = one_page(len(trees), _PAGE_SIZE, f"trees_page_{order}_{root}")
+            if root is not None:
+                name = md(shorten(root_name(forest.dataset, root), 20))
+                st.button(f"✕ Only {name}", on_click=lambda: remember(trees_root=None))
+        shown = trees[page].tolist()
+        owner = tuple(forest.trees[index] for index in shown)
+        steps = partial(_cards, forest, shown, threads())
+        drawn = background(owner, "cards", steps, label="Drawing the trees", patience=_PATIENCE)
+        entries = [
+            choice(index, card, current=index == focus.tree.index)
+            for index, card in zip(shown, drawn.value or (), strict=False)
+        ]
+        total = count(len(trees), "tree")
+        choices(entries, kind="gallery", label="Trees", on_pick=_open)
+        note(f"{page.start + 1:,}–{page.stop:,} of {total}. Click one to open it.")
+
+
+def _open(tree: int) -> None:
+    workspace().select(tree=tree)
+    st.session_state[TAB_KEY] = FIRST_TAB
+
+
+def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> None:
+    dataset, (leader, wins) = forest.dataset, next(iter(counts.items()))
+    st.header("The first question", anchor=False)
+    share = percent(wins / forest.n_trees)
+    lead = f"{root_name(dataset, leader)} comes first in {share} of the trees."
+    chart(
+        root_figure(dataset, counts, root),
+        key="trees_roots",
+        alt=f"How often each feature takes the root. {lead}",
+        on_click=lambda click: remember(
+            trees_root=None if click.customdata == root else click.customdata
+        ),
+    )
+    rest = f" {len(counts) - MOST_ROOTS:,} rarer ones are not shown." * (len(counts) > MOST_ROOTS)
+    note(f"{lead}{rest} Click a bar to see those trees.")
+    if dataset.is_classification:
+        meaning = "its commonest class, paler where classes mix"
+        swatches = (
+            f'<span style="color:{class_colour(c)}">■</span>&nbsp;{escape(shorten(label))}'
+            for c, label in enumerate(dataset.target.labels[:8])
+        )
+        more = " …" * (dataset.n_classes > 8)
+        st.html(f'<p class="fx-note fx-caption">{" &ensp;".join(swatches)}{more}</p>')
+    else:
+        meaning = "its mean, from blue (low) to yellow (high)"
+    note(
+        f"In a thumbnail each square is a node, up to the {MOST_SQUARES} busiest. "
+        f"Its area is its draws, and its colour {meaning}."
+    )
+
+
+def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | None) -> Ints:
+    by, direction = _ORDERS[order]
+    roots = memo(forest, "roots", lambda: root_features(forest))
+    if by == "error":
+        keys = forest.tree_oob.error
+    elif by == "root":
+        ranks = {feature: rank for rank, feature in enumerate(counts)}
+        keys = np.array([ranks[feature] for feature in roots.tolist()])
+    else:
+        keys = np.array([tree.n_leaves if by == "leaves" else tree.index for tree in forest.trees])
+    trees = np.argsort(direction * keys, kind="stable")
+    return trees if root is None else trees[roots[trees] == root]
+
+
+def _cards(forest: Forest, trees: Sequence[int], n_jobs: int) -> Iterator[tuple[float, list[str]]]:
+    cards: list[str] = []
+    for card in in_order(partial(_card, forest), trees, n_jobs):
+        cards = [*cards, card]
+        yield len(cards) / len(trees), cards
+
+
+def _card(forest: Forest, index: int) -> str:
+    tree, score = forest.trees[index], own_score(forest, index)
+    root = tree.split(0)
+    question = shorten(root.question(2), 48) + "?" if root else "No question"
+    kind = "OOB error" if forest.dataset.is_classification else "OOB miss"
+    error = f"{kind} {error_text(forest.dataset, score.error)}"
+    tested = f"{error} on {count(score.rows, 'row')}" if score.rows else "No row left out"
+    return (
+        f"<span><b>Tree {index + 1:,}</b> · {wording.size_of(tree)}</span>"
+        f"{thumbnail(tree, node_stats(tree))}<span>{escape(question)}</span><small>{tested}</small>"
+    )

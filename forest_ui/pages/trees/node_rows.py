@@ -1,0 +1,37 @@
+"""The table's rows that reach a node."""
+
+import streamlit as st
+
+from forest_core.engine import NodeSearch, Tree
+from forest_ui.page import note, workspace
+from forest_ui.present.text import count
+from forest_ui.widgets.asked_row import select_row
+from forest_ui.widgets.row_tables import pickable_rows
+
+_MOST_ROWS = 200
+_MOST_COLUMNS = 50
+
+
+def node_rows(tree: Tree, search: NodeSearch) -> None:
+    section = st.expander("The rows in this node", key="trees_rows", on_change="rerun")
+    if not section.open:
+        return
+    dataset, rows = tree.dataset, search.rows[:_MOST_ROWS]
+    # The features come in the order of the search, so those drawn are on view first.
+    features = [dataset.features[c.feature].name for c in search.candidates[:_MOST_COLUMNS]]
+    table = workspace().table.frame.iloc[dataset.row_numbers[rows]]
+    table = table[[dataset.target.name, *features]].set_axis(dataset.row_numbers[rows] + 1)
+    table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
+    heading = "Times drawn"
+    while heading in table.columns:
+        heading += " "
+    table.insert(0, heading, search.counts[: len(rows)])
+
+    first = f"The first {len(rows):,} of " * (len(rows) < len(search.rows))
+    some = f", and {len(features)} of its features" * (len(features) < dataset.n_features)
+    with section:
+        note(
+            f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"
+            f"{some}. Tick one to light its path."
+        )
+        pickable_rows(table, rows, select_row, key="trees_rows", ticks=True)

@@ -1,0 +1,134 @@
+"""A tree grown one split at a time, and pruned back."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from forest_core.explain.trees.cutting import Stages, growth_stages, pruning_stages
+from forest_ui.page import chart, controlled, note, slow, workspace
+from forest_ui.pages.trees import wording
+from forest_ui.pages.trees.figures import stages_figure
+from forest_ui.pages.trees.focus import Focus
+from forest_ui.present.glossary import help_for
+from forest_ui.present.measures import error_text
+from forest_ui.present.text import count, number
+from forest_ui.widgets.choices import recall, remember
+
+_SLIDER_STOPS = 100
+_ORDER = "The most useful split is shown first. Any order ends in the same tree."
+
+
+def show_growth(focus: Focus) -> None:
+    stages = _stages(focus, growth_stages, "Replaying the growth")
+    if stages is None:
+        return
+    last = len(stages.order)
+    stage = min(recall("trees_splits_made", 1), last)
+    newest = int(stages.order[stage - 1]) if stage else None
+
+    def go(stage: int) -> None:
+        remember(trees_splits_made=stage)
+
+    picture, panel = st.columns([5, 3], gap="medium")
+    with picture:
+        focus.diagram("trees_growth", keep=stages.keep(stage), selected=newest, path=())
+    with panel:
+        with st.container(horizontal=True):
+            st.button("Back", on_click=go, args=(stage - 1,), disabled=stage == 0)
+            st.button(
+                "Next split", type="primary", on_click=go, args=(stage + 1,), disabled=stage == last
+            )
+        slider = {"options": sorted({stage, *stages.spread(_SLIDER_STOPS)}), "help": _ORDER}
+        controlled(
+            st.select_slider, "Splits made", current=stage, on_change=go, key="trees_grow", **slider
+        )
+        if newest is None or (split := focus.tree.split(newest)) is None:
+            step = "Before any question, every row gets the same answer."
+        else:
+            draws, gain = count(int(focus.stats.draws[newest]), "draw"), focus.stats.gain[newest]
+            step = f"{wording.question(split)} splits {draws} and gains {wording.gain(gain)}."
+        note(step, "text")
+        _errors(focus, stages, stage, go, "trees_growth_errors")
+        note(_standing(focus, stages, stage))
+
+
+def show_pruning(focus: Focus) -> None:
+    stages = _stages(focus, pruning_stages, "Ranking the splits")
+    if stages is None or stages.alphas is None:
+        return
+    leaves, last, best = stages.n_leaves, len(stages.n_splits) - 1, stages.best
+    wanted = recall("trees_leaves_kept") or leaves[-1]
+    stage = int(np.searchsorted(leaves, wanted, side="right")) - 1
+    alpha = float(stages.alphas[stage])
+
+    def keep(n_leaves: int) -> None:
+        remember(trees_leaves_kept=None if n_leaves == leaves[-1] else n_leaves)
+
+    def prune_forest() -> None:
+        workspace().change_settings(ccp_alpha=alpha)
+        remember(trees_leaves_kept=None)
+
+    picture, panel = st.columns([5, 3], gap="medium")
+    with picture:
+        focus.diagram("trees_pruning", keep=stages.keep(stage))
+    with panel:
+        controlled(
+            st.select_slider,
+            "Leaves kept",
+            current=int(leaves[stage]),
+            on_change=keep,
+            key="trees_prune",
+            options=leaves[sorted({stage, *stages.spread(_SLIDER_STOPS)})].tolist(),
+            help=help_for("Pruning"),
+        )
+        _errors(focus, stages, stage, lambda s: keep(int(leaves[s])), "trees_pruning_errors")
+        note(_standing(focus, stages, stage), "text")
+        with st.container(horizontal=True):
+            st.button(
+                "Lowest OOB error",
+                on_click=keep,
+                args=(int(leaves[best or 0]),),
+                disabled=best in (None, stage),
+                help="Chosen and scored on the same rows, so its error is a little flattering.",
+            )
+            st.button(
+                "Apply to all trees",
+                on_click=prune_forest,
+                disabled=stage == last or alpha == 0,
+                help=f"Sets the pruning strength (`ccp_alpha`) to {number(alpha)} in the sidebar. "
+                "Until then, the forest is unchanged.",
+            )
+
+
+def _stages(focus: Focus, find: Callable[..., Stages], label: str) -> Stages | None:
+    if focus.tree.n_nodes == 1:
+        note("This tree is a single leaf, so it has no split to add or take away.", "info")
+        return None
+    return slow(
+        focus.tree, label, partial(find, focus.tree, focus.stats, focus.losses), label=label
+    )
+
+
+def _errors(focus: Focus, stages: Stages, stage: int, go: Callable[[int], None], key: str) -> None:
+    chart(
+        stages_figure(focus.tree.dataset, stages, stage),
+        key=key,
+        alt="This tree's training and out-of-bag error against its number of leaves",
+        height=270,
+        on_click=lambda click: go(click.customdata),
+        view=focus.name,
+    )
+
+
+def _standing(focus: Focus, stages: Stages, stage: int) -> str:
+    dataset = focus.tree.dataset
+    error = partial(error_text, dataset)
+    errs, of = ("is wrong on", "of") if dataset.is_classification else ("typically misses by", "on")
+    size = count(int(stages.n_leaves[stage]), "leaf", "leaves")
+    own = f"With {size} it {errs} {error(stages.training_error[stage])} {of} its own draws"
+    if not stages.oob_rows:
+        return f"{own}. It drew every row, so there is no OOB error."
+    unseen = f"{count(stages.oob_rows, 'row')} it never drew"
+    return f"{own}, and {error(stages.oob_error[stage])} {of} the {unseen}."

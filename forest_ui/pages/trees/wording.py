@@ -1,0 +1,129 @@
+"""The page's sentences. They are plain text."""
+
+from forest_core.engine import Candidate, NodeSearch, NodeStats, Split, Step, Tree
+from forest_core.explain.trees.gallery import OwnScore
+from forest_core.explain.trees.rules import conditions
+from forest_core.explain.trees.thresholds import better_undrawn
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.tables.words import listing
+from forest_ui.present.measures import error_text
+from forest_ui.present.text import count, number, shorten
+
+LEVELS_NAMED = 6
+
+
+def question(split: Split, levels: int = 4) -> str:
+    return f"“{split.question(levels)}?”"
+
+
+def gain(value: float) -> str:
+    return number(value if value > 1e-15 else 0, 4)
+
+
+def size_of(tree: Tree) -> str:
+    return count(tree.n_leaves, "leaf", "leaves")
+
+
+def headline(tree: Tree, stats: NodeStats) -> str:
+    if root := tree.split(0):
+        return f"Tree {tree.index + 1:,} first asks {question(root, 3)}"
+    answer = shorten(tree.dataset.target.show(stats.prediction[0]), 60)
+    return f"Tree {tree.index + 1:,} asks nothing: it always answers {answer}."
+
+
+def record(tree: Tree, score: OwnScore) -> str:
+    if not score.rows:
+        return f"It has {size_of(tree)}. It drew every row, so none is left to test it."
+    unseen = f"{count(score.rows, 'row')} it never drew"
+    if tree.dataset.is_classification:
+        right = round(score.rows * (1 - score.error))
+        return f"It has {size_of(tree)} and, alone, is right on {right:,} of the {unseen}."
+    miss = error_text(tree.dataset, score.error)
+    return f"It has {size_of(tree)} and, alone, typically misses by {miss} on the {unseen}."
+
+
+def verdict(tree: Tree, stats: NodeStats, asked: AskedRow, path: list[Step]) -> str:
+    """What the tree says of the row, and how far that is a fair test."""
+    target, row = tree.dataset.target, asked.row
+    answer = target.show(stats.prediction[path[-1].node])
+    said = f"For {asked.name} it answers {answer} after {count(len(path) - 1, 'question')}"
+    if row is None:
+        return f"{said}."
+    seen = "it drew this row" if tree.counts()[row] else "it never drew this row"
+    return f"{said} (the table says {target.show(tree.dataset.y[row])}; {seen})."
+
+
+def rule(tree: Tree, node: int) -> str:
+    """For example "If a is at most 3, and b is x"."""
+    parts = conditions(tree, node, LEVELS_NAMED)
+    return "If " + ", and ".join(parts) if parts else "For every row"
+
+
+def leaf_sentence(tree: Tree, stats: NodeStats, node: int) -> str:
+    target = tree.dataset.target
+    return (
+        f"{rule(tree, node)}, the tree says {target.name} is {target.show(stats.prediction[node])}."
+    )
+
+
+def support(tree: Tree, stats: NodeStats, node: int) -> str:
+    draws = count(int(stats.draws[node]), "draw")
+    if not tree.dataset.is_classification:
+        return f"The mean of {draws}"
+    agreeing = f"{stats.class_counts[node].max():,} of {draws}"
+    return f"{agreeing} (a tie: the class that sorts first wins)" if stats.tied[node] else agreeing
+
+
+def why_split(tree: Tree, search: NodeSearch) -> str:
+    winner, names = search.winner, [f.name for f in tree.dataset.features]
+    assert winner is not None
+    drawn, m = [c for c in search.candidates if c.drawn], tree.settings.m(tree.dataset)
+    name, best = names[winner.feature], gain(winner.gain)
+    if len(drawn) == len(names):
+        parts = ["Every feature was tried here."]
+    elif tree.settings.features_per_tree:
+        parts = [f"This tree may use {len(drawn):,} of the {len(names):,} features."]
+    else:
+        parts = [f"Chance offered {len(drawn):,} of the {len(names):,} features here."]
+    if len(drawn) > m:
+        parts.append(f"The first {m:,} could not split these rows, so more were drawn.")
+    if winner.tied:
+        equals = [names[c.feature] for c in drawn if c.tied]
+        tied = listing(equals) if len(equals) <= 4 else count(len(equals), "feature")
+        parts.append(f"{tied} tied with a gain of {best}; {name} won by being drawn first.")
+    elif len(drawn) == 1:
+        parts.append(f"{name} had no rival, and its best cut gains {best}.")
+    else:
+        parts.append(f"{name} won with a gain of {best}.")
+    if missed := better_undrawn(search):
+        parts.append(
+            f"{names[missed.feature]} would have gained {gain(missed.gain)}, but was not drawn."
+        )
+    if search.coarse:
+        parts.append("With so many rows, the tree tried a coarsened set of thresholds.")
+    return " ".join(parts)
+
+
+def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) -> str:
+    settings, draws = tree.settings, int(stats.draws[node])
+    if draws == 1:
+        return "It stops here because only one draw is left."
+    if stats.impurity[node] == 0:
+        return (
+            f"It stops here because all {draws:,} draws have the same {tree.dataset.target.name}."
+        )
+    if settings.max_depth is not None and len(tree.lineage(node)) > settings.max_depth:
+        return f"It stops here at the depth limit of {settings.max_depth:,}."
+    if draws < settings.min_samples_split:
+        return f"It stops here because a split needs {settings.min_samples_split:,} draws."
+    if winner is None or winner.split is None:
+        if settings.min_samples_leaf > 1:
+            return f"No question would leave {settings.min_samples_leaf:,} draws on each side."
+        return "It stops here because no feature open to it can tell these rows apart."
+    limits = {
+        "the least gain": settings.min_impurity_decrease,
+        "the limit on leaves": settings.max_leaf_nodes,
+        "pruning": settings.ccp_alpha,
+    }
+    cause = listing([name for name, value in limits.items() if value] or ["a limit"], joint="or")
+    return f"It could have asked {question(winner.split)} next, but {cause} ruled that out."

@@ -1,0 +1,143 @@
+"""Figures of tuning results, as Plotly dicts."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from forest_core.evaluation.search import Cell, Grid, Search
+from forest_core.evaluation.strength import TradeOff
+from forest_core.features.dataset import Dataset
+from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
+from forest_ui.present import theme
+from forest_ui.present.figures.parts import Figure, upright_line
+from forest_ui.present.measures import in_units
+from forest_ui.present.quality.parts import axis, named_axis, outline
+from forest_ui.present.quality.wording import error_name, show_error
+
+_GAP = 0.025  # between the panels of the map
+_TEXT_ROOM = 440  # font size × characters that fit across a panel
+# Shades: not tried, the best, within noise of it, and from barely worse to the worst.
+_EMPTY, _BEST, _CLOSE, _WORSE = 0.0, 0.2, 0.3, 0.5
+_SHADES = (
+    (_EMPTY, theme.MUTED, 0.12),
+    (_BEST, theme.ACCENT, 0.7),
+    (_CLOSE, theme.ACCENT, 0.3),
+    (_WORSE, theme.HIGHLIGHT, 0.12),
+    (1.0, theme.HIGHLIGHT, 0.6),
+)
+
+
+def search_figure(grid: Grid, present: Cell, search: Search | None = None) -> Figure:
+    """A panel for each fraction. Cells within noise of the best share one colour, so that
+    the map does not paint luck as a pattern."""
+    looks = _looks(search) if search else {}
+    width = (1 + _GAP) / len(grid.fractions)
+    limits = [show_limit(limit) for limit in grid.limits]
+    layout: dict[str, Any] = {
+        "height": 95 + 44 * len(limits),
+        "yaxis": named_axis(limits, LIMITS[grid.kind], downward=True),
+        "annotations": [],
+        "shapes": [],
+    }
+    longest = len(show_error(search.dataset, search.dataset.baseline_error)) + 1 if search else 1
+    font_size = int(np.clip(_TEXT_ROOM / (longest * len(grid.ms)), 9, 14))
+    data = []
+    for panel, fraction in enumerate(grid.fractions):
+        number, start = str(panel + 1) if panel else "", panel * width
+        cells = [[Cell(m, fraction, limit) for m in grid.ms] for limit in grid.limits]
+        shown = [[looks.get(cell, (_EMPTY, "")) for cell in line] for line in cells]
+        data.append(
+            {
+                "type": "heatmap",
+                "xaxis": f"x{number}",
+                "z": [[shade for shade, _ in line] for line in shown],
+                "text": [[words for _, words in line] for line in shown],
+                "texttemplate": "%{text}",
+                "textfont": {"color": theme.INK, "size": font_size},
+                "hovertext": [[cell_words(grid, cell) for cell in line] for line in cells],
+                "hovertemplate": "%{hovertext}<br>%{text}<br>Click to use it<extra></extra>",
+                "zmin": 0,
+                "zmax": 1,
+                "colorscale": [[at, theme.translucent(c, alpha)] for at, c, alpha in _SHADES],
+                "showscale": False,
+                "xgap": 2,
+                "ygap": 2,
+            }
+        )
+        domain = [start, min(1, start + width - _GAP)]
+        ms = [str(m) for m in grid.ms]
+        layout[f"xaxis{number}"] = named_axis(ms, "Features per split (m)", domain=domain)
+        heading = {"text": f"<b>Sample fraction {fraction:g}</b>", "showarrow": False}
+        above = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "center"}
+        layout["annotations"].append(heading | above | {"x": sum(domain) / 2})
+        if any(present in line for line in cells):
+            frame = outline(grid.ms.index(present.m), grid.limits.index(present.limit))
+            layout["shapes"].append(frame | {"xref": f"x{number}"})
+    return {"data": data, "layout": layout}
+
+
+def _looks(search: Search) -> dict[Cell, tuple[float, str]]:
+    """The shade and text of each cell that has a result."""
+    best, close = search.best, search.within_noise()
+    errors = {cell: t.error for cell, t in search.trials.items() if not math.isnan(t.error)}
+    looks = {}
+    for cell, error in errors.items():
+        words = show_error(search.dataset, error)
+        if cell == best:
+            looks[cell] = _BEST, f"<b>★{words}</b>"
+        elif cell in close:
+            looks[cell] = _CLOSE, f"≈{words}"
+        else:
+            span = min(errors.values()), max(errors.values())
+            looks[cell] = float(np.interp(error, span, (_WORSE, 1))), words
+    return looks
+
+
+def strength_figure(points: Sequence[TradeOff], ms: Sequence[int], present: int) -> Figure:
+    lines = [
+        _line(points, "Strength", [p.strength for p in points], theme.DIVERGING[0], "circle"),
+        _line(points, "Correlation", [p.correlation for p in points], theme.DIVERGING[2], "square"),
+    ]
+    y_axis = axis("", rangemode="tozero", hoverformat=".3f")
+    return {"data": lines, "layout": _against_m(ms, present, y_axis)}
+
+
+def error_by_m_figure(
+    dataset: Dataset, points: Sequence[TradeOff], ms: Sequence[int], present: int
+) -> Figure:
+    one = in_units(dataset, [point.tree_error for point in points]).tolist()
+    whole = in_units(dataset, [point.forest_error for point in points]).tolist()
+    lines = [
+        _line(points, "One tree", one, theme.MUTED, "diamond"),
+        _line(points, "The forest", whole, theme.ACCENT, "circle"),
+    ]
+    y_axis = axis(f"{error_name(dataset)}, OOB", dataset.is_classification, rangemode="tozero")
+    return {"data": lines, "layout": _against_m(ms, present, y_axis)}
+
+
+def _line(
+    points: Sequence[TradeOff], name: str, values: list[float], colour: str, symbol: str
+) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": name,
+        "x": [point.m for point in points],
+        "y": values,
+        "line": {"color": colour, "width": 3},
+        "marker": {"symbol": symbol, "size": 10},
+        "hovertemplate": f"m = %{{x}}<br>{name}: %{{y}}<br>Click to use this m<extra></extra>",
+    }
+
+
+def _against_m(ms: Sequence[int], present: int, y_axis: dict[str, Any]) -> dict[str, Any]:
+    ends = [-0.05, math.log10(ms[-1]) + 0.05]
+    return {
+        "height": 340,
+        "showlegend": True,
+        "xaxis": axis("Features per split (m)", type="log", tickvals=list(ms), range=ends),
+        "yaxis": y_axis,
+        "shapes": [upright_line(present, 1.5, name="Your m", showlegend=True)],
+    }

@@ -1,0 +1,95 @@
+"""Pinning a forest, to compare later ones with it."""
+
+from dataclasses import asdict
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest, Settings
+from forest_core.evaluation.validation import Assessment, assess, grow, on_equal_terms
+from forest_core.tables.words import count
+from forest_ui.page import Report, chart, memo, note, watched, workspace
+from forest_ui.pages.tune.wording import changes
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.quality.parts import Contender, contest_figure
+from forest_ui.present.quality.wording import comparison, error_noun, show_error
+from forest_ui.session.scores import assessment_of
+from forest_ui.widgets.choices import recall, remember
+
+
+def compare(forest: Forest) -> None:
+    space, pin = workspace(), recall("pin")
+    now = {"settings": asdict(space.settings), "trees": space.n_trees}
+    with st.container(horizontal=True):
+        st.button(
+            "Pin this forest instead" if pin and pin != now else "Pin this forest",
+            type="secondary" if pin else "primary",
+            on_click=lambda: remember(pin=now),
+            disabled=pin == now,
+            key="pin_forest",
+        )
+        if pin:
+            st.button("Go back to the pinned one", on_click=_restore, disabled=pin == now)
+            st.button("Unpin", on_click=lambda: remember(pin=None))
+    if pin is None:
+        note("Pin the forest, then move any slider: the two are compared on the same rows.", "text")
+        return
+    if forest.n_trees < space.n_trees:
+        note("The comparison follows as soon as the trees are grown.")
+        return
+    with st.container():
+        present, pinned = assessment_of(forest), _pinned(forest)
+    if present is None or pinned is None:
+        return
+    sentence, figures = memo((pinned, present), "comparison", lambda: _comparison(pinned, present))
+    note(sentence, "text")
+    for place, figure in enumerate(figures):
+        chart(figure, key=f"pin_{place}", alt="Errors of the pinned and the present forest")
+
+
+def _restore() -> None:
+    space, pin = workspace(), recall("pin")
+    space.change_settings(**pin["settings"])
+    space.set_trees(pin["trees"])
+
+
+def _pinned(forest: Forest) -> Assessment | None:
+    """A pin keeps only settings. They grow the same trees again, should the score be forgotten."""
+    pin, dataset = recall("pin"), forest.dataset
+    settings, n_trees = Settings(**pin["settings"]), pin["trees"]
+    is_present = (settings, n_trees) == (forest.settings, forest.n_trees)
+
+    def score(report: Report) -> Assessment:
+        return assess(forest if is_present else grow(dataset, settings, n_trees, report), report)
+
+    return watched(dataset, ("pin", settings, n_trees), score, label="Scoring the pinned forest")
+
+
+def _comparison(pinned: Assessment, present: Assessment) -> tuple[str, list[Figure]]:
+    dataset, (old, new) = present.dataset, on_equal_terms(pinned, present)
+    both = ~np.isnan(old.answers + new.answers)
+    if not both.any():
+        return "No row was scored by both forests. Grow more trees.", []
+    old, new = old.only(both), new.only(both)
+    changed = changes(pinned.settings, pinned.n_trees, present.settings, present.n_trees)
+    # Balancing trades one kind of error for the other, so a fair comparison shows both.
+    measures = [False, True] if pinned.equal_classes or present.equal_classes else [False]
+    findings, figures = [], []
+    for equal in measures:
+        before, after = (show_error(dataset, j.error(equal).value) for j in (old, new))
+        verdict = comparison(new.against(old, equal))
+        lead = "With classes counted equally, the" if equal else "The"
+        findings.append(f"{lead} {error_noun(dataset)} went from {before} to {after}: {verdict}.")
+        contenders = [
+            Contender("Pinned", old),
+            *[Contender("Now", new, verdict, main=True)] * bool(changed),
+            Contender("Guessing", new.baseline),
+        ]
+        figures.append(contest_figure(contenders, equal))
+    if not changed:
+        return "Pinned. Now move a slider, or change anything under More settings.", figures
+    how = "by cross-validation where no row is out of bag"
+    if "folds" not in (pinned.method, present.method):
+        how = "out of bag" if new.tally is (present.oob or new).tally else "with copies together"
+    rows = f"Both are scored on the same {count(new.n_scored, 'row')}, {how}."
+    return f"Changed: {changed}. {' '.join(findings)} {rows}", figures

@@ -1,0 +1,183 @@
+"""The search: asking for one, running it, and using what it finds."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from forest_core.engine import Settings
+from forest_core.evaluation.folds import Scheme, splitter_for
+from forest_core.evaluation.search import (
+    Cell,
+    FinalTest,
+    Grid,
+    Limit,
+    Search,
+    grid_around,
+    plan_search,
+)
+from forest_core.tables import TableError
+from forest_ui.page import Click, chart, controlled, memo, note, watched, workspace
+from forest_ui.pages.tune import wording
+from forest_ui.pages.tune.figures import search_figure
+from forest_ui.present.quality.parts import Contender, contest_figure
+from forest_ui.present.quality.wording import comparison, show_error
+from forest_ui.widgets.choices import one_of, recall, remember
+from forest_ui.widgets.scheme_choices import current_scheme, scheme_controls, set_tuned
+
+_SCORING = {False: "Out of bag", True: "Cross-validation"}
+
+
+def search_tab() -> Search | None:
+    """Draw the tab. Returns the search that was asked for, if it still applies."""
+    kind = _controls()
+    picture = st.container()  # above the progress bar, so that the map holds still when it goes
+    with st.container():
+        search = _current_search()
+    space = workspace()
+    with picture:
+        _map(search, search.grid if search else grid_around(space.dataset, space.settings, kind))
+    if search is not None:
+        note(wording.search_method(search))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            _buttons(search, search.grid.cell_of(space.settings, search.dataset))
+        if (final := search.final) is not None:
+            _final_test(search, final)
+    return search
+
+
+def _current_search() -> Search | None:
+    request, space = recall("search"), workspace()
+    if request is None:
+        return None
+    start, scheme = Settings(**request["settings"]), Scheme(**request["scheme"])
+    options = request["trees"], request["kind"], request["by_folds"], start.class_weight is not None
+
+    def plan() -> Search:
+        return plan_search(splitter_for(space.dataset, scheme, space.table.frame), start, *options)
+
+    try:
+        search = memo(space.dataset, (Search, start, scheme, options), plan)
+        if not search.fits(space.settings):
+            note("The last search is hidden: you changed a setting that it held fixed.", "info")
+            return None
+        if request["cut_short"]:
+            watched(search, len(search.trials), search.test_best, label="Testing the best so far")
+        else:
+            watched(search, "run", search.run, label="Searching")
+    except TableError as error:
+        note(str(error), "warning")
+        return None
+    return search
+
+
+def _controls() -> Limit:
+    space = workspace()
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        kind: Limit = one_of("Try m, sample fraction and", "search_kind", wording.LIMITS)
+        scheme = current_scheme()
+        if scheme == Scheme():
+            about = "Cross-validation takes about four times as long."
+            by_folds = one_of("Score by", "search_by_folds", _SCORING, help=about)
+        else:
+            by_folds = True
+        scheme_controls()
+
+        def ask() -> None:
+            assert scheme is not None
+            what = {"kind": kind, "by_folds": by_folds, "scheme": asdict(scheme)}
+            start = {"settings": asdict(space.settings), "trees": space.n_trees}
+            remember(search=what | start | {"cut_short": False})
+
+        size = len(grid_around(space.dataset, space.settings, kind).cells)
+        st.button(
+            f"Search {size} settings",
+            type="secondary" if recall("search") else "primary",
+            on_click=ask,
+            disabled=scheme is None,
+            key="start_search",
+        )
+    return kind
+
+
+def _map(search: Search | None, grid: Grid) -> None:
+    """With no search, the empty map shows what one would try."""
+    space = workspace()
+
+    def use_clicked(click: Click) -> None:
+        cell = Cell(grid.ms[int(click.x)], grid.fractions[click.trace], grid.limits[int(click.y)])
+        if search is None:
+            space.change_settings(**asdict(grid.apply(cell, space.settings)))
+        else:
+            _use(search, cell)
+
+    if search is None:
+        note(
+            "A search grows a forest for each cell, then tests the best on rows it held back.",
+            "text",
+        )
+    else:
+        noise = wording.noise_sentence(search, len(search.within_noise()))
+        note(f"{noise} Click a cell to use it.", "text")
+    chart(
+        search_figure(grid, grid.cell_of(space.settings, space.dataset), search),
+        key="search_map",
+        alt="Heat map of the error for each m, sample fraction and tree size",
+        on_click=use_clicked,
+        view=grid,
+    )
+
+
+def _buttons(search: Search, present: Cell) -> None:
+    final, trials, request = search.final, search.trials, recall("search")
+    ranked = sorted(
+        (cell for cell in trials if len(trials[cell].parts)), key=lambda c: trials[c][0]
+    )
+    names = {}
+    for cell in ranked:
+        error = show_error(search.dataset, trials[cell].error)
+        names[f"{wording.cell_words(search.grid, cell)}: {error}"] = cell
+    controlled(
+        st.selectbox,
+        "Settings in use",
+        current=next((name for name, cell in names.items() if cell == present), None),
+        on_change=lambda name: _use(search, names[name]) if name else None,
+        key="search_cell",
+        options=list(names),
+        index=None,
+        placeholder="Choose from the map, best first",
+        width=430,
+    )
+    if final is not None:
+        st.button(
+            "Use the winner",
+            type="primary" if final.is_better else "secondary",
+            on_click=_use,
+            args=(search, final.cell),
+            disabled=present == final.cell,
+        )
+    if present != search.start_cell:
+        st.button("Back to the starting settings", on_click=_use, args=(search, search.start_cell))
+    if ranked and not search.is_complete:
+        short = request["cut_short"]
+        st.button(
+            "Carry on searching" if short else "Test the best so far",
+            on_click=lambda: remember(search=request | {"cut_short": not short}),
+        )
+
+
+def _final_test(search: Search, final: FinalTest) -> None:
+    st.header("The winner on rows that did not choose it", anchor=False)
+    contenders = [
+        Contender("The winner", final.winner, comparison(final.gap), main=True),
+        Contender("The starting settings", final.start),
+        Contender("Guessing", final.winner.baseline),
+    ]
+    figure = memo(final, "figure", lambda: contest_figure(contenders, final.equal_classes))
+    chart(figure, key="final_test", alt=wording.final_figures(search, final), view=final.cell)
+
+
+def _use(search: Search, cell: Cell) -> None:
+    space = workspace()
+    space.change_settings(**asdict(search.grid.apply(cell, space.settings)))
+    fair = wording.final_figures(search, search.final) if search.final else ""
+    set_tuned(None if cell == search.start_cell else space.settings, fair)

@@ -1,0 +1,80 @@
+"""The tabs that explain the error: strength against correlation, and the number of trees."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.evaluation.search import FEWEST_TREES, spread_of_m, trees_to_compare
+from forest_core.evaluation.strength import MOST_ROWS, Enough, TradeOff, trade_offs
+from forest_core.features.copies import find_copies
+from forest_ui.page import Click, Report, chart, memo, note, watched, workspace
+from forest_ui.pages.tune import figures, wording
+from forest_ui.present.figures.oob import oob_curve_figure
+from forest_ui.present.figures.parts import upright_line
+from forest_ui.present.glossary import help_for
+from forest_ui.session.workspace import MAX_TREES
+
+_VALUES_OF_M = 7
+
+
+def strength_and_correlation() -> None:
+    space = workspace()
+    dataset, present = space.dataset, space.settings.m(space.dataset)
+    # The curves hold for any m, so moving its slider moves only the dotted line.
+    settings = replace(space.settings, max_features=1)
+    n_trees = trees_to_compare(space.n_trees)
+    ms, key = spread_of_m(dataset.n_features, 1, _VALUES_OF_M), ("trade-off", settings, n_trees)
+    so_far: dict[int, TradeOff] = memo(dataset, key, dict)
+
+    def sweep(report: Report) -> list[TradeOff]:
+        for point in trade_offs(dataset, settings, n_trees, ms, report):
+            so_far[point.m] = point
+        return list(so_far.values())
+
+    def use(click: Click) -> None:
+        space.change_settings(max_features=int(click.x))
+
+    whole = watched(dataset, key, sweep, label="Growing a forest for each m")
+    done, points = whole is not None, whole or list(so_far.copy().values())
+    if done and not points:
+        note("No row is out of bag. Draw with replacement, or lower the sample fraction.", "info")
+        return
+    note(
+        "A forest is good when its trees are strong and err on different rows. More features per "
+        "split tend to make them stronger, but also more alike."
+        + (f" {wording.trade_off_sentence(dataset, points)}" if done else ""),
+        "text",
+    )
+    left, right = st.columns(2)
+    with left:
+        about = f"{help_for('Tree strength')}\n\n{help_for('Tree correlation')}"
+        st.header("Strength and correlation", anchor=False, help=about)
+        figure = figures.strength_figure(points, ms, present)
+        chart(figure, key="strength", alt="Tree strength and correlation against m", on_click=use)
+    with right:
+        st.header("Error", anchor=False)
+        figure = figures.error_by_m_figure(dataset, points, ms, present)
+        chart(figure, key="error_by_m", alt="OOB error against m", on_click=use)
+    note(
+        f"Out-of-bag estimates from {n_trees} trees for each m, after Breiman (2001)."
+        + " Strength is one tree's R² here." * (not dataset.is_classification)
+        + f" They use at most {MOST_ROWS:,} rows, taken at random." * (dataset.n_rows > MOST_ROWS)
+        + " Copies of a row count once." * bool(done and find_copies(dataset).matter)
+    )
+
+
+def number_of_trees(forest: Forest, enough: Enough | None) -> None:
+    space = workspace()
+    if enough is None:
+        return
+    figure = oob_curve_figure(forest, space.n_trees)
+    if enough.settled:
+        mark = upright_line(enough.trees, 1.5, name="Enough", showlegend=True)
+        figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark]
+    chart(figure, key="enough", alt="OOB error as trees are added", height=340)
+    if find_copies(forest.dataset).matter:
+        note("Repeated rows can flatter this curve. Go by its shape here, and by Quality's score.")
+    more = min(max(3 * space.n_trees, FEWEST_TREES), MAX_TREES)
+    if not enough.settled and more > space.n_trees:
+        st.button(f"Grow {more:,} trees", on_click=space.set_trees, args=(more,), type="primary")

@@ -1,0 +1,150 @@
+"""Tuning results in plain sentences. They hold the user's names as they are."""
+
+import math
+from dataclasses import fields
+
+from forest_core.engine import Forest, Settings
+from forest_core.evaluation.search import Cell, FinalTest, Grid, Limit, Search
+from forest_core.evaluation.strength import Enough, TradeOff
+from forest_core.features.dataset import Dataset
+from forest_core.tables.words import count, listing
+from forest_ui.present import text
+from forest_ui.present.quality.wording import error_name, error_noun, scheme_words, show_error
+
+LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
+_FEWEST_TO_TELL = 20  # held-back rows
+_SETTINGS = {
+    "max_features": "m",
+    "max_samples": "sample fraction",
+    "bootstrap": "replacement",
+    "features_per_tree": "features once per tree",
+    "criterion": "impurity",
+    "max_depth": "greatest depth",
+    "max_leaf_nodes": "most leaves",
+    "min_samples_leaf": "smallest leaf",
+    "min_samples_split": "smallest node to split",
+    "min_impurity_decrease": "least gain",
+    "ccp_alpha": "pruning strength",
+    "class_weight": "balancing",
+    "seed": "random seed",
+    "samples": "given samples",
+}
+
+
+def show_limit(limit: int | None) -> str:
+    return "no limit" if limit is None else f"{limit:,}"
+
+
+def cell_words(grid: Grid, cell: Cell) -> str:
+    return (
+        f"m = {cell.m}, sample fraction {cell.fraction:g}, "
+        f"{LIMITS[grid.kind].lower()} {show_limit(cell.limit)}"
+    )
+
+
+def search_verdict(search: Search, final: FinalTest) -> str:
+    if final.winner.n_scored < _FEWEST_TO_TELL and not final.is_better:
+        return "This table has too few rows to tell one setting from another."
+    if not final.beats_guessing:
+        return "On rows held back from the search, even its winner is no clear gain on guessing."
+    if final.cell == search.start_cell:
+        return "The search found nothing better than the settings it started from."
+    if final.is_better:
+        return f"The search found clearly better settings: {cell_words(search.grid, final.cell)}."
+    if final.gap.clearly_higher:
+        return "The search's winner did clearly worse than the starting settings on new rows."
+    return "The search found no clear gain: its winner is within noise of the starting settings."
+
+
+def final_figures(search: Search, final: FinalTest) -> str:
+    dataset = search.dataset
+    winner, start, guessing = (
+        show_error(dataset, judged.error(final.equal_classes).value)
+        for judged in (final.winner, final.start, final.winner.baseline)
+    )
+    return (
+        f"On {count(final.winner.n_scored, 'row')} that had no say in the search, the winner's "
+        f"{error_noun(dataset)} is {winner}, against {start} for the starting settings and "
+        f"{guessing} for guessing."
+    )
+
+
+def noise_sentence(search: Search, n_close: int) -> str:
+    tried, total = len(search.trials), len(search.grid.cells)
+    lead = f"{tried} of {total} settings tried. " if tried < total else ""
+    if tried < 2:
+        return lead
+    if n_close == tried:
+        return f"{lead}Every difference in this map is within noise."
+    if not search.finds_signal:
+        return f"{lead}No cell is clearly better than guessing, so the pattern means little."
+    if n_close == 1:
+        return f"{lead}Every other setting is clearly worse than the best (★)."
+    return f"{lead}{n_close} of the {tried} are within noise of the best (★) and are marked ≈."
+
+
+def search_method(search: Search) -> str:
+    how = "out of bag"
+    if search.by_folds:
+        how = f"by cross-validation, {scheme_words(search.splitter.scheme)}"
+    return (
+        f"{error_name(search.dataset, search.equal_classes)} of forests of {search.n_trees} trees, "
+        f"scored {how} on three quarters of the rows. The best of many is partly luck, so it is "
+        "tested on the rest. The frame marks your settings."
+    )
+
+
+def enough_sentence(forest: Forest, enough: Enough | None) -> tuple[str, str]:
+    """The answer, and its grounds."""
+    if enough is None:
+        return (
+            "No row is out of bag, so there is no OOB curve to say how many trees are enough.",
+            "Draw rows with replacement, or lower the sample fraction.",
+        )
+    trees = count(forest.n_trees, "tree")
+    if enough.settled:
+        return (
+            f"About {count(enough.trees, 'tree')} would do: more make no clear difference here.",
+            f"From there to {trees}, the OOB error stays within its own noise. More trees never "
+            "overfit, and they make vote shares steadier.",
+        )
+    return (
+        f"It is too early to say that {trees} {'is' if forest.n_trees == 1 else 'are'} enough.",
+        "The OOB error has yet to hold still over the second half of the trees, so more may help.",
+    )
+
+
+def trade_off_sentence(dataset: Dataset, points: list[TradeOff]) -> str:
+    first, last, number = points[0], points[-1], text.number
+    best = min(points, key=lambda point: point.forest_error)
+    if math.isnan(first.correlation) or math.isnan(last.correlation):
+        return "This table has too few rows, or too few mistakes, to measure that."
+    if first is last:
+        return (
+            f"With one column, m can only be 1: strength is {number(first.strength, 2)} and "
+            f"correlation {number(first.correlation, 2)}."
+        )
+    return (
+        f"From m = {first.m} to m = {last.m}, strength goes from {number(first.strength, 2)} to "
+        f"{number(last.strength, 2)} and correlation from {number(first.correlation, 2)} to "
+        f"{number(last.correlation, 2)}. The {error_noun(dataset)} is lowest at m = {best.m} "
+        f"({show_error(dataset, best.forest_error)}), but that may be luck: a search tests it."
+    )
+
+
+def changes(before: Settings, trees_before: int, after: Settings, trees_after: int) -> str:
+    """What differs between two forests, or nothing."""
+    pairs = [("trees", trees_before, trees_after)] + [
+        (_SETTINGS[field.name], getattr(before, field.name), getattr(after, field.name))
+        for field in fields(Settings)
+    ]
+    differences = [f"{name} {_show(a)} → {_show(b)}" for name, a, b in pairs if a != b]
+    return listing(differences, most=len(pairs))
+
+
+def _show(value: object) -> str:
+    if value is None or value is False:
+        return "off"
+    if value is True or value == "balanced" or isinstance(value, tuple):
+        return "on"
+    return f"{value:g}" if isinstance(value, float) else str(value)

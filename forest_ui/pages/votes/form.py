@@ -1,0 +1,129 @@
+"""The row's values as a form, built from the columns. Changing one asks "what if?"."""
+
+import datetime as dt
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from forest_core.explain.votes.asked_row import AskedRow, typical_row
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature
+from forest_ui.page import controlled, memo, note
+from forest_ui.pages.votes import wording
+from forest_ui.present import text
+from forest_ui.session.cache import identity
+from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
+from forest_ui.widgets.paging import one_page
+
+NEW_ROW = "your new row"
+
+_FIELDS_A_PAGE = 12
+_FIELDS_IN_VIEW = 7
+_FORM_HEIGHT = 470  # cuts through a field, which shows that the list scrolls
+_MOST_OPTIONS = 1000  # a longer list of categories is typed, not picked
+_DAYS = {"min_value": dt.date.min, "max_value": dt.date.max}
+_MOMENTS = {"min_value": dt.datetime.min, "max_value": dt.datetime.max}
+
+_Field = tuple[Callable[..., Any], Any, dict[str, Any]]  # a widget, its value and its options
+
+
+def what_if(asked: AskedRow) -> None:
+    dataset = asked.dataset
+    typed = asked.origin == NEW_ROW
+    st.markdown("**Your new row**" if typed else "**What if…** change a value below")
+    with st.container(horizontal=True, gap="xsmall"):
+        if typed:
+            st.button("Back to the table", on_click=select_row)
+        else:
+            st.button("New row", on_click=_start_new_row, args=(dataset,))
+        st.button(
+            "Start again" if typed else "Undo changes",
+            on_click=set_asked_row,
+            args=(asked.unchanged(),),
+            disabled=not asked.changed,
+        )
+    features, changed = _features_shown(dataset), set(asked.changed)
+    cautions = wording.cautions(asked)
+    long = len(features) > _FIELDS_IN_VIEW
+    with st.container(height=_FORM_HEIGHT if long else "content", border=False, gap="xsmall"):
+        for j in features:
+            _field(asked, j, j in changed and not typed)
+            # Always drawn, so that the fields below keep their places and their focus.
+            with st.empty():
+                if j in cautions:
+                    note(cautions[j])
+
+
+def _start_new_row(dataset: Dataset) -> None:
+    typical = memo(dataset, "typical row", lambda: typical_row(dataset))
+    set_asked_row(AskedRow.of_values(dataset, NEW_ROW, typical))
+
+
+def _features_shown(dataset: Dataset) -> list[int]:
+    if dataset.n_features <= _FIELDS_A_PAGE:
+        return list(range(dataset.n_features))
+    wanted = st.text_input(
+        "Find a column",
+        key=f"votes_column_{identity(dataset)}",
+        placeholder=f"Find among {dataset.n_features:,} columns",
+        label_visibility="collapsed",
+    ).casefold()
+    found = [j for j, f in enumerate(dataset.features) if wanted.strip() in f.name.casefold()]
+    if not found:
+        note("No column has that in its name.")
+    return found[one_page(len(found), _FIELDS_A_PAGE, f"votes_columns_{identity(dataset)}")]
+
+
+def _field(asked: AskedRow, j: int, mark_change: bool) -> None:
+    dataset, feature = asked.dataset, asked.dataset.features[j]
+    build = {"category": _category, "date": _date, "number": _number}[feature.kind]
+    widget, value, options = build(asked, j)
+    label = text.md(text.shorten(feature.name, 60))
+    if mark_change:
+        label = f"**{label}** (was {text.md(text.shorten(feature.show(asked.original[j])))})"
+    controlled(
+        widget,
+        label,
+        current=value,
+        on_change=lambda new: set_asked_row(current_asked_row(dataset).with_value(j, new)),
+        key=f"votes_field_{j}_{identity(dataset)}",
+        **options,
+    )
+
+
+def _category(asked: AskedRow, j: int) -> _Field:
+    labels = asked.dataset.features[j].labels
+    value = None if np.isnan(asked.x[j]) else asked.show(j)
+    if len(labels) > _MOST_OPTIONS:
+        return st.text_input, value or "", {"placeholder": "blank"}
+    options = [*labels, *([value] if j in asked.new_levels else [])]
+    more = {"index": None, "accept_new_options": True, "placeholder": "blank"}
+    return st.selectbox, value, {"options": options} | more
+
+
+def _number(asked: AskedRow, j: int) -> _Field:
+    value = float(asked.x[j])
+    step = memo(asked.dataset, ("step", j), lambda: _step(asked.dataset.features[j]))
+    options = {"value": None, "step": step, "format": "%.15g", "placeholder": asked.show(j)}
+    return st.number_input, value if math.isfinite(value) else None, options
+
+
+def _step(feature: Feature) -> float:
+    """A round number that crosses the column's range in 10 to 100 clicks."""
+    values = feature.values[np.abs(feature.values) < 1e300]
+    if len(values) < 2:
+        return 1.0
+    step = 10.0 ** (math.floor(math.log10(values[-1] - values[0])) - 1)
+    return max(step, 1.0) if (values % 1 == 0).all() else step
+
+
+def _date(asked: AskedRow, j: int) -> _Field:
+    unit, ticks = asked.dataset.features[j].date_unit, asked.x[j]
+    # The widget knows no seconds, and would report their loss as the user's change.
+    shown = "datetime64[D]" if unit == "D" else "datetime64[m]"
+    value = None if np.isnan(ticks) else np.datetime64(int(ticks), unit).astype(shown).item()
+    widget, limits = (st.date_input, _DAYS) if unit == "D" else (st.datetime_input, _MOMENTS)
+    return widget, value, {"value": None, "format": "YYYY-MM-DD"} | limits

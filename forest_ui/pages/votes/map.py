@@ -1,0 +1,113 @@
+"""The map of two features."""
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.engine.tree import Ints
+from forest_core.explain.votes.asked_row import AskedRow, typical_row
+from forest_core.explain.votes.regions import Regions, leading_features, map_regions
+from forest_core.features.feature import Floats
+from forest_ui.page import Click, chart, memo, note, tree_picker, watched, workspace
+from forest_ui.pages.votes import wording
+from forest_ui.pages.votes.map_figure import map_figure
+from forest_ui.present import text
+from forest_ui.session.cache import identity
+from forest_ui.widgets.asked_row import select_row, set_asked_row
+from forest_ui.widgets.choices import choice
+
+_HELD = ("This row's values", "Typical values")
+
+
+def region_map(forest: Forest, asked: AskedRow) -> None:
+    dataset = forest.dataset
+    # The first choice of axes is kept, so that the map does not turn when a slider moves.
+    leading = memo(dataset, "map features", lambda: leading_features(forest))
+    if not leading:
+        note("Every column is blank, so there is nothing to map.", "info")
+        return
+    with st.container(horizontal=True, wrap=False):
+        across = _feature_choice("Across", leading, leading[0])
+        others = [j for j in leading if j != across]
+        up = _feature_choice("Up", others, others[0]) if others else None
+        holding = choice(st.selectbox, "Hold the rest at", "votes_held", _HELD[0], options=_HELD)
+        tree = tree_picker(forest)
+    held = asked
+    if holding != _HELD[0]:
+        typical = memo(dataset, "typical row", lambda: typical_row(dataset))
+        held = AskedRow.of_values(dataset, "typical values", typical)
+    place = st.container(gap="xsmall")
+    regions = watched(
+        forest,
+        ("map", across, up, held.x.tobytes(), asked.x.tobytes()),
+        lambda _: map_regions(forest, across, up, held.x, asked.x),
+        label="Drawing the map",
+        patience=0.6,
+    )
+    if regions is None:
+        return
+    dots, titles = regions.dots(), (f"Tree {tree + 1}", f"The forest of {forest.n_trees:,}")
+    answers = regions.answers_of(forest, tree)
+    flat = f" Here tree {tree + 1:,} gives one answer everywhere: try another tree."
+    with place:
+        note(_holding(regions, held, asked) + flat * _is_flat_alone(answers, regions))
+        chart(
+            map_figure(regions, answers, titles, dots, asked),
+            key="votes_map",
+            alt=f"What tree {tree + 1} and the forest answer across {dataset.features[across].name}"
+            + ("" if up is None else f" and {dataset.features[up].name}"),
+            height=370,
+            on_click=lambda click: _follow(click, regions, asked),
+            view=(identity(dataset), across, up),
+        )
+        note(_reading(regions, dots, asked))
+
+
+def _feature_choice(label: str, allowed: list[int], default: int) -> int:
+    features, name = workspace().dataset.features, f"votes_{label.lower()}"
+    places = {features[j].name: j for j in sorted(allowed)}
+    if workspace().values.get(name) not in places:
+        workspace().values[name] = features[default].name
+    return places[choice(st.selectbox, label, name, None, options=list(places))]
+
+
+def _follow(click: Click, regions: Regions, asked: AskedRow) -> None:
+    if click.trace > 1:
+        select_row(click.customdata)
+        return
+    cell = zip((regions.up, regions.across), click.index, strict=True)
+    set_asked_row(asked.moved_to({axis.index: axis.values[i] for axis, i in cell if axis}))
+
+
+def _holding(regions: Regions, held: AskedRow, asked: AskedRow) -> str:
+    mapped = {axis.index for axis in (regions.across, regions.up) if axis}
+    rest = [j for j in range(regions.dataset.n_features) if j not in mapped]
+    if not rest:
+        return "There is no other feature to hold."
+    at = f"the values of {asked.name}" if held is asked else "their middle or commonest values"
+    return f"The other features are held at {at} ({wording.values_of(held, rest)})."
+
+
+def _is_flat_alone(tree_answers: Floats, regions: Regions) -> bool:
+    """A map of one colour beside a varied one looks like a fault."""
+    return bool(np.ptp(tree_answers) == 0 < np.ptp(regions.answers))
+
+
+def _reading(regions: Regions, dots: Ints, asked: AskedRow) -> str:
+    dataset = regions.dataset
+    some = len(dots) < dataset.n_rows
+    sentences = [
+        "Fainter regions are closer votes." if dataset.is_classification else "",
+        f"The dots are {f'{len(dots):,} of ' if some else ''}the table's "
+        f"{text.count(dataset.n_rows, 'row')}; their other features differ, so a dot's own vote "
+        "may differ from its region's.",
+        "Click a dot to follow that row, or a region to move this row there.",
+    ]
+    for axis in filter(None, (regions.across, regions.up)):
+        if axis.hidden_levels:
+            rarer = text.count(axis.hidden_levels, "rarer value")
+            sentences.append(f"Not shown: {rarer} of {axis.feature.name}.")
+        if np.isnan(axis.place(asked.x[[axis.index]])[0]):
+            value = asked.show(axis.index)
+            sentences.append(f"This row is not marked, as its {axis.feature.name} is {value}.")
+    return " ".join(filter(None, sentences))

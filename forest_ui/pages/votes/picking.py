@@ -1,0 +1,187 @@
+"""Ways to pick a row: by number, by search, or from those on which the vote was remarkable."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.engine.tree import Ints
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.finding_rows import (
+    Shortlist,
+    closest_calls,
+    confident_mistakes,
+    search_rows,
+    tally_and_spread,
+    widest_spreads,
+)
+from forest_core.progress import Progress
+from forest_core.tables.words import label_of
+from forest_ui.page import controlled, note, watched, workspace
+from forest_ui.pages.votes import wording
+from forest_ui.pages.votes.upcoming import upcoming_games
+from forest_ui.present import text
+from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
+
+_WAY, _QUERY, _JUMP = "votes_way", "votes_query", "votes_jump"
+
+
+@dataclass(frozen=True)
+class _Offer:
+    title: str
+    rows: dict[str, int]  # by their descriptions
+
+
+def row_choices(forest: Forest) -> None:
+    """Choosing a list, or typing a search, goes straight to its first row."""
+    space, games, classes = workspace(), upcoming_games(), forest.dataset.is_classification
+    ways = {
+        "search": "Search",
+        "close": "Closest calls" if classes else "Widest spreads",
+        "wrong": "Confident mistakes" if classes else "Biggest misses",
+    } | ({"games": "Upcoming games"} if games else {})
+    line = st.container(horizontal=True, vertical_alignment="bottom")
+    number_place, way = line.container(width=175), space.values.get(_WAY)
+    with line:
+        controlled(
+            st.segmented_control,
+            "Or find one",
+            current=way,
+            on_change=lambda new: space.values.update({_WAY: new, _JUMP: True}),
+            key=_WAY,
+            options=list(ways),
+            format_func=ways.get,
+        )
+        if way == "games":
+            _games(games)
+        elif way == "search":
+            _search()
+        elif way:
+            _remarkable(forest, way)
+    with number_place:
+        _row_number()
+
+
+def _row_number() -> None:
+    """Empty while the row on show did not come from the table."""
+    space = workspace()
+    source = current_asked_row(space.dataset).source_row
+
+    def pick(number: int | None) -> None:
+        if number is not None:
+            space.select_row_number(number)
+            select_row()
+
+    controlled(
+        st.number_input,
+        "Row",
+        current=None if source is None else int(space.dataset.row_numbers[source]) + 1,
+        on_change=pick,
+        key="votes_row",
+        min_value=1,
+        max_value=len(space.table.frame),
+        value=None,
+        placeholder="number",
+    )
+
+
+def _games(games: list[AskedRow]) -> None:
+    space = workspace()
+    if space.values.pop(_JUMP, False):
+        set_asked_row(games[0])
+    origins, shown = [game.origin for game in games], current_asked_row(space.dataset).origin
+    controlled(
+        st.segmented_control,
+        "Upcoming game",
+        current=origins.index(shown) if shown in origins else None,
+        on_change=lambda game: select_row() if game is None else set_asked_row(games[game]),
+        key="votes_game",
+        options=range(len(games)),
+        format_func=lambda game: f"Game {game + 1}",
+    )
+
+
+def _search() -> None:
+    space = workspace()
+    query, frame, dataset = space.values.get(_QUERY, ""), space.table.frame, space.dataset
+    controlled(
+        st.text_input,
+        "Search any column",
+        current=query,
+        on_change=lambda new: space.values.update({_QUERY: new, _JUMP: True}),
+        key=_QUERY,
+        placeholder="Words or numbers",
+        max_chars=200,
+        width=160,
+    )
+
+    def search(_: Progress) -> _Offer:
+        found = search_rows(frame, dataset, query)
+
+        def describe(row: int) -> str:
+            cells = frame.iloc[int(dataset.row_numbers[row]), :8].dropna()
+            return " · ".join(text.shorten(label_of(cell)) for cell in cells)
+
+        title = f"{text.count(found.total, 'row')} found"
+        return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
+
+    if query.strip():
+        _offer(watched(dataset, ("search", query), search, label="Searching"))
+
+
+def _remarkable(forest: Forest, way: str) -> None:
+    if forest.n_trees < workspace().n_trees:
+        note("The list follows as soon as all the trees are grown.")
+        return
+    dataset, honest = forest.dataset, bool(forest.oob_curve.scored[-1])
+
+    def rank(progress: Progress) -> _Offer:
+        spread = None
+        if way == "close" and not dataset.is_classification:
+            tally, spread = tally_and_spread(forest, honest, progress)
+            found = widest_spreads(spread, tally)
+        else:
+            tally = forest.oob if honest else forest.votes(dataset.X)
+            found = closest_calls(tally) if way == "close" else confident_mistakes(dataset, tally)
+
+        def describe(row: int) -> str:
+            give = "" if spread is None else f" ± {text.number(spread[row])}"
+            truth = text.shorten(dataset.target.show(dataset.y[row]), 14)
+            return f"{wording.row_result(dataset, tally, row)}{give}, truth {truth}"
+
+        kind = "wrong" if way == "wrong" else "split"
+        title = (
+            f"{text.count(found.total, 'row')} {kind} {'out of bag' if honest else 'in all trees'}"
+        )
+        return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
+
+    label = "Counting every row's votes"
+    _offer(watched(forest, ("remarkable", way), rank, label=label, patience=0.5))
+
+
+def _first(found: Shortlist) -> str:
+    return f", first {len(found.rows)} listed" if found.total > len(found.rows) else ""
+
+
+def _described(found: Shortlist, describe: Callable[[int], str], numbers: Ints) -> dict[str, int]:
+    return {f"Row {numbers[row] + 1:,}: {describe(row)}": row for row in found.rows.tolist()}
+
+
+def _offer(offer: _Offer | None) -> None:
+    space = workspace()
+    if offer is None:
+        return
+    if space.values.pop(_JUMP, False) and offer.rows:
+        select_row(next(iter(offer.rows.values())))
+    controlled(
+        st.selectbox,
+        offer.title,
+        current=next((name for name, row in offer.rows.items() if row == space.row), None),
+        on_change=lambda name: select_row(offer.rows.get(name)),
+        key="votes_offer",
+        options=list(offer.rows),
+        index=None,
+        placeholder="Choose a row" if offer.rows else "None",
+        disabled=not offer.rows,
+    )

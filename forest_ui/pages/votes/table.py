@@ -1,0 +1,110 @@
+"""A page of rows against the trees."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import VoteTable, vote_table
+from forest_ui.page import component, go_to, note, workspace
+from forest_ui.pages.votes import wording
+from forest_ui.pages.votes.upcoming import upcoming_games
+from forest_ui.present.class_styles import GREY, class_legend, look_of, number_legend
+from forest_ui.session.draws import Draws, page_of
+from forest_ui.widgets.asked_row import select_row, set_asked_row
+from forest_ui.widgets.paging import row_pages, span_of, tree_pages
+
+_TREES_SHOWN = 100
+_TREES_IN_VIEW = 12
+
+
+def all_rows(forest: Forest, asked: AskedRow, draws: Draws) -> None:
+    """The table's rows around the selected one, or the upcoming games while one is on show."""
+    dataset, games = forest.dataset, upcoming_games()
+    trees = page_of(min(workspace().tree, forest.n_trees - 1), _TREES_SHOWN, forest.n_trees)
+    showing_games = any(game.origin == asked.origin for game in games)
+    if showing_games:
+        rows, which = games, "The upcoming games"
+        table = VoteTable(dataset, forest.answers(np.array([game.x for game in games])))
+    else:
+        rows, which = [AskedRow.of_row(dataset, row) for row in draws.rows], span_of(draws.rows)
+        table = vote_table(forest, draws.rows, draws.counts)
+
+    def pick(row: int, tree: int | None) -> None:
+        if rows[row].row is None:
+            set_asked_row(rows[row])
+        else:
+            select_row(rows[row].row)
+        if tree is not None:
+            workspace().select(tree=tree)
+            go_to("trees")
+
+    _draw(table, rows, trees, asked, pick)
+    shown = "every tree"
+    if len(trees) < forest.n_trees:
+        shown = f"trees {trees.start + 1:,} to {trees.stop:,}"
+        shown += f"; the results count all {forest.n_trees:,}"
+    note(
+        f"{which}{', without your changes,' if asked.changed else ''} and {shown}. "
+        f"{'Scroll sideways for more trees. ' if len(trees) > _TREES_IN_VIEW else ''}"
+        "Click a vote to see that row's path through that tree."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not showing_games:
+            row_pages(draws.rows, key="votes_row_page")
+        tree_pages(trees, _TREES_SHOWN, forest.n_trees, key="votes_tree_page")
+
+
+def _draw(
+    table: VoteTable,
+    rows: list[AskedRow],
+    trees: range,
+    asked: AskedRow,
+    on_pick: Callable[[int, int | None], None],
+) -> None:
+    dataset, answers = table.dataset, table.answers[:, trees.start : trees.stop]
+    span = float(answers.min()), float(answers.max())
+    looks = {a: look_of(dataset, a, span) for a in np.unique(answers).tolist()}
+    lines: list[dict[str, Any]] = []
+    for i, row in enumerate(rows):
+        results = [wording.row_result(dataset, table.everyone, i)]
+        if table.truth is not None and table.out_of_bag is not None:
+            honest = wording.row_result(dataset, table.out_of_bag, i, table.truth[i])
+            results = [dataset.target.show(table.truth[i]), honest, *results]
+        drew = [table.draws is not None and bool(table.draws[i, tree]) for tree in trees]
+        votes = [
+            (looks[a]["mark"], looks[a]["colour"], pale, dataset.target.show(a)[:40])
+            for a, pale in zip(answers[i].tolist(), drew, strict=True)
+        ]
+        name, selected = row.name.removeprefix("upcoming ").capitalize(), row.name == asked.name
+        lines.append(
+            {"index": i, "name": name, "selected": selected, "results": results, "votes": votes}
+        )
+    overall = "Majority" if dataset.is_classification else "Average"
+    legend = (
+        class_legend(dataset, list(map(int, looks)))
+        if dataset.is_classification
+        else number_legend(dataset, span)
+    )
+    if table.draws is not None:
+        legend += [
+            {"colour": GREY, "text": "solid: out of bag"},
+            {"colour": GREY, "pale": True, "text": "pale: drew this row"},
+        ]
+    data = {
+        "headings": ["Row", *([] if table.truth is None else ["Truth", "Out of bag"]), overall],
+        "rows": lines,
+        "trees": list(trees),
+        "tree": workspace().tree,
+        "legend": legend,
+    }
+    component(
+        "votes/table.js",
+        data,
+        key="votes_table",
+        on_event=lambda choice: on_pick(choice["row"], choice["tree"]),
+        css="votes/tiles.css",
+    )

@@ -1,0 +1,1 @@
+"""Numbers, names, sentences, figures, diagrams and the report. Needs no Streamlit."""

@@ -1,0 +1,94 @@
+"""What one node's box says, and how much room that takes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core.engine import NodeStats, Split, Tree
+from forest_ui.present.diagrams.forms import Form
+from forest_ui.present.diagrams.text import printable, width_of, wrap
+from forest_ui.present.text import count
+
+PADDING = 5.0
+BAR = 6.0
+_NARROWEST = 56.0
+_CLASSES_NAMED = 6
+_LEVELS_IN_DESCRIPTION = 40
+_BOLD = 1.08
+
+
+@dataclass(frozen=True)
+class Box:
+    node: int
+    is_leaf: bool
+    lines: tuple[str, ...]
+    footer: str
+    skipped: int
+    description: str  # nothing shortened: for the tooltip and screen readers
+    width: float
+    height: float
+
+
+def class_mix(tree: Tree, stats: NodeStats, node: int) -> str:
+    """For example "Adelie 40, Gentoo 3", commonest first; for regression, the mean."""
+    target = tree.dataset.target
+    if not tree.dataset.is_classification:
+        return f"mean {target.show(stats.prediction[node])}"
+    counts = stats.class_counts[node]
+    present = [c for c in np.argsort(-counts, kind="stable").tolist() if counts[c]]
+    named = [f"{target.labels[c]}: {counts[c]:,}" for c in present[:_CLASSES_NAMED]]
+    if others := len(present) - len(named):
+        named.append(count(others, "other class", "other classes"))
+    return ", ".join(named)
+
+
+def make_box(
+    tree: Tree, stats: NodeStats, node: int, split: Split | None, form: Form, skipped: int
+) -> Box:
+    """Without a split, the node is shown as a leaf, with `skipped` questions folded above it."""
+    draws = count(int(stats.draws[node]), "draw")
+    if split is None:
+        answer = printable(tree.dataset.target.show(stats.prediction[node]))
+        answer += " (tie)" if stats.tied[node] else ""
+        lines, heading = wrap(answer, form.text_width / _BOLD, form.font, 2), f"Answer: {answer}"
+    else:
+        lines, heading = _question_lines(split, form), f"{split.question(_LEVELS_IN_DESCRIPTION)}?"
+    footer = draws if form.shows_draws else ""
+    if footer and split is not None and not tree.dataset.is_classification:
+        with_mean = f"{draws}, {class_mix(tree, stats, node)}"
+        footer = with_mean if width_of(with_mean, form.font - 2) <= form.text_width else draws
+    if skipped:
+        footer = f"after {count(skipped, 'more question')}"
+    font = form.font * (_BOLD if split is None else 1)
+    widest = max(width_of(footer, form.font - 2), *(width_of(line, font) for line in lines))
+    rows = count(int(stats.rows[node]), "row")
+    return Box(
+        node=node,
+        is_leaf=split is None,
+        lines=tuple(lines),
+        footer=footer,
+        skipped=skipped,
+        description=printable(f"{heading} {draws} of {rows} ({class_mix(tree, stats, node)})"),
+        # Rounded, so that similar trees share a cached layout.
+        width=max(_NARROWEST, 8 * math.ceil((widest + 2 * PADDING) / 8)),
+        height=(len(lines) + bool(footer)) * form.line_height + BAR + 2 * PADDING + 3,
+    )
+
+
+def _question_lines(split: Split, form: Form) -> list[str]:
+    """The test keeps its room however long the name is, and lists shrink to "3 more"."""
+    name = printable(split.feature.name)
+
+    def test(levels: int) -> str:
+        return printable(split.question(levels)[len(name) :]).strip() + "?"
+
+    if width_of(whole := f"{name} {test(form.most_levels)}", form.font) <= form.text_width:
+        return [whole]
+    name_lines = wrap(name, form.text_width, form.font, form.most_lines - 1)
+    room = max(2, form.most_lines - len(name_lines))
+    for levels in range(form.most_levels, 0, -1):
+        test_lines = wrap(test(levels), form.text_width, form.font, room)
+        if test_lines[-1].endswith("?"):
+            break
+    return name_lines + test_lines

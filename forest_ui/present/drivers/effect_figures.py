@@ -1,0 +1,194 @@
+"""Pictures of how one column, or a pair, moves the forest's answer."""
+
+from typing import Any
+
+import numpy as np
+
+from forest_core.evaluation.unseen import some_rows
+from forest_core.explain.effects import Effect, Grid
+from forest_core.explain.votes.asked_row import row_name
+from forest_core.features.dataset import Dataset
+from forest_ui.present import text, theme
+from forest_ui.present.drivers import wording
+from forest_ui.present.drivers.figures import axis_title, label
+from forest_ui.present.figures.parts import Figure, name_axis
+
+CURVES = 60
+_HEIGHT = 340
+
+
+def effect_curve(
+    dataset: Dataset, effect: Effect, curves: int = 0, selected: Effect | None = None
+) -> Figure:
+    """The average, over `curves` individual rows' curves and that of a `selected` row.
+
+    With the defaults it holds nothing about any one row. A row's points have it as customdata.
+    """
+    (grid,) = effect.grids
+    x, x_axis = _positions(grid)
+    colour = theme.ACCENT if effect.of_class is None else theme.class_colour(effect.of_class)
+    ordered = grid.feature.kind != "category"
+    # The line breaks before the blank, which has no place among the numbers.
+    gap = int(np.isfinite(grid.values).sum()) if ordered else len(x)
+
+    def broken(values: Any) -> list[Any]:
+        return [*values[:gap], None, *values[gap:], None]
+
+    def line(values: np.ndarray, name: str, style: dict[str, Any]) -> dict[str, Any]:
+        span = float(np.ptp(values)) if len(values) else 0
+        hover = [
+            f"{label(shown)}: {wording.amount(value, effect.of_class, span)}"
+            for shown, value in zip(_names(grid), values, strict=True)
+        ]
+        return {
+            "x": broken(x),
+            "y": broken(values.tolist()),
+            "name": name,
+            "mode": "lines+markers",
+            "hovertext": broken(hover),
+            "hoverinfo": "text",
+        } | style
+
+    traces = [_row_counts(grid, x)]
+    if curves:
+        shown = some_rows(len(effect.rows), curves)
+        faint = theme.translucent(theme.MUTED, 0.3)
+        traces.append(
+            {
+                "x": broken(x) * len(shown),
+                "y": [y for place in shown for y in broken(effect.curves[place].tolist())],
+                "customdata": np.repeat(effect.rows[shown], len(x) + 2).tolist(),
+                "name": f"{len(shown)} single rows (click one to select it)",
+                "mode": "lines+markers",
+                "line": {"color": faint, "width": 1},
+                "marker": {"color": faint, "size": 3},
+                "hoverinfo": "none",
+            }
+        )
+    if selected is not None:
+        name = row_name(dataset, selected.rows[0]).capitalize()
+        name += "" if selected.out_of_bag else " (seen by every tree)"
+        dashed = {"line": {"color": theme.INK, "width": 1.5, "dash": "dash"}, "marker": {"size": 4}}
+        traces.append(line(selected.curves[0], name, dashed))
+    bold = {"color": colour, "width": 4 if ordered else 2, "dash": "solid" if ordered else "dot"}
+    marker = {"size": 8 if ordered else 14}
+    traces.append(line(effect.average, "Average", {"line": bold, "marker": marker}))
+    layout = {
+        "height": _HEIGHT,
+        "xaxis": x_axis | {"title": {"text": label(grid.feature.name, 60)}, "anchor": "y2"},
+        "yaxis": {
+            "title": axis_title(_short_quantity(dataset, effect)),
+            "tickformat": "" if effect.of_class is None else "~%",
+            "domain": [0.14, 1],
+        },
+        "yaxis2": {
+            "domain": [0, 0.1],
+            "tickvals": [0.5],
+            "ticktext": ["Rows"],
+            "showgrid": False,
+            "fixedrange": True,
+        },
+        "showlegend": bool(curves or selected),
+        "legend": {"traceorder": "reversed"},
+    }
+    return {"data": traces, "layout": layout}
+
+
+def _row_counts(grid: Grid, x: list[float]) -> dict[str, Any]:
+    """A strip that shows where the rows are. Between numbers, a bar's area is its count."""
+    heights, known = grid.rows_near.astype(float), int(np.isfinite(grid.values).sum())
+    left, widths = np.array(x) - 0.15, np.full(len(x), 0.3)
+    if grid.feature.kind != "category" and known > 1:
+        edges = np.array([x[0], *np.convolve(x[:known], [0.5, 0.5], "valid"), x[known - 1]])
+        edges[[0, -1]] = 2 * edges[[0, -1]] - edges[[1, -2]]
+        widths[:] = np.ptp(edges) / 20
+        left = np.array(x) - widths / 2
+        left[:known], widths[:known] = edges[:-1], np.diff(edges)
+        heights /= widths
+    return {
+        "type": "bar",
+        "x": (left + widths / 2).tolist(),
+        "y": (heights / heights.max(initial=0)).tolist(),
+        "width": widths.tolist(),
+        "yaxis": "y2",
+        "marker": {"color": theme.translucent(theme.MUTED, 0.7)},
+        "hovertext": [text.count(int(n), "row") for n in grid.rows_near],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+
+
+def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
+    """A heat map of the average answer for each pair of values."""
+    across, up = effect.grids
+    table = effect.average.T
+    span = float(np.ptp(table)) if table.size else 0
+    is_share = effect.of_class is not None
+    shown = [
+        [text.percent(value) if is_share else wording.amount(value, None, span) for value in line]
+        for line in table
+    ]
+    cells = {
+        "type": "heatmap",
+        "z": table.tolist(),
+        "text": shown,
+        "texttemplate": "%{text}",
+        "hovertext": [
+            [
+                f"{label(x)}, {label(y)}: {value}"
+                for x, value in zip(_names(across), line, strict=True)
+            ]
+            for y, line in zip(_names(up), shown, strict=True)
+        ],
+        "hoverinfo": "text",
+        "colorscale": [[0, theme.SEQUENTIAL[0]], [0.55, theme.SEQUENTIAL[1]], [1, theme.ACCENT]],
+        "textfont": {"color": "#000"},
+        "colorbar": {
+            "title": axis_title(_short_quantity(dataset, effect)) | {"side": "right"},
+            "tickformat": "~%" if is_share else "",
+            "thickness": 12,
+        },
+        "xgap": 1,
+        "ygap": 1,
+    }
+    axes = {
+        axis: name_axis(_names(grid)) | {"title": {"text": label(grid.feature.name, 40)}}
+        for axis, grid in (("xaxis", across), ("yaxis", up))
+    }
+    return {"data": [cells], "layout": axes | {"height": _HEIGHT, "margin": {"t": 8}}}
+
+
+def _short_quantity(dataset: Dataset, effect: Effect) -> str:
+    if effect.of_class is None:
+        return f"Predicted {text.shorten(dataset.target.name, 24)}"
+    return f"Votes for {text.shorten(dataset.target.labels[effect.of_class], 24)}"
+
+
+def _names(grid: Grid) -> list[str]:
+    return [wording.cell(grid.feature, value) for value in grid.values]
+
+
+def _positions(grid: Grid) -> tuple[list[float], dict[str, Any]]:
+    """Where each value goes along the axis, and the axis. A blank stands apart at the right."""
+    known = grid.values[np.isfinite(grid.values)]
+    if grid.feature.kind == "category" or len(known) < 2:
+        return list(range(len(grid.values))), name_axis(_names(grid))
+    x, has_blank = known.tolist(), len(known) < len(grid.values)
+    if grid.feature.kind == "number" and not has_blank and len(known) > 7:
+        return x, {"zeroline": False}
+    ticks = _ticks(known)
+    names = [label(wording.cell(grid.feature, tick)) for tick in ticks]
+    if has_blank:
+        x.append(x[-1] + 0.12 * (x[-1] - x[0]))
+        ticks, names = [*ticks, x[-1]], [*names, _names(grid)[-1]]
+    return x, {"tickvals": ticks, "ticktext": names, "zeroline": False}
+
+
+def _ticks(values: np.ndarray) -> list[float]:
+    """A few values themselves, or else round numbers across their range."""
+    if len(values) <= 7:
+        return list(values.tolist())
+    rough = np.ptp(values) / 7
+    power = 10 ** np.floor(np.log10(rough))
+    step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
+    return list((np.arange(np.ceil(values[0] / step), values[-1] // step + 1) * step).tolist())

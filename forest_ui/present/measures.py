@@ -1,0 +1,19 @@
+"""Errors in the units that people read. The core keeps a regression's as mean squared errors."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from forest_core.features.dataset import Dataset
+from forest_ui.present import text
+
+
+def in_units(dataset: Dataset, error: ArrayLike) -> Any:
+    """The share wrong, or the typical miss (RMSE) in the target's units."""
+    return np.asarray(error) if dataset.is_classification else np.sqrt(error)
+
+
+def error_text(dataset: Dataset, error: float) -> str:
+    shown = float(in_units(dataset, error))
+    return text.percent(shown, 1) if dataset.is_classification else text.number(shown)

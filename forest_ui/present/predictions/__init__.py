@@ -1,0 +1,1 @@
+"""Predicted rows as sentences and tables."""

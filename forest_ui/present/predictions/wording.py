@@ -1,0 +1,83 @@
+"""Scored rows in plain sentences. They hold the user's names as they are: escape them."""
+
+import numpy as np
+
+from forest_core.evaluation.decisions import Threshold, decide
+from forest_core.evaluation.ranges import COVERAGE, FEWEST_ROWS
+from forest_core.study.predictions import Novelty, Scored
+from forest_core.tables.words import count, listing, quote, quoted
+from forest_ui.present import text
+from forest_ui.present.quality.wording import source, threshold_rule
+
+
+def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
+    """What the forest says about these rows. `noun` is their kind, such as "new row"."""
+    target, answers = scored.dataset.target, decide(scored.tally, threshold)
+    answers = answers[~np.isnan(answers)]
+    rows, name = count(len(answers), noun), quote(target.name)
+    if not scored.dataset.is_classification:
+        low, high = target.show(answers.min()), target.show(answers.max())
+        if low == high:
+            return f"For {rows}, it predicts {low} for {name}."
+        mean = target.show(answers.mean())
+        return f"For {rows}, it predicts {name} from {low} to {high}, and {mean} on average."
+    sizes = np.bincount(answers.astype(np.int64))
+    order = [c for c in np.argsort(-sizes, kind="stable") if sizes[c]]
+    if len(order) == 1:
+        every = rows if len(answers) == 1 else f"all {rows}"
+        return f"It predicts that {name} is {quote(target.labels[order[0]])} for {every}."
+    parts = [f"{quote(target.labels[c])} for {sizes[c]:,}" for c in order[:3]]
+    if rest := int(sizes[order[3:]].sum()):
+        parts.append(f"another class for {rest:,}")
+    return f"Of {rows}, it predicts that {name} is {listing(parts)}."
+
+
+def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
+    """Who voted, and how the votes became an answer."""
+    if scored.assessment:
+        voters = source(scored.assessment)
+    else:
+        voters = f"All {count(n_trees, 'tree')} voted." if n_trees > 1 else "The one tree voted."
+    if threshold:
+        return f"{voters} Your threshold applies: {threshold_rule(scored.dataset, threshold)}."
+    if scored.dataset.is_classification:
+        tied = int(scored.tally.tied.sum())
+        ties = f" A tie, as in {count(tied, 'row')}, goes to the class that sorts first."
+        return voters + ties * bool(tied)
+    if scored.interval:
+        return f"{voters} About {COVERAGE} in 100 true values lie within their interval."
+    return f"{voters} There are no intervals: they need at least {FEWEST_ROWS} out-of-bag rows."
+
+
+def novelty_summary(scored: Scored) -> str:
+    marked, total = int(scored.marked.sum()), len(scored.rows)
+    rows = (
+        "This row holds"
+        if total == 1
+        else f"{marked:,} of {total:,} rows hold{'s' * (marked == 1)}"
+    )
+    return f"{rows} something the forest has not met, marked under “Prediction notes”."
+
+
+def novelty_line(novelty: Novelty) -> str:
+    feature, rows = novelty.feature, count(len(novelty.rows), "row")
+    name = quote(feature.name)
+    if novelty.cause == "new category":
+        return f"{name}: a new category in {rows}, such as {quoted(novelty.examples)}."
+    if novelty.cause == "unexpected blank":
+        return f"{name}: blank or unreadable in {rows}, and never blank in training."
+    least, most = (feature.show(value) for value in feature.values[[0, -1]])
+    examples = listing(novelty.examples)
+    return f"{name}: outside the training range of {least} to {most} in {rows}, such as {examples}."
+
+
+def familiar_note(scored: Scored) -> str | None:
+    """A user who uploads the training table again would see answers that are mostly memory."""
+    share = scored.n_familiar / len(scored.rows)
+    if share < 0.9 or len(scored.rows) < min(20, scored.dataset.n_rows):
+        return None
+    return (
+        f"{text.percent(share)} of these rows equal a training row in every column used. If they "
+        "are the same cases, the trees remember their answers and look surer than they are: "
+        "choose the training rows above for a fair prediction."
+    )

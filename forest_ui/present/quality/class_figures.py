@@ -1,0 +1,194 @@
+"""Figures of a classifier's quality, as Plotly dicts. None of them holds a row of the table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.decisions import Counts, Ranking
+from forest_core.evaluation.mistakes import ClassScore
+from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.quality.parts import axis, named_axis, outline, reference, whiskers
+from forest_ui.present.quality.wording import percent
+
+_MOST_POINTS = 400
+_MOST_WITH_COUNTS = 30
+_ALL_SHARES = [-0.02, 1.02]
+
+
+def height_for(n_classes: int) -> int:
+    return min(1500, max(270, 130 + 18 * n_classes))
+
+
+def confusion_figure(
+    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None = None
+) -> Figure:
+    """Right answers are green and mistakes orange, deeper as they take more of their class."""
+    n = len(labels)
+    shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
+    names = [text.plotly_label(name, 16) for name in labels]
+    hover = [
+        [
+            f"Actually {actual}, answered {answer}<br>{text.count(table[a, b], 'row')}: "
+            f"{percent(shares[a, b])} of the class"
+            if table[a, b]
+            else "No rows"
+            for b, answer in enumerate(names)
+        ]
+        for a, actual in enumerate(names)
+    ]
+    shades = [(0, theme.HIGHLIGHT, 0.75), (0.5, theme.MUTED, 0.08), (1, theme.ACCENT, 0.65)]
+    cells = {
+        "type": "heatmap",
+        "z": (np.sqrt(shares) * (2 * np.eye(n) - 1)).round(3).tolist(),
+        "zmin": -1,
+        "zmax": 1,
+        "colorscale": [[at, theme.translucent(colour, alpha)] for at, colour, alpha in shades],
+        "showscale": False,
+        "xgap": 2 if n < 12 else 1,
+        "ygap": 2 if n < 12 else 1,
+        "hovertext": hover,
+        "hoverinfo": "text",
+    }
+    if n <= _MOST_WITH_COUNTS:
+        counts = [[f"{c:,}" if c or n < 6 else "" for c in line] for line in table.tolist()]
+        font = {"color": theme.INK, "size": 20 if n < 5 else 13 if n < 12 else 10}
+        cells |= {"text": counts, "texttemplate": "%{text}", "textfont": font}
+
+    def with_totals(totals: Ints, joint: str) -> list[str]:
+        return [f"{name}{joint}({total:,})" for name, total in zip(names, totals, strict=True)]
+
+    across = with_totals(table.sum(axis=0), "<br>") if n < 12 else names
+    layout = {
+        "height": height_for(n),
+        "xaxis": named_axis(across, title="The forest answered", side="top"),
+        "yaxis": named_axis(with_totals(table.sum(axis=1), " "), title="Actually", downward=True),
+        "shapes": [outline(chosen[1], chosen[0])] if chosen else [],
+    }
+    return {"data": [cells], "layout": layout}
+
+
+def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
+    errors = {score: score.error for score in scores if score.error is not None}
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [score.place for score in errors],
+        "x": [error.value for error in errors.values()],
+        "error_x": whiskers(list(errors.values())),
+        "width": 0.6,
+        "marker": {"color": [theme.class_colour(score.place) for score in errors]},
+        "hovertext": [
+            f"{text.plotly_label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
+            f"95% interval {percent(error.low)} to {percent(error.high)}<br>"
+            f"Recall {percent(1 - error.value)}, precision {percent(score.precision)}"
+            for score, error in errors.items()
+        ],
+        "hoverinfo": "text",
+    }
+    names = [
+        f"{text.plotly_label(s.label, 16)} {theme.class_mark(s.place)} "
+        + (f"<b>{percent(s.error.value)}</b>" if s.error else "none scored")
+        for s in scores
+    ]
+    layout = {
+        "height": height_for(len(scores)),
+        "xaxis": axis("Share wrong in each class", share=True, side="top", rangemode="tozero"),
+        "yaxis": named_axis(names, downward=True),
+    }
+    return {"data": [bars], "layout": layout}
+
+
+def roc_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
+    """`now` marks where the present answers stand, here and on the next two curves."""
+    return _curve(
+        ranking,
+        ("False alarms among the other rows", ranking.counts.alarm_rate),
+        ("Found (recall)", ranking.counts.recall),
+        guessing=(0, 1),
+        now=now and (now.alarm_rate, now.recall),
+    )
+
+
+def precision_recall_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
+    counts = ranking.counts
+    return _curve(
+        ranking,
+        ("Found (recall)", counts.recall),
+        ("Right when flagged (precision)", counts.precision),
+        guessing=(counts.base_rate, counts.base_rate),
+        now=now and (now.recall, now.precision),
+    )
+
+
+def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
+    figure = _curve(
+        ranking,
+        ("Rows flagged, most votes first", ranking.counts.flagged_share),
+        ("Lift", ranking.lift),
+        guessing=(1, 1),
+        now=now and (now.flagged_share, now.precision / now.base_rate),
+        y_format=".2f}×",
+    )
+    figure["layout"]["yaxis"] = axis("Lift", ticksuffix="×", rangemode="tozero")
+    return figure
+
+
+def calibration_figure(ranking: Ranking) -> Figure:
+    bins = ranking.calibration
+    points = _class_line(ranking) | {
+        "mode": "lines+markers",
+        "x": [group.share for group in bins],
+        "y": [group.actual.value for group in bins],
+        "error_y": whiskers([group.actual for group in bins]),
+        "customdata": [group.rows for group in bins],
+        "hovertemplate": "%{customdata:,} rows with about %{x:.0%} of the votes<br>"
+        "%{y:.0%} of them are in the class<extra></extra>",
+    }
+    titles = "Share of the votes", "Share really in the class"
+    return {"data": [reference([0, 1], [0, 1], "Perfect"), points], "layout": _square(*titles)}
+
+
+def _curve(
+    ranking: Ranking,
+    across: tuple[str, Any],
+    up: tuple[str, Any],
+    guessing: tuple[float, float],
+    now: tuple[Any, Any] | None,
+    y_format: str = ".1%}",
+) -> Figure:
+    (x_title, x), (y_title, y) = across, up
+    kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).round().astype(int))
+    place = f"{x_title}: %{{x:.1%}}<br>{y_title}: %{{y:{y_format}<extra></extra>"
+    line = _class_line(ranking) | {
+        "mode": "lines",
+        "x": x[kept].tolist(),
+        "y": y[kept].tolist(),
+        "customdata": np.minimum(ranking.shares[kept], 1).tolist(),
+        "hovertemplate": f"At least %{{customdata:.0%}} of the votes<br>{place}",
+    }
+    data = [reference([0, 1], guessing, "Guessing"), line]
+    if now is not None:
+        dot = {"color": theme.INK, "size": 12, "line": {"color": theme.PAPER, "width": 2}}
+        at = {"x": [float(now[0])], "y": [float(now[1])], "hovertemplate": place}
+        data.append({"type": "scatter", "mode": "markers", "name": "Now", "marker": dot} | at)
+    return {"data": data, "layout": _square(x_title, y_title)}
+
+
+def _class_line(ranking: Ranking) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "name": text.plotly_label(ranking.label),
+        "line": {"color": theme.class_colour(ranking.positive), "width": 3},
+        "marker": {"symbol": theme.class_symbol(ranking.positive), "size": 9},
+    }
+
+
+def _square(x_title: str, y_title: str) -> dict[str, Any]:
+    return {
+        "height": 300,
+        "xaxis": axis(x_title, share=True, range=_ALL_SHARES),
+        "yaxis": axis(y_title, share=True, range=_ALL_SHARES),
+    }

@@ -1,0 +1,109 @@
+"""Figures of a regression's quality, as Plotly dicts.
+
+With `points=False` they count rows in cells and hold no row of the table.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from forest_core.evaluation.mistakes import Residuals
+from forest_core.features.feature import Floats
+from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.quality.parts import axis, reference
+
+MOST_POINTS = 2500
+_CELLS = 70
+_BARS = 41
+
+
+def predicted_figure(found: Residuals, target: str, points: bool = True) -> Figure:
+    ends = [float(end(np.concatenate([found.actual, found.predicted]))) for end in (np.min, np.max)]
+    name = text.plotly_label(target)
+    layout = {"xaxis": axis(f"Predicted {name}"), "yaxis": axis(f"Actual {name}"), "height": 340}
+    cloud = _cloud(found, found.actual, "Actual", points)
+    return {"data": [cloud, reference(ends, ends, "Perfect")], "layout": layout}
+
+
+def residual_figure(found: Residuals, target: str, points: bool = True) -> Figure:
+    ends = [float(found.predicted.min()), float(found.predicted.max())]
+    data = [_cloud(found, found.values, "Residual", points), reference(ends, [0, 0], "Perfect")]
+    if (trend := found.trend()) is not None:
+        line = {"type": "scatter", "mode": "lines", "name": "Average residual", "hoverinfo": "skip"}
+        look = {"line": {"color": theme.HIGHLIGHT, "width": 3}}
+        data.append(line | look | {"x": trend[0].tolist(), "y": trend[1].tolist()})
+    layout = {
+        "xaxis": axis(f"Predicted {text.plotly_label(target)}"),
+        "yaxis": axis("Residual: actual − predicted"),
+        "height": 340,
+    }
+    return {"data": data, "layout": layout}
+
+
+def with_row_marked(figure: Figure, row: int) -> Figure:
+    """One of the two figures above, drawn with points, with a ring round a row if it was scored."""
+    cloud = figure["data"][0]
+    if row not in cloud["customdata"]:
+        return figure
+    place = cloud["customdata"].index(row)
+    ring = {"symbol": "circle-open", "size": 15, "color": theme.INK, "line": {"width": 2.5}}
+    mark = {"type": "scatter", "mode": "markers", "name": "Selected row", "hoverinfo": "skip"}
+    at = {"x": [cloud["x"][place]], "y": [cloud["y"][place]], "marker": ring}
+    return figure | {"data": [*figure["data"], mark | at]}
+
+
+def residual_histogram(found: Residuals) -> Figure:
+    reach = float(np.abs(found.values).max()) or 1.0
+    bars = min(_BARS, 2 * int(np.sqrt(len(found.rows))) + 1)
+    counts, edges = np.histogram(found.values, bars, (-reach, reach))
+    trace = {
+        "type": "bar",
+        "x": _middles(edges),
+        "y": counts.tolist(),
+        "marker": {"color": theme.ACCENT},
+        "hovertemplate": "About %{x:,.4~g}: %{y:,} rows<extra></extra>",
+    }
+    axes = {"xaxis": axis("Residual: actual − predicted"), "yaxis": axis("Rows")}
+    return {"data": [trace], "layout": axes | {"height": 260, "bargap": 0.05}}
+
+
+def _cloud(found: Residuals, y: Floats, y_name: str, points: bool) -> dict[str, Any]:
+    """Every scored row: as points if there are few, else counted in cells."""
+    place = f"Predicted %{{x:,.4~r}}<br>{y_name} %{{y:,.4~r}}"
+    if points and len(y) <= MOST_POINTS:
+        few = len(y) < 200
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "A row",
+            "x": found.predicted.tolist(),
+            "y": y.tolist(),
+            "customdata": found.rows.tolist(),
+            "marker": {
+                "color": theme.ACCENT,
+                "size": 9 if few else 6,
+                "opacity": 0.8 if few else 0.5,
+            },
+            "hovertemplate": f"{place}<extra></extra>",
+        }
+    cells = int(np.clip(np.sqrt(len(y)), 4, _CELLS))
+    counts, x_edges, y_edges = np.histogram2d(found.predicted, y, cells)
+    shades = np.log(np.where(counts > 0, counts, np.nan)).round(2)
+    return {
+        "type": "heatmap",
+        "name": "Rows",
+        "x": _middles(x_edges),
+        "y": _middles(y_edges),
+        "z": shades.T.tolist(),
+        "customdata": counts.T.astype(int).tolist(),
+        "colorscale": [[0, theme.translucent(theme.ACCENT, 0.35)], [1, theme.ACCENT]],
+        "showscale": False,
+        "showlegend": True,
+        "hoverongaps": False,
+        "hovertemplate": f"%{{customdata:,}} rows near<br>{place}<extra></extra>",
+    }
+
+
+def _middles(edges: Floats) -> list[float]:
+    return list(((edges[:-1] + edges[1:]) / 2).tolist())

@@ -1,0 +1,208 @@
+"""Scores in plain sentences. They hold the user's names as they are: escape them for display."""
+
+import math
+
+import numpy as np
+
+from forest_core.evaluation.decisions import Threshold, counts_of
+from forest_core.evaluation.folds import Scheme
+from forest_core.evaluation.mistakes import residuals
+from forest_core.evaluation.scores import Estimate, Gap, Judged
+from forest_core.evaluation.validation import Assessment, Opinion
+from forest_core.features.copies import find_copies
+from forest_core.features.dataset import Dataset
+from forest_core.tables.words import count, quote
+from forest_ui.present import text
+
+# Up to here a count says more than a percentage.
+_FEW_ROWS = 50
+_NO_FIGURE = "–"
+
+
+def percent(share: float) -> str:
+    return text.percent(share, 1)
+
+
+def amount(dataset: Dataset, value: float) -> str:
+    return dataset.target.show(value) if math.isfinite(value) else _NO_FIGURE
+
+
+def error_name(dataset: Dataset, equal_classes: bool = False) -> str:
+    if not dataset.is_classification:
+        return "Typical miss (RMSE)"
+    return "Error, classes counted equally" if equal_classes else "Error"
+
+
+def error_noun(dataset: Dataset) -> str:
+    return "error" if dataset.is_classification else "typical miss"
+
+
+def show_error(dataset: Dataset, error: float) -> str:
+    return percent(error) if dataset.is_classification else amount(dataset, math.sqrt(error))
+
+
+def show_interval(dataset: Dataset, error: Estimate) -> str:
+    if math.isinf(error.high):
+        return "unknown"
+    return f"{show_error(dataset, error.low)} to {show_error(dataset, error.high)}"
+
+
+def show_auc(auc: float) -> str:
+    """Never rounded up to a perfect 1."""
+    return f"{min(auc, 0.999) if auc < 1 else auc:.3f}"
+
+
+def comparison(gap: Gap) -> str:
+    if gap.clearly_lower:
+        return "clearly better"
+    return "clearly worse" if gap.clearly_higher else "within noise"
+
+
+def headline(assessment: Assessment) -> str:
+    """The page's answer: the score, the baseline, and whether the difference is real."""
+    judged, equal = assessment.judged, assessment.equal_classes
+    return f"{score_sentence(judged, equal)} {verdict(judged, equal)}"
+
+
+def score_sentence(judged: Judged, equal_classes: bool = False) -> str:
+    dataset, n = judged.dataset, judged.n_scored
+    guess = dataset.target.show(judged.baseline_answer)
+    if not dataset.is_classification:
+        misses = residuals(judged)
+        return (
+            f"On rows it had not seen, it typically misses {quote(dataset.target.name)} by "
+            f"{amount(dataset, misses.rmse.value)}; always answering the average, {guess}, "
+            f"would miss by {amount(dataset, misses.baseline_rmse)}."
+        )
+    right, guessed = (1 - j.error(equal_classes).value for j in (judged, judged.baseline))
+    if equal_classes:
+        return (
+            f"With each class counted equally, it is right on {percent(right)} of the rows it had "
+            f"not seen; guessing would get {percent(guessed)}."
+        )
+    if n <= _FEW_ROWS:
+        return (
+            f"Right on {round(right * n)} of {count(n, 'row')} it had not seen; "
+            f"always answering {quote(guess)} would get {round(guessed * n)}."
+        )
+    return (
+        f"Right on {percent(right)} of the rows it had not seen; "
+        f"always answering {quote(guess)} would get {percent(guessed)}."
+    )
+
+
+def verdict(judged: Judged, equal_classes: bool = False) -> str:
+    if judged.against(judged.baseline, equal_classes).clearly_lower:
+        return "That is clearly better than guessing."
+    by_class = judged.dataset.is_classification and not equal_classes
+    if by_class and judged.against(judged.baseline, equal_classes=True).clearly_lower:
+        return "That is no clear gain, although it does find some rows of the rarer classes."
+    if judged.n_scored <= _FEW_ROWS:
+        return "With so few rows, that is no proof that it beats guessing."
+    if judged.against(judged.baseline, equal_classes).clearly_higher:
+        return "That is worse than guessing."
+    return "That is not clearly better than guessing."
+
+
+def interval_sentence(assessment: Assessment) -> str:
+    error = assessment.judged.error(assessment.equal_classes)
+    if assessment.dataset.is_classification:
+        error = error.complement()
+    return f"95% interval: {show_interval(assessment.dataset, error)}."
+
+
+def source(assessment: Assessment) -> str:
+    """Which rows the figures come from, and who judged them."""
+    judged, trees = assessment.judged, count(assessment.n_trees, "tree")
+    scored = f"{judged.n_scored:,} of {count(judged.dataset.n_rows, 'row')} scored"
+    if assessment.method == "folds":
+        return (
+            "Every tree drew every row, so there is no out-of-bag figure. These figures come from "
+            f"cross-validation: each row was judged by {trees} grown without it ({scored})."
+        )
+    if assessment.method == "opinion":
+        return f"Second opinion: each row was judged by {trees} grown without it ({scored})."
+    kept = " or a copy of it" if assessment.method == "copies" else ""
+    if assessment.n_trees == 1:
+        return f"Out of bag (OOB): the tree judges a row if it did not draw it{kept} ({scored})."
+    return (
+        f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
+        f"it{kept} ({scored})."
+    )
+
+
+def copies_note(assessment: Assessment) -> str | None:
+    if assessment.together is None or assessment.oob is None or assessment.method == "opinion":
+        return None
+    dataset, equal = assessment.dataset, assessment.equal_classes
+    extra = find_copies(dataset).n_extra
+    lead = f"{count(extra, 'row repeats', 'rows repeat')} an earlier row"
+    if assessment.method != "copies":
+        return f"{lead}. Keeping the copies together made no clear difference to the score."
+    plain, fair = (j.error(equal).value for j in (assessment.oob, assessment.together))
+    return (
+        f"{lead}, and a tree that drew one copy has in effect seen the others. That flatters the "
+        f"plain OOB error ({show_error(dataset, plain)}). The figures here "
+        f"keep copies together ({show_error(dataset, fair)})."
+    )
+
+
+def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
+    label = quote(dataset.target.labels[threshold.positive])
+    return f"answer {label} when more than {threshold.share:.0%} of the trees vote for it"
+
+
+def scheme_words(scheme: Scheme) -> str:
+    if scheme.by == "random":
+        return "split at random"
+    if scheme.column is None:
+        return "split in the order of the file"
+    return f"split by {'time in ' * (scheme.by == 'time')}{quote(scheme.column)}"
+
+
+def opinion_sentence(assessment: Assessment, opinion: Opinion) -> str:
+    """How a second opinion compares with the first, on the rows that both scored."""
+    dataset, equal, scheme = assessment.dataset, assessment.equal_classes, opinion.scheme
+    error, gap = opinion.judged.error(equal), opinion.judged.against(assessment.judged, equal)
+    test = "a held-out test" if len(opinion.folds) == 1 else "cross-validation"
+    lead = (
+        f"In {test} with the rows {scheme_words(scheme)}, the {error_noun(dataset)} is "
+        f"{show_error(dataset, error.value)} (95% interval {show_interval(dataset, error)})."
+    )
+    if math.isinf(gap.margin):
+        return lead
+    first = assessment.judged.only(~np.isnan(opinion.judged.answers)).error(equal).value
+    compared = (
+        f"{lead} The first opinion on those rows is {show_error(dataset, first)}, "
+        f"so this is {comparison(gap)}."
+    )
+    because = {
+        "random": "Its forests had fewer rows to learn from.",
+        "group": "For groups that the forest has never met, expect the worse figure.",
+        "time": "For rows that are still to come, expect the worse figure.",
+    }
+    return f"{compared} {because[scheme.by]}" if gap.clearly_higher else compared
+
+
+def decision_sentence(judged: Judged, positive: int) -> str:
+    """What the answers, as they stand, do for the class that is looked for."""
+    counts, label = counts_of(judged, positive), quote(judged.dataset.target.labels[positive])
+    found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
+    share = f" ({percent(float(counts.recall))} recall)" if counts.positives else ""
+    if not counts.flagged:
+        return f"{found}: it never answers {label}."
+    return (
+        f"{found}{share}, with {count(int(counts.false_alarms), 'false alarm')}: when it answers "
+        f"{label}, it is right {percent(float(counts.precision))} of the time (precision)."
+    )
+
+
+def threshold_note(judged: Judged, threshold: Threshold | None) -> str:
+    """`judged` holds the answers at this threshold."""
+    if threshold is None:
+        return "The class with the most votes wins, here and on the Predict page."
+    return (
+        f"Below and on Predict: {threshold_rule(judged.dataset, threshold)}. Right on "
+        f"{percent(1 - judged.error().value)} of these rows; a rule picked on them does worse on "
+        "new ones."
+    )

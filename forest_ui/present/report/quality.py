@@ -1,0 +1,129 @@
+"""The report's verdict and its section on quality."""
+
+from forest_core.evaluation.checks import Finding
+from forest_core.evaluation.decisions import counts_of, decided, rank
+from forest_core.evaluation.mistakes import class_scores, confusion, residuals
+from forest_core.evaluation.scores import Estimate, Judged
+from forest_core.evaluation.validation import Assessment
+from forest_core.tables.words import quote
+from forest_ui.present import text
+from forest_ui.present.quality import class_figures, number_figures, wording
+from forest_ui.present.quality.wording import percent
+from forest_ui.present.report.parts import Block, Chart, Grid, ReportSubject, Text
+
+_HEAD = ("Measure", "The forest", "95% interval", "Guessing")
+_ROOM_BESIDE = 36  # letters that the class names can take across half a page
+_MOST_IN_CONFUSION = 40
+
+
+def verdict(subject: ReportSubject, assessment: Assessment, findings: list[Finding]) -> list[Block]:
+    """The score, and every reason not to take it at face value."""
+    copies = wording.copies_note(assessment)
+    # The note on copies says what was done about repeated rows, in place of the bare warning.
+    open_findings = [f for f in findings if not f.fixed and not (copies and f.key == "repeats")]
+    cautions = [finding.message for finding in open_findings if finding.serious]
+    cautions += [remark.text for remark in subject.table.reading.remarks if remark.doubtful]
+    if subject.tuned:
+        cautions.append(subject.tuned)
+    blocks: list[Block] = [
+        Text(wording.headline(assessment), "lead"),
+        Text(f"{wording.interval_sentence(assessment)} {wording.source(assessment)}"),
+        *([Text(copies)] if copies else []),
+        *(Text(caution, "warning") for caution in cautions),
+    ]
+    if opinion := subject.opinion:
+        worse = opinion.judged.against(assessment.judged, assessment.equal_classes).clearly_higher
+        sentence = f"A second opinion. {wording.opinion_sentence(assessment, opinion)}"
+        blocks.append(Text(sentence, "warning" if worse else "plain"))
+    if threshold := subject.threshold:
+        rule = wording.threshold_rule(assessment.dataset, threshold)
+        outcome = wording.decision_sentence(
+            decided(assessment.judged, threshold), threshold.positive
+        )
+        blocks.append(Text(f"That is by majority vote. Predictions instead {rule}. {outcome}"))
+    return blocks
+
+
+def scores(subject: ReportSubject, assessment: Assessment) -> list[Block]:
+    judged = assessment.judged
+    about = "Every figure comes from rows that the voting trees did not see."
+    if not judged.dataset.is_classification:
+        return [Text(about), *_number_scores(judged)]
+    if subject.threshold:
+        about += f" They {wording.threshold_rule(judged.dataset, subject.threshold)}."
+    judged = decided(judged, subject.threshold)
+    return [Text(about), *_class_scores(judged, subject.positive)]
+
+
+def _class_scores(judged: Judged, positive: int) -> list[Block]:
+    dataset, ranking = judged.dataset, rank(judged, positive)
+
+    def error_row(name: str, equal: bool) -> tuple[str, ...]:
+        error, guessing = judged.error(equal), judged.baseline.error(equal).value
+        return name, percent(error.value), wording.show_interval(dataset, error), percent(guessing)
+
+    rows = [
+        error_row("Rows answered wrongly", False),
+        error_row("With each class counted equally", True),
+    ]
+    if ranking:
+        auc, low, high = map(wording.show_auc, ranking.auc)
+        rows.append((f"AUC for {quote(ranking.label)}", auc, f"{low} to {high}", "0.5"))
+    by_class = [
+        (
+            score.label,
+            f"{score.scored:,}",
+            f"{score.wrong:,}",
+            percent(1 - score.error.value) if score.error else "–",
+            percent(score.precision),
+        )
+        for score in class_scores(judged)
+    ]
+    head = ("Class", "Rows scored", "Wrong", "Found (recall)", "Right when answered (precision)")
+    blocks: list[Block] = [Grid(_HEAD, rows), Grid(head, by_class)]
+    if dataset.n_classes <= _MOST_IN_CONFUSION:
+        figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
+        caption = "Right answers lie on the diagonal, and mistakes off it."
+        longest = max(6, *map(len, dataset.target.labels))
+        half = (dataset.n_classes + 1) * longest <= _ROOM_BESIDE
+        blocks.append(Chart("Confusion table", caption, figure, half))
+    else:
+        blocks.append(Text("There are too many classes to print a confusion table.", "small"))
+    if ranking:
+        now, name = counts_of(judged, positive), quote(ranking.label)
+        lift = (
+            f"The tenth of the rows with most votes for {name} holds {ranking.lift_at(0.1):.1f} "
+            "times as many of them as a random tenth."
+        )
+        points = 100 * ranking.calibration_gap
+        gap = f"As a chance, a vote share is off by {points:.1f} points on average."
+        roc = f"How many {name} rows are found, against false alarms, as the threshold moves."
+        blocks += [
+            Chart("ROC curve", roc, class_figures.roc_figure(ranking, now), half=True),
+            Chart("Lift", lift, class_figures.lift_figure(ranking, now), half=True),
+            Chart("Calibration", gap, class_figures.calibration_figure(ranking), half=True),
+        ]
+    return blocks
+
+
+def _number_scores(judged: Judged) -> list[Block]:
+    found, target = residuals(judged), judged.dataset.target.name
+
+    def row(name: str, miss: Estimate, guessing: float) -> tuple[str, ...]:
+        value, low, high, guess = (wording.amount(judged.dataset, x) for x in (*miss, guessing))
+        return name, value, f"{low} to {high}", guess
+
+    rows = [
+        row("Typical miss (RMSE)", found.rmse, found.baseline_rmse),
+        row("Average miss (MAE)", found.mae, found.baseline_mae),
+        ("Variation explained (R²)", text.number(found.r2), "", "0"),
+    ]
+    predicted = number_figures.predicted_figure(found, target, points=False)
+    misses = number_figures.residual_figure(found, target, points=False)
+    return [
+        Grid(_HEAD, rows),
+        Chart(
+            "Predicted against actual", "Perfect answers lie on the dashes.", predicted, half=True
+        ),
+        Chart("Residuals", "Above the dashes, the forest answered too low.", misses, half=True),
+    ]

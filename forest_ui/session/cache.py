@@ -1,0 +1,111 @@
+"""One user's remembered results, bounded in bytes."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+import threading
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from forest_core.engine import Forest
+from forest_core.features.dataset import Dataset
+from forest_core.tables import Table
+
+T = TypeVar("T")
+
+MAX_ENTRIES = 300
+_SAMPLED_ITEMS = 50
+
+_serials: dict[int, int] = {}
+_next_serial = itertools.count()
+
+
+def identity(owner: object) -> Hashable:
+    """A key that stands for `owner` without keeping it alive, and is never reused."""
+    if isinstance(owner, tuple):
+        return tuple(identity(part) for part in owner)
+    if isinstance(owner, Forest):
+        return identity(owner.dataset), owner.settings, owner.n_trees
+    if isinstance(owner, Table):
+        return owner.digest
+    if owner is None:
+        return None
+    if id(owner) not in _serials:
+        weakref.finalize(owner, _serials.pop, id(owner), None)
+    return _serials.setdefault(id(owner), next(_next_serial))
+
+
+def weigh(value: object, seen: set[int] | None = None) -> int:
+    """Roughly the bytes that `value` keeps alive, apart from tables it merely refers to."""
+    is_part = seen is not None
+    seen = set() if seen is None else seen
+    if id(value) in seen or (is_part and isinstance(value, Dataset | Table)):
+        return 0
+    seen.add(id(value))
+    if isinstance(value, pd.DataFrame):
+        return int(value.memory_usage(deep=True).sum())
+    if isinstance(n_bytes := getattr(value, "nbytes", None), int):
+        return n_bytes
+    parts: list[Any] = []
+    if isinstance(value, dict):
+        parts = list(value.values())
+    elif isinstance(value, list | tuple | set | frozenset):
+        parts = list(value)
+    elif hasattr(value, "to_plotly_json"):
+        parts = [value.to_plotly_json()]
+    elif not callable(value):
+        slots = getattr(value, "__slots__", ())
+        parts = [*getattr(value, "__dict__", {}).values(), *(getattr(value, s, 0) for s in slots)]
+    step = max(1, len(parts) // _SAMPLED_ITEMS)
+    return sys.getsizeof(value) + step * sum(weigh(part, seen) for part in parts[::step])
+
+
+class Cache:
+    """Drops the least recently used entries, but never the newest, to stay within `limit()`."""
+
+    def __init__(self, limit: Callable[[], int], most: int = MAX_ENTRIES) -> None:
+        self._limit, self._most = limit, most
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.RLock()
+        self.nbytes = 0
+
+    def get(self, key: Hashable, default: Any = None) -> Any:
+        with self._lock:
+            if key not in self._entries:
+                return default
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+
+    def pop(self, key: Hashable) -> Any:
+        with self._lock:
+            value, weight = self._entries.pop(key, (None, 0))
+            self.nbytes -= weight
+            return value
+
+    def put(self, key: Hashable, value: object) -> None:
+        weight, limit = weigh(value), self._limit()
+        with self._lock:
+            self.pop(key)
+            self._entries[key] = value, weight
+            self.nbytes += weight
+            while len(self._entries) > (1 if self.nbytes > limit else self._most):
+                self.pop(next(iter(self._entries)))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        value = self.get(key, default=self)
+        if value is self:
+            value = compute()
+            self.put(key, value)
+        return value
+
+    def clear(self, keeping: Table | None = None) -> None:
+        """Forget everything but the results that are owned by the table `keeping` alone."""
+        with self._lock:
+            for key in list(self._entries):
+                if not (keeping and isinstance(key, tuple) and identity(keeping) in key[:2]):
+                    self.pop(key)

@@ -1,0 +1,48 @@
+"""Which trees drew the selected row and its neighbours, replayed from the seed."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from forest_core.engine import Forest
+from forest_core.engine.sampling import Counts, draws_of_rows
+from forest_ui.session.cache import identity
+from forest_ui.session.tab import this_run, workspace
+
+ROWS_SHOWN = 10
+_ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
+_CELLS_A_STEP = 2**22
+_SECONDS_A_RUN = 0.25
+
+
+@dataclass(frozen=True)
+class Draws:
+    """How often the first trees drew the rows around the selected one."""
+
+    rows: range
+    counts: Counts  # trees x rows
+
+
+def nearby_draws(forest: Forest) -> Draws:
+    """On a huge table this takes several runs, each covering more of the trees."""
+    dataset, settings, row = forest.dataset, forest.settings, workspace().row
+    kept, shown = (page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, ROWS_SHOWN))
+    sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
+    key = "nearby draws", identity(dataset), sampling, settings.samples, kept
+    counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
+    step, deadline = max(1, _CELLS_A_STEP // dataset.n_rows), time.monotonic() + _SECONDS_A_RUN
+    while len(counts) < forest.n_trees:
+        if len(counts) and time.monotonic() > deadline:
+            this_run().busy = True
+            break
+        trees = range(len(counts), min(len(counts) + step, forest.n_trees))
+        counts = np.concatenate([counts, draws_of_rows(dataset, settings, trees, kept)])
+        workspace().cache.put(key, counts)
+    return Draws(shown, counts[: forest.n_trees, shown.start - kept.start :][:, : len(shown)])
+
+
+def page_of(row: int, size: int, n_rows: int) -> range:
+    return range(first := row - row % size, min(first + size, n_rows))

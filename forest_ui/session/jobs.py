@@ -1,0 +1,64 @@
+"""Slow work on a thread of its own, so that it can be watched and stopped."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from forest_core.progress import Report
+
+T = TypeVar("T")
+
+Steps = Callable[[], Iterable[tuple[float, T]]]  # yields (share done, result so far)
+
+
+class _Stopped(BaseException):
+    """Not an Exception, so that no handler inside the work swallows it."""
+
+
+class Job(Generic[T]):
+    """Runs `work(report)`, which yields its result so far. It must not call Streamlit."""
+
+    def __init__(self, work: Callable[[Report], Iterable[T]], label: str = "") -> None:
+        self.label = label
+        self.value: T | None = None
+        self.progress = 0.0
+        self.error: Exception | None = None
+        self.stopped = False
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(work,), name="forest-job", daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return not self.stopped and not self._ended.is_set()
+
+    @property
+    def done(self) -> bool:
+        """Whether `value` is the whole result."""
+        return self._ended.is_set() and not self.stopped and self.error is None
+
+    def wait(self, seconds: float) -> None:
+        self._ended.wait(seconds)
+
+    def stop(self) -> None:
+        """End at the next report or result, and keep the last result before this call."""
+        if not self._ended.is_set():
+            self.stopped = True
+
+    def _report(self, share: float) -> None:
+        if self.stopped:
+            raise _Stopped
+        self.progress = min(max(float(share), 0.0), 1.0)
+
+    def _run(self, work: Callable[[Report], Iterable[T]]) -> None:
+        try:
+            for value in work(self._report):
+                self._report(self.progress)
+                self.value = value
+        except _Stopped:
+            pass
+        except Exception as error:  # raised again by the page that asked for the work
+            self.error = error
+        finally:
+            self._ended.set()

@@ -1,0 +1,1 @@
+"""The launcher, the server, the sidebar and the run loop."""

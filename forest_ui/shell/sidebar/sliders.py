@@ -1,0 +1,76 @@
+"""The three sliders. Unlike `st.slider`, they send their value during the drag."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from forest_ui.present import text
+from forest_ui.present.glossary import help_for
+from forest_ui.session.url import LARGEST_COUNT
+from forest_ui.session.workspace import MAX_TREES, Workspace
+from forest_ui.widgets.component import component
+
+_TREE_STOPS = [*range(1, 20), *range(20, 50, 5), *range(50, 200, 10), *range(200, 1001, 50)]
+_FRACTION_STOPS = [step / 20 for step in range(1, 21)]
+_MANY_FEATURES = 40  # beyond this, small values of m need a logarithmic track
+
+
+def sliders(space: Workspace) -> None:
+    dataset, settings = space.dataset, space.settings
+    m, n_features = settings.m(dataset), dataset.n_features
+    where = "tree" if settings.features_per_tree else "question"
+    repeats = "" if settings.bootstrap else ", no repeats"
+    draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
+    data = {
+        "received": st.session_state.get("_slider_message"),
+        "sliders": [
+            {
+                "name": "trees",
+                "label": "Number of trees",
+                "value": space.n_trees,
+                "min": 1,
+                "max": MAX_TREES,
+                "stops": _TREE_STOPS,
+                "log": True,
+                "says": f"{text.count(space.n_trees, 'tree')}, with one vote each",
+                "help": help_for("n_estimators"),
+            },
+            {
+                "name": "m",
+                "label": "Features per split (m)",
+                "value": m,
+                "min": 1,
+                "max": n_features,
+                "log": n_features > _MANY_FEATURES,
+                "says": f"Each {where} may use {m:,} of {text.count(n_features, 'column')}",
+                "help": help_for("max_features"),
+            },
+            {
+                "name": "fraction",
+                "label": "Sample fraction",
+                "value": settings.max_samples,
+                "min": 0.01,
+                "max": 1,
+                "step": 0.01,
+                "stops": _FRACTION_STOPS,
+                "says": f"Each tree: {draws}{repeats}",
+                "help": help_for("max_samples"),
+            },
+        ],
+    }
+    component("shell/sliders.js", data, key="sliders", on_event=lambda e: _apply(space, e))
+
+
+def _apply(space: Workspace, event: dict[str, Any]) -> None:
+    st.session_state["_slider_message"] = event["message"]
+    changes = event["changes"]
+    if "trees" in changes:
+        space.set_trees(changes["trees"])
+    if "m" in changes:
+        space.change_settings(max_features=max(1, int(changes["m"])))
+    if "fraction" in changes:
+        space.change_settings(max_samples=min(max(float(changes["fraction"]), 0.01), 1.0))
+    if "redraws" in changes:
+        space.change_settings(seed=(space.settings.seed + int(changes["redraws"])) % LARGEST_COUNT)

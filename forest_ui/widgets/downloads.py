@@ -1,0 +1,72 @@
+"""A button that makes a file in the background, with progress and Stop, and then downloads it."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from collections.abc import Callable, Hashable
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from forest_core.progress import Report
+from forest_core.tables import TableError
+from forest_ui.page import component, note, watched
+from forest_ui.pages.predict.desk import desk
+from forest_ui.session.cache import identity
+
+_PATIENCE = 0.6
+_TYPES = {
+    ".csv": "text/csv",
+    ".html": "text/html",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def file_name(source: str, ending: str) -> str:
+    """A name that every system accepts, after the file that the rows came from."""
+    stem = re.sub(r"[^\w.-]+", "-", PurePath(source).stem).strip("-.")[:80]
+    return f"{stem or 'table'}{ending}"
+
+
+def download(
+    label: str,
+    name: str,
+    make: Callable[[Report], bytes],
+    *,
+    owner: object,
+    inputs: Hashable,
+    doing: str,
+    status: Any,
+    **look: Any,
+) -> int:
+    """Returns the file's size, or 0 until it is made. Progress shows in `status`.
+
+    `owner` and `inputs` are all that the file depends on.
+    """
+    requests, kind = desk().requests, PurePath(name).suffix
+    wanted, slug = (identity(owner), inputs), kind[1:]
+    if kind in requests and requests[kind][0] != wanted:
+        del requests[kind]
+    data = None
+    if kind in requests:
+        with status:
+            try:
+                key = ("file", kind, inputs)
+                data = watched(owner, key, make, label=doing, patience=_PATIENCE)
+            except TableError as error:
+                note(str(error), "warning")
+    if data is None:
+
+        def ask() -> None:
+            requests[kind] = wanted, uuid.uuid4().hex
+
+        st.button(label, key=f"make-{slug}", on_click=ask, disabled=kind in requests, **look)
+        return 0
+    mime = _TYPES.get(kind, "application/octet-stream")
+    # A callable, or Streamlit would hash and keep the bytes again on every run.
+    st.download_button(label, lambda: data, name, mime, f"get-{slug}", on_click="ignore", **look)
+    pressing = {"request": requests[kind][1], "key": f"get-{slug}"}
+    component("predict/download.js", pressing, key=f"press-{slug}")
+    return len(data)

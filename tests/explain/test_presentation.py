@@ -1,0 +1,101 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from forest_core.explain.effects import partial_dependence
+from forest_core.explain.importance import impurity_importance, permutation_importance
+from forest_core.explain.odd_rows import doubtful_targets, outliers
+from forest_core.explain.shapley import explain_row
+from forest_core.explain.similarity import map_rows, neighbours, place_on_map
+from forest_ui.present.drivers import effect_figures, figures, wording
+
+
+def everything(forest):
+    """Every figure and sentence of the page."""
+    dataset, impurity = forest.dataset, impurity_importance(forest)
+    found, why, drawn = permutation_importance(forest), explain_row(forest, 0), map_rows(forest)
+    pair = partial_dependence(forest, [0, 1])
+    pictures = [
+        figures.importance_bars(dataset, found, impurity),
+        figures.waterfall(dataset, why),
+        figures.row_map(dataset, drawn, 0, place_on_map(forest, drawn, 0)),
+        effect_figures.effect_grid(dataset, pair),
+    ]
+    sentences = [
+        *wording.importance_answer(dataset, found),
+        wording.impurity_bias(dataset, found, impurity),
+        wording.effect_answer(dataset, pair),
+        wording.row_answer(dataset, 0, why),
+        wording.neighbours_answer(dataset, neighbours(forest, 0)),
+        wording.outliers_answer(outliers(forest)),
+        wording.doubts_answer(dataset, doubtful_targets(forest)),
+    ]
+    for column in range(dataset.n_features):
+        effect = partial_dependence(forest, [column])
+        own = partial_dependence(forest, [column], rows=[0])
+        pictures.append(effect_figures.effect_curve(dataset, effect, 5, own))
+        sentences += [
+            wording.effect_answer(dataset, effect),
+            wording.effect_method(dataset, effect),
+        ]
+    return pictures, sentences
+
+
+def test_figures_are_valid_plotly(mixed):
+    for picture in everything(mixed)[0]:
+        assert len(go.Figure(picture).data) == len(picture["data"])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("settings", [{}, {"bootstrap": False}, {"max_depth": 0}, {"n_trees": 1}])
+@pytest.mark.parametrize(
+    "target", [["<a>x", "<a>y", "<a>y"] * 4, np.arange(12) * 1e90, np.ones(12)]
+)
+def test_awkward_tables_give_plain_sentences_and_no_markup(forest_on, settings, target):
+    columns = {
+        "<a>number": [np.nan, np.inf, *range(10)],
+        "<a>name": ["<a>1", "01", "1", None] * 3,
+        "date": pd.date_range("2024-01-01", periods=12, freq="5h"),
+        "blank": np.full(12, np.nan),
+        "endless": np.full(12, np.inf),
+    }
+    pictures, sentences = everything(forest_on(columns, target, **settings))
+    assert "<a>" not in json.dumps(pictures)
+    assert not re.search(r"\bnan\b|–", " ".join(sentences))
+
+
+def test_the_sentences_name_the_driver_and_its_direction(forest_on):
+    rng = np.random.default_rng(0)
+    plan, serial = rng.choice(["monthly", "yearly"], 600), rng.random(600)
+    left = np.where((plan == "monthly") ^ (rng.random(600) < 0.1), "yes", "no")
+    forest = forest_on({"serial": serial, "plan": plan, "shoe": rng.integers(0, 2, 600)}, left)
+    dataset, found = forest.dataset, permutation_importance(forest)
+    headline, detail = wording.importance_answer(dataset, found)
+    assert headline == "To predict y, the forest relies most on plan."
+    assert f"from {forest.oob_curve.error[-1]:.1%} to" in detail
+    assert "Here serial, with 600 values" in wording.impurity_bias(
+        dataset, found, impurity_importance(forest)
+    )
+    effect = wording.effect_answer(dataset, partial_dependence(forest, [1], 1))
+    assert re.search(r"y = yes is highest \S+ when plan is monthly, and lowest", effect)
+
+
+def test_the_opening_sentence_does_not_pad_its_list_with_noise(forest_on):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(500, 30))
+    forest = forest_on(X, 9 * np.sign(X[:, 7]) + rng.normal(size=500), 20, max_features=20)
+    headline, _ = wording.importance_answer(forest.dataset, permutation_importance(forest))
+    assert headline.endswith("relies most on 7.")
+
+
+def test_the_waterfall_runs_unbroken_from_the_average_to_the_prediction(forest_on):
+    X = np.random.default_rng(0).normal(size=(80, 20))
+    forest = forest_on(X, X.sum(axis=1))
+    steps, _, ends = figures.waterfall(forest.dataset, explain_row(forest, 3))["data"]
+    assert [ends["x"][0], *np.add(steps["base"], steps["x"])] == pytest.approx(
+        [*steps["base"], forest.oob.prediction[3]]
+    )

@@ -1,0 +1,155 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forest_core.engine import Grower, grow_forest
+from forest_core.evaluation.decisions import Threshold
+from forest_core.export import WorkFileError, archive, is_work_file, load_work, save_work
+from forest_core.tables import ReadChoices, read_table
+
+
+@pytest.fixture(scope="module")
+def saved(make_work):
+    return save_work(make_work(n_trees=2))
+
+
+def rewritten(data, members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w", 8) as new:
+        for name, content in ({name: old.read(name) for name in old.namelist()} | members).items():
+            if content is not None:
+                new.writestr(name, content)
+    return file.getvalue()
+
+
+def with_manifest(data, **changes):
+    manifest = json.loads(zipfile.ZipFile(io.BytesIO(data)).read("work.json"))
+    for key, value in changes.items():
+        manifest[key] = manifest[key] | value if key in ("plan", "settings") else value
+    return rewritten(data, {"work.json": json.dumps(manifest)})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"threshold": Threshold(1, 0.3), "class_weight": "balanced", "seed": 7},
+        {"task": "regression", "ccp_alpha": 0.02, "max_samples": 0.5, "bootstrap": False},
+        {"n_trees": 2, "samples": ((0, 1, 1, 9), (2, 3, 50)), "max_features": 2},
+    ],
+)
+def test_work_reopens_whole_and_predicts_identically(make_work, options):
+    work = make_work(**options)
+    back = load_work(save_work(work))
+    pd.testing.assert_frame_equal(back.table.frame, work.table.frame)
+    for field in ("name", "choices", "source", "reading"):
+        assert getattr(back.table, field) == getattr(work.table, field)
+    assert (back.plan, back.settings, back.threshold) == (work.plan, work.settings, work.threshold)
+    before, after = (Grower(w.dataset, w.settings, w.trees).forest() for w in (work, back))
+    assert np.array_equal(before.answers(work.dataset.X), after.answers(back.dataset.X))
+    assert np.array_equal(before.oob_curve.error, after.oob_curve.error, equal_nan=True)
+
+
+def test_a_reopened_forest_grows_on_as_if_never_closed(saved):
+    work = load_work(saved)
+    grower = Grower(work.dataset, work.settings, work.trees)
+    list(grower.grow(5))
+    fresh, X = grow_forest(work.dataset, work.settings, 5), work.dataset.X
+    assert np.array_equal(grower.forest().answers(X), fresh.answers(X))
+
+
+def test_the_saved_table_does_not_depend_on_reading_the_source_again(saved):
+    other = load_work(rewritten(saved, {"source": b"not, the\nsame, table"}))
+    pd.testing.assert_frame_equal(other.table.frame, load_work(saved).table.frame)
+    assert other.table.digest != load_work(saved).table.digest
+
+
+def test_reading_choices_can_be_changed_after_reopening(saved):
+    table = load_work(saved).table
+    again = read_table(table.source, ReadChoices(kinds=(("items", "text"),)))
+    assert (table.frame["items"].dtype, again.frame["items"].dtype) == ("int64", "category")
+
+
+def test_a_work_file_is_known_by_its_content_or_its_name(saved):
+    assert is_work_file(saved, "renamed.zip") and is_work_file(saved[:60])
+    assert is_work_file(b"", "A.FOREST")
+    assert not is_work_file(b"a,b\n1,2\n", "table.csv")
+
+
+def test_a_newer_file_is_refused_as_newer_whatever_else_it_holds(saved):
+    with pytest.raises(WorkFileError, match=r"newer Forest Explorer \(file version 2"):
+        load_work(with_manifest(saved, version=2, columns="changed", novelty=1))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"format": "other"},
+        {"version": "1"},
+        {"name": 5},
+        {"n_rows": 159},
+        {"n_trees": 0},
+        {"n_trees": 3},
+        {"classes": ["late", "early", "on time"]},
+        {"threshold": {"positive": 3, "share": 0.5}},
+        {"threshold": {"positive": 0, "share": float("nan")}},
+        {"plan": {"target": "absent"}},
+        {"plan": {"excluded": []}},
+        {"settings": {"seed": 1}},
+        {"settings": {"max_samples": 50}},
+        {"settings": {"class_weight": [1.0]}},
+        {"settings": {"samples": [[0], [10**6]]}},
+    ],
+    ids=str,
+)
+def test_a_description_that_does_not_fit_the_contents_is_refused(saved, changes):
+    with pytest.raises(WorkFileError, match="damaged"):
+        load_work(with_manifest(saved, **changes))
+
+
+def test_a_missing_member_or_a_cut_off_file_is_refused(saved):
+    names = zipfile.ZipFile(io.BytesIO(saved)).namelist()
+    cut = [saved[:size] for size in range(0, len(saved), len(saved) // 20)]
+    for data in cut + [rewritten(saved, {name: None}) for name in names]:
+        with pytest.raises(WorkFileError, match="damaged"):
+            load_work(data)
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing(saved):
+    rng, refused = np.random.default_rng(0), 0
+    for place in rng.integers(len(saved), size=80):
+        data = bytearray(saved)
+        data[place] ^= 1 << rng.integers(8)
+        try:
+            assert save_work(load_work(bytes(data))) == saved
+        except WorkFileError:
+            refused += 1
+    assert refused > 40
+
+
+def test_an_array_of_pickled_objects_is_refused(saved):
+    file = io.BytesIO()
+    np.save(file, np.array([{"a": 1}] * 160), allow_pickle=True)
+    with pytest.raises(WorkFileError, match="damaged"):
+        load_work(rewritten(saved, {"columns/3.npy": file.getvalue()}))
+
+
+def test_a_file_that_expands_hugely_is_refused_but_none_that_we_write(make_work, monkeypatch):
+    monkeypatch.setattr(archive, "_FREE_BYTES", 2**16)
+    work = make_work(n_trees=1)
+    honest = save_work(replace(work, table=replace(work.table, source=bytes(2**23))))
+    assert len(load_work(honest).table.source) == 2**23
+    with pytest.raises(WorkFileError, match="would unpack to 8 MB"):
+        load_work(rewritten(honest, {}))
+
+
+def test_progress_can_stop_opening(saved):
+    def stop(share):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        load_work(saved, stop)

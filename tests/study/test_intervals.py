@@ -1,0 +1,72 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from forest_core.engine import Settings, default_settings, grow_forest
+from forest_core.evaluation.ranges import calibrate
+from forest_core.features.dataset import build_dataset
+from forest_core.features.prepare import prepare
+from forest_core.study.predictions import score_rows
+from forest_core.tables import Plan, read_table
+
+
+def held_out(table, target, n_trees):
+    """The truth, prediction and interval of a quarter of the rows, grown on the rest."""
+    dataset = prepare(table, Plan(target, "regression"))
+    test, train = np.split(
+        np.random.default_rng(0).permutation(dataset.n_rows), [dataset.n_rows // 4]
+    )
+    forest = grow_forest(dataset.subset(train), default_settings(dataset), n_trees)
+    scored = score_rows(forest, table, test)
+    return dataset.y[test], scored.tally.prediction, *scored.interval
+
+
+@pytest.mark.parametrize("n_trees", [5, 100])
+@pytest.mark.parametrize(
+    ("name", "target"), [("tables/diamonds.csv", "price"), ("breiman/abalone.csv", "Class_Rings")]
+)
+def test_intervals_cover_75_to_88_percent_of_held_out_rows(shared_data, name, target, n_trees):
+    truth, prediction, low, high = held_out(read_table(shared_data / name), target, n_trees)
+    covered = (low <= truth) & (truth <= high)
+    assert 0.75 <= covered.mean() <= 0.88
+    assert ((low >= 0) & (low <= prediction) & (prediction <= high)).all()
+    for half in np.array_split(np.argsort(prediction), 2):
+        assert 0.75 <= covered[half].mean() <= 0.88
+
+
+def test_intervals_follow_noise_that_the_prediction_does_not_reveal():
+    rng = np.random.default_rng(0)
+    noisy = rng.integers(2, size=4000)
+    y = rng.normal(size=4000) * np.where(noisy, 10, 1)
+    frame = pd.DataFrame({"noisy": noisy, "x": rng.random(4000), "y": y})
+    truth, _, low, high = held_out(read_table(frame.to_csv(index=False).encode()), "y", 60)
+    narrow, wide = np.percentile(high - low, [25, 75])
+    assert wide > 4 * narrow
+    assert 0.75 <= np.mean((low <= truth) & (truth <= high)) <= 0.88
+
+
+def line(n):
+    return build_dataset(pd.DataFrame({"x": range(n)}), pd.Series(np.arange(n) // 5), "regression")
+
+
+def test_there_is_no_interval_without_enough_out_of_bag_rows():
+    assert calibrate(grow_forest(line(8), Settings(), 50)) is None
+    assert calibrate(grow_forest(line(100), Settings(bootstrap=False), 5)) is None
+    assert calibrate(grow_forest(line(9), Settings(), 50)) is not None
+
+
+def test_the_spread_is_that_of_each_rows_out_of_bag_voters():
+    forest = grow_forest(line(40), Settings(), 40)
+    answers = np.where(forest.in_bag().T == 0, forest.answers(forest.dataset.X), np.nan)
+    assert calibrate(forest).oob_spread == pytest.approx(np.nanstd(answers, axis=1, ddof=1))
+
+
+def test_copies_in_the_table_do_not_narrow_the_intervals_of_new_rows():
+    x = np.random.default_rng(0).normal(size=(1600, 4))
+    frame = pd.DataFrame(x, columns=list("abcy")).assign(y=x[:, 0] + x[:, 3])
+    new, old = frame[:800], pd.concat([frame[800:]] * 3)
+    table = read_table(old.to_csv(index=False).encode())
+    forest = grow_forest(prepare(table, Plan("y", "regression")), Settings(), 60)
+    rows = read_table(new.to_csv(index=False).encode(), like=table)
+    low, high = score_rows(forest, rows).interval
+    assert 0.75 <= new["y"].between(low, high).mean() <= 0.88
