@@ -7,9 +7,10 @@ from forest_ui.page import answer, current_forest, note
 from forest_ui.pages.predict import report_card, results, rows
 from forest_ui.pages.predict.desk import desk
 from forest_ui.pages.quality.summary import data_warning
+from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.scheme_choices import current_threshold
 
-st.html('<style>@import "assets/predict/page.css";</style>')
+stylesheets("predict/page.css")
 top = st.container()
 left, side = st.columns([7, 3], gap="medium")
 right = side.container(key="take-away")

@@ -1,13 +1,13 @@
 // A Plotly figure in the viewer's theme, updated in place so that it keeps its zoom.
 import { element, themeOf } from "./mount.js";
 
-await new Promise((loaded, failed) => {
+// Kept here, because Streamlit's own bundle may replace the global later.
+let Plotly;
+const plotlyLoaded = new Promise((loaded, failed) => {
   const script = element("script", { src: new URL("../plotly/plotly.min.js", import.meta.url) });
-  Object.assign(script, { onload: loaded, onerror: failed });
+  Object.assign(script, { onload: () => loaded((Plotly = window.Plotly)), onerror: failed });
   document.head.append(script);
 });
-// Streamlit's own bundle may replace the global later.
-const { Plotly } = window;
 
 const CONFIG = {
   displaylogo: false,
@@ -66,6 +66,7 @@ function create(root) {
 }
 
 export default async function render(root, data, send) {
+  await plotlyLoaded;
   const plot = root.firstChild ?? create(root);
   const theme = themeOf(root);
   const { ink, paper, accent } = data.colours;

@@ -15,7 +15,7 @@ from forest_ui.present import text
 from forest_ui.session import url
 from forest_ui.session.progress import drop_stale_work, wait_for
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
-from forest_ui.widgets.component import component
+from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.prose import answer, note
 
 _PATIENCE_FOR_TABLE = 0.6
@@ -64,7 +64,7 @@ def show_page(page: st.Page) -> None:
 def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    st.html('<style>@import "assets/shell/app.css"; @import "assets/shell/forest.css";</style>')
+    stylesheets("shell/app.css", "shell/forest.css")
 
 
 def _end_run(place: Any) -> None:

@@ -10,10 +10,24 @@ from typing import Any
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
+from forest_ui.paths import ASSETS
+
+# No top-level await, here or in assets/: WebKit runs a module's second importer too early.
 _LOADER = """
-const {{ load }} = await import(new URL("assets/shell/mount.js", location.href));
-export default await load({arguments});
+const mounting = import(new URL("assets/shell/mount.js", location.href));
+const loading = mounting.then(({{ load }}) => load({arguments}));
+export default async (component) => (await loading)(component);
 """
+
+
+@cache
+def _rules(path: str) -> str:
+    return (ASSETS / path).read_text(encoding="utf-8")
+
+
+def stylesheets(*paths: str) -> None:
+    """Apply assets/<path> to this run's page. Inline, because Firefox ignores an @import here."""
+    st.html(f"<style>{''.join(map(_rules, paths))}</style>")
 
 
 @cache
