@@ -31,48 +31,72 @@ _SETTLED = """([after, working]) => {
 }"""
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def answers(url, process):
+    """Wait for a program on this computer to answer at `url`. False if it never does."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(url, timeout=5).close()
+            return True
+        except OSError:
+            time.sleep(0.05)
+    return False
+
+
 class Server:
-    """`forest-explorer` on a free loopback port."""
+    """`forest-explorer` on a free loopback port, with a temporary data folder: `data`."""
 
     def __init__(
         self, *arguments, command=(sys.executable, "-m", "forest_ui.shell.launcher"), env=None
     ):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{port}"
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._log = Path(self._folder.name) / "server.log"
-        with self._log.open("wb") as log:
+        self.data = Path(self._folder.name) / "data"
+        self._command = [*command, *map(str, arguments), "--port", str(self.port), "--no-browser"]
+        # Users have compiled modules on disk, and without them every start is slow.
+        own = {"PYTHONDONTWRITEBYTECODE": "", "FOREST_EXPLORER_DATA": str(self.data)}
+        self._env = os.environ | own | (env or {})
+        self._launch()
+
+    def _launch(self):
+        with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*command, *map(str, arguments), "--port", str(port), "--no-browser"],
-                cwd=ROOT,
-                # Users have compiled modules on disk, and without them every start is slow.
-                env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (env or {}),
-                stdout=log,
-                stderr=subprocess.STDOUT,
+                self._command, cwd=ROOT, env=self._env, stdout=log, stderr=subprocess.STDOUT
             )
 
     @property
     def log(self):
         return self._log.read_text(errors="replace") if self._log.exists() else ""
 
+    def kill(self):
+        """End it without warning, as a power cut would."""
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        """Kill it if it runs, and start it again on the same port with the same data folder."""
+        self.kill()
+        self._launch()
+        return self.__enter__()
+
     def __enter__(self):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while self.process.poll() is None and time.monotonic() < deadline:
-            try:
-                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
-                return self
-            except OSError:
-                time.sleep(0.05)
+        if answers(f"{self.url}/_stcore/health", self.process):
+            return self
         log = self.log
         self.__exit__()
         raise RuntimeError(f"The server did not start:\n{log}")
 
     def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
+        self.kill()
         self._folder.cleanup()
 
 
