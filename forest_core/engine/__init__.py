@@ -3,6 +3,7 @@
 from forest_core.engine.explain import Candidate, NodeSearch, explain_node
 from forest_core.engine.forest import Forest
 from forest_core.engine.grower import Grower, grow_forest
+from forest_core.engine.predictor import Predictor
 from forest_core.engine.pruning import best_first_order, prune_levels
 from forest_core.engine.resources import estimate_bytes, kernels_ready, warm_up
 from forest_core.engine.settings import Settings, default_settings
@@ -21,6 +22,7 @@ __all__ = [
     "NodeStats",
     "NumberSplit",
     "OobCurve",
+    "Predictor",
     "Settings",
     "Split",
     "Step",

@@ -1,6 +1,5 @@
 """One grown tree."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from forest_core.engine.kernels import layout
 from forest_core.engine.kernels.sums import climb, sum_down
-from forest_core.engine.routing import Visits, visit
+from forest_core.engine.routing import Visits, addresses_of, visit
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, Split
@@ -162,12 +161,6 @@ class Tree:
 
     def _visit(self, X: Floats) -> Visits:
         return visit(self.dataset, addresses_of([self]), X)
-
-
-def addresses_of(trees: Sequence[Tree]) -> Ints:
-    """Where kernels find these trees. It is valid only while the trees are alive."""
-    places = [(tree.nodes.ctypes.data, tree.levels.ctypes.data) for tree in trees]
-    return np.array(places, dtype=np.int64).reshape(-1, 2)
 
 
 def _note(split: Split | None, value: float) -> Note | None:
