@@ -26,6 +26,7 @@ class SavedColumn:
     name: str
     storage: Storage
     unit: _UNIT | None = None  # of a date's ticks since 1970
+    ordered: bool = False  # whether the order of a text column's values means something
 
 
 def write_column(archive: ArchiveWriter, path: str, column: pd.Series) -> SavedColumn:
@@ -42,7 +43,8 @@ def write_column(archive: ArchiveWriter, path: str, column: pd.Series) -> SavedC
     else:
         storage, values = "integer" if column.dtype.kind == "i" else "float", column.to_numpy()
     archive.add_array(path, values.astype(_ARRAYS[storage], casting="safe"))
-    return SavedColumn(str(column.name), storage, unit)
+    ordered = storage == "text" and bool(column.cat.ordered)
+    return SavedColumn(str(column.name), storage, unit, ordered)
 
 
 def read_column(archive: ArchiveReader, path: str, column: SavedColumn, n_rows: int) -> Any:
@@ -52,7 +54,7 @@ def read_column(archive: ArchiveReader, path: str, column: SavedColumn, n_rows: 
     match column.storage:
         case "text":
             levels = pd.Index(archive.read_texts(path, most=n_rows + 1), dtype="str")
-            return pd.Categorical.from_codes(values, levels)
+            return pd.Categorical.from_codes(values, levels, ordered=column.ordered)
         case "truth":
             return values > 0
         case "truth or blank":

@@ -28,6 +28,10 @@ class ReadChoices:
     day_first: bool | None = None  # settles columns such as 01/02/2024 that read either way
     keep_all_rows: bool = False  # keep units, totals, footnotes and over-long rows as data
     kinds: tuple[tuple[str, Kind], ...] = ()
+    language: str | None = None  # such as "pl-PL", for the likely code page; None: the system's
+    keep_codes: bool = False  # keep -999 and a file's declared missing codes as values
+    member: str | None = None  # which file of a zip archive
+    long_names: bool = False  # name SPSS and Stata columns by their labels
 
     def __post_init__(self) -> None:
         # JSON gives lists back, and choices must stay hashable.
@@ -52,6 +56,9 @@ class Reading:
     kinds: dict[str, Kind] = field(default_factory=dict)
     blank_markers: frozenset[str] = frozenset()  # what its number and date columns call a blank
     remarks: tuple[Remark, ...] = ()
+    units: dict[str, str] = field(default_factory=dict)  # "kg", "$"; under "%", 0.45 means 45%
+    missing_codes: dict[str, tuple[float, ...]] = field(default_factory=dict)  # read as blank
+    skipped_rows: tuple[int, ...] = ()  # places, between names and footer, of rows left out
 
 
 @dataclass(frozen=True, eq=False)
