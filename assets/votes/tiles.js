@@ -67,6 +67,7 @@ export default function render(root, data, send) {
     const [heading, place] = section.children;
     heading.textContent = title;
     place.setAttribute("aria-label", title);
+    place.style.setProperty("--letters", Math.max(0, ...tiles.map(({ mark }) => mark?.length ?? 0)));
     const buttons = resize(place, tiles.length, () => element("button", { class: "fx-tile" }));
     const entry = Math.max(0, tiles.findIndex(({ selected }) => selected));
     buttons.forEach((button, j) => {

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from forest_core.tables.words import count, label_of, listing
+from forest_core.tables.words import count, label_of, listing, number
 
 _MOST_BARS = 16
 
@@ -60,5 +60,5 @@ def _show(value: object) -> str:
     if isinstance(value, pd.Timestamp):
         return label_of(value.floor("s"))
     if isinstance(value, float | np.floating):
-        return label_of(float(f"{value:.6g}" if -1e5 < float(value) < 1e5 else f"{value:.0f}"))
+        return number(float(value), 6).replace(",", "")
     return label_of(value)

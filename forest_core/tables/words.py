@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import datetime as dt
+import math
 import re
 from collections.abc import Iterable, Sized
 from typing import Any
 
 import numpy as np
 
+from forest_core.tables.names import shorten
+
+NO_FIGURE = "–"
 _LONGEST_QUOTE = 50
 
 
@@ -19,8 +23,7 @@ def count(n: int, noun: str, plural: str | None = None) -> str:
 
 def quote(text: object) -> str:
     """The user's text in quotation marks, on one line and cut short if long."""
-    line = " ".join(str(text).split())
-    return f"“{line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + '…'}”"
+    return f"“{shorten(' '.join(str(text).split()), _LONGEST_QUOTE)}”"
 
 
 def listing(
@@ -46,6 +49,33 @@ def agree(items: Sized, one: str, many: str) -> str:
 def name_words(name: str) -> list[str]:
     """The lower-case words of a column name: customerID gives customer, id."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def number(value: float, digits: int = 3, spread: float = 0) -> str:
+    """`digits` significant digits, but every whole one: 0.0123, 4.57, 12,346.
+
+    Given the `spread` of the values that it stands among, it also shows a tenth of that: 24.9985.
+    """
+    if not math.isfinite(value):
+        return NO_FIGURE
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if 0 < spread < math.inf:
+        digits = min(max(digits, magnitude - math.floor(math.log10(spread)) + 2), 15)
+    if not -6 <= magnitude < 15:
+        return f"{value:.{digits}g}"
+    shown = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
+    return shown.rstrip("0").rstrip(".") if "." in shown else shown
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """A share of 1 as a percentage that is never rounded to none or all when it is neither."""
+    if not math.isfinite(share):
+        return NO_FIGURE
+    while decimals < 6 and 0 < share < 1 and round(share * 100, decimals) in (0, 100):
+        decimals += 1
+    return f"{share:.{decimals}%}"
 
 
 def show_number(value: float) -> str:

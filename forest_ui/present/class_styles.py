@@ -1,4 +1,4 @@
-"""What the tiles and figures of Samples and Votes share: colours, marks and axes."""
+"""What the tiles of Samples and Votes share: colours, marks and legends."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,10 +7,6 @@ from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
 
 Tile = dict[str, Any]
-
-# Plotly draws a figure again for each axis that finds its own margin, so these figures give theirs.
-PLAIN_AXIS = {"automargin": False, "zeroline": False}
-LETTER = 7  # about how many pixels a tick label needs for each character
 
 GREY = "#9aa39e"
 _CLASSES_LISTED = 12
@@ -37,8 +33,7 @@ def number_legend(dataset: Dataset, span: tuple[float, float]) -> list[Tile]:
 
 def class_legend(dataset: Dataset, classes: Sequence[int]) -> list[Tile]:
     entries = [
-        look_of(dataset, c) | {"text": text.shorten(dataset.target.labels[c])}
-        for c in classes[:_CLASSES_LISTED]
+        look_of(dataset, c) | {"text": text.answer(dataset, c)} for c in classes[:_CLASSES_LISTED]
     ]
     if hidden := len(classes) - len(entries):
         entries.append({"mark": "…", "text": text.count(hidden, "more class", "more classes")})

@@ -14,6 +14,12 @@ def in_units(dataset: Dataset, error: ArrayLike) -> Any:
     return np.asarray(error) if dataset.is_classification else np.sqrt(error)
 
 
+def error_name(dataset: Dataset, equal_classes: bool = False) -> str:
+    if not dataset.is_classification:
+        return "Typical miss (RMSE)"
+    return "Error, classes counted equally" if equal_classes else "Error"
+
+
 def error_text(dataset: Dataset, error: float) -> str:
     shown = float(in_units(dataset, error))
     return text.percent(shown, 1) if dataset.is_classification else text.number(shown)

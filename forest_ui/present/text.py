@@ -1,14 +1,24 @@
-"""Numbers in words people read, and users' text made harmless. Needs no Streamlit."""
+"""Numbers and names as people read them, and users' text made harmless. Needs no Streamlit."""
 
 import html
 import math
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature
+from forest_core.tables.names import LENGTH
+from forest_core.tables.names import short_names as short_names
+from forest_core.tables.names import shorten as shorten
 from forest_core.tables.words import count as count
 from forest_core.tables.words import label_of
+from forest_core.tables.words import number as number
+from forest_core.tables.words import percent as percent
+
+NAME_LENGTH = LENGTH
 
 # Words with single joints, such as bill_length_mm, hold nothing that Markdown acts on.
 _PLAIN = re.compile(r"[^\W_]+(?:[ _-][^\W_]+)*")
@@ -32,12 +42,60 @@ def plotly_text(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
-def shorten(text: str, length: int = 30) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def plotly_label(name: str, length: int = 30) -> str:
+def plotly_label(name: str, length: int = NAME_LENGTH) -> str:
     return plotly_text(shorten(name, length))
+
+
+def plotly_labels(names: Iterable[str], length: int = NAME_LENGTH) -> list[str]:
+    return [plotly_text(name) for name in short_names(names, length)]
+
+
+def column(dataset: Dataset, feature: int, length: int = NAME_LENGTH) -> str:
+    """A feature's name: short, and unlike the others'."""
+    return shorten(dataset.features[feature].name, length, (f.name for f in dataset.features))
+
+
+def target(dataset: Dataset, length: int = NAME_LENGTH) -> str:
+    return shorten(dataset.target.name, length)
+
+
+def answer(dataset: Dataset, value: float, length: int = NAME_LENGTH) -> str:
+    """A class's name, short and unlike the others'; or a number in the target's digits."""
+    shown = dataset.target.show(value)
+    return shorten(shown, length, dataset.target.labels) if dataset.is_classification else shown
+
+
+def answers(dataset: Dataset, values: Sequence[float]) -> list[str]:
+    """Answers that are compared, with more digits if the usual ones would read alike."""
+    shown = [answer(dataset, value) for value in values]
+    alike = len(set(shown)) < len(set(values))
+    return numbers(values, 4) if alike and not dataset.is_classification else shown
+
+
+def value(feature: Feature, encoded: float, length: int = NAME_LENGTH) -> str:
+    """A feature's value: a short name for a level, and no long tail on a computed number."""
+    shown = feature.show(encoded)
+    if feature.kind == "category":
+        return shorten(shown, length, feature.labels)
+    if feature.kind == "number" and len(shown) > 10 and math.isfinite(encoded):
+        known = feature.values
+        return number(encoded, 6, (known[-1] - known[0]) / len(known) if len(known) else 0)
+    return shown
+
+
+def abridge(dataset: Dataset, words: str, length: int = NAME_LENGTH) -> str:
+    """A sentence, question or rule with the table's long names and levels shortened."""
+    names, about = [f.name for f in dataset.features], dataset.target
+    levels = [f.labels for f in dataset.features if f.name in words]
+    long = {
+        name: family
+        for family in (names, [about.name], about.labels, *levels)
+        for name in family
+        if len(name) > length and name in words
+    }
+    for name in sorted(long, key=len, reverse=True):
+        words = words.replace(name, shorten(name, length, long[name]))
+    return words
 
 
 def cell(value: Any, length: int = 100) -> str:
@@ -45,26 +103,23 @@ def cell(value: Any, length: int = 100) -> str:
     return "" if pd.isna(value) else shorten(label_of(value), length)
 
 
-def number(value: float, digits: int = 3) -> str:
-    """`digits` significant digits, but every whole one: 0.0123, 4.57, 12,346."""
-    if not math.isfinite(value):
-        return "–"
-    if value == 0:
-        return "0"
-    magnitude = math.floor(math.log10(abs(value)))
-    if not -6 <= magnitude < 15:
-        return f"{value:.{digits}g}"
-    shown = f"{value:,.{max(0, digits - 1 - magnitude)}f}"
-    return shown.rstrip("0").rstrip(".") if "." in shown else shown
+def numbers(values: Iterable[float], digits: int = 3) -> list[str]:
+    """Numbers that are read side by side, with the digits that tell them apart."""
+    values = list(values)
+    for more in range(digits, 16):
+        shown = [number(value, more) for value in values]
+        if len(set(shown)) >= len({number(value, 15) for value in values}):
+            break
+    return shown
 
 
-def percent(share: float, decimals: int = 0) -> str:
-    """A share of 1 as a percentage that is never rounded to none or all when it is neither."""
-    if not math.isfinite(share):
-        return "–"
-    while decimals < 6 and 0 < share < 1 and round(share * 100, decimals) in (0, 100):
-        decimals += 1
-    return f"{share:.{decimals}%}"
+def points(share: float) -> str:
+    """A difference between two shares."""
+    return f"{abs(share) * 100:.1f} points"
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
 
 
 def all_trees(n_trees: int) -> str:

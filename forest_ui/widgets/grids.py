@@ -73,7 +73,7 @@ def vote_tiles(
 
 
 def _answer(dataset: Dataset, value: float) -> dict[str, Any]:
-    shown = {"value": float(value), "label": dataset.target.show(value)}
+    shown = {"value": float(value), "label": text.answer(dataset, value)}
     if not dataset.is_classification:
         return shown
     return shown | {"colour": theme.class_colour(int(value)), "mark": theme.class_mark(int(value))}
@@ -86,7 +86,7 @@ def _tally(ballot: Ballot, who: str, count: Count) -> dict[str, Any]:
     shown = dataset.target.show(count.answer)
     if not dataset.is_classification:
         return {"who": who, "says": f"mean {shown}", "mean": count.answer}
-    says = text.shorten(shown, 18)
+    says = text.answer(dataset, count.answer, 18)
     if count.tied:
         says = f"tie, goes to {says}"
     if ballot.truth is not None:

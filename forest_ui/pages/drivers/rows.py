@@ -159,4 +159,4 @@ def _outliers(forest: Forest, order: list[int]) -> None:
 def _oddest_value(dataset: Dataset, found: Outliers, place: int) -> str:
     column = found.column[place]
     feature, value = dataset.features[column], dataset.X[found.rows[place], column]
-    return f"{feature.name} = {wording.cell(feature, value)}" if found.gap[place] else "nothing"
+    return f"{feature.name} = {text.value(feature, value)}" if found.gap[place] else "nothing"

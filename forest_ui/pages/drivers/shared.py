@@ -9,7 +9,7 @@ import streamlit as st
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
 from forest_ui.page import Click, watched, workspace
-from forest_ui.present.drivers import wording
+from forest_ui.present import text
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.row_tables import by_place, pickable_rows
 from forest_ui.widgets.scheme_choices import current_positive
@@ -78,7 +78,7 @@ def row_list(
         ("Row", dataset.row_numbers[rows] + 1),
         (dataset.target.name, [dataset.target.show(y) for y in dataset.y[rows]]),
         *facts.items(),
-        *((f.name, [wording.cell(f, value) for value in values]) for f, values in shown),
+        *((f.name, [text.value(f, value) for value in values]) for f, values in shown),
     ]
     frame, headings = by_place(table)
     headings[frame.columns[0]] = st.column_config.Column("Row", pinned=True)

@@ -22,7 +22,7 @@ def verdict(forest: Forest, checked: Assessment | None = None) -> tuple[str, str
     """
     dataset = forest.dataset
     error, scored = float(forest.oob_curve.error[-1]), int(forest.oob_curve.scored[-1])
-    detail = f"Predicting {dataset.target.name} with {text.count(forest.n_trees, 'tree')}."
+    detail = f"Predicting {text.target(dataset)} with {text.count(forest.n_trees, 'tree')}."
     if not scored:
         return "No row is out of bag, so there is no OOB error.", f"{detail} {why_unscored(forest)}"
     detail += f" Out-of-bag (OOB) error {show_error(forest, error)}, {rows_scored(forest)}."
@@ -52,7 +52,7 @@ def verdict(forest: Forest, checked: Assessment | None = None) -> tuple[str, str
         would_get = f"{round(guess * dataset.n_rows)} of {dataset.n_rows}"
     else:
         got, would_get = f"{text.percent(right, 1)} of rows", text.percent(guess, 1)
-    commonest = text.shorten(dataset.target.show(usual))
+    commonest = text.answer(dataset, usual)
     return (
         f"Right on {got} {unseen}; always answering {commonest} would get {would_get}.",
         detail,

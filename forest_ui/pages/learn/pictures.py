@@ -30,8 +30,8 @@ def small(words: str) -> str:
     return tag("span", "lx-small", escape(words))
 
 
-def name(words: str, length: int = 22) -> str:
-    return f'<span title="{escape(words)}">{escape(text.shorten(words, length))}</span>'
+def name(words: str, length: int = 22, among: Iterable[str] = ()) -> str:
+    return f'<span title="{escape(words)}">{escape(text.shorten(words, length, among))}</span>'
 
 
 def marble(colour: str, label: object = "", style_class: str = "", tip: str = "") -> str:
@@ -57,7 +57,7 @@ def has_marbles(dataset: Dataset) -> bool:
 
 def answer(dataset: Dataset, value: float) -> str:
     """A class with its mark, or a number."""
-    shown = name(dataset.target.show(value), 14)
+    shown = name(dataset.target.show(value), 14, dataset.target.labels)
     if not dataset.is_classification or np.isnan(value):
         return shown
     colour, mark = theme.class_colour(int(value)), theme.class_mark(int(value))
@@ -146,14 +146,16 @@ def tree(dataset: Dataset, root: Twig, next_split: Twig | None = None) -> str:
 def table(
     head: Sequence[str], rows_html: Iterable[Sequence[str]], look: str = "", lit: int | None = None
 ) -> str:
-    lines = [tag("tr", "", *(tag("th", "", name(title, 40)) for title in head))]
+    lines = [tag("tr", "", *(tag("th", "", name(title, 40, head)) for title in head))]
     for i, cells in enumerate(rows_html):
         lines.append(tag("tr", "lx-lit" if i == lit else "", *(tag("td", "", c) for c in cells)))
     return tag("table", f"lx-table {look}", *lines)
 
 
 def cells(dataset: Dataset, x: Iterable[float]) -> list[str]:
-    return [name(f.show(value)) for f, value in zip(dataset.features, x, strict=True)]
+    return [
+        name(f.show(value), among=f.labels) for f, value in zip(dataset.features, x, strict=True)
+    ]
 
 
 def rows_table(dataset: Dataset, look: str = "") -> str:

@@ -45,7 +45,7 @@ def about(share: float) -> str:
 
 def button_labels(names: Sequence[str], length: int) -> list[str]:
     """Short Markdown, numbered where it would repeat: Streamlit tells buttons by their labels."""
-    labels = [text.md(text.shorten(name, length)) for name in names]
+    labels = list(map(text.md, text.short_names(names, length)))
     if len(set(labels)) == len(labels):
         return labels
     return [f"({place}) {label}" for place, label in enumerate(labels, 1)]

@@ -101,7 +101,7 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
     judged, dataset = shown.judged, shown.dataset
     error, equal = judged.error(), judged.error(equal_classes=True)
     out_of_bag = shown.method in ("oob", "copies")
-    guess = text.md(text.shorten(dataset.target.show(judged.baseline_answer), 16))
+    guess = text.md(text.answer(dataset, judged.baseline_answer, 16))
     tiles = [
         (
             "OOB error" if out_of_bag else "Error",
@@ -125,7 +125,7 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
     ]
     if (ranking := ranking_of(judged, positive)) is not None:
         auc, low, high = map(wording.show_auc, ranking.auc)
-        name = f"AUC for {text.md(text.shorten(ranking.label, 16))}"
+        name = f"AUC for {text.md(text.answer(dataset, positive, 16))}"
         tiles.append((name, auc, f"{low} to {high}; guessing 0.5", "AUC"))
     return tiles
 
@@ -134,7 +134,7 @@ def _number_tiles(judged: Judged) -> list[Tile]:
     found = residuals_of(judged)
 
     def show(value: float) -> str:
-        return wording.amount(judged.dataset, value)
+        return text.number(value)
 
     def span(low: float, high: float) -> str:
         return f"{show(low)} to {show(high)}"

@@ -43,9 +43,9 @@ def mix_sentence(sample: TreeSample) -> str:
     show = dataset.target.show
     if not dataset.is_classification:
         whole = show(dataset.baseline_answer)
-        return f"{dataset.target.name} averages {show(sample.mean)} here and {whole} in the table."
+        return f"{text.target(dataset)} averages {show(sample.mean)} here and {whole} in the table."
     if len(found := sample.classes) == 1:
-        return f"It drew only {text.shorten(show(found[0]))}, so this tree is a single leaf."
+        return f"It drew only {text.answer(dataset, found[0])}, so this tree is a single leaf."
     if missed := dataset.n_classes - len(found):
         lost = text.count(missed, "class", "classes")
         return f"It missed {lost}, for which this tree can never vote."

@@ -10,10 +10,9 @@ from forest_core.explain.trees.cutting import Stages
 from forest_core.explain.trees.thresholds import GainCurve, Groups, LevelMix
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
-from forest_ui.present import theme
-from forest_ui.present.figures.parts import Figure, name_axis, name_ticks, upright_line
+from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import Figure, axis, bars, error_axis, name_axis, upright_line
 from forest_ui.present.measures import in_units
-from forest_ui.present.text import plotly_label, shorten
 
 MOST_ROOTS = 15
 _MOST_STAGES = 300
@@ -44,12 +43,8 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
     centres = _positions(feature, edges[:-1] / 2 + edges[1:] / 2)
     below = [trace | {"yaxis": "y2"} for trace in _group_traces(dataset, curve.bins, centres)]
     layout = {
-        "xaxis": {
-            "title": _title(feature.name),
-            "anchor": "y2",
-            "range": _positions(feature, edges[[0, -1]]),
-        },
-        "yaxis": {"title": _title("Gain"), "domain": [0.5, 0.95], "rangemode": "tozero"},
+        "xaxis": axis(feature.name, anchor="y2", range=_positions(feature, edges[[0, -1]])),
+        "yaxis": axis("Gain", domain=[0.5, 0.95], rangemode="tozero"),
         "yaxis2": {**_group_axis(dataset, curve.bins), "domain": [0, 0.42], "automargin": True},
         "shapes": [upright_line(chosen[0], y1=0.9)],
         "barmode": "stack",
@@ -65,7 +60,7 @@ def levels_figure(dataset: Dataset, feature: Feature, mix: LevelMix) -> Figure:
     places, border = list(range(len(names))), float(mix.goes_left.sum()) - 0.5
     beside = {"x": border, "yref": "paper", "y": 1, "showarrow": False}
     layout = {
-        "xaxis": {"title": _title(feature.name), **name_ticks(names, 22), "type": "linear"},
+        "xaxis": name_axis(names, feature.name, length=22, type="linear", fixedrange=False),
         "yaxis": {**_group_axis(dataset, mix.groups), "domain": [0, 0.9]},
         "shapes": [upright_line(border)],
         "annotations": [
@@ -104,12 +99,8 @@ def stages_figure(dataset: Dataset, stages: Stages, current: int) -> Figure:
     many = leaves[-1] > 100
     steps = {"type": "log", "dtick": 1} if many else {"dtick": max(1, int(leaves[-1]) // 6)}
     layout = {
-        "xaxis": {"title": _title("Leaves (log scale)" if many else "Leaves"), **steps},
-        "yaxis": {
-            "title": _title("Share wrong" if by_class else "Typical miss (RMSE)"),
-            "tickformat": "~%" if by_class else "",
-            "rangemode": "tozero",
-        },
+        "xaxis": axis("Leaves (log scale)" if many else "Leaves") | steps,
+        "yaxis": error_axis(dataset),
         "showlegend": True,
     }
     return {"data": traces, "layout": layout}
@@ -119,28 +110,17 @@ def root_figure(dataset: Dataset, counts: Mapping[int, int], chosen: int | None 
     """The share of trees that start with each feature. A bar's customdata is its feature."""
     features, total = list(counts)[:MOST_ROOTS], sum(counts.values())
     names = [root_name(dataset, feature) for feature in features]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [counts[feature] / total for feature in features],
-        "y": list(range(len(features))),
-        "customdata": features,
-        "marker": {
-            "color": [theme.ACCENT if chosen in (None, f) else theme.MUTED for f in features]
-        },
-        "texttemplate": "%{x:.0%}",
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hovertext": [f"{counts[feature]:,} of {total:,} trees" for feature in features],
-        "hoverinfo": "text",
-    }
+    colours = [theme.ACCENT if chosen in (None, f) else theme.MUTED for f in features]
+    hover = [f"{counts[feature]:,} of {total:,} trees" for feature in features]
+    shares = bars([counts[f] / total for f in features], colours, hover, customdata=features)
+    shares |= {"texttemplate": "%{x:.0%}", "textposition": "outside", "cliponaxis": False}
     layout = {
         "xaxis": {"visible": False, "fixedrange": True},
-        "yaxis": name_axis(names, 22) | {"autorange": "reversed"},
+        "yaxis": name_axis(names, length=22, downward=True),
         "margin": {"t": 4, "r": 40},
         "height": 30 + 30 * len(features),
     }
-    return {"data": [bars], "layout": layout}
+    return {"data": [shares], "layout": layout}
 
 
 def root_name(dataset: Dataset, feature: int) -> str:
@@ -152,14 +132,14 @@ def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
     if not dataset.is_classification:
         size = 5 + 12 * np.sqrt(groups.draws / groups.draws.max())
         means = {"x": x, "y": groups.means[:, 0], "mode": "markers", "customdata": groups.draws}
-        hover = "Mean %{y:,.4~r} of %{customdata:,} draws<extra></extra>"
+        hover = "Mean %{y} of %{customdata:,} draws<extra></extra>"
         marker = {"color": theme.MUTED, "size": size}
         return [means | {"marker": marker, "hovertemplate": hover, "showlegend": False}]
     sizes = groups.totals.sum(axis=0)
     present = [c for c in np.argsort(-sizes, kind="stable").tolist() if sizes[c]]
     stacks = [
         (
-            dataset.target.labels[c],
+            text.answer(dataset, c),
             groups.totals[:, c],
             theme.class_colour(c),
             _HATCHES[c % len(_HATCHES)],
@@ -171,7 +151,7 @@ def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
         stacks.append((f"{len(rest)} more", others, theme.translucent(theme.MUTED, 0.4), ""))
     hatching = {"fillmode": "overlay", "fgcolor": theme.PAPER, "size": 6, "solidity": 0.15}
     return [
-        {"type": "bar", "name": plotly_label(name), "x": x, "y": draws, "showlegend": True}
+        {"type": "bar", "name": text.plotly_text(name), "x": x, "y": draws, "showlegend": True}
         | {"marker": {"color": colour, "pattern": hatching | {"shape": hatch}}}
         | {"hovertemplate": "%{y:,} draws"}
         for name, draws, colour, hatch in stacks
@@ -180,14 +160,10 @@ def _group_traces(dataset: Dataset, groups: Groups, x: Any) -> list[Figure]:
 
 def _group_axis(dataset: Dataset, groups: Groups) -> Figure:
     if not dataset.is_classification:
-        return {"title": _title(f"Mean {shorten(dataset.target.name, 14)}")}
+        return axis(f"Mean {text.target(dataset, 14)}")
     whole_ticks = {"dtick": 1} if groups.draws.max() < 6 else {}
-    return {"title": _title("Draws"), **whole_ticks}
+    return axis("Draws") | whole_ticks
 
 
 def _positions(feature: Feature, values: Floats) -> list[Any]:
     return [feature.show(value) for value in values] if feature.kind == "date" else list(values)
-
-
-def _title(words: str) -> Figure:
-    return {"text": plotly_label(words, 50)}

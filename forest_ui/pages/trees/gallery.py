@@ -18,7 +18,7 @@ from forest_ui.pages.trees.figures import MOST_ROOTS, root_figure, root_name
 from forest_ui.pages.trees.focus import FIRST_TAB, TAB_KEY, Focus
 from forest_ui.present.diagrams.thumbnail import MOST_SQUARES, thumbnail
 from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, md, percent, shorten
+from forest_ui.present.text import count, md, percent, short_names, shorten
 from forest_ui.present.theme import class_colour
 from forest_ui.widgets.choices import recall, remember
 from forest_ui.widgets.paging import one_page
@@ -89,8 +89,8 @@ def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> No
     if dataset.is_classification:
         meaning = "its commonest class, paler where classes mix"
         swatches = (
-            f'<span style="color:{class_colour(c)}">■</span>&nbsp;{escape(shorten(label))}'
-            for c, label in enumerate(dataset.target.labels[:8])
+            f'<span style="color:{class_colour(c)}">■</span>&nbsp;{escape(label)}'
+            for c, label in enumerate(short_names(dataset.target.labels)[:8])
         )
         more = " …" * (dataset.n_classes > 8)
         st.html(f'<p class="fx-note fx-caption">{" &ensp;".join(swatches)}{more}</p>')

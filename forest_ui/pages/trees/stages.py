@@ -48,7 +48,8 @@ def show_growth(focus: Focus) -> None:
             step = "Before any question, every row gets the same answer."
         else:
             draws, gain = count(int(focus.stats.draws[newest]), "draw"), focus.stats.gain[newest]
-            step = f"{wording.question(split)} splits {draws} and gains {wording.gain(gain)}."
+            asks = wording.question(focus.tree, split)
+            step = f"{asks} splits {draws} and gains {wording.gain(gain)}."
         note(step, "text")
         _errors(focus, stages, stage, go, "trees_growth_errors")
         note(_standing(focus, stages, stage))

@@ -6,14 +6,15 @@ from forest_core.explain.trees.rules import conditions
 from forest_core.explain.trees.thresholds import better_undrawn
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.tables.words import listing
+from forest_ui.present import text
 from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, number, shorten
+from forest_ui.present.text import count, number
 
 LEVELS_NAMED = 6
 
 
-def question(split: Split, levels: int = 4) -> str:
-    return f"“{split.question(levels)}?”"
+def question(tree: Tree, split: Split, levels: int = 4) -> str:
+    return f"“{text.abridge(tree.dataset, split.question(levels))}?”"
 
 
 def gain(value: float) -> str:
@@ -26,8 +27,8 @@ def size_of(tree: Tree) -> str:
 
 def headline(tree: Tree, stats: NodeStats) -> str:
     if root := tree.split(0):
-        return f"Tree {tree.index + 1:,} first asks {question(root, 3)}"
-    answer = shorten(tree.dataset.target.show(stats.prediction[0]), 60)
+        return f"Tree {tree.index + 1:,} first asks {question(tree, root, 3)}"
+    answer = text.answer(tree.dataset, stats.prediction[0])
     return f"Tree {tree.index + 1:,} asks nothing: it always answers {answer}."
 
 
@@ -44,13 +45,13 @@ def record(tree: Tree, score: OwnScore) -> str:
 
 def verdict(tree: Tree, stats: NodeStats, asked: AskedRow, path: list[Step]) -> str:
     """What the tree says of the row, and how far that is a fair test."""
-    target, row = tree.dataset.target, asked.row
-    answer = target.show(stats.prediction[path[-1].node])
+    dataset, row = tree.dataset, asked.row
+    answer = text.answer(dataset, stats.prediction[path[-1].node])
     said = f"For {asked.name} it answers {answer} after {count(len(path) - 1, 'question')}"
     if row is None:
         return f"{said}."
     seen = "it drew this row" if tree.counts()[row] else "it never drew this row"
-    return f"{said} (the table says {target.show(tree.dataset.y[row])}; {seen})."
+    return f"{said} (the table says {text.answer(dataset, dataset.y[row])}; {seen})."
 
 
 def rule(tree: Tree, node: int) -> str:
@@ -60,10 +61,8 @@ def rule(tree: Tree, node: int) -> str:
 
 
 def leaf_sentence(tree: Tree, stats: NodeStats, node: int) -> str:
-    target = tree.dataset.target
-    return (
-        f"{rule(tree, node)}, the tree says {target.name} is {target.show(stats.prediction[node])}."
-    )
+    answer = f"{text.target(tree.dataset)} is {text.answer(tree.dataset, stats.prediction[node])}"
+    return f"{text.abridge(tree.dataset, rule(tree, node))}, the tree says {answer}."
 
 
 def support(tree: Tree, stats: NodeStats, node: int) -> str:
@@ -101,7 +100,7 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
         )
     if search.coarse:
         parts.append("With so many rows, the tree tried a coarsened set of thresholds.")
-    return " ".join(parts)
+    return text.abridge(tree.dataset, " ".join(parts))
 
 
 def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) -> str:
@@ -110,7 +109,7 @@ def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) 
         return "It stops here because only one draw is left."
     if stats.impurity[node] == 0:
         return (
-            f"It stops here because all {draws:,} draws have the same {tree.dataset.target.name}."
+            f"It stops here because all {draws:,} draws have the same {text.target(tree.dataset)}."
         )
     if settings.max_depth is not None and len(tree.lineage(node)) > settings.max_depth:
         return f"It stops here at the depth limit of {settings.max_depth:,}."
@@ -126,4 +125,4 @@ def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) 
         "pruning": settings.ccp_alpha,
     }
     cause = listing([name for name, value in limits.items() if value] or ["a limit"], joint="or")
-    return f"It could have asked {question(winner.split)} next, but {cause} ruled that out."
+    return f"It could have asked {question(tree, winner.split)} next, but {cause} ruled that out."

@@ -11,10 +11,17 @@ from forest_core.evaluation.strength import TradeOff
 from forest_core.features.dataset import Dataset
 from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
 from forest_ui.present import theme
-from forest_ui.present.figures.parts import Figure, upright_line
-from forest_ui.present.measures import in_units
-from forest_ui.present.quality.parts import axis, named_axis, outline
-from forest_ui.present.quality.wording import error_name, show_error
+from forest_ui.present.figures.parts import (
+    Figure,
+    axis,
+    error_axis,
+    heading,
+    line,
+    name_axis,
+    outline,
+    upright_line,
+)
+from forest_ui.present.measures import error_text, in_units
 
 _GAP = 0.025  # between the panels of the map
 _TEXT_ROOM = 440  # font size × characters that fit across a panel
@@ -37,26 +44,26 @@ def search_figure(grid: Grid, present: Cell, search: Search | None = None) -> Fi
     limits = [show_limit(limit) for limit in grid.limits]
     layout: dict[str, Any] = {
         "height": 95 + 44 * len(limits),
-        "yaxis": named_axis(limits, LIMITS[grid.kind], downward=True),
+        "yaxis": name_axis(limits, LIMITS[grid.kind], downward=True),
         "annotations": [],
         "shapes": [],
     }
-    longest = len(show_error(search.dataset, search.dataset.baseline_error)) + 1 if search else 1
+    longest = len(error_text(search.dataset, search.dataset.baseline_error)) + 1 if search else 1
     font_size = int(np.clip(_TEXT_ROOM / (longest * len(grid.ms)), 9, 14))
     data = []
     for panel, fraction in enumerate(grid.fractions):
         number, start = str(panel + 1) if panel else "", panel * width
         cells = [[Cell(m, fraction, limit) for m in grid.ms] for limit in grid.limits]
-        shown = [[looks.get(cell, (_EMPTY, "")) for cell in line] for line in cells]
+        shown = [[looks.get(cell, (_EMPTY, "")) for cell in row] for row in cells]
         data.append(
             {
                 "type": "heatmap",
                 "xaxis": f"x{number}",
-                "z": [[shade for shade, _ in line] for line in shown],
-                "text": [[words for _, words in line] for line in shown],
+                "z": [[shade for shade, _ in row] for row in shown],
+                "text": [[words for _, words in row] for row in shown],
                 "texttemplate": "%{text}",
                 "textfont": {"color": theme.INK, "size": font_size},
-                "hovertext": [[cell_words(grid, cell) for cell in line] for line in cells],
+                "hovertext": [[cell_words(grid, cell) for cell in row] for row in cells],
                 "hovertemplate": "%{hovertext}<br>%{text}<br>Click to use it<extra></extra>",
                 "zmin": 0,
                 "zmax": 1,
@@ -68,11 +75,9 @@ def search_figure(grid: Grid, present: Cell, search: Search | None = None) -> Fi
         )
         domain = [start, min(1, start + width - _GAP)]
         ms = [str(m) for m in grid.ms]
-        layout[f"xaxis{number}"] = named_axis(ms, "Features per split (m)", domain=domain)
-        heading = {"text": f"<b>Sample fraction {fraction:g}</b>", "showarrow": False}
-        above = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "center"}
-        layout["annotations"].append(heading | above | {"x": sum(domain) / 2})
-        if any(present in line for line in cells):
+        layout[f"xaxis{number}"] = name_axis(ms, "Features per split (m)", domain=domain)
+        layout["annotations"].append(heading(f"Sample fraction {fraction:g}", f"x{number}"))
+        if any(present in row for row in cells):
             frame = outline(grid.ms.index(present.m), grid.limits.index(present.limit))
             layout["shapes"].append(frame | {"xref": f"x{number}"})
     return {"data": data, "layout": layout}
@@ -84,7 +89,7 @@ def _looks(search: Search) -> dict[Cell, tuple[float, str]]:
     errors = {cell: t.error for cell, t in search.trials.items() if not math.isnan(t.error)}
     looks = {}
     for cell, error in errors.items():
-        words = show_error(search.dataset, error)
+        words = error_text(search.dataset, error)
         if cell == best:
             looks[cell] = _BEST, f"<b>★{words}</b>"
         elif cell in close:
@@ -113,20 +118,14 @@ def error_by_m_figure(
         _line(points, "One tree", one, theme.MUTED, "diamond"),
         _line(points, "The forest", whole, theme.ACCENT, "circle"),
     ]
-    y_axis = axis(f"{error_name(dataset)}, OOB", dataset.is_classification, rangemode="tozero")
-    return {"data": lines, "layout": _against_m(ms, present, y_axis)}
+    return {"data": lines, "layout": _against_m(ms, present, error_axis(dataset))}
 
 
 def _line(
     points: Sequence[TradeOff], name: str, values: list[float], colour: str, symbol: str
 ) -> dict[str, Any]:
-    return {
-        "type": "scatter",
+    return line([point.m for point in points], values, name, colour) | {
         "mode": "lines+markers",
-        "name": name,
-        "x": [point.m for point in points],
-        "y": values,
-        "line": {"color": colour, "width": 3},
         "marker": {"symbol": symbol, "size": 10},
         "hovertemplate": f"m = %{{x}}<br>{name}: %{{y}}<br>Click to use this m<extra></extra>",
     }

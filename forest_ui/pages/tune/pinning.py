@@ -11,8 +11,9 @@ from forest_core.tables.words import count
 from forest_ui.page import Report, chart, memo, note, watched, workspace
 from forest_ui.pages.tune.wording import changes
 from forest_ui.present.figures.parts import Figure
+from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.present.quality.wording import comparison, error_noun, show_error
+from forest_ui.present.quality.wording import comparison, error_noun
 from forest_ui.session.scores import assessment_of
 from forest_ui.widgets.choices import recall, remember
 
@@ -76,7 +77,7 @@ def _comparison(pinned: Assessment, present: Assessment) -> tuple[str, list[Figu
     measures = [False, True] if pinned.equal_classes or present.equal_classes else [False]
     findings, figures = [], []
     for equal in measures:
-        before, after = (show_error(dataset, j.error(equal).value) for j in (old, new))
+        before, after = (error_text(dataset, j.error(equal).value) for j in (old, new))
         verdict = comparison(new.against(old, equal))
         lead = "With classes counted equally, the" if equal else "The"
         findings.append(f"{lead} {error_noun(dataset)} went from {before} to {after}: {verdict}.")

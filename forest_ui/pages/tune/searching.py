@@ -19,8 +19,9 @@ from forest_core.tables import TableError
 from forest_ui.page import Click, chart, controlled, memo, note, watched, workspace
 from forest_ui.pages.tune import wording
 from forest_ui.pages.tune.figures import search_figure
+from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.present.quality.wording import comparison, show_error
+from forest_ui.present.quality.wording import comparison
 from forest_ui.widgets.choices import one_of, recall, remember
 from forest_ui.widgets.scheme_choices import current_scheme, scheme_controls, set_tuned
 
@@ -134,7 +135,7 @@ def _buttons(search: Search, present: Cell) -> None:
     )
     names = {}
     for cell in ranked:
-        error = show_error(search.dataset, trials[cell].error)
+        error = error_text(search.dataset, trials[cell].error)
         names[f"{wording.cell_words(search.grid, cell)}: {error}"] = cell
     controlled(
         st.selectbox,

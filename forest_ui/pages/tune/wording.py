@@ -9,7 +9,8 @@ from forest_core.evaluation.strength import Enough, TradeOff
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count, listing
 from forest_ui.present import text
-from forest_ui.present.quality.wording import error_name, error_noun, scheme_words, show_error
+from forest_ui.present.measures import error_name, error_text
+from forest_ui.present.quality.wording import error_noun, scheme_words
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
 _FEWEST_TO_TELL = 20  # held-back rows
@@ -59,7 +60,7 @@ def search_verdict(search: Search, final: FinalTest) -> str:
 def final_figures(search: Search, final: FinalTest) -> str:
     dataset = search.dataset
     winner, start, guessing = (
-        show_error(dataset, judged.error(final.equal_classes).value)
+        error_text(dataset, judged.error(final.equal_classes).value)
         for judged in (final.winner, final.start, final.winner.baseline)
     )
     return (
@@ -128,7 +129,7 @@ def trade_off_sentence(dataset: Dataset, points: list[TradeOff]) -> str:
         f"From m = {first.m} to m = {last.m}, strength goes from {number(first.strength, 2)} to "
         f"{number(last.strength, 2)} and correlation from {number(first.correlation, 2)} to "
         f"{number(last.correlation, 2)}. The {error_noun(dataset)} is lowest at m = {best.m} "
-        f"({show_error(dataset, best.forest_error)}), but that may be luck: a search tests it."
+        f"({error_text(dataset, best.forest_error)}), but that may be luck: a search tests it."
     )
 
 

@@ -135,12 +135,14 @@ def _size(n_trees: int, is_classification: bool) -> str:
 
 def _tip(ballot: Ballot, before: Ballot | None, tree: int, route: Route, tied: bool) -> str:
     dataset = ballot.dataset
-    parts = [f"Tree {tree + 1}: {text.shorten(dataset.target.show(ballot.answers[tree]))}"]
+    answers = [each.answers[tree] for each in (ballot, before or ballot)]
+    now, was = text.answers(dataset, answers)
+    parts = [f"Tree {tree + 1}: {now}"]
     if ballot.draws is not None:
         parts.append("It drew this row" if ballot.draws[tree] else "Out of bag")
     if before is not None:
         at = f", at “{text.shorten(route.fork.question(3), 80)}”" if route.fork else ""
-        parts.append(f"Flipped from {text.shorten(dataset.target.show(before.answers[tree]))}{at}")
+        parts.append(f"Flipped from {was}{at}")
     for kind, feature in route.special[:3]:
         parts.append("It " + _MARKS[kind][1].format(text.shorten(feature)))
     if tied:

@@ -6,8 +6,7 @@ import numpy as np
 
 from forest_core.explain.votes.ballot import Ballot
 from forest_ui.present import text, theme
-from forest_ui.present.class_styles import PLAIN_AXIS
-from forest_ui.present.figures.parts import Figure
+from forest_ui.present.figures.parts import PLAIN_AXIS, Figure, reference, tree_axis
 
 _CLASSES_FOLLOWED = 2
 _MARKED_TREES = 30
@@ -15,7 +14,7 @@ _MARKED_TREES = 30
 
 def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     """A bar of class shares for all trees, and one for the out-of-bag trees or the row `before`."""
-    labels, judged = ballot.dataset.target.labels, ballot.out_of_bag
+    judged = ballot.out_of_bag
     counts = {text.all_trees(ballot.everyone.voters): ballot.everyone}
     if judged is not None and judged.voters:
         counts = {f"The {judged.voters:,} out of bag": judged} | counts
@@ -27,7 +26,7 @@ def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
         {
             "type": "bar",
             "orientation": "h",
-            "name": (name := text.plotly_label(labels[c], 16)),
+            "name": (name := text.plotly_text(text.answer(ballot.dataset, c, 16))),
             "y": list(range(len(counts))),
             "x": shares[:, c].tolist(),
             "customdata": votes[:, c].tolist(),
@@ -81,16 +80,13 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
             "line": {"color": _colour(ballot, c), "dash": dash, "width": 2.5},
             "marker": {"symbol": theme.class_symbol(c), "size": 7},
             "hovertemplate": f"{_name(ballot, c)}, {name}: "
-            f"%{{y:{'.0%' if dataset.is_classification else ',.4~r'}}}<extra></extra>",
+            f"%{{y{':.0%' * dataset.is_classification}}}<extra></extra>",
         }
         for c in followed
         for name, dash, shares in series
     ]
-    margin = max(0.3, 0.01 * n_trees)
     layout: dict[str, Any] = {
-        "xaxis": PLAIN_AXIS
-        | {"title": {"text": "Trees counted"}, "range": [1 - margin, n_trees + margin]}
-        | {"showgrid": False, "dtick": 1 if n_trees <= 12 else None},
+        "xaxis": tree_axis("Trees counted", n_trees),
         "yaxis": dict(PLAIN_AXIS),
         "hovermode": "x",
         "showlegend": True,
@@ -100,9 +96,7 @@ def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     if dataset.is_classification:
         layout["yaxis"] |= {"range": [-0.03, 1.03], "tickformat": ".0%", "dtick": 0.5}
     elif ballot.truth is not None:
-        line = {"color": theme.HIGHLIGHT, "dash": "dash", "width": 2}
-        truth = {"x": [0, n_trees + 1], "y": [ballot.truth] * 2, "mode": "lines", "line": line}
-        lines.append(truth | {"name": "truth", "hoverinfo": "skip"})
+        lines.append(reference([0, n_trees + 1], [ballot.truth] * 2, "truth", theme.HIGHLIGHT))
     return {"data": lines, "layout": layout}
 
 
@@ -124,5 +118,5 @@ def _colour(ballot: Ballot, column: int) -> str:
 def _name(ballot: Ballot, column: int) -> str:
     if not ballot.dataset.is_classification:
         return "average"
-    label = text.plotly_label(ballot.dataset.target.labels[column], 12)
+    label = text.plotly_text(text.answer(ballot.dataset, column, 16))
     return f"{theme.class_mark(column)} {label}"

@@ -10,9 +10,7 @@ from forest_core.explain.votes.regions import Axis, Regions
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_ui.present import text, theme
-from forest_ui.present.class_styles import LETTER, PLAIN_AXIS
-
-Part = dict[str, Any]
+from forest_ui.present.figures.parts import LETTER, PLAIN_AXIS, Figure, class_marker, heading, marks
 
 _MILLISECONDS = {"D": 86_400_000, "s": 1000, "us": 0.001}
 _FAINTEST, _STRONGEST = 0.12, 0.6  # opacity of a split vote, and of a unanimous one
@@ -28,7 +26,7 @@ def map_figure(
     titles: tuple[str, str],
     dots: Ints,
     asked: AskedRow | None = None,
-) -> Part:
+) -> Figure:
     """Traces 0 and 1 are the tree's map and the forest's. A dot's customdata is its row."""
     dataset = regions.dataset
     maps = [(tree_answers, np.ones(regions.shape)), (regions.answers, regions.agreement)]
@@ -39,9 +37,7 @@ def map_figure(
         hidden = {"showlegend": False} if place else {}
         marker = [] if asked is None else [_marker(regions, asked)]
         traces += [trace | side | hidden for trace in [*rows, *marker]]
-        top = {"xref": f"{side['xaxis']} domain", "yref": "paper", "x": 0, "y": 1}
-        top |= {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
-        annotations.append(top | {"text": f"<b>{title}</b>"})
+        annotations.append(heading(title, side["xaxis"]))
         on_map = {"xref": side["xaxis"], "yref": side["yaxis"]}
         annotations += [name | on_map for name in _region_names(regions, answers, asked)]
     across = _axis(regions.across, asked)
@@ -51,7 +47,7 @@ def map_figure(
         across["tickangle"], below = -45, 44 + round(0.7 * _label_room(across))
     elif across["type"] == "date":
         below = 68  # two lines
-    layout: Part = {
+    layout: Figure = {
         "xaxis": across | {"domain": [0, 0.485]},
         "xaxis2": across | {"domain": [0.515, 1], "matches": "x", "anchor": "y2"},
         "yaxis": up,
@@ -68,12 +64,12 @@ def map_figure(
     return {"data": traces, "layout": layout}
 
 
-def _label_room(axis: Part) -> int:
+def _label_room(axis: Figure) -> int:
     usual = 9 if axis.get("type") == "date" else 5
     return LETTER * min(14, max(map(len, axis.get("ticktext", ())), default=usual))
 
 
-def _title(dataset: Dataset) -> Part:
+def _title(dataset: Dataset) -> Figure:
     return {"text": text.plotly_label(dataset.target.name)}
 
 
@@ -83,9 +79,9 @@ def _scale(axis: Axis | None) -> float:
     return _MILLISECONDS[axis.feature.date_unit] if axis and is_date else 1
 
 
-def _axis(axis: Axis, asked: AskedRow | None) -> Part:
+def _axis(axis: Axis, asked: AskedRow | None) -> Figure:
     feature = axis.feature
-    spec: Part = PLAIN_AXIS | {
+    spec: Figure = PLAIN_AXIS | {
         "title": {"text": text.plotly_label(feature.name, 40)},
         "type": "date" if feature.kind == "date" else "linear",
         "range": (axis.edges[[0, -1]] * _scale(axis)).tolist(),
@@ -96,11 +92,11 @@ def _axis(axis: Axis, asked: AskedRow | None) -> Part:
         if asked is not None and axis.index in asked.new_levels:
             names[-1] = asked.show(axis.index)
         spec["tickvals"] = list(range(len(names)))
-        spec["ticktext"] = [text.plotly_label(name, 14) for name in names]
+        spec["ticktext"] = text.plotly_labels(names, 14)
     return spec
 
 
-def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Part:
+def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Figure:
     dataset, up = regions.dataset, regions.up
     cells = {
         "type": "heatmap",
@@ -108,7 +104,7 @@ def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Part:
         "y": [-0.5, 0.5] if up is None else up.edges * _scale(up),
     }
     if not dataset.is_classification:
-        hover = "%{z:,.4~r}<extra></extra>"
+        hover = "%{z}<extra></extra>"
         return cells | {"z": answers, "coloraxis": "coloraxis", "hovertemplate": hover}
     # Each class has a band of the colour scale, within which it deepens with the agreement.
     classes, bands = np.unique(answers.astype(int), return_inverse=True)
@@ -118,7 +114,7 @@ def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Part:
         for band, c in enumerate(classes.tolist())
         for end, opacity in ((0, _FAINTEST), (1, _STRONGEST))
     ]
-    names = [text.plotly_label(dataset.target.labels[c], 20) for c in classes]
+    names = [text.plotly_text(text.answer(dataset, c, 20)) for c in classes]
     split = (agreement < 1).any()
     return cells | {
         "z": (bands.reshape(answers.shape) + 0.02 + 0.96 * sureness).round(3).tolist(),
@@ -133,7 +129,7 @@ def _cells(regions: Regions, answers: Floats, agreement: Floats) -> Part:
     }
 
 
-def _dots(regions: Regions, rows: Ints) -> list[Part]:
+def _dots(regions: Regions, rows: Ints) -> list[Figure]:
     dataset = regions.dataset
     places = regions.places(dataset.X[rows])
     # Rows of one category would lie on top of each other.
@@ -144,8 +140,8 @@ def _dots(regions: Regions, rows: Ints) -> list[Part]:
     )
     truth = dataset.y[rows]
 
-    def trace(chosen: Any, name: str, marker: Part) -> Part:
-        shown = [text.plotly_label(dataset.target.show(t)) for t in truth[chosen]]
+    def trace(chosen: Any, name: str, marker: Figure) -> Figure:
+        shown = [text.plotly_text(text.answer(dataset, t)) for t in truth[chosen]]
         numbers = dataset.row_numbers[rows[chosen]] + 1
         size = 11 if len(rows) < 40 else 6
         return {
@@ -167,37 +163,26 @@ def _dots(regions: Regions, rows: Ints) -> list[Part]:
     classes = np.unique(truth).astype(int).tolist()
     if len(classes) > _CLASSES_IN_LEGEND:
         return [trace(slice(None), "Rows", _class_marker(truth.astype(int).tolist()))]
-    names = [text.plotly_label(dataset.target.labels[c], 20) for c in classes]
+    names = [text.plotly_text(text.answer(dataset, c, 20)) for c in classes]
     return [
-        trace(truth == c, name, {"color": theme.class_colour(c), "symbol": theme.class_symbol(c)})
-        for c, name in zip(classes, names, strict=True)
+        trace(truth == c, name, class_marker(c)) for c, name in zip(classes, names, strict=True)
     ]
 
 
-def _class_marker(classes: list[int]) -> Part:
+def _class_marker(classes: list[int]) -> Figure:
     return {
         "color": [theme.class_colour(c) for c in classes],
         "symbol": [theme.class_symbol(c) for c in classes],
     }
 
 
-def _marker(regions: Regions, asked: AskedRow) -> Part:
+def _marker(regions: Regions, asked: AskedRow) -> Figure:
     x, y = regions.places(asked.x[None])
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": asked.name,
-        "legendgroup": "asked",
-        "x": x * _scale(regions.across),
-        "y": y * _scale(regions.up),
-        "hoverinfo": "skip",
-        "cliponaxis": False,
-        "marker": {"symbol": "circle-cross-open", "size": 22, "color": theme.INK}
-        | {"line": {"width": 2.5}},
-    }
+    x, y = x * _scale(regions.across), y * _scale(regions.up)
+    return marks(x, y, asked.name, "circle-cross-open", legendgroup="asked")
 
 
-def _region_names(regions: Regions, answers: Floats, asked: AskedRow | None) -> list[Part]:
+def _region_names(regions: Regions, answers: Floats, asked: AskedRow | None) -> list[Figure]:
     """Each large region's class, written near its middle but clear of the row's marker."""
     if not regions.dataset.is_classification:
         return []
@@ -217,7 +202,7 @@ def _region_names(regions: Regions, answers: Floats, asked: AskedRow | None) -> 
         distance = np.square((cells - np.average(cells, 0, weights)) / extent).sum(axis=1)
         covers_marker = (np.abs(cells - marker) / extent < _NAME_REACH).all(axis=1)
         x, y = cells[(distance + 2 * covers_marker).argmin()]
-        label = text.plotly_label(regions.dataset.target.labels[c], 14)
+        label = text.plotly_text(text.answer(regions.dataset, c, 14))
         place = {"x": x * _scale(regions.across), "y": y * _scale(regions.up)}
         style = {"showarrow": False, "bgcolor": theme.PAPER, "opacity": 0.8}
         names.append(place | style | {"text": f"<b>{label}</b>"})

@@ -147,7 +147,7 @@ def _remarkable(forest: Forest, way: str) -> None:
 
         def describe(row: int) -> str:
             give = "" if spread is None else f" ± {text.number(spread[row])}"
-            truth = text.shorten(dataset.target.show(dataset.y[row]), 14)
+            truth = text.answer(dataset, dataset.y[row], 14)
             return f"{wording.row_result(dataset, tally, row)}{give}, truth {truth}"
 
         kind = "wrong" if way == "wrong" else "split"

@@ -15,12 +15,12 @@ _LISTED = 3
 def headline(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
     """A sentence and a line of detail. A training row is reported by its out-of-bag vote."""
     sentence, detail = _report(asked, ballot, before)
-    return sentence, f"Predicting {text.shorten(ballot.dataset.target.name, 40)}. {detail}"
+    return sentence, f"Predicting {text.target(ballot.dataset)}. {detail}"
 
 
 def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
     dataset, everyone, judged = ballot.dataset, ballot.everyone, ballot.out_of_bag
-    name = asked.name[0].upper() + asked.name[1:]
+    name = text.capital(asked.name)
     if judged is not None and ballot.truth is not None and judged.voters:
         result = _result(dataset, judged, " that never saw it")
         sentence = f"{name}: {result}. {_against_truth(dataset, judged, ballot.truth)}"
@@ -33,8 +33,8 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
     detail = _tie_rule(dataset, everyone)
     if ballot.truth is not None:
         detail += (
-            f"The truth is {_show(dataset, ballot.truth)}, but every tree learned from this row, "
-            "so it has no out-of-bag vote."
+            f"The truth is {text.answer(dataset, ballot.truth)}, but every tree learned from "
+            "this row, so it has no out-of-bag vote."
         )
     elif before is not None:
         flips = text.count(int(flipped(before, ballot).sum()), "tree")
@@ -47,8 +47,10 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
 
 def _novelty(asked: AskedRow) -> str:
     """Point out the category names that the table lacks."""
-    features = asked.dataset.features
-    new = [f"{features[j].name} “{text.shorten(name)}”" for j, name in asked.new_levels.items()]
+    new = [
+        f"{text.column(asked.dataset, j)} “{text.shorten(name)}”"
+        for j, name in asked.new_levels.items()
+    ]
     more = f" and {len(new) - _LISTED} more" if new[_LISTED:] else ""
     return f" New to the forest: {', '.join(new[:_LISTED])}{more}." if new else ""
 
@@ -78,7 +80,7 @@ def settling(ballot: Ballot) -> str:
     if not dataset.is_classification:
         low, high = (dataset.target.show(end) for end in ballot.middle())
         return f"At least 80% of the trees answer from {low} to {high}."
-    winner, since = _show(dataset, ballot.everyone.answer), ballot.settled_after()
+    winner, since = text.answer(dataset, ballot.everyone.answer), ballot.settled_after()
     return f"Counting all trees, the answer has been {winner} since tree {since:,}."
 
 
@@ -86,7 +88,7 @@ def row_result(dataset: Dataset, tally: Tally, row: int, truth: float | None = N
     """One row of a tally in a few characters: "Yes 21/35 ✓"."""
     if not tally.voters[row]:
         return "no voter"
-    shown = _show(dataset, tally.prediction[row], 14)
+    shown = text.answer(dataset, tally.prediction[row], 14)
     if not dataset.is_classification:
         return shown
     mark = "" if truth is None else " ✓" if truth == tally.prediction[row] else " ✗"
@@ -95,15 +97,16 @@ def row_result(dataset: Dataset, tally: Tally, row: int, truth: float | None = N
 
 
 def values_of(asked: AskedRow, features: Sequence[int], most: int = 6) -> str:
-    names = asked.dataset.features
-    listed = [f"{names[j].name}: {text.shorten(asked.show(j))}" for j in features[:most]]
+    listed = [
+        f"{text.column(asked.dataset, j)}: {text.shorten(asked.show(j))}" for j in features[:most]
+    ]
     more = len(features) - most
     return " · ".join(listed) + (f" · and {more:,} more" if more > 0 else "")
 
 
 def _result(dataset: Dataset, count: Count, which: str = "") -> str:
     trees, one = f"{text.count(count.voters, 'tree')}{which}", count.voters == 1
-    shown = _show(dataset, count.answer)
+    shown = text.answer(dataset, count.answer)
     if one:
         return f"the one tree{which} {'votes' if dataset.is_classification else 'answers'} {shown}"
     if not dataset.is_classification:
@@ -118,17 +121,17 @@ def _result(dataset: Dataset, count: Count, which: str = "") -> str:
 
 def _against_truth(dataset: Dataset, count: Count, truth: float) -> str:
     if not dataset.is_classification:
-        return f"The truth is {_show(dataset, truth)}."
-    return "That is right." if count.answer == truth else f"Wrong: it is {_show(dataset, truth)}."
+        return f"The truth is {text.answer(dataset, truth)}."
+    return (
+        "That is right."
+        if count.answer == truth
+        else f"Wrong: it is {text.answer(dataset, truth)}."
+    )
 
 
 def _tie_rule(dataset: Dataset, count: Count) -> str:
     if not count.tied:
         return ""
-    *others, last = (_show(dataset, leader) for leader in count.leaders)
+    *others, last = (text.answer(dataset, leader) for leader in count.leaders)
     tied = f"{', '.join(others)} and {last}" if len(others) <= _LISTED else "several classes"
     return f"A tie between {tied} goes to the name that sorts first. "
-
-
-def _show(dataset: Dataset, answer: float, length: int = 30) -> str:
-    return text.shorten(dataset.target.show(answer), length)

@@ -1,14 +1,16 @@
 """What one node's box says, and how much room that takes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from forest_core.engine import NodeStats, Split, Tree
+from forest_core.features.dataset import Dataset
 from forest_ui.present.diagrams.forms import Form
 from forest_ui.present.diagrams.text import printable, width_of, wrap
-from forest_ui.present.text import count
+from forest_ui.present.text import abridge, count, shorten
 
 PADDING = 5.0
 BAR = 6.0
@@ -16,6 +18,7 @@ _NARROWEST = 56.0
 _CLASSES_NAMED = 6
 _LEVELS_IN_DESCRIPTION = 40
 _BOLD = 1.08
+_SHORTEST_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,15 @@ def make_box(
     """Without a split, the node is shown as a leaf, with `skipped` questions folded above it."""
     draws = count(int(stats.draws[node]), "draw")
     if split is None:
-        answer = printable(tree.dataset.target.show(stats.prediction[node]))
-        answer += " (tie)" if stats.tied[node] else ""
-        lines, heading = wrap(answer, form.text_width / _BOLD, form.font, 2), f"Answer: {answer}"
+        target, tie = tree.dataset.target, " (tie)" if stats.tied[node] else ""
+        answer = target.show(stats.prediction[node])
+        lines = _name_lines(answer, target.labels, form.text_width / _BOLD, form.font, 2, tie)
+        heading = f"Answer: {answer}{tie}"
     else:
-        lines, heading = _question_lines(split, form), f"{split.question(_LEVELS_IN_DESCRIPTION)}?"
+        lines, heading = (
+            _question_lines(tree.dataset, split, form),
+            f"{split.question(_LEVELS_IN_DESCRIPTION)}?",
+        )
     footer = draws if form.shows_draws else ""
     if footer and split is not None and not tree.dataset.is_classification:
         with_mean = f"{draws}, {class_mix(tree, stats, node)}"
@@ -76,16 +83,31 @@ def make_box(
     )
 
 
-def _question_lines(split: Split, form: Form) -> list[str]:
+def _name_lines(
+    name: str, among: Sequence[str], width: float, font: float, most_lines: int, end: str = ""
+) -> list[str]:
+    """As much of a name as fits, keeping the part that tells it from the others."""
+    length = min(len(name), int(2.5 * most_lines * width / font))
+    while True:
+        lines = wrap(printable(shorten(name, length, among)) + end, width, font, most_lines + 1)
+        if len(lines) <= most_lines or length <= _SHORTEST_NAME:
+            return lines[:most_lines]
+        length -= 2
+
+
+def _question_lines(dataset: Dataset, split: Split, form: Form) -> list[str]:
     """The test keeps its room however long the name is, and lists shrink to "3 more"."""
-    name = printable(split.feature.name)
+    name, short = printable(split.feature.name), abridge(dataset, split.feature.name, 24)
 
     def test(levels: int) -> str:
-        return printable(split.question(levels)[len(name) :]).strip() + "?"
+        return printable(abridge(dataset, split.question(levels), 24)[len(short) :]).strip() + "?"
 
     if width_of(whole := f"{name} {test(form.most_levels)}", form.font) <= form.text_width:
         return [whole]
-    name_lines = wrap(name, form.text_width, form.font, form.most_lines - 1)
+    names = [feature.name for feature in dataset.features]
+    name_lines = _name_lines(
+        split.feature.name, names, form.text_width, form.font, form.most_lines - 1
+    )
     room = max(2, form.most_lines - len(name_lines))
     for levels in range(form.most_levels, 0, -1):
         test_lines = wrap(test(levels), form.text_width, form.font, room)

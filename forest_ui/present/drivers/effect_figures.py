@@ -10,8 +10,7 @@ from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
 from forest_ui.present.drivers import wording
-from forest_ui.present.drivers.figures import axis_title, label
-from forest_ui.present.figures.parts import Figure, name_axis
+from forest_ui.present.figures.parts import Figure, axis, name_axis
 
 CURVES = 60
 _HEIGHT = 340
@@ -37,7 +36,7 @@ def effect_curve(
     def line(values: np.ndarray, name: str, style: dict[str, Any]) -> dict[str, Any]:
         span = float(np.ptp(values)) if len(values) else 0
         hover = [
-            f"{label(shown)}: {wording.amount(value, effect.of_class, span)}"
+            f"{text.plotly_text(shown)}: {wording.amount(value, effect.of_class, span)}"
             for shown, value in zip(_names(grid), values, strict=True)
         ]
         return {
@@ -75,12 +74,10 @@ def effect_curve(
     traces.append(line(effect.average, "Average", {"line": bold, "marker": marker}))
     layout = {
         "height": _HEIGHT,
-        "xaxis": x_axis | {"title": {"text": label(grid.feature.name, 60)}, "anchor": "y2"},
-        "yaxis": {
-            "title": axis_title(_short_quantity(dataset, effect)),
-            "tickformat": "" if effect.of_class is None else "~%",
-            "domain": [0.14, 1],
-        },
+        "xaxis": x_axis | axis(grid.feature.name, anchor="y2"),
+        "yaxis": axis(
+            _short_quantity(dataset, effect), share=effect.of_class is not None, domain=[0.14, 1]
+        ),
         "yaxis2": {
             "domain": [0, 0.1],
             "tickvals": [0.5],
@@ -135,7 +132,7 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         "texttemplate": "%{text}",
         "hovertext": [
             [
-                f"{label(x)}, {label(y)}: {value}"
+                text.plotly_text(f"{x}, {y}: {value}")
                 for x, value in zip(_names(across), line, strict=True)
             ]
             for y, line in zip(_names(up), shown, strict=True)
@@ -144,7 +141,7 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         "colorscale": [[0, theme.SEQUENTIAL[0]], [0.55, theme.SEQUENTIAL[1]], [1, theme.ACCENT]],
         "textfont": {"color": "#000"},
         "colorbar": {
-            "title": axis_title(_short_quantity(dataset, effect)) | {"side": "right"},
+            "title": {"text": text.plotly_text(_short_quantity(dataset, effect)), "side": "right"},
             "tickformat": "~%" if is_share else "",
             "thickness": 12,
         },
@@ -152,8 +149,8 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         "ygap": 1,
     }
     axes = {
-        axis: name_axis(_names(grid)) | {"title": {"text": label(grid.feature.name, 40)}}
-        for axis, grid in (("xaxis", across), ("yaxis", up))
+        side: name_axis(_names(grid), text.abridge(dataset, grid.feature.name))
+        for side, grid in (("xaxis", across), ("yaxis", up))
     }
     return {"data": [cells], "layout": axes | {"height": _HEIGHT, "margin": {"t": 8}}}
 
@@ -161,11 +158,11 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
 def _short_quantity(dataset: Dataset, effect: Effect) -> str:
     if effect.of_class is None:
         return f"Predicted {text.shorten(dataset.target.name, 24)}"
-    return f"Votes for {text.shorten(dataset.target.labels[effect.of_class], 24)}"
+    return f"Votes for {text.answer(dataset, effect.of_class, 24)}"
 
 
 def _names(grid: Grid) -> list[str]:
-    return [wording.cell(grid.feature, value) for value in grid.values]
+    return [text.value(grid.feature, value) for value in grid.values]
 
 
 def _positions(grid: Grid) -> tuple[list[float], dict[str, Any]]:
@@ -177,7 +174,7 @@ def _positions(grid: Grid) -> tuple[list[float], dict[str, Any]]:
     if grid.feature.kind == "number" and not has_blank and len(known) > 7:
         return x, {"zeroline": False}
     ticks = _ticks(known)
-    names = [label(wording.cell(grid.feature, tick)) for tick in ticks]
+    names = [text.plotly_text(text.value(grid.feature, tick)) for tick in ticks]
     if has_blank:
         x.append(x[-1] + 0.12 * (x[-1] - x[0]))
         ticks, names = [*ticks, x[-1]], [*names, _names(grid)[-1]]

@@ -13,27 +13,27 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_ui.present import text, theme
 from forest_ui.present.drivers import wording
-from forest_ui.present.figures.parts import Figure, name_axis
+from forest_ui.present.figures.parts import (
+    Figure,
+    axis,
+    bars,
+    class_marker,
+    heading,
+    marks,
+    name_axis,
+    whiskers,
+)
 
 _MOST_PUSHES = 8
-_LABEL = 34
 _BAR_HEIGHT = 24
 _LEGEND_CLASSES = 12
-
-
-def label(words: str, length: int = _LABEL) -> str:
-    return text.plotly_label(words, length)
-
-
-def axis_title(words: str) -> dict[str, str]:
-    return {"text": label(words[:1].upper() + words[1:], 60)}
 
 
 def _bar_layout(names: Sequence[str], x_axis: dict[str, Any], bar_height: int) -> dict[str, Any]:
     return {
         "height": 110 + bar_height * max(len(names), 4),
         "xaxis": {"zerolinecolor": theme.MUTED, "fixedrange": True} | x_axis,
-        "yaxis": name_axis(names) | {"range": [len(names) - 0.5, -0.5], "ticklabelstandoff": 6},
+        "yaxis": name_axis(names, length=45, downward=True),
         "showlegend": False,
     }
 
@@ -51,72 +51,47 @@ def importance_bars(
     ranked = found.scored or impurity is None
     shown = (found.order if ranked else np.argsort(-np.asarray(impurity), kind="stable"))[:most]
     groups = [found.groups[place] for place in shown]
-    names = [wording.group_name(dataset, group, _LABEL - 12 * (len(group) > 2)) for group in groups]
+    names = [wording.group_name(dataset, group) for group in groups]
     in_points = dataset.is_classification and found.measure == "error"
     scale, clear = 100 if in_points else 1, np.isin(shown, found.clear)
     rises, margins = found.mean[shown] * scale, MARGIN * found.error[shown] * scale
     members = [
-        "<br>".join(label(dataset.features[column].name, 60) for column in group[:12])
+        "<br>".join(text.plotly_text(text.column(dataset, column, 60)) for column in group[:12])
         for group in groups
     ]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": list(range(len(groups))),
-        "customdata": [group[0] for group in groups],
-        "hoverinfo": "text",
-    }
-    traces = [
-        bars
-        | {
-            "x": rises.tolist(),
-            "marker": {"color": [theme.ACCENT if sure else theme.MUTED for sure in clear]},
-            "error_x": {"array": margins.tolist(), "color": theme.INK, "thickness": 1.2},
-            "hovertext": [
-                f"{name}<br>{text.number(rise)} ± {text.number(margin, 2)}"
-                for name, rise, margin in zip(members, rises, margins, strict=True)
-            ],
-        }
-    ]
+    sizes = list(zip(members, rises, margins, strict=True))
+    hover = [f"{name}<br>{text.number(rise)} ± {text.number(by, 2)}" for name, rise, by in sizes]
+    colours = [theme.ACCENT if sure else theme.MUTED for sure in clear]
+    firsts = [group[0] for group in groups]
+    spans = whiskers([(rise, rise - by, rise + by) for _, rise, by in sizes])
+    traces = [bars(rises, colours, hover, customdata=firsts, error_x=spans)]
     title = f"Rise in {wording.error_name(dataset, found)} when shuffled"
     title += " (percentage points)" if in_points else ""
-    layout = _bar_layout(names, {"title": axis_title(title)}, _BAR_HEIGHT)
-    headings = [("x domain", "Permutation importance, on unseen rows")]
+    layout = _bar_layout(names, axis(title), _BAR_HEIGHT)
+    headings = [heading("Permutation importance, on unseen rows")]
     if impurity is not None:
         shares = [float(impurity[list(group)].sum()) for group in groups]
         hover = [f"{n}<br>{text.percent(s, 1)}" for n, s in zip(members, shares, strict=True)]
         colour = theme.translucent(theme.MUTED, 0.55)
-        traces.append(
-            bars | {"x": shares, "xaxis": "x2", "marker": {"color": colour}, "hovertext": hover}
-        )
+        traces.append(bars(shares, colour, hover, customdata=firsts, xaxis="x2"))
         layout["xaxis"]["domain"] = [0, 0.6]
-        layout["xaxis2"] = {
-            "domain": [0.66, 1],
-            "title": axis_title("Share of all gain"),
-            "tickformat": "~%",
-            "rangemode": "tozero",
-            "fixedrange": True,
-        }
-        headings.append(("x2 domain", "Impurity importance, on seen rows"))
+        layout["xaxis2"] = axis(
+            "Share of all gain", share=True, domain=[0.66, 1], rangemode="tozero", fixedrange=True
+        )
+        headings.append(heading("Impurity importance, on seen rows", "x2"))
         if not found.scored:
             del traces[0], headings[0]
             layout["xaxis"]["visible"], layout["xaxis2"]["domain"] = False, [0, 1]
             layout["yaxis"]["anchor"] = "x2"
-    top = {"x": 0, "xanchor": "left", "y": 1, "yref": "paper", "yanchor": "bottom"}
-    layout["annotations"] = [
-        top | {"xref": axis, "text": f"<b>{words}</b>", "showarrow": False}
-        for axis, words in headings
-    ]
-    return {"data": traces, "layout": layout}
+    return {"data": traces, "layout": layout | {"annotations": headings}}
 
 
 def waterfall(dataset: Dataset, found: Contributions) -> Figure:
     """From the average row's answer to this row's, a column at a time."""
     shown, rest = np.split(found.order, [_MOST_PUSHES + (dataset.n_features == _MOST_PUSHES + 1)])
-    features = [dataset.features[column] for column in shown]
     names = [
-        f"{text.shorten(feature.name, 18)} = {wording.cell(feature, value)}"
-        for feature, value in zip(features, found.x[shown], strict=True)
+        f"{text.column(dataset, c, 20)} = {text.value(dataset.features[c], found.x[c], 20)}"
+        for c in shown
     ]
     pushes = found.values[shown].tolist()
     if len(rest):
@@ -126,16 +101,12 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
     span = float(np.ptp(stops))
     ends = [found.base, found.prediction]
     up, down = _push_colours(dataset, found.of_class)
-    steps = {
-        "type": "bar",
-        "orientation": "h",
-        "x": pushes,
+    steps = bars(pushes, [up if push > 0 else down for push in pushes]) | {
         "base": stops[:-1].tolist(),
         "y": list(range(1, len(pushes) + 1)),
         "text": [wording.change(push, found.of_class) for push in pushes],
         "textposition": "outside",
         "cliponaxis": False,
-        "marker": {"color": [up if push > 0 else down for push in pushes]},
         "width": 0.7,
         "hoverinfo": "skip",
     }
@@ -147,7 +118,7 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
         "zorder": -1,
         "hoverinfo": "skip",
     }
-    marks = {
+    totals = {
         "x": ends,
         "y": [0, len(pushes) + 1],
         "mode": "markers+text",
@@ -157,14 +128,13 @@ def waterfall(dataset: Dataset, found: Contributions) -> Figure:
         "hoverinfo": "skip",
     }
     margin = 0.16 * (span or abs(found.base) or 1)
-    x_axis = {
-        "title": axis_title(wording.quantity(dataset, found.of_class)),
+    title = text.capital(wording.quantity(dataset, found.of_class))
+    x_axis = axis(title, share=found.of_class is not None) | {
         "range": [stops.min() - margin, stops.max() + margin],
-        "tickformat": "" if found.of_class is None else "~%",
         "zeroline": False,
     }
     layout = _bar_layout(["An average row", *names, "This row"], x_axis, _BAR_HEIGHT)
-    return {"data": [steps, thread, marks], "layout": layout | {"margin": {"t": 8}}}
+    return {"data": [steps, thread, totals], "layout": layout | {"margin": {"t": 8}}}
 
 
 def _push_colours(dataset: Dataset, of_class: int | None) -> tuple[str, str]:
@@ -186,49 +156,30 @@ def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> 
             "y": drawn.places[chosen, 1].round(5).tolist(),
             "customdata": rows.tolist(),
             "mode": "markers",
-            "name": label(name, 20),
+            "name": text.plotly_text(name),
             "marker": {"size": 6 if len(y) > 100 else 12, "opacity": 0.8} | marker,
             "hovertext": [
-                label(f"{row_name(dataset, r)}: {target.show(dataset.y[r])}", 60) for r in rows
+                text.plotly_text(f"{row_name(dataset, r)}: {text.answer(dataset, dataset.y[r])}")
+                for r in rows
             ],
             "hoverinfo": "text",
         }
 
     if dataset.is_classification:
         traces = [
-            points(
-                y == k,
-                target.labels[k],
-                {"color": theme.class_colour(k), "symbol": theme.class_symbol(k)},
-            )
+            points(y == k, text.answer(dataset, k, 20), class_marker(k))
             for k in np.unique(y).astype(int).tolist()
         ]
     else:
-        bar = {"title": {"text": label(target.name, 30), "side": "right"}, "thickness": 12}
+        bar = {"title": {"text": text.plotly_label(target.name), "side": "right"}, "thickness": 12}
         scale = [[0, theme.DIVERGING[0]], [0.5, theme.MUTED], [1, theme.DIVERGING[2]]]
         shades = {"color": y.tolist(), "colorscale": scale, "colorbar": bar}
         traces = [points(np.arange(len(y)), target.name, shades)]
     legend = dataset.is_classification and len(traces) <= _LEGEND_CLASSES
     if place is not None:
-        traces.append(
-            {
-                "x": [place[0]],
-                "y": [place[1]],
-                "mode": "markers+text",
-                "text": [f"<b>{row_name(dataset, row)}</b>"],
-                "textposition": "top center",
-                "textfont": {"shadow": "auto"},
-                "cliponaxis": False,
-                "marker": {
-                    "symbol": "circle-open",
-                    "size": 18,
-                    "color": theme.INK,
-                    "line": {"width": 3},
-                },
-                "showlegend": False,
-                "hoverinfo": "skip",
-            }
-        )
+        name = {"text": [f"<b>{row_name(dataset, row)}</b>"], "textposition": "top center"}
+        ring = marks(place[:1], place[1:2], mode="markers+text", textfont={"shadow": "auto"})
+        traces.append(ring | name)
     hidden = {"visible": False}
     layout = {"xaxis": hidden, "yaxis": hidden, "showlegend": legend, "height": 380}
     return {"data": traces, "layout": layout | {"margin": {"l": 30, "r": 30}}}

@@ -12,7 +12,6 @@ from forest_core.explain.shapley import Contributions
 from forest_core.explain.similarity import Neighbours
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
-from forest_core.features.feature import Feature
 from forest_core.tables.words import listing
 from forest_ui.present import text
 
@@ -23,37 +22,28 @@ _NAMED = 3
 _INTERACTING = 0.1
 
 
-def group_name(dataset: Dataset, group: Sequence[int], length: int = 200) -> str:
-    names = [dataset.features[column].name for column in group]
-    if len(names) > 2:
-        return f"{text.shorten(names[0], length)} + {len(names) - 1} related"
-    return " + ".join(text.shorten(name, length // len(names)) for name in names)
-
-
-def cell(feature: Feature, value: float) -> str:
-    """A row's value, without the long tail of a computed number."""
-    shown = feature.show(value)
-    long = feature.kind == "number" and len(shown) > 10 and np.isfinite(value)
-    return text.number(value, 6) if long else shown
+def group_name(dataset: Dataset, group: Sequence[int]) -> str:
+    if len(group) > 2:
+        return f"{text.column(dataset, group[0], 22)} + {len(group) - 1} related"
+    return " + ".join(text.column(dataset, c, 32 if len(group) == 1 else 18) for c in group)
 
 
 def quantity(dataset: Dataset, of_class: int | None) -> str:
     """What an effect or a contribution is measured in."""
     if of_class is None:
-        return f"predicted {dataset.target.name}"
-    return f"share of votes for {dataset.target.name} = {dataset.target.labels[of_class]}"
+        return f"predicted {text.target(dataset)}"
+    return f"share of votes for {text.target(dataset)} = {text.answer(dataset, of_class)}"
 
 
-def amount(value: float, of_class: int | None, span: float | None = None) -> str:
+def amount(value: float, of_class: int | None, span: float = 0) -> str:
     """A vote share, or a prediction with enough digits to show a change of `span`."""
     if of_class is not None:
         return text.percent(value, 1)
-    extra = np.log10(abs(value) / span) if span and abs(value) > span else 0
-    return text.number(value, min(3 + int(extra), 12))
+    return text.number(value, 3, span / 10)
 
 
 def change(value: float, of_class: int | None) -> str:
-    size = text.number(abs(value)) if of_class is None else f"{abs(value) * 100:.1f} points"
+    size = text.number(abs(value)) if of_class is None else text.points(value)
     return f"{'−' if value < 0 else '+'}{size}"
 
 
@@ -81,7 +71,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         learned = found.measure != "brier" and found.unshuffled < 0.8 * dataset.baseline_error
         if learned and len(found.groups) > 1:
             why += " Columns that say the same thing can hide one another."
-        return f"No column clearly drives {dataset.target.name}.", f"{why} {judged}"
+        return f"No column clearly drives {text.target(dataset)}.", f"{why} {judged}"
 
     names = [group_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
     then = f", then {listing(names[1:])}" if names[1:] else ""
@@ -93,7 +83,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     else:
         rise = f"error from {text.percent(before, 1)} to {text.percent(after, 1)}"
     return (
-        f"To predict {dataset.target.name}, the forest relies most on {names[0]}{then}.",
+        f"To predict {text.target(dataset)}, the forest relies most on {names[0]}{then}.",
         f"Shuffling {names[0]} raises the {rise}. {judged}",
     )
 
@@ -123,13 +113,13 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
         return general
     column = max(flattered, key=impurity.__getitem__)
     return (
-        f"{general} Here {dataset.features[column].name}, with {values[column]:,} values, takes "
+        f"{general} Here {text.column(dataset, column)}, with {values[column]:,} values, takes "
         f"{text.percent(impurity[column])} of it, yet shuffling it does no clear harm."
     )
 
 
 def related_note(dataset: Dataset, related: Related) -> str:
-    families = [listing([dataset.features[c].name for c in group], 8) for group in related.families]
+    families = [listing([text.column(dataset, c) for c in group], 8) for group in related.families]
     among = (
         f" among the {related.compared} most important"
         if related.compared < dataset.n_features
@@ -146,17 +136,18 @@ def related_note(dataset: Dataset, related: Related) -> str:
 
 def effect_answer(dataset: Dataset, effect: Effect) -> str:
     average, what = effect.average, quantity(dataset, effect.of_class)
-    names = listing([grid.feature.name for grid in effect.grids])
+    names = text.abridge(dataset, listing([grid.feature.name for grid in effect.grids]))
     if not average.size or (span := float(np.ptp(average))) <= 1e-12 * np.abs(average).max():
         return f"Changing {names} does not move the {what}."
 
     def at(flat: np.intp) -> str:
         places = np.unravel_index(flat, average.shape)
         where = [
-            f"{grid.feature.name} is {cell(grid.feature, grid.values[place])}"
+            f"{grid.feature.name} is {text.value(grid.feature, grid.values[place])}"
             for grid, place in zip(effect.grids, places, strict=True)
         ]
-        return f"({amount(average[places], effect.of_class, span)}) when {listing(where)}"
+        when = text.abridge(dataset, listing(where))
+        return f"({amount(average[places], effect.of_class, span)}) when {when}"
 
     highest, lowest = at(average.argmax()), at(average.argmin())
     sentence = f"On average, the {what} is highest {highest}, and lowest {lowest}."
@@ -168,7 +159,7 @@ def effect_answer(dataset: Dataset, effect: Effect) -> str:
 
 
 def effect_method(dataset: Dataset, effect: Effect) -> str:
-    names = listing([grid.feature.name for grid in effect.grids])
+    names = text.abridge(dataset, listing([grid.feature.name for grid in effect.grids]))
     rows = text.count(len(effect.rows), "row")
     if len(effect.rows) < dataset.n_rows:
         rows = f"{len(effect.rows):,} of the {dataset.n_rows:,} rows"
@@ -192,9 +183,9 @@ def effect_caution(dataset: Dataset, column: int, related: Related) -> str:
     others = [a + b - column for a, b, _ in related.pairs if column in (a, b)]
     if not others:
         return ""
-    names = listing([dataset.features[other].name for other in others], 5)
+    names = listing([text.column(dataset, other) for other in others], 5)
     return (
-        f"{dataset.features[column].name} is strongly related to {names}. Changing it alone makes "
+        f"{text.column(dataset, column)} is strongly related to {names}. Changing it alone makes "
         "rows that may not exist, and can understate its effect."
     )
 
@@ -208,7 +199,7 @@ def row_answer(dataset: Dataset, row: int, found: Contributions) -> str:
     span = float(np.abs(found.values).sum())
     base, own = (amount(value, found.of_class, span) for value in (found.base, found.prediction))
     pushes = [
-        f"{dataset.features[c].name} = {cell(dataset.features[c], found.x[c])} "
+        f"{text.column(dataset, c)} = {text.value(dataset.features[c], found.x[c])} "
         f"({change(found.values[c], found.of_class)})"
         for c in found.order[:2]
         if found.values[c]
@@ -222,7 +213,7 @@ def row_answer(dataset: Dataset, row: int, found: Contributions) -> str:
 
 def row_method(dataset: Dataset, row: int, found: Contributions) -> str:
     return (
-        f"Its recorded {dataset.target.name} is {dataset.target.show(dataset.y[row])}. The bars "
+        f"Its recorded {text.target(dataset)} is {text.answer(dataset, dataset.y[row])}. The bars "
         "are Shapley contributions (TreeSHAP) from "
         f"{which_trees(found.n_trees, found.out_of_bag)}, and add up exactly to their answer."
     )
@@ -258,8 +249,8 @@ def doubts_answer(dataset: Dataset, found: Doubts) -> str:
     rows = f"For {len(found.rows):,} of {judged}" if len(found.rows) else f"None of {judged}"
     if dataset.is_classification:
         test = f"at least {text.percent(AGAINST)} of the votes"
-        test = f"the recorded {dataset.target.name} is rejected by {test}"
+        test = f"the recorded {text.target(dataset)} is rejected by {test}"
     else:
-        test = f"the recorded {dataset.target.name} is off by {FAR:.0f} or more typical misses"
+        test = f"the recorded {text.target(dataset)} is off by {FAR:.0f} or more typical misses"
     unseen = "Only trees that did not see a row judge it."
     return f"{rows}, {test}. {unseen}" if len(found.rows) else f"{rows} looks mislabelled. {unseen}"

@@ -10,6 +10,7 @@ import numpy as np
 from forest_core.engine import Forest
 from forest_core.features.feature import Floats
 from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import error_axis, line, reference, tree_axis
 
 _MARKED_TREES = 40
 
@@ -19,7 +20,7 @@ def errors_in_units(forest: Forest) -> tuple[Floats, float, str]:
     dataset, error = forest.dataset, forest.oob_curve.error
     if not dataset.is_classification:
         return np.sqrt(error), math.sqrt(dataset.baseline_error), "Always answering the average"
-    commonest = text.shorten(dataset.target.show(dataset.baseline_answer))
+    commonest = text.answer(dataset, dataset.baseline_answer)
     return error, dataset.baseline_error, f"Always answering {commonest}"
 
 
@@ -28,47 +29,20 @@ def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, 
     dataset, scored = forest.dataset, forest.oob_curve.scored
     last_tree = max(last_tree or 0, forest.n_trees)
     error, baseline, guess = errors_in_units(forest)
-    if dataset.is_classification:
-        title, shown = "Rows wrong", "%{y:.1%} wrong"
-    else:
-        title, shown = "Typical miss (RMSE)", "off by %{y:,.4~r}"
-    curve = {
-        "type": "scatter",
-        "name": "OOB error",
-        "x": list(range(1, forest.n_trees + 1)),
-        "y": error.tolist(),
+    shown = "%{y:.1%} wrong" if dataset.is_classification else "off by %{y:,.4~r}"
+    curve = line(range(1, forest.n_trees + 1), error, "OOB error", theme.ACCENT) | {
         "customdata": scored.tolist(),
         "mode": "lines+markers" if forest.n_trees <= _MARKED_TREES else "lines",
-        "line": {"color": theme.ACCENT, "width": 3},
         "marker": {"size": 7},
         "cliponaxis": False,
         "hovertemplate": f"{shown}<br>%{{customdata:,}} of {dataset.n_rows:,} rows scored"
         "<extra></extra>",
     }
-    always = {
-        "type": "scatter",
-        "name": text.plotly_text(guess),
-        "x": [0, last_tree + 1],
-        "y": [baseline, baseline],
-        "mode": "lines",
-        "line": {"color": theme.MUTED, "dash": "dash", "width": 2},
-        "hoverinfo": "skip",
-    }
-    margin = max(0.3, 0.01 * last_tree)
+    always = reference([0, last_tree + 1], [baseline, baseline], guess)
+    top = 1.1 * float(np.fmax.reduce(error, initial=baseline))
     layout: dict[str, Any] = {
-        "xaxis": {
-            "title": {"text": "Number of trees"},
-            "range": [1 - margin, last_tree + margin],
-            "showgrid": False,
-            "zeroline": False,
-            **({"dtick": 1} if last_tree <= 12 else {}),
-        },
-        "yaxis": {
-            "title": {"text": title},
-            "range": [0, 1.1 * float(np.fmax.reduce(error, initial=baseline))],
-            "tickformat": "~%" if dataset.is_classification else "",
-            "automargin": not dataset.is_classification,
-        },
+        "xaxis": tree_axis("Number of trees", last_tree),
+        "yaxis": error_axis(dataset) | {"range": [0, top]},
         "hovermode": "x",
         "margin": {"l": 58, "r": 12, "t": 28, "b": 44},
     }

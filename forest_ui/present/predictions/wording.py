@@ -25,8 +25,9 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
     order = [c for c in np.argsort(-sizes, kind="stable") if sizes[c]]
     if len(order) == 1:
         every = rows if len(answers) == 1 else f"all {rows}"
-        return f"It predicts that {name} is {quote(target.labels[order[0]])} for {every}."
-    parts = [f"{quote(target.labels[c])} for {sizes[c]:,}" for c in order[:3]]
+        only = quote(text.answer(scored.dataset, order[0]))
+        return f"It predicts that {name} is {only} for {every}."
+    parts = [f"{quote(text.answer(scored.dataset, c))} for {sizes[c]:,}" for c in order[:3]]
     if rest := int(sizes[order[3:]].sum()):
         parts.append(f"another class for {rest:,}")
     return f"Of {rows}, it predicts that {name} is {listing(parts)}."

@@ -9,8 +9,18 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Counts, Ranking
 from forest_core.evaluation.mistakes import ClassScore
 from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.quality.parts import axis, named_axis, outline, reference, whiskers
+from forest_ui.present.figures.parts import (
+    Figure,
+    axis,
+    bars,
+    class_marker,
+    dot,
+    figure,
+    name_axis,
+    outline,
+    reference,
+    whiskers,
+)
 from forest_ui.present.quality.wording import percent
 
 _MOST_POINTS = 400
@@ -28,7 +38,7 @@ def confusion_figure(
     """Right answers are green and mistakes orange, deeper as they take more of their class."""
     n = len(labels)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
-    names = [text.plotly_label(name, 16) for name in labels]
+    names = text.plotly_labels(labels, 16)
     hover = [
         [
             f"Actually {actual}, answered {answer}<br>{text.count(table[a, b], 'row')}: "
@@ -57,14 +67,15 @@ def confusion_figure(
         font = {"color": theme.INK, "size": 20 if n < 5 else 13 if n < 12 else 10}
         cells |= {"text": counts, "texttemplate": "%{text}", "textfont": font}
 
-    def with_totals(totals: Ints, joint: str) -> list[str]:
-        return [f"{name}{joint}({total:,})" for name, total in zip(names, totals, strict=True)]
+    def totals(along: int, joint: str) -> list[str]:
+        return [f"{joint}({total:,})" for total in table.sum(axis=along)]
 
-    across = with_totals(table.sum(axis=0), "<br>") if n < 12 else names
+    ticks: dict[str, Any] = {"length": 16, "tickfont": {"size": 14 if n < 12 else 11}}
+    across = totals(0, "<br>") if n < 12 else []
     layout = {
         "height": height_for(n),
-        "xaxis": named_axis(across, title="The forest answered", side="top"),
-        "yaxis": named_axis(with_totals(table.sum(axis=1), " "), title="Actually", downward=True),
+        "xaxis": name_axis(labels, "The forest answered", after=across, side="top", **ticks),
+        "yaxis": name_axis(labels, "Actually", after=totals(1, " "), downward=True, **ticks),
         "shapes": [outline(chosen[1], chosen[0])] if chosen else [],
     }
     return {"data": [cells], "layout": layout}
@@ -72,33 +83,26 @@ def confusion_figure(
 
 def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
     errors = {score: score.error for score in scores if score.error is not None}
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": [score.place for score in errors],
-        "x": [error.value for error in errors.values()],
-        "error_x": whiskers(list(errors.values())),
-        "width": 0.6,
-        "marker": {"color": [theme.class_colour(score.place) for score in errors]},
-        "hovertext": [
-            f"{text.plotly_label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
-            f"95% interval {percent(error.low)} to {percent(error.high)}<br>"
-            f"Recall {percent(1 - error.value)}, precision {percent(score.precision)}"
-            for score, error in errors.items()
-        ],
-        "hoverinfo": "text",
-    }
-    names = [
-        f"{text.plotly_label(s.label, 16)} {theme.class_mark(s.place)} "
+    hover = [
+        f"{text.plotly_label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
+        f"95% interval {percent(error.low)} to {percent(error.high)}<br>"
+        f"Recall {percent(1 - error.value)}, precision {percent(score.precision)}"
+        for score, error in errors.items()
+    ]
+    colours = [theme.class_colour(score.place) for score in errors]
+    wrong = bars([error.value for error in errors.values()], colours, hover, width=0.6)
+    wrong |= {"y": [score.place for score in errors], "error_x": whiskers(list(errors.values()))}
+    after = [
+        f" {theme.class_mark(s.place)} "
         + (f"<b>{percent(s.error.value)}</b>" if s.error else "none scored")
         for s in scores
     ]
-    layout = {
-        "height": height_for(len(scores)),
-        "xaxis": axis("Share wrong in each class", share=True, side="top", rangemode="tozero"),
-        "yaxis": named_axis(names, downward=True),
-    }
-    return {"data": [bars], "layout": layout}
+    return figure(
+        [wrong],
+        axis("Share wrong in each class", share=True, side="top", rangemode="tozero"),
+        name_axis([score.label for score in scores], length=16, downward=True, after=after),
+        height=height_for(len(scores)),
+    )
 
 
 def roc_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
@@ -124,7 +128,7 @@ def precision_recall_figure(ranking: Ranking, now: Counts | None = None) -> Figu
 
 
 def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
-    figure = _curve(
+    curve = _curve(
         ranking,
         ("Rows flagged, most votes first", ranking.counts.flagged_share),
         ("Lift", ranking.lift),
@@ -132,8 +136,8 @@ def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
         now=now and (now.flagged_share, now.precision / now.base_rate),
         y_format=".2f}×",
     )
-    figure["layout"]["yaxis"] = axis("Lift", ticksuffix="×", rangemode="tozero")
-    return figure
+    curve["layout"]["yaxis"] = axis("Lift", ticksuffix="×", rangemode="tozero")
+    return curve
 
 
 def calibration_figure(ranking: Ranking) -> Figure:
@@ -171,9 +175,7 @@ def _curve(
     }
     data = [reference([0, 1], guessing, "Guessing"), line]
     if now is not None:
-        dot = {"color": theme.INK, "size": 12, "line": {"color": theme.PAPER, "width": 2}}
-        at = {"x": [float(now[0])], "y": [float(now[1])], "hovertemplate": place}
-        data.append({"type": "scatter", "mode": "markers", "name": "Now", "marker": dot} | at)
+        data.append(dot(*now, name="Now", hovertemplate=place))
     return {"data": data, "layout": _square(x_title, y_title)}
 
 
@@ -182,7 +184,7 @@ def _class_line(ranking: Ranking) -> dict[str, Any]:
         "type": "scatter",
         "name": text.plotly_label(ranking.label),
         "line": {"color": theme.class_colour(ranking.positive), "width": 3},
-        "marker": {"symbol": theme.class_symbol(ranking.positive), "size": 9},
+        "marker": class_marker(ranking.positive, size=9),
     }
 
 

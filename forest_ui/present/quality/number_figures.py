@@ -10,8 +10,7 @@ import numpy as np
 from forest_core.evaluation.mistakes import Residuals
 from forest_core.features.feature import Floats
 from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.quality.parts import axis, reference
+from forest_ui.present.figures.parts import Figure, axis, line, marks, reference
 
 MOST_POINTS = 2500
 _CELLS = 70
@@ -20,7 +19,7 @@ _BARS = 41
 
 def predicted_figure(found: Residuals, target: str, points: bool = True) -> Figure:
     ends = [float(end(np.concatenate([found.actual, found.predicted]))) for end in (np.min, np.max)]
-    name = text.plotly_label(target)
+    name = text.shorten(target)
     layout = {"xaxis": axis(f"Predicted {name}"), "yaxis": axis(f"Actual {name}"), "height": 340}
     cloud = _cloud(found, found.actual, "Actual", points)
     return {"data": [cloud, reference(ends, ends, "Perfect")], "layout": layout}
@@ -30,11 +29,9 @@ def residual_figure(found: Residuals, target: str, points: bool = True) -> Figur
     ends = [float(found.predicted.min()), float(found.predicted.max())]
     data = [_cloud(found, found.values, "Residual", points), reference(ends, [0, 0], "Perfect")]
     if (trend := found.trend()) is not None:
-        line = {"type": "scatter", "mode": "lines", "name": "Average residual", "hoverinfo": "skip"}
-        look = {"line": {"color": theme.HIGHLIGHT, "width": 3}}
-        data.append(line | look | {"x": trend[0].tolist(), "y": trend[1].tolist()})
+        data.append(line(*trend, "Average residual", theme.HIGHLIGHT, hoverinfo="skip"))
     layout = {
-        "xaxis": axis(f"Predicted {text.plotly_label(target)}"),
+        "xaxis": axis(f"Predicted {text.shorten(target)}"),
         "yaxis": axis("Residual: actual − predicted"),
         "height": 340,
     }
@@ -47,10 +44,8 @@ def with_row_marked(figure: Figure, row: int) -> Figure:
     if row not in cloud["customdata"]:
         return figure
     place = cloud["customdata"].index(row)
-    ring = {"symbol": "circle-open", "size": 15, "color": theme.INK, "line": {"width": 2.5}}
-    mark = {"type": "scatter", "mode": "markers", "name": "Selected row", "hoverinfo": "skip"}
-    at = {"x": [cloud["x"][place]], "y": [cloud["y"][place]], "marker": ring}
-    return figure | {"data": [*figure["data"], mark | at]}
+    ring = marks([cloud["x"][place]], [cloud["y"][place]], "Selected row")
+    return figure | {"data": [*figure["data"], ring]}
 
 
 def residual_histogram(found: Residuals) -> Figure:
@@ -70,7 +65,7 @@ def residual_histogram(found: Residuals) -> Figure:
 
 def _cloud(found: Residuals, y: Floats, y_name: str, points: bool) -> dict[str, Any]:
     """Every scored row: as points if there are few, else counted in cells."""
-    place = f"Predicted %{{x:,.4~r}}<br>{y_name} %{{y:,.4~r}}"
+    place = f"Predicted %{{x}}<br>{y_name} %{{y}}"
     if points and len(y) <= MOST_POINTS:
         few = len(y) < 200
         return {

@@ -13,38 +13,24 @@ from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
+from forest_ui.present.measures import error_text
 
 # Up to here a count says more than a percentage.
 _FEW_ROWS = 50
-_NO_FIGURE = "–"
 
 
 def percent(share: float) -> str:
     return text.percent(share, 1)
 
 
-def amount(dataset: Dataset, value: float) -> str:
-    return dataset.target.show(value) if math.isfinite(value) else _NO_FIGURE
-
-
-def error_name(dataset: Dataset, equal_classes: bool = False) -> str:
-    if not dataset.is_classification:
-        return "Typical miss (RMSE)"
-    return "Error, classes counted equally" if equal_classes else "Error"
-
-
 def error_noun(dataset: Dataset) -> str:
     return "error" if dataset.is_classification else "typical miss"
-
-
-def show_error(dataset: Dataset, error: float) -> str:
-    return percent(error) if dataset.is_classification else amount(dataset, math.sqrt(error))
 
 
 def show_interval(dataset: Dataset, error: Estimate) -> str:
     if math.isinf(error.high):
         return "unknown"
-    return f"{show_error(dataset, error.low)} to {show_error(dataset, error.high)}"
+    return f"{error_text(dataset, error.low)} to {error_text(dataset, error.high)}"
 
 
 def show_auc(auc: float) -> str:
@@ -66,13 +52,13 @@ def headline(assessment: Assessment) -> str:
 
 def score_sentence(judged: Judged, equal_classes: bool = False) -> str:
     dataset, n = judged.dataset, judged.n_scored
-    guess = dataset.target.show(judged.baseline_answer)
+    guess = text.answer(dataset, judged.baseline_answer)
     if not dataset.is_classification:
         misses = residuals(judged)
         return (
             f"On rows it had not seen, it typically misses {quote(dataset.target.name)} by "
-            f"{amount(dataset, misses.rmse.value)}; always answering the average, {guess}, "
-            f"would miss by {amount(dataset, misses.baseline_rmse)}."
+            f"{text.number(misses.rmse.value)}; always answering the average, {guess}, "
+            f"would miss by {text.number(misses.baseline_rmse)}."
         )
     right, guessed = (1 - j.error(equal_classes).value for j in (judged, judged.baseline))
     if equal_classes:
@@ -142,13 +128,13 @@ def copies_note(assessment: Assessment) -> str | None:
     plain, fair = (j.error(equal).value for j in (assessment.oob, assessment.together))
     return (
         f"{lead}, and a tree that drew one copy has in effect seen the others. That flatters the "
-        f"plain OOB error ({show_error(dataset, plain)}). The figures here "
-        f"keep copies together ({show_error(dataset, fair)})."
+        f"plain OOB error ({error_text(dataset, plain)}). The figures here "
+        f"keep copies together ({error_text(dataset, fair)})."
     )
 
 
 def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
-    label = quote(dataset.target.labels[threshold.positive])
+    label = quote(text.answer(dataset, threshold.positive))
     return f"answer {label} when more than {threshold.share:.0%} of the trees vote for it"
 
 
@@ -167,13 +153,13 @@ def opinion_sentence(assessment: Assessment, opinion: Opinion) -> str:
     test = "a held-out test" if len(opinion.folds) == 1 else "cross-validation"
     lead = (
         f"In {test} with the rows {scheme_words(scheme)}, the {error_noun(dataset)} is "
-        f"{show_error(dataset, error.value)} (95% interval {show_interval(dataset, error)})."
+        f"{error_text(dataset, error.value)} (95% interval {show_interval(dataset, error)})."
     )
     if math.isinf(gap.margin):
         return lead
     first = assessment.judged.only(~np.isnan(opinion.judged.answers)).error(equal).value
     compared = (
-        f"{lead} The first opinion on those rows is {show_error(dataset, first)}, "
+        f"{lead} The first opinion on those rows is {error_text(dataset, first)}, "
         f"so this is {comparison(gap)}."
     )
     because = {
@@ -186,7 +172,7 @@ def opinion_sentence(assessment: Assessment, opinion: Opinion) -> str:
 
 def decision_sentence(judged: Judged, positive: int) -> str:
     """What the answers, as they stand, do for the class that is looked for."""
-    counts, label = counts_of(judged, positive), quote(judged.dataset.target.labels[positive])
+    counts, label = counts_of(judged, positive), quote(text.answer(judged.dataset, positive))
     found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
     share = f" ({percent(float(counts.recall))} recall)" if counts.positives else ""
     if not counts.flagged:

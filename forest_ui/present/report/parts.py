@@ -46,8 +46,8 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Grid:
-    """A table. The first cell of each row names it."""
+class TextTable:
+    """The first cell of each row names it."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -67,4 +67,4 @@ class Drawing:
     svg: str
 
 
-Block = Text | Bullets | Grid | Chart | Drawing
+Block = Text | Bullets | TextTable | Chart | Drawing

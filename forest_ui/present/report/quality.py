@@ -9,7 +9,7 @@ from forest_core.tables.words import quote
 from forest_ui.present import text
 from forest_ui.present.quality import class_figures, number_figures, wording
 from forest_ui.present.quality.wording import percent
-from forest_ui.present.report.parts import Block, Chart, Grid, ReportSubject, Text
+from forest_ui.present.report.parts import Block, Chart, ReportSubject, Text, TextTable
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
 _ROOM_BESIDE = 36  # letters that the class names can take across half a page
@@ -80,7 +80,7 @@ def _class_scores(judged: Judged, positive: int) -> list[Block]:
         for score in class_scores(judged)
     ]
     head = ("Class", "Rows scored", "Wrong", "Found (recall)", "Right when answered (precision)")
-    blocks: list[Block] = [Grid(_HEAD, rows), Grid(head, by_class)]
+    blocks: list[Block] = [TextTable(_HEAD, rows), TextTable(head, by_class)]
     if dataset.n_classes <= _MOST_IN_CONFUSION:
         figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
         caption = "Right answers lie on the diagonal, and mistakes off it."
@@ -95,8 +95,7 @@ def _class_scores(judged: Judged, positive: int) -> list[Block]:
             f"The tenth of the rows with most votes for {name} holds {ranking.lift_at(0.1):.1f} "
             "times as many of them as a random tenth."
         )
-        points = 100 * ranking.calibration_gap
-        gap = f"As a chance, a vote share is off by {points:.1f} points on average."
+        gap = f"As a chance, a vote share is off by about {text.points(ranking.calibration_gap)}."
         roc = f"How many {name} rows are found, against false alarms, as the threshold moves."
         blocks += [
             Chart("ROC curve", roc, class_figures.roc_figure(ranking, now), half=True),
@@ -110,7 +109,7 @@ def _number_scores(judged: Judged) -> list[Block]:
     found, target = residuals(judged), judged.dataset.target.name
 
     def row(name: str, miss: Estimate, guessing: float) -> tuple[str, ...]:
-        value, low, high, guess = (wording.amount(judged.dataset, x) for x in (*miss, guessing))
+        value, low, high, guess = map(text.number, (*miss, guessing))
         return name, value, f"{low} to {high}", guess
 
     rows = [
@@ -121,7 +120,7 @@ def _number_scores(judged: Judged) -> list[Block]:
     predicted = number_figures.predicted_figure(found, target, points=False)
     misses = number_figures.residual_figure(found, target, points=False)
     return [
-        Grid(_HEAD, rows),
+        TextTable(_HEAD, rows),
         Chart(
             "Predicted against actual", "Perfect answers lie on the dashes.", predicted, half=True
         ),

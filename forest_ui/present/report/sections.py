@@ -22,10 +22,10 @@ from forest_ui.present.report.parts import (
     Bullets,
     Chart,
     Drawing,
-    Grid,
     Listing,
     ReportSubject,
     Text,
+    TextTable,
 )
 
 _MOST_NAMES = 60
@@ -52,7 +52,7 @@ def data(subject: ReportSubject, findings: list[Finding]) -> list[Block]:
     ]
     notes = [finding.message for finding in findings if finding.fixed or not finding.serious]
     notes += [remark.text for remark in table.reading.remarks if not remark.doubtful]
-    return [Grid((), facts, "words"), Bullets(notes)]
+    return [TextTable((), facts, "words"), Bullets(notes)]
 
 
 def drivers(subject: ReportSubject, progress: Report) -> list[Block]:
@@ -79,7 +79,7 @@ def drivers(subject: ReportSubject, progress: Report) -> list[Block]:
     for place, column in enumerate(leaders):
         progress(0.6 + 0.4 * place / len(leaders))
         effect = partial_dependence(forest, [column], of_class)
-        title = f"How {text.shorten(dataset.features[column].name)} acts"
+        title = f"How {text.column(dataset, column)} acts"
         figure = effect_figures.effect_curve(dataset, effect)
         figure["layout"]["height"] = 260
         caption = driver_words.effect_answer(dataset, effect)
@@ -121,7 +121,7 @@ def settings(subject: ReportSubject) -> list[Block]:
         rule = threshold_rule(dataset, subject.threshold) if subject.threshold else "majority vote"
         rows += [
             ("Classes balanced", "Yes" if chosen.by_class(dataset) else "No"),
-            ("Decision", rule[0].upper() + rule[1:]),
+            ("Decision", text.capital(rule)),
         ]
     limits = [
         f"{name} {value:,g}"
@@ -139,7 +139,7 @@ def settings(subject: ReportSubject) -> list[Block]:
         ("Limits on a tree", "; ".join(limits).capitalize() or "None: grown in full"),
         ("Random seed", str(chosen.seed)),
     ]
-    return [Grid((), rows, "words")]
+    return [TextTable((), rows, "words")]
 
 
 def predictions(subject: ReportSubject, listing: Listing) -> list[Block]:
@@ -164,5 +164,5 @@ def predictions(subject: ReportSubject, listing: Listing) -> list[Block]:
         *([Text(familiar, "warning")] if familiar else []),
         Bullets([wording.novelty_line(novelty) for novelty in scored.novelties]),
         Text(f"From {scored.table.name}: {shown.extent}. {listing.order}.", "small"),
-        Grid(["Row", *shown.frame.columns], rows, "dense"),
+        TextTable(["Row", *shown.frame.columns], rows, "dense"),
     ]

@@ -6,11 +6,11 @@ from forest_core.features.feature import Floats
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.lessons.trial import Score, recipes
 from forest_ui.page import background
-from forest_ui.pages.learn import figures, pictures, tables
+from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, highest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
-from forest_ui.present.measures import error_text, in_units
+from forest_ui.present.measures import error_name, error_text, in_units
 
 _MOST_TREES = 100
 _METHODS = {
@@ -63,7 +63,7 @@ def five_ways(stage: Stage) -> Outcome:
     scores, final = scores_of(n), scores_of(_MOST_TREES)
     worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
     rows = ([_label(*_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
-    head = ["Method", f"{figures.error_name(train)} on new rows", _alike(stage, "trees")]
+    head = ["Method", f"{error_name(train)} on new rows", _alike(stage, "trees")]
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     lowest = min(score.error for score in final.values())
@@ -110,7 +110,7 @@ def other_learners(stage: Stage) -> Outcome:
         before = _error_bar(stage, alone[learner], worst, theme.ACCENT)
         return [before, *_score_bars(stage, bagged[learner], worst)]
 
-    head = ["Learner", f"{figures.error_name(train)} alone", "When bagged", _alike(stage, "models")]
+    head = ["Learner", f"{error_name(train)} alone", "When bagged", _alike(stage, "models")]
     rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from forest_core.lessons.crowd import LARGEST, Crowd
-from forest_ui.pages.learn import figures, pictures
+from forest_ui.pages.learn import pictures
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
 
 _QUESTIONS = 10
 _SKILL, _LIKENESS = 60, 50  # per cent, for the question and its answer
@@ -22,16 +23,16 @@ def ask_a_crowd(stage: Stage) -> Outcome:
     chances = crowd.majority_right()
     sizes = range(1, size + 1, 2)
     traces = [
-        figures.line([1, LARGEST], [crowd.skill] * 2, "One guesser", theme.MUTED, "dash"),
-        figures.line(sizes, [chances[n] for n in sizes], "Majority", theme.ACCENT),
-        figures.dot(size, chances[size], theme.ACCENT),
+        parts.line([1, LARGEST], [crowd.skill] * 2, "One guesser", theme.MUTED, "dash"),
+        parts.line(sizes, [chances[n] for n in sizes], "Majority", theme.ACCENT),
+        parts.dot(size, chances[size], theme.ACCENT),
     ]
     left, right = st.columns([11, 10])
     with left:
         stage.show(_quiz_sheet(crowd, size))
     with right:
-        share = figures.axis("Chance of being right", 0, 1, tickformat=".0%")
-        chart = figures.figure(traces, figures.axis("Guessers", 1, LARGEST), share)
+        share = parts.axis("Chance of being right", 0, 1, share=True)
+        chart = parts.figure(traces, parts.axis("Guessers", 1, LARGEST), share)
         stage.chart(chart, "How often the majority is right as the crowd grows")
 
     apart, alike = (Crowd(_SKILL / 100, n / 100).majority_right()[LARGEST] for n in (0, _LIKENESS))

@@ -11,11 +11,12 @@ from forest_core.lessons import smoothing
 from forest_core.lessons.categories import spread_out
 from forest_core.lessons.sketches import sketch
 from forest_core.lessons.trial import Trial, copies, forest_settings, only, with_noise
-from forest_ui.pages.learn import figures, pictures, tables
+from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
 from forest_ui.pages.learn.stage import HEIGHT, Dial, Stage
 from forest_ui.present import text, theme
 from forest_ui.present.diagrams import PAGE
+from forest_ui.present.figures import parts
 from forest_ui.present.figures.oob import oob_curve_figure
 from forest_ui.present.measures import error_text, in_units
 from forest_ui.widgets.tree_diagram import tree_diagram
@@ -86,15 +87,15 @@ def averaging(stage: Stage) -> Outcome:
     drawn = min(n, _MOST_STAIRS)
     each = "Each tree" if drawn == n else f"The first {drawn} trees"
     traces = [
-        figures.line(train.X[:, 0], train.y, "Rows", theme.MUTED, mode="markers", marker=marker),
+        parts.line(train.X[:, 0], train.y, "Rows", theme.MUTED, mode="markers", marker=marker),
         *(
-            figures.line(grid, steps, each, "", line=faint, showlegend=i == 0, hoverinfo="skip")
+            parts.line(grid, steps, each, "", line=faint, showlegend=i == 0, hoverinfo="skip")
             for i, steps in enumerate(stairs.steps.T[:drawn])
         ),
-        figures.line(grid, stairs.average(n), "Their average", theme.HIGHLIGHT),
+        parts.line(grid, stairs.average(n), "Their average", theme.HIGHLIGHT),
     ]
     feature, target = text.shorten(train.features[0].name), text.shorten(train.target.name)
-    chart = figures.figure(traces, figures.axis(feature), figures.axis(target))
+    chart = parts.figure(traces, parts.axis(feature), parts.axis(target))
     stage.chart(chart, "Each tree's staircase, and their average")
 
     edge = stairs.average(_TREES)[-1]

@@ -10,10 +10,11 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.lessons import article, roots, splitting
 from forest_core.lessons.trial import forest_settings
-from forest_ui.pages.learn import figures, pictures
+from forest_ui.pages.learn import pictures
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
 from forest_ui.present.figures.parts import Figure, name_axis
 from forest_ui.present.measures import error_text
 
@@ -70,8 +71,8 @@ def the_root(stage: Stage) -> Outcome:
         "m": m,
         "p": p,
         "hands": text.count(comb(p, m), "possible hand"),
-        "first": text.shorten(games.features[first].name),
-        "second": text.shorten(games.features[second].name),
+        "first": text.column(games, first),
+        "second": text.column(games, second),
         "first_share": text.percent(round(worked[first], 9)),
         "second_share": text.percent(round(worked[second], 9)),
         "asked": asked,
@@ -107,7 +108,7 @@ def per_split_or_tree(stage: Stage) -> Outcome:
 
 
 def _usage(train: Dataset, asked: np.ndarray) -> Figure:
-    names = name_axis([feature.name for feature in train.features])
+    names = name_axis([feature.name for feature in train.features], downward=True)
     cells = {
         "type": "heatmap",
         "z": np.where(asked > 0, asked, np.nan).T.tolist(),
@@ -123,5 +124,5 @@ def _usage(train: Dataset, asked: np.ndarray) -> Figure:
         "ygap": 3,
     }
     bare = {"showgrid": False, "zeroline": False}
-    trees = figures.axis("Questions about each feature, tree by tree", dtick=1, side="top", **bare)
-    return figures.figure([cells], trees, names | {"autorange": "reversed"})
+    trees = parts.axis("Questions about each feature, tree by tree", dtick=1, side="top", **bare)
+    return parts.figure([cells], trees, names)

@@ -7,10 +7,11 @@ from forest_core.engine import impurity
 from forest_core.features.dataset import Dataset
 from forest_core.lessons import splitting
 from forest_core.lessons.splitting import Division
-from forest_ui.pages.learn import figures, pictures, tables
+from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, button_labels, highest, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
 
 _JAR = 10
 _BLUE, _GREEN = theme.class_colour(1), theme.class_colour(2)
@@ -23,18 +24,18 @@ def marbles(stage: Stage) -> Outcome:
     mixes = np.column_stack([blues, _JAR - blues])
     entropy, gini = (float(impurity([blue, _JAR - blue], name)) for name in ("entropy", "gini"))
     traces = [
-        figures.line(blues, impurity(mixes, "entropy"), "Entropy", theme.HIGHLIGHT),
-        figures.line(blues, impurity(mixes, "gini"), "Gini", theme.INK, "dash"),
-        figures.dot(blue, entropy, theme.HIGHLIGHT),
-        figures.dot(blue, gini, theme.INK),
+        parts.line(blues, impurity(mixes, "entropy"), "Entropy", theme.HIGHLIGHT),
+        parts.line(blues, impurity(mixes, "gini"), "Gini", theme.INK, "dash"),
+        parts.dot(blue, entropy, theme.HIGHLIGHT),
+        parts.dot(blue, gini, theme.INK),
     ]
     left, right = st.columns([1, 2], vertical_alignment="center")
     with left:
         jar = pictures.marble(_BLUE, "B") * blue + pictures.marble(_GREEN, "G") * (_JAR - blue)
         stage.show(pictures.tag("div", "lx-jar", jar))
     with right:
-        axes = figures.axis("Blue marbles", 0, _JAR, dtick=1), figures.axis("Impurity", 0, 1)
-        stage.chart(figures.figure(traces, *axes), "Entropy and Gini for every mix of two colours")
+        axes = parts.axis("Blue marbles", 0, _JAR, dtick=1), parts.axis("Impurity", 0, 1)
+        stage.chart(parts.figure(traces, *axes), "Entropy and Gini for every mix of two colours")
 
     two, three = (float(impurity([1] * colours, "entropy")) for colours in (2, 3))
     facts = {

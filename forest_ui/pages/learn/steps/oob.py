@@ -4,10 +4,11 @@ import numpy as np
 
 from forest_core.explain.votes.ballot import vote_table
 from forest_core.lessons.trial import error_of, losses, running_oob
-from forest_ui.pages.learn import figures, small_forests, tables
+from forest_ui.pages.learn import small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import theme
+from forest_ui.present.figures import parts
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text, in_units
 
@@ -54,19 +55,17 @@ def against_a_test(stage: Stage) -> Outcome:
     shown = in_units(train, errors)
 
     def level(error: float, name: str, colour: str, dash: str) -> Figure:
-        return figures.line([1, n], in_units(train, [error] * 2), name, colour, dash)
+        return parts.line([1, n], in_units(train, [error] * 2), name, colour, dash)
 
     traces = [
-        figures.line(range(1, rows + 1), shown[:rows], "Out of bag", theme.HIGHLIGHT),
+        parts.line(range(1, rows + 1), shown[:rows], "Out of bag", theme.HIGHLIGHT),
         level(test, "Held-out test", theme.ACCENT, "dash"),
         level(training, "All trees, on training rows", theme.MUTED, "dot"),
-        figures.dot(rows, shown[rows - 1], theme.HIGHLIGHT),
+        parts.dot(rows, shown[rows - 1], theme.HIGHLIGHT),
     ]
     top = np.nanmax([1.5 * test, errors[rows - 1], *errors[min(_SETTLING_ROWS, n - 1) :]])
-    axes = figures.axis("Training rows judged", 1, n), figures.error_axis(train, top)
-    stage.chart(
-        figures.figure(traces, *axes), "Out-of-bag error, row by row, beside a held-out test"
-    )
+    axes = parts.axis("Training rows judged", 1, n), parts.error_axis(train, top)
+    stage.chart(parts.figure(traces, *axes), "Out-of-bag error, row by row, beside a held-out test")
 
     facts = {
         "n": n,

@@ -9,10 +9,11 @@ from forest_core.explain.votes.ballot import VoteTable, cast_ballot
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.lessons import article, marbles
-from forest_ui.pages.learn import figures, pictures, small_forests, tables
+from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Stage
 from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
 
 _BAGS = (7, 100, 1000)
 _HUGE_BAG = 1_000_000
@@ -31,17 +32,17 @@ def draw_marbles(stage: Stage) -> Outcome:
     steps = np.unique(np.linspace(0, k, 50).round().astype(int)).tolist()
     expected = [marbles.expected_share(n, step) for step in steps]
     traces = [
-        figures.line([0, n], [0, 1], "If never put back", theme.MUTED, "dot"),
-        figures.line(steps, expected, "On average", theme.HIGHLIGHT, "dash"),
-        figures.line(range(k + 1), seen, "Your draws", theme.ACCENT),
-        figures.dot(k, seen[-1], theme.ACCENT),
+        parts.line([0, n], [0, 1], "If never put back", theme.MUTED, "dot"),
+        parts.line(steps, expected, "On average", theme.HIGHLIGHT, "dash"),
+        parts.line(range(k + 1), seen, "Your draws", theme.ACCENT),
+        parts.dot(k, seen[-1], theme.ACCENT),
     ]
     left, right = st.columns(2)
     with left:
         stage.show(_bag(draws, n))
     with right:
-        axes = figures.axis("Draws", 0, n), figures.axis("Marbles seen", 0, 1, tickformat=".0%")
-        stage.chart(figures.figure(traces, *axes), "The share of marbles seen, draw by draw")
+        axes = parts.axis("Draws", 0, n), parts.axis("Marbles seen", 0, 1, share=True)
+        stage.chart(parts.figure(traces, *axes), "The share of marbles seen, draw by draw")
 
     huge = marbles.expected_share(_HUGE_BAG, _HUGE_BAG)
     facts = {

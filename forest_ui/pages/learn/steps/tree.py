@@ -10,10 +10,11 @@ from forest_core.lessons import splitting
 from forest_core.lessons.overfitting import pruned_sizes
 from forest_core.lessons.sketches import Twig, grow_by_value, sketch
 from forest_core.lessons.trial import copies
-from forest_ui.pages.learn import figures, pictures, small_forests, tables
+from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
 from forest_ui.present.measures import error_text, in_units
 
 _BRANCHES = ("Two-way splits", "One branch per value")
@@ -73,17 +74,15 @@ def prune(stage: Stage) -> Outcome:
         (sizes.training_error, "Training rows", theme.MUTED, "dash"),
     ):
         shown = in_units(train, errors)
-        traces.append(figures.line(sizes.leaves[seen], shown[seen], name, colour, dash))
-        traces.append(figures.dot(leaves, shown[at], colour))
+        traces.append(parts.line(sizes.leaves[seen], shown[seen], name, colour, dash))
+        traces.append(parts.dot(leaves, shown[at], colour))
     left, right = st.columns([2, 3])
     with left:
         stage.show(small_forests.crown(sizes.trees[at]))
     with right:
         worst = max(sizes.test_error.max(), sizes.training_error.max())
-        axes = figures.axis("Leaves", 1, sizes.leaves[-1]), figures.error_axis(train, worst)
-        stage.chart(
-            figures.figure(traces, *axes), "Error on training rows and new rows by tree size"
-        )
+        axes = parts.axis("Leaves", 1, sizes.leaves[-1]), parts.error_axis(train, worst)
+        stage.chart(parts.figure(traces, *axes), "Error on training rows and new rows by tree size")
 
     facts = {
         "n": train.n_rows,
