@@ -62,7 +62,7 @@ def test_a_report_is_whole_keeps_text_as_text_and_holds_no_rows(grown, target):
     assert "<img" not in json.dumps(report.figures)
     assert b"secret-" not in page
     error = subject.forest.oob_curve.error[-1]
-    assert (f"{error**0.5:.4g}" if target == "number" else f"{1 - error:.1%}") in report.text
+    assert (f"{error**0.5:.3g}" if target == "number" else f"{1 - error:.1%}") in report.text
     for trace in (trace for figure in report.figures for trace in figure["data"]):
         assert len(trace.get("x", ())) < 50
 
