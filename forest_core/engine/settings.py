@@ -1,13 +1,14 @@
 """Everything that decides how a tree grows, apart from the table and the tree's own number."""
 
 import math
-from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.engine.setting_kinds import About, require_whole, setting, switch
 from forest_core.features.dataset import Dataset
 
 _NAMED_M = ("sqrt", "log2", "all", "auto")
@@ -20,39 +21,54 @@ _HUGE_TABLE = 200_000
 class Settings:
     """Sizes of leaves and splits count draws. `samples` gives each tree's rows, from 0."""
 
-    max_features: int | str = "sqrt"
-    max_samples: float = 1.0
-    bootstrap: bool = True
-    features_per_tree: bool = False
-    criterion: str = "gini"
-    max_depth: int | None = None
-    max_leaf_nodes: int | None = None
-    min_samples_leaf: int = 1
-    min_samples_split: int = 2
-    min_impurity_decrease: float = 0.0
-    ccp_alpha: float = 0.0
-    class_weight: Literal["balanced"] | tuple[float, ...] | None = None
-    seed: int = 0
-    samples: tuple[tuple[int, ...], ...] | None = None
+    max_features: int | str = setting("sqrt", "Features per split", link="m", least=1)
+    max_samples: float = setting(
+        1.0, "Sample fraction", "amount", link="fraction", least=0.01, most=1
+    )
+    bootstrap: bool = switch(
+        True, "Draw with replacement", link="bootstrap", term="Bootstrap sample"
+    )
+    features_per_tree: bool = switch(
+        False, "Features once per tree", link="per_tree", term="Features per tree"
+    )
+    criterion: str = setting(
+        "gini", "Impurity", "choice", link="criterion", term="Impurity",
+        options=("gini", "entropy"), classes_only=True,
+    )  # fmt: skip
+    max_depth: int | None = setting(
+        None, "Greatest depth", "count", link="depth", term="Depth", least=1
+    )
+    max_leaf_nodes: int | None = setting(
+        None, "Most leaves", "count", link="leaves", term="Number of leaves", least=2
+    )
+    min_samples_leaf: int = setting(
+        1, "Smallest leaf", "count", link="min_leaf", term="Leaf size", least=1
+    )
+    min_samples_split: int = setting(
+        2, "Smallest node to split", "count", link="min_split", term="Split size", least=2
+    )
+    min_impurity_decrease: float = setting(
+        0.0, "Least gain", "amount", link="min_gain", term="Least gain", of_one_target=True
+    )
+    ccp_alpha: float = setting(
+        0.0, "Pruning strength", "amount", link="alpha", term="Pruning", of_one_target=True
+    )
+    class_weight: Literal["balanced"] | tuple[float, ...] | None = setting(
+        None, "Balance the classes", link="classes", term="Balanced classes",
+        options=(None, "balanced"), classes_only=True, of_one_target=True,
+    )  # fmt: skip
+    seed: int = setting(0, "Random seed", "count", link="seed", term="Seed")
+    samples: tuple[tuple[int, ...], ...] | None = setting(None, "Given samples", of_one_target=True)
 
     def __post_init__(self) -> None:
         if self.max_features not in _NAMED_M:
-            _require_whole("max_features", self.max_features, 1, f", or one of {_NAMED_M}")
-        if self.criterion not in ("gini", "entropy"):
-            raise ValueError(f"criterion must be 'gini' or 'entropy', not {self.criterion!r}.")
+            require_whole("max_features", self.max_features, 1, f", or one of {_NAMED_M}")
         if not (isinstance(self.max_samples, Real) and 0 < self.max_samples <= 1):
             raise ValueError(
                 f"max_samples must be above 0 and at most 1, not {self.max_samples!r}."
             )
-        for name, least in (("max_depth", 0), ("max_leaf_nodes", 1)):
-            if getattr(self, name) is not None:
-                _require_whole(name, getattr(self, name), least, ", or None")
-        _require_whole("min_samples_leaf", self.min_samples_leaf, 1)
-        _require_whole("min_samples_split", self.min_samples_split, 2)
-        _require_whole("seed", self.seed, 0)
-        for name in ("min_impurity_decrease", "ccp_alpha"):
-            if not (isinstance(value := getattr(self, name), Real) and float(value) >= 0):
-                raise ValueError(f"{name} must be a number from 0 up, not {value!r}.")
+        for name, about in ABOUT.items():
+            about.check(name, getattr(self, name))
         weights = self.class_weight
         if weights not in (None, "balanced") and not (
             isinstance(weights, tuple) and min(weights) >= 0 and 0 < sum(weights) < math.inf
@@ -99,16 +115,12 @@ class Settings:
         return np.where(present, np.maximum(draws, 1), 0).astype(np.int64)
 
 
+ABOUT: dict[str, About] = {field.name: field.metadata["about"] for field in fields(Settings)}
+
+
 def default_settings(dataset: Dataset) -> Settings:
     """The app's starting point, with m as a count."""
     settings = Settings(max_features="auto")
     # A leaf for every row of a huge table costs gigabytes.
     huge = not dataset.is_classification and dataset.n_rows > _HUGE_TABLE
     return replace(settings, max_features=settings.m(dataset), min_samples_leaf=5 if huge else 1)
-
-
-def _require_whole(name: str, value: object, least: int, otherwise: str = "") -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(
-            f"{name} must be a whole number from {least} up{otherwise}, not {value!r}."
-        )
