@@ -1,11 +1,12 @@
 """Why a node split as it did, found by running the growth kernel on it again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.engine.kernel_call import grow_on
+from forest_core.engine.kernel_call import best_stump
 from forest_core.engine.kernels.node import TIE
 from forest_core.engine.sampling import Counts, feature_order
 from forest_core.engine.splits import Split
@@ -37,21 +38,13 @@ def explain_node(tree: Tree, node: int) -> NodeSearch:
     rows = tree.rows_in(node)
     counts = np.zeros((1, dataset.n_rows), dtype=np.int32)
     counts[0, rows] = tree.counts()[rows]
-    one_split = replace(
-        settings, max_depth=1, max_leaf_nodes=None, min_samples_split=2, min_impurity_decrease=0.0
-    )
-
-    def best_of(feature: int) -> tuple[Tree, float]:
-        stumps, gains = grow_on(dataset, one_split, [tree.index], counts, only_feature=feature)
-        stump = stumps[0]
-        return stump, float(np.maximum(gains[0], 0))
-
+    # Left children have odd numbers.
+    sides = [1 - child % 2 for child in tree.lineage(node)[1:]]
+    best_of = partial(best_stump, tree, sides, counts)
     threads = -1 if dataset.X.size > _THREADED_CELLS else 1
     stumps, gains = zip(*in_order(best_of, range(dataset.n_features), threads), strict=True)
     tolerance = TIE * (1.0 if dataset.is_classification else float(np.ptp(dataset.y[rows])) ** 2)
 
-    # Left children have odd numbers.
-    sides = [1 - child % 2 for child in tree.lineage(node)[1:]]
     drawn: list[int] = []
     winner = None
     for feature in feature_order(dataset, settings, tree.index, sides):

@@ -68,7 +68,7 @@ class Grower:
         counts = draw_counts(self.dataset, self.settings, indices)
         trees = list(self._given[indices.start : indices.stop])
         if len(trees) < len(indices):
-            grown, _ = grow_on(self.dataset, self.settings, indices, counts)
+            grown = grow_on(self.dataset, self.settings, indices, counts)
             trees = [prune_to_settings(tree) for tree in grown]
         return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, counts)
 

@@ -1,20 +1,17 @@
 """Calling the growth kernel: its rules, its buffers, and the trees that come out."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import replace
 
 import numpy as np
 
 from forest_core.engine.kernels import streams
-from forest_core.engine.kernels.arrange import EVERY_SUBSET_LEVELS
-from forest_core.engine.kernels.entries import CELLS_PER_ROW
-from forest_core.engine.kernels.grow import WAITING, grow_trees
-from forest_core.engine.kernels.layout import FEATURE_SHIFT
-from forest_core.engine.kernels.node import Rules
-from forest_core.engine.kernels.sorting import BUCKETS
+from forest_core.engine.kernels.buffers import Rules
+from forest_core.engine.kernels.grow import grow_trees
 from forest_core.engine.sampling import Counts, keys_of, pool_size
 from forest_core.engine.settings import Settings
 from forest_core.engine.tree import Ints, Tree
+from forest_core.engine.workspace import Workspace
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 
@@ -22,34 +19,47 @@ _NO_LIMIT = 2**62
 
 
 def grow_on(
+    dataset: Dataset, settings: Settings, indices: Sequence[int], counts: Counts
+) -> list[Tree]:
+    """Grow unpruned trees on these samples."""
+    keys = keys_of(settings, streams.FEATURES, indices)
+    return _grow(dataset, settings, _rules(dataset, settings), indices, keys, counts)[0]
+
+
+def best_stump(tree: Tree, sides: list[int], counts: Counts, feature: int) -> tuple[Tree, float]:
+    """One feature's split of the node that `sides` leads to, and its gain or NaN."""
+    dataset, settings = tree.dataset, replace(tree.settings, min_impurity_decrease=0.0)
+    rules = _rules(dataset, settings)
+    rules = rules._replace(
+        pool_size=1, m=1, max_depth=1, min_split=2 * rules.min_leaf, only_feature=feature
+    )
+    root_key = keys_of(settings, streams.FEATURES, [tree.index])[0]
+    key = streams.node_key(root_key, np.array(sides, dtype=np.int64))
+    stumps, gains = _grow(dataset, settings, rules, [tree.index], np.array([key]), counts)
+    return stumps[0], float(np.maximum(gains[0], 0))
+
+
+def _grow(
     dataset: Dataset,
     settings: Settings,
+    rules: Rules,
     indices: Sequence[int],
+    keys: Ints,
     counts: Counts,
-    only_feature: int | None = None,
 ) -> tuple[list[Tree], Floats]:
-    """Grow unpruned trees on these samples. Also returns each root's gain, or NaN if it is a leaf.
-
-    With `only_feature`, the trees may ask about nothing else.
-    """
-    ranked, n_trees = dataset.ranked, len(indices)
-    columns = ranked.index if only_feature is None else ranked.index[[only_feature]]
-    rules = _rules(dataset, settings, len(columns))
-    draws = settings.draws(dataset)
+    ranked, n_trees, draws = dataset.ranked, len(indices), settings.draws(dataset)
     most_rows = min(draws, dataset.n_rows)
-    addresses, _owners = _buffers(dataset, rules, most_rows, draws)
-    keys = keys_of(settings, streams.FEATURES, indices)
+    space = Workspace(dataset, rules, most_rows, draws)
     nodes = np.empty((n_trees * 2 * most_rows, 2), dtype=np.int64)
     ends, gains = np.empty((n_trees, 2), dtype=np.int64), np.full(n_trees, np.nan)
-    data = (ranked.codes, columns, ranked.values, dataset.y, counts, keys)
+    data = (ranked.codes, ranked.index, ranked.values, dataset.y, counts, keys)
     limits = (np.array(rules, dtype=np.int64), float(settings.min_impurity_decrease))
     levels = np.empty(n_trees * 16 * most_rows * dataset.has_categories, dtype=np.int32)
-    while not grow_trees(*data, *limits, addresses, nodes, levels, ends, gains):
+    while not grow_trees(*data, *limits, space.addresses, nodes, levels, ends, gains):
         levels = np.empty(4 * len(levels), dtype=np.int32)
+    space.check_guards()
 
     nodes, levels = nodes[: ends[-1, 0]].copy(), levels[: ends[-1, 1]].copy()
-    if only_feature is not None:
-        nodes[nodes[:, 1] != 0, 1] |= only_feature << FEATURE_SHIFT
     stops = ends.tolist()
     trees = [
         Tree(dataset, settings, index, nodes[start[0] : stop[0]], levels[start[1] : stop[1]])
@@ -58,7 +68,7 @@ def grow_on(
     return trees, gains
 
 
-def _rules(dataset: Dataset, settings: Settings, n_columns: int) -> Rules:
+def _rules(dataset: Dataset, settings: Settings) -> Rules:
     depths = [_NO_LIMIT if settings.max_depth is None else settings.max_depth]
     if settings.max_leaf_nodes is not None:
         depths.append(settings.max_leaf_nodes - 1)
@@ -66,33 +76,11 @@ def _rules(dataset: Dataset, settings: Settings, n_columns: int) -> Rules:
     return Rules(
         n_classes=dataset.n_classes,
         entropy=dataset.is_classification and settings.criterion == "entropy",
-        pool_size=min(pool_size(dataset, settings), n_columns),
-        m=min(settings.m(dataset), n_columns),
+        pool_size=pool_size(dataset, settings),
+        m=settings.m(dataset),
         max_depth=min(_NO_LIMIT, *depths),
         min_leaf=min_leaf,
         min_split=min(_NO_LIMIT, max(settings.min_samples_split, 2 * min_leaf)),
+        random_thresholds=bool(settings.random_thresholds),
+        only_feature=-1,
     )
-
-
-def _buffers(dataset: Dataset, rules: Rules, rows: int, draws: int) -> tuple[Ints, object]:
-    """The addresses that `grow_trees` asks for, and the arrays that must outlive the call."""
-    classes = max(dataset.n_classes, 1)
-    most_codes = int(dataset.ranked.index[:, 2].max())
-    steps = max(rows, classes << EVERY_SUBSET_LEVELS if dataset.has_categories else 0)
-    search = [2 * rows] + [rows] * 5 + [steps] * 2 + [rows] * 2 + [BUCKETS] + [classes] * 3
-    own = [2 * rows, WAITING * rows, 2 * dataset.n_features]
-    # Branch-free loops write one place past their last.
-    sizes = np.array(search + own) + 8
-    scratch = np.empty(sizes.sum(), dtype=np.int64)
-    starts = (scratch.ctypes.data + 8 * (sizes.cumsum() - sizes)).tolist()
-    cells = min(CELLS_PER_ROW * rows, (most_codes + 1) * 2 * classes)
-    histogram = np.zeros(max(cells, most_codes // 8 + 1), dtype=np.int64)
-    concave = _concave(draws if rules.entropy else 0)
-    starts[len(search) : len(search)] = [histogram.ctypes.data, concave.ctypes.data]
-    return np.array(starts, dtype=np.int64), (scratch, histogram, concave)
-
-
-@lru_cache(maxsize=2)
-def _concave(draws: int) -> Floats:
-    x = np.arange(draws + 1, dtype=np.float64)
-    return x * np.log2(np.maximum(x, 1))

@@ -59,6 +59,7 @@ class Settings:
     )  # fmt: skip
     seed: int = setting(0, "Random seed", "count", link="seed", term="Seed")
     samples: tuple[tuple[int, ...], ...] | None = setting(None, "Given samples", of_one_target=True)
+    random_thresholds: bool = switch(False, "Random thresholds", link="random_cuts")
 
     def __post_init__(self) -> None:
         if self.max_features not in _NAMED_M:

@@ -10,12 +10,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Tree
-from forest_core.engine.kernels.jit import kernel
 from forest_core.engine.kernels.rerouting import mark_sides, stump_room
 from forest_core.engine.kernels.route import BLOCK
+from forest_core.engine.kernels.shapley import integrate
 from forest_core.engine.kernels.sums import sum_up
 from forest_core.engine.routing import as_matrix
 from forest_core.engine.tree import Ints, addresses_of
@@ -89,7 +88,7 @@ def _of_tree(tree: Tree, X: Floats, of_class: int | None) -> Floats:
 
     degree = min(int(tree.depth.max()), dataset.n_features)
     values = np.zeros(dataset.n_features)
-    _integrate(
+    integrate(
         parent,
         feature[parent],
         draws[:, 0] / draws[parent, 0],
@@ -109,42 +108,3 @@ def _quadrature(points: int) -> Floats:
     """Places in (0, 1) and their weights, exact for polynomials of degree below 2 * points."""
     places, weights = np.polynomial.legendre.leggauss(points)
     return np.column_stack([(places + 1) / 2, weights / 2])
-
-
-@kernel
-def _integrate(
-    parent: NDArray[np.int64],
-    column: NDArray[np.int64],
-    unknown: NDArray[np.float64],
-    known: NDArray[np.float64],
-    answers: NDArray[np.float64],
-    quadrature: NDArray[np.float64],
-    earlier: NDArray[np.int64],
-    room: NDArray[np.float64],
-    values: NDArray[np.float64],
-) -> None:
-    """The arrays describe the branch into each node: the column asked about, and the chance of
-    taking it while that column is unknown (its share of the draws) or known (0 or 1)."""
-    n_nodes, factor, slope, weight, below = parent.shape[0], room[0], room[1], room[2], room[3]
-    # A column that is asked about twice on a path is one player, so its chances multiply.
-    for node in range(1, n_nodes):
-        above = parent[node]
-        while above and column[above] != column[node]:
-            above = parent[above]
-        earlier[node] = above
-        if above:
-            unknown[node] *= unknown[above]
-            known[node] *= known[above]
-    factor[0], slope[0], weight[0] = 1.0, 0.0, 1.0
-    for point in range(quadrature.shape[0]):
-        for node in range(1, n_nodes):
-            gap = known[node] - unknown[node]
-            factor[node] = unknown[node] + quadrature[point, 0] * gap
-            slope[node] = gap / factor[node]
-            weight[node] = weight[parent[node]] * (factor[node] / factor[earlier[node]])
-            below[node] = weight[node] * answers[node]
-        below[0] = 0.0
-        for node in range(n_nodes - 1, 0, -1):
-            below[parent[node]] += below[node]
-            change = slope[node] - slope[earlier[node]]
-            values[column[node]] += quadrature[point, 1] * below[node] * change

@@ -5,9 +5,10 @@ Each function writes work.steps and work.step_sums.
 
 import numpy as np
 
+from forest_core.engine.kernels.buffers import Work
 from forest_core.engine.kernels.jit import Pointer, bit_length, choose, inlined, int64, point_to
 from forest_core.engine.kernels.layout import HALF, LOW_HALF
-from forest_core.engine.kernels.node import Node, Work
+from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.sorting import sort_keys
 
 EVERY_SUBSET_LEVELS = 10

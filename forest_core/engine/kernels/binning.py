@@ -8,6 +8,7 @@ from forest_core.engine.kernels.jit import (
     Pointer,
     choose,
     inlined,
+    int64,
     keep_apart,
     keep_short,
     load_word,
@@ -88,6 +89,32 @@ def fill(
     keep_apart()
     for i in range(size):
         histogram[_cell(found[i], i, low, shift, class_bits, slots)] += amounts[i]
+
+
+@routine
+def fill_sides(
+    found: Pointer,
+    size: int,
+    last_left: int,
+    class_bits: int,
+    slots: Pointer,
+    amounts: Pointer,
+    histogram: Pointer,
+) -> None:
+    """Bin 1 takes the codes up to `last_left`, and bin 2 those above it."""
+    keep_apart()
+    keep_short()
+    if class_bits:
+        for i in range(size):
+            side = int64(found[i] > 0) + int64(found[i] > last_left)
+            histogram[side << class_bits | slots[i]] += amounts[i]
+        return
+    every, known, right = 0, 0, 0
+    for i in range(size):
+        every += amounts[i]
+        known += choose(found[i] > 0, amounts[i], 0)
+        right += choose(found[i] > last_left, amounts[i], 0)
+    histogram[0], histogram[1], histogram[2] = every - known, known - right, right
 
 
 @routine

@@ -8,6 +8,7 @@ convex in those totals, so no cut in the bin can beat the best corner.
 import numpy as np
 
 from forest_core.engine.kernels.binning import bin_of, drain, fill
+from forest_core.engine.kernels.buffers import Work
 from forest_core.engine.kernels.jit import (
     Pointer,
     bit_length,
@@ -21,7 +22,7 @@ from forest_core.engine.kernels.jit import (
     routine,
 )
 from forest_core.engine.kernels.layout import HALF
-from forest_core.engine.kernels.node import Node, Work
+from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.scan import mean_score
 
 _ROWS_PER_BIN = 6

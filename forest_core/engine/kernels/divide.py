@@ -3,6 +3,7 @@
 import numpy as np
 
 from forest_core.engine.kernels.binning import code_of
+from forest_core.engine.kernels.buffers import Work
 from forest_core.engine.kernels.entries import Column
 from forest_core.engine.kernels.jit import (
     Pointer,
@@ -26,7 +27,7 @@ from forest_core.engine.kernels.layout import (
     RECORD_HEAD,
     SAW_BLANK,
 )
-from forest_core.engine.kernels.node import Node, Work
+from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.search import Choice
 
 

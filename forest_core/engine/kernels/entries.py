@@ -6,20 +6,23 @@ from forest_core.engine.kernels.binning import (
     drain,
     fill,
     fill_direct,
+    fill_sides,
     gather,
     make_keys,
     merge,
     unpack,
 )
 from forest_core.engine.kernels.bounds import narrow
+from forest_core.engine.kernels.buffers import Work
 from forest_core.engine.kernels.jit import (
     Pointer,
     bit_length,
     inlined,
     int64,
 )
-from forest_core.engine.kernels.node import Node, Work
+from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.sorting import sort_keys
+from forest_core.engine.kernels.streams import random_gap
 
 EXACT_ROWS = 2000
 COARSE_BINS = 1024
@@ -89,3 +92,16 @@ def collect(column: Column, node: Node, to_beat: float, min_leaf: int, work: Wor
     if not (ties_are_rare and unpack(items, count, amounts, work.cells, work.sums)):
         count = merge(items, count, amounts, work.cells, work.sums)
     return Entries(count, low, shift)
+
+
+@inlined
+def collect_at_random(column: Column, node: Node, key: int, feature: int, work: Work) -> Entries:
+    """Total the blanks and the two sides of one threshold, drawn evenly among the gaps between
+    the column's values that the node spans."""
+    size, bits, found = node.size, node.class_bits, work.spare
+    low, high = gather(column.codes, column.stride, column.mask, node.members, size, found)
+    if high == 0:
+        return Entries(0, low, int64(0))
+    last_left = low + random_gap(key, feature, high - low)
+    fill_sides(found, size, last_left, bits, work.slots, work.amounts, work.histogram)
+    return Entries(drain(work.histogram, 3 << bits, work.cells, work.sums), last_left, int64(0))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.engine.kernels.buffers import WAITING, Rules, Work, read_rules, read_work
 from forest_core.engine.kernels.divide import partition, write_category_split, write_number_split
-from forest_core.engine.kernels.entries import OUTCLASSED, Column, collect
+from forest_core.engine.kernels.entries import OUTCLASSED, Column, collect, collect_at_random
 from forest_core.engine.kernels.jit import (
     Pointer,
     choose,
@@ -17,17 +18,14 @@ from forest_core.engine.kernels.jit import (
     offset,
     point_to,
     pointer,
-    pointers_at,
 )
 from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF, RECORD_HEAD
-from forest_core.engine.kernels.node import Node, Rules, Work, prepare
+from forest_core.engine.kernels.node import Node, prepare
 from forest_core.engine.kernels.scan import NO_GAIN
 from forest_core.engine.kernels.search import Choice, improve
 from forest_core.engine.kernels.streams import child_key, draw_next, fill_pool
 from forest_core.engine.kernels.threshold import place_thresholds
 
-# A waiting node is (number, start, size, depth, key, a bit for each column known to be constant).
-WAITING = 6
 _TRACKED_COLUMNS = 63
 _SPARSE = 16
 _COLUMN_FACTS = 7
@@ -69,7 +67,10 @@ def _best_split(
         if constant & bit:
             continue
         column = _column(data, feature, node.size)
-        entries = collect(column, node, best.gain, rules.min_leaf, work)
+        if rules.random_thresholds and not column.is_category:
+            entries = collect_at_random(column, node, key, feature, work)
+        else:
+            entries = collect(column, node, best.gain, rules.min_leaf, work)
         if entries.size == OUTCLASSED:
             continue
         if (
@@ -112,15 +113,13 @@ def grow_trees(
 ) -> bool:
     """Grow a tree for each row of `counts`, one after another in `nodes` and `levels`.
 
-    `limits` holds the `Rules`, and `buffers` the addresses of `Work` and then of this function's
-    own three. ends[t] receives where tree t stops in each array. False if `levels` is too short.
+    `limits` holds the `Rules`, and `buffers` the addresses of `Work`. ends[t] receives where
+    tree t stops in each array. False if `levels` is too short.
     """
     keep_short()
-    r, b = pointer(limits), pointer(buffers)
-    rules = Rules(r[0], r[1], r[2], r[3], r[4], r[5], r[6])
+    rules, work = read_rules(pointer(limits)), read_work(pointer(buffers))
     data = Data(pointer(codes), pointer(columns), pointer(values), y.shape[0])
-    work = _work(b)
-    members, stack, pool = pointers_at(b)[16], pointers_at(b)[17], pointers_at(b)[18]
+    members, stack, pool = work.members, work.stack, work.pool
     n_rows, first_node, first_level = y.shape[0], 0, 0
 
     for t in range(keys.shape[0]):
@@ -130,6 +129,7 @@ def grow_trees(
             in_bag += drawn[row] != 0
             draws += drawn[row]
         fill_pool(pool, columns.shape[0], rules.pool_size, keys[t])
+        pool[0] = choose(rules.only_feature < 0, pool[0], rules.only_feature)
         tree, records = offset(pointer(nodes), 2 * first_node), offset(pointer(levels), first_level)
         n_nodes, n_levels, waiting, zero = int64(1), int64(0), 1, int64(0)
         _wait(stack, zero, zero, in_bag, zero, keys[t], zero)
@@ -186,12 +186,3 @@ def grow_trees(
         first_level += n_levels
         ends[t, 0], ends[t, 1] = first_node, first_level
     return True
-
-
-@inlined
-def _work(addresses: Pointer) -> Work:
-    at, concave = pointers_at(addresses), point_to(addresses[15], np.float64)
-    return Work(
-        at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7],
-        at[8], at[9], at[10], at[11], at[12], at[13], at[14], concave,
-    )  # fmt: skip

@@ -112,11 +112,17 @@ def address_of(_: Any, start: Any) -> Any:
     return _operation(types.int64, (start,), lambda b, kind, value: b.ptrtoint(value, kind))
 
 
-@intrinsic
-def pointers_at(_: Any, addresses: Any) -> Any:
-    """A list of addresses as a list of pointers to int64."""
-    result = types.CPointer(types.CPointer(types.int64))
-    return _operation(result, (addresses,), lambda b, kind, start: b.bitcast(start, kind))
+def record_reader(record: Any, of_pointers: bool = False) -> Any:
+    """An operation that reads a named tuple of integers, or of pointers to them, from memory."""
+    field = types.CPointer(types.int64) if of_pointers else types.int64
+    result = types.NamedUniTuple(field, len(record._fields), record)
+
+    def read(_: Any, start: Any) -> Any:
+        return _operation(
+            result, (start,), lambda b, kind, at: b.load(b.bitcast(at, kind.as_pointer()))
+        )
+
+    return intrinsic(read)
 
 
 @intrinsic

@@ -1,9 +1,10 @@
-"""A node made ready for the search, and the buffers that the search works in."""
+"""A node made ready for the search."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.engine.kernels.buffers import Rules, Work
 from forest_core.engine.kernels.jit import (
     Pointer,
     bit_length,
@@ -19,37 +20,6 @@ from forest_core.engine.kernels.layout import HALF, LOW_HALF
 # Gains that differ by less than this share of the largest possible one are equal.
 TIE = 1e-12
 _SMALLEST_SPREAD = 1e-150
-
-
-class Rules(NamedTuple):
-    n_classes: int  # 0 for regression
-    entropy: int
-    pool_size: int
-    m: int
-    max_depth: int
-    min_leaf: int
-    min_split: int
-
-
-class Work(NamedTuple):
-    """Buffers of int64, in the order that `growing.py` lays them out."""
-
-    amounts: Pointer  # what each row adds to a histogram cell
-    slots: Pointer  # each row's class, counted among those in the node
-    keys: Pointer
-    spare: Pointer
-    cells: Pointer  # entries: bin << class_bits | slot, ascending
-    sums: Pointer  # the entries' amounts
-    steps: Pointer  # entries in another order
-    step_sums: Pointer
-    level_starts: Pointer
-    best_levels: Pointer
-    buckets: Pointer
-    class_slots: Pointer
-    class_totals: Pointer
-    class_left: Pointer
-    histogram: Pointer  # all zero between uses
-    concave: Pointer  # floats: x log2 x, for entropy
 
 
 class Node(NamedTuple):
@@ -131,7 +101,9 @@ def prepare(members: Pointer, size: int, y: Pointer, rules: Rules, work: Work) -
             total = 0.0
             for slot in range(present):
                 count = work.class_totals[slot]
-                total += work.concave[count] if rules.entropy else count * count
+                total += (
+                    point_to(work.concave, np.float64)[count] if rules.entropy else count * count
+                )
             bits, answer = bit_length(present - 1), float(commonest)
             return Node(
                 members,

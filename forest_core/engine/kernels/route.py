@@ -31,6 +31,7 @@ from forest_core.engine.kernels.layout import (
 _WALKERS = 128  # rows on their way down at once
 _PASSES = 4  # steps between looks at which of them have arrived
 BLOCK = 3 * _WALKERS
+_LOWEST = float(np.finfo(np.float64).min)
 
 
 @inlined
@@ -48,6 +49,8 @@ def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool)
     """The child that the row goes to. A leaf keeps it."""
     link, threshold = nodes[2 * node + 1], point_to(nodes, np.float64)[2 * node]
     value = row[(link & LOW_HALF) >> FEATURE_SHIFT]
+    # A threshold of -inf parts the blanks from every value, even from -inf.
+    value = choose(value < _LOWEST, _LOWEST, value)
     side, blank = int64(value > threshold), either_is_nan(value, threshold)
     if mixed:
         cut, level = nodes[2 * node], int(value)

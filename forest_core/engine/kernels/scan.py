@@ -2,8 +2,19 @@
 
 from typing import NamedTuple
 
-from forest_core.engine.kernels.jit import Pointer, choose, inlined, keep_apart, keep_short, routine
-from forest_core.engine.kernels.node import Node, Rules, Work
+import numpy as np
+
+from forest_core.engine.kernels.buffers import Rules, Work
+from forest_core.engine.kernels.jit import (
+    Pointer,
+    choose,
+    inlined,
+    keep_apart,
+    keep_short,
+    point_to,
+    routine,
+)
+from forest_core.engine.kernels.node import Node
 
 NO_GAIN = -1e300
 
@@ -87,13 +98,14 @@ def _scan_classes(
 def scan(cells: Pointer, sums: Pointer, size: int, node: Node, rules: Rules, work: Work) -> Cut:
     """Move the entries to the left one by one, and return the best place to stop."""
     if node.class_bits:
+        concave = point_to(work.concave, np.float64)
         for slot in range(node.n_classes):
             work.class_left[slot] = 0
         best, last = _scan_classes(
             cells, sums, size, (1 << node.class_bits) - 1, work.class_left, work.class_totals,
-            node.draws, node.total, rules.min_leaf, rules.entropy, work.concave,
+            node.draws, node.total, rules.min_leaf, rules.entropy, concave,
         )  # fmt: skip
-        whole = node.total - work.concave[node.draws] if rules.entropy else node.total / node.draws
+        whole = node.total - concave[node.draws] if rules.entropy else node.total / node.draws
         return Cut(best - whole, last, rules.min_leaf > 1)
     best, last, unlimited = _scan_means(
         sums, size, node.draw_bits, float(node.draws), node.total, rules.min_leaf

@@ -11,10 +11,11 @@ from forest_core.engine.kernels.arrange import (
     every_subset,
     find_levels,
 )
+from forest_core.engine.kernels.buffers import Rules, Work
 from forest_core.engine.kernels.entries import Column, Entries
 from forest_core.engine.kernels.jit import choose, inlined, int64
 from forest_core.engine.kernels.layout import LOW_HALF
-from forest_core.engine.kernels.node import Node, Rules, Work
+from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.scan import scan
 
 
@@ -87,6 +88,7 @@ def improve(
                 _first_code(step, entries),
                 _first_code(cells[cut.last + 1] >> bits, entries),
             )
+            above = choose(below == 0, 1, above)
             # Blanks against the rest is met by the first order too, and an equal gain never wins.
             best = Choice(
                 cut.gain, feature, below, above, saw_blank, attempt == 1, entries.shift > 0

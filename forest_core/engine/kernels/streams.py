@@ -10,8 +10,10 @@ from forest_core.engine.kernels.jit import Pointer, choose, inlined, int64, kern
 
 ROWS, FEATURES = 0, 1
 # Positions in a node's stream: the keys of its two children, then its draws of features.
+# Its random thresholds run backwards, one a feature.
 _FIRST_DRAW = 2
 _TREE_POOL = -2
+_FIRST_THRESHOLD = -3
 
 
 @inlined
@@ -31,6 +33,11 @@ def _below(key: int, position: int, bound: int) -> int:
 @inlined
 def child_key(key: int, side: int) -> int:
     return _random(key, side)
+
+
+@inlined
+def random_gap(key: int, feature: int, n_gaps: int) -> int:
+    return _below(key, _FIRST_THRESHOLD - feature, n_gaps)
 
 
 @inlined
@@ -86,13 +93,20 @@ def draw_samples(
 
 
 @kernel
-def order_features(
-    root_key: int, sides: NDArray[np.int64], pool_size: int, order: NDArray[np.int64]
-) -> None:
-    """The order in which the node reached by `sides` (0 left, 1 right) draws its features."""
-    fill_pool(pointer(order), order.shape[0], pool_size, root_key)
+def node_key(root_key: int, sides: NDArray[np.int64]) -> int:
+    """The key of the node reached by `sides` (0 left, 1 right)."""
     key = root_key
     for step in range(sides.shape[0]):
         key = child_key(key, sides[step])
+    return key
+
+
+@kernel
+def order_features(
+    root_key: int, sides: NDArray[np.int64], pool_size: int, order: NDArray[np.int64]
+) -> None:
+    """The order in which the node reached by `sides` draws its features."""
+    fill_pool(pointer(order), order.shape[0], pool_size, root_key)
+    key = node_key(root_key, sides)
     for turn in range(pool_size):
         draw_next(pointer(order), pool_size, key, turn)
