@@ -1,15 +1,12 @@
 // Hands a diagram to the user as a file.
+import { download } from "../shell/picture.js";
 
 const LONGEST_PNG_SIDE = 16000; // browsers refuse a larger canvas
 
 export async function save({ format, name, text }) {
   let file = new Blob([text], { type: format === "dot" ? "text/vnd.graphviz" : "image/svg+xml" });
   if (format === "png") file = await rasterise(file);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = `${name}.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  download(file, `${name}.${format}`);
 }
 
 async function rasterise(svg) {

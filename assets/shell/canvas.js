@@ -1,5 +1,6 @@
 // A canvas that repaints on new data or a new size, with regions that can be hovered and clicked.
 import { element, themeOf } from "./mount.js";
+import { pictureButton, SHARPNESS, SLIDE } from "./picture.js";
 
 // The shapes of theme.class_mark on a unit circle. As glyphs, their size would depend on the font.
 const MARKS = {
@@ -16,15 +17,15 @@ const SHAPES = new Map(Object.entries(MARKS).map(([mark, path]) => [mark, new Pa
 class Pen {
   regions = [];
 
-  constructor(canvas) {
-    const scale = window.devicePixelRatio;
-    this.width = canvas.clientWidth;
-    this.height = canvas.clientHeight;
+  /** Draws on `canvas`, in the size of the element `like`. */
+  constructor(canvas, like = canvas, scale = window.devicePixelRatio, theme = themeOf(canvas)) {
+    this.width = like.clientWidth;
+    this.height = like.clientHeight;
     Object.assign(canvas, { width: this.width * scale, height: this.height * scale });
     this.context = canvas.getContext("2d");
     this.context.scale(scale, scale);
     this.context.textBaseline = "middle";
-    Object.assign(this, themeOf(canvas));
+    Object.assign(this, theme);
   }
 
   /** A rectangle, filled or else outlined. */
@@ -96,7 +97,11 @@ export function canvasModule(paint) {
       const found = root.pen?.at(event);
       if (found) send(found.choice);
     };
-    root.append(canvas);
+    const picture = () => {
+      const image = element("canvas");
+      return { title: paint(new Pen(image, canvas, SHARPNESS, SLIDE), root.data), image };
+    };
+    root.append(canvas, pictureButton(picture));
     root.watcher = new ResizeObserver(() => repaint(root));
     root.watcher.observe(canvas);
     document.fonts.ready.then(() => repaint(root));

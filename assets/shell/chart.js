@@ -1,5 +1,6 @@
 // A Plotly figure in the viewer's theme, updated in place so that it keeps its zoom.
 import { element, themeOf } from "./mount.js";
+import { pictureButton, SHARPNESS, SLIDE } from "./picture.js";
 
 // Kept here, because Streamlit's own bundle may replace the global later.
 let Plotly;
@@ -11,7 +12,7 @@ const plotlyLoaded = new Promise((loaded, failed) => {
 
 const CONFIG = {
   displaylogo: false,
-  modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
   showTips: false,
 };
 
@@ -50,9 +51,30 @@ function recoloured(part, swaps) {
   return part;
 }
 
+/** A copy of the figure in a theme's colours. */
+function themed(data, theme) {
+  const { ink, paper, accent } = data.colours;
+  const swaps = new Map([[ink, theme.ink], [paper, theme.paper]]);
+  const { height, width, ...layout } = recoloured(structuredClone(data.layout), swaps);
+  Object.assign(layout, { template: template(theme, accent), autosize: true });
+  return { data: recoloured(structuredClone(data.traces), swaps), layout };
+}
+
+async function picture({ data, firstChild: plot }) {
+  const figure = themed(data, SLIDE);
+  for (const [name, { range, autorange }] of Object.entries(plot.layout).filter(([n]) => /^[xy]axis/.test(n))) {
+    if (range && !autorange) figure.layout[name] = { ...figure.layout[name], range, autorange };
+  }
+  const size = { width: 800, height: Math.max(400, data.height), scale: SHARPNESS };
+  const image = new Image();
+  image.src = await Plotly.toImage(figure, { format: "png", ...size });
+  await image.decode();
+  return { title: data.alt, image };
+}
+
 function create(root) {
   const plot = element("div", { class: "fx-chart", role: "figure" });
-  root.append(plot);
+  root.append(plot, pictureButton(() => picture(root)));
   root.watcher = new ResizeObserver(() => {
     const drawn = plot._fullLayout;
     const [width, height] = [plot.clientWidth, plot.clientHeight];
@@ -68,15 +90,11 @@ function create(root) {
 export default async function render(root, data, send) {
   await plotlyLoaded;
   const plot = root.firstChild ?? create(root);
-  const theme = themeOf(root);
-  const { ink, paper, accent } = data.colours;
-  const swaps = new Map([[ink, theme.ink], [paper, theme.paper]]);
-  const { height, width, ...layout } = recoloured(data.layout, swaps);
+  root.data = data;
   plot.style.height = `${data.height}px`;
   plot.setAttribute("aria-label", data.alt);
   plot.classList.toggle("fx-clickable", data.clickable);
-  Object.assign(layout, { template: template(theme, accent), autosize: true });
-  await Plotly.react(plot, recoloured(data.traces, swaps), layout, CONFIG);
+  await Plotly.react(plot, { ...themed(data, themeOf(root)), config: CONFIG });
   plot.removeAllListeners?.("plotly_click");
   if (!data.clickable) return;
   plot.on?.("plotly_click", ({ points: [point] }) => {

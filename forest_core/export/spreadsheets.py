@@ -63,6 +63,12 @@ def scored_sheet(scored: Scored, threshold: Threshold | None = None) -> Sheet:
     return Sheet(cells, typed, answers, separator, decimal)
 
 
+def plain_sheet(frame: pd.DataFrame) -> Sheet:
+    """Any table on a page. Its headings may repeat."""
+    frame = frame.reset_index(drop=True).rename(columns=str)
+    return Sheet(_as_text(frame), frame, frame.iloc[:, :0], ",", ".")
+
+
 def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
     numeric = [column.dtype.kind in "if" for _, column in sheet.typed.items()]
@@ -109,7 +115,11 @@ def _own_cells(table: Table) -> pd.DataFrame:
             return cells
     except TableError:
         pass
-    return table.frame.astype(object).map(label_of, na_action="ignore").fillna("").astype("str")
+    return _as_text(table.frame)
+
+
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.astype(object).map(label_of, na_action="ignore").fillna("").astype("str")
 
 
 def _defused(column: pd.Series, numeric: bool = False) -> pd.Series:

@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -124,6 +125,12 @@ def capital(words: str) -> str:
 
 def all_trees(n_trees: int) -> str:
     return "The one tree" if n_trees == 1 else f"All {n_trees:,} trees"
+
+
+def file_name(source: str, ending: str) -> str:
+    """A name that every system accepts, after the file that the rows came from."""
+    stem = re.sub(r"[^\w.-]+", "-", PurePath(source).stem).strip("-.")[:80]
+    return f"{stem or 'table'}{ending}"
 
 
 def size(n_bytes: float) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import uuid
 from collections.abc import Callable, Hashable
 from pathlib import PurePath
@@ -22,12 +21,6 @@ _TYPES = {
     ".html": "text/html",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-
-
-def file_name(source: str, ending: str) -> str:
-    """A name that every system accepts, after the file that the rows came from."""
-    stem = re.sub(r"[^\w.-]+", "-", PurePath(source).stem).strip("-.")[:80]
-    return f"{stem or 'table'}{ending}"
 
 
 def download(

@@ -1,4 +1,4 @@
-"""Tables in which a click picks a row."""
+"""The table that pages show: a click picks a row, and all of it can be saved as a spreadsheet."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,37 +7,80 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.engine.tree import Ints
+from forest_core.export.spreadsheets import plain_sheet, to_csv, to_excel
+from forest_ui.present import text
+
+_EXCEL_CELLS = 300_000  # more would take too long to write with no sign of progress
 
 
 def by_place(columns: Sequence[tuple[str, Any]]) -> tuple[pd.DataFrame, dict[str, Any]]:
     """A frame and its `column_config`. Headings may repeat: a user's column may be called Row."""
     frame = pd.DataFrame({f"c{place}": cells for place, (_, cells) in enumerate(columns)})
-    return frame, {f"c{place}": name for place, (name, _) in enumerate(columns)}
+    names = text.short_names([name for name, _ in columns], 40)
+    return frame, dict(zip(frame.columns, names, strict=True))
 
 
-def pickable_rows(
+def headed(columns: Sequence[tuple[str, Any]]) -> pd.DataFrame:
+    """The same columns under their whole headings, to be saved."""
+    return by_place(columns)[0].set_axis([name for name, _ in columns], axis=1)
+
+
+def show_table(
     frame: pd.DataFrame,
-    rows: Ints,
-    on_pick: Callable[[int], None] | None,
     *,
     key: str,
+    save_as: str | None,
+    whole: Callable[[], pd.DataFrame] | None = None,
+    n_rows: int | None = None,
+    rows: Ints | None = None,
+    on_pick: Callable[[int], None] | None = None,
     ticks: bool = False,
     **options: Any,
 ) -> None:
-    """A click on a line, or with `ticks` on its box, calls `on_pick` with its entry in `rows`."""
+    """A click on a line, or with `ticks` on its box, calls `on_pick` with its entry in `rows`.
+
+    `save_as` names the file, and is None only where the page has a download of its own. If
+    `frame` is a part, `whole` makes all `n_rows` for the file. It runs on another thread.
+    """
     # A new key for new rows, or the old highlight would sit on a different row.
-    key = f"{key}_{hash(rows.tobytes())}"
+    grid = key if rows is None else f"{key}_{hash(rows.tobytes())}"
 
     def pick() -> None:
-        selection = st.session_state[key].selection
+        selection = st.session_state[grid].selection
         for place in selection.rows if ticks else [place for place, _ in selection.cells]:
             if on_pick:
-                on_pick(int(rows[place]))
+                on_pick(place if rows is None else int(rows[place]))
 
     st.dataframe(
         frame,
-        key=key,
+        key=grid,
         on_select=pick if on_pick else "ignore",
         selection_mode="single-row" if ticks else "single-cell",
         **options,
+    )
+    if save_as is not None:
+        shape = n_rows or len(frame), frame.shape[1]
+        save_button(whole or (lambda: frame), shape, save_as, key)
+
+
+def save_button(
+    whole: Callable[[], pd.DataFrame], shape: tuple[int, int], name: str, key: str
+) -> None:
+    """Goes under a table. A named index is saved as its first column."""
+    small = shape[0] * shape[1] <= _EXCEL_CELLS
+
+    def write() -> bytes:
+        frame = whole()
+        if frame.index.name:
+            frame = frame.reset_index(allow_duplicates=True)
+        return (to_excel if small else to_csv)(plain_sheet(frame))
+
+    st.download_button(
+        f"Save {text.count(shape[0], 'row')} as a spreadsheet",
+        write,
+        text.file_name(name, ".xlsx" if small else ".csv"),
+        key=f"save-table-{key}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
     )

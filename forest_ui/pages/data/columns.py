@@ -17,6 +17,7 @@ from forest_ui.page import component, memo, note, slow
 from forest_ui.pages.data.reading import show_remarks
 from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.row_tables import show_table
 
 _COLUMNS_A_PAGE = 40
 _PREVIEW_ROWS = 50  # from each end
@@ -114,7 +115,15 @@ def show_preview(table: Table, names: list[str]) -> None:
         if table.reading.kinds[name] == "number"
     }
     columns = {"_index": st.column_config.Column("Row")} | numbers
-    st.dataframe(preview, column_config=columns, alt="The rows as they were read")
+    show_table(
+        preview,
+        key="data-rows",
+        save_as="rows as read",
+        whole=lambda: table.frame,
+        n_rows=len(table.frame),
+        column_config=columns,
+        alt="The rows as they were read",
+    )
 
 
 def _preview(frame: pd.DataFrame) -> pd.DataFrame:

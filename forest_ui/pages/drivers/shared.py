@@ -11,7 +11,7 @@ from forest_core.progress import Progress
 from forest_ui.page import Click, watched, workspace
 from forest_ui.present import text
 from forest_ui.widgets.choices import choice
-from forest_ui.widgets.row_tables import by_place, pickable_rows
+from forest_ui.widgets.row_tables import by_place, headed, show_table
 from forest_ui.widgets.scheme_choices import current_positive
 
 T = TypeVar("T")
@@ -87,10 +87,12 @@ def row_list(
         workspace().select(row=row)
         on_pick()
 
-    pickable_rows(
+    show_table(
         frame,
-        np.array(rows),
-        pick,
+        save_as=alt,
+        whole=lambda: headed(table),
+        rows=np.array(rows),
+        on_pick=pick,
         key=key,
         column_config=headings,
         hide_index=True,

@@ -15,9 +15,10 @@ from forest_ui.page import note, workspace
 from forest_ui.pages.predict.results import current_order
 from forest_ui.present import text
 from forest_ui.present.report import LISTED_ROWS, Listing, ReportSubject, write_report
+from forest_ui.present.text import file_name
 from forest_ui.session.scores import opinion_of
 from forest_ui.widgets.choices import choice
-from forest_ui.widgets.downloads import download, file_name
+from forest_ui.widgets.downloads import download
 from forest_ui.widgets.scheme_choices import current_positive, tuning_caution
 
 

@@ -17,8 +17,9 @@ from forest_ui.page import answer, controlled, link_to, memo, note, workspace
 from forest_ui.present import theme
 from forest_ui.present.predictions import wording
 from forest_ui.present.predictions.preview import Preview, default_order, orders, preview
-from forest_ui.widgets.downloads import download, file_name
-from forest_ui.widgets.row_tables import pickable_rows
+from forest_ui.present.text import file_name
+from forest_ui.widgets.downloads import download
+from forest_ui.widgets.row_tables import show_table
 from forest_ui.widgets.scheme_choices import current_positive
 
 _ROWS, _COLUMNS = 200, 30
@@ -110,10 +111,11 @@ def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:
         if row in scored.dataset.row_numbers:
             workspace().select_row_number(row + 1)
 
-    pickable_rows(
+    show_table(
         shown.frame,
-        shown.rows,
-        select if scored.assessment else None,
+        save_as=None,
+        rows=shown.rows,
+        on_pick=select if scored.assessment else None,
         key="predict-table",
         column_config=config,
         height=min(12, len(shown.rows)) * _ROW_HEIGHT + 39,

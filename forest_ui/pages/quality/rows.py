@@ -9,7 +9,7 @@ from forest_core.evaluation.scores import Judged
 from forest_ui.page import go_to, note, workspace
 from forest_ui.present import text
 from forest_ui.widgets.paging import one_page
-from forest_ui.widgets.row_tables import by_place, pickable_rows
+from forest_ui.widgets.row_tables import by_place, headed, show_table
 
 _PAGE_ROWS = 100
 _MOST_COLUMNS = 100
@@ -22,12 +22,16 @@ def row_table(judged: Judged, rows: Ints, key: str) -> None:
     place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with below:
         shown = rows[one_page(len(rows), _PAGE_ROWS, f"{key}_page")]
-    frame, headings = by_place(_columns(judged, shown))
+    table = space.table.frame
+    frame, headings = by_place(_columns(judged, table, shown))
     with place:
-        pickable_rows(
+        show_table(
             frame,
-            shown,
-            lambda row: space.select(row=row),
+            save_as="scored rows",
+            whole=lambda: headed(_columns(judged, table, rows, whole=True)),
+            n_rows=len(rows),
+            rows=shown,
+            on_pick=lambda row: space.select(row=row),
             key=key,
             ticks=True,
             column_config=headings,
@@ -46,8 +50,10 @@ def row_table(judged: Judged, rows: Ints, key: str) -> None:
         )
 
 
-def _columns(judged: Judged, rows: Ints) -> list[tuple[str, object]]:
-    dataset, table = judged.dataset, workspace().table.frame
+def _columns(
+    judged: Judged, table: pd.DataFrame, rows: Ints, whole: bool = False
+) -> list[tuple[str, object]]:
+    dataset = judged.dataset
     actual, answers = dataset.y[rows], judged.answers[rows]
     columns: list[tuple[str, object]] = [("Row", dataset.row_numbers[rows] + 1)]
     if dataset.is_classification and judged.tally is not None:
@@ -62,9 +68,11 @@ def _columns(judged: Judged, rows: Ints) -> list[tuple[str, object]]:
         # Rounded to about a thousandth of the target's spread.
         answers = answers.round(3 - int(np.floor(np.log10(np.sqrt(dataset.baseline_error) or 1))))
         columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
-    names = [name for name in table.columns if name != dataset.target.name][:_MOST_COLUMNS]
+    names = [name for name in table.columns if name != dataset.target.name]
     own = table.iloc[dataset.row_numbers[rows]]
-    return columns + [(name, _cells(own[name])) for name in names]
+    if whole:
+        return columns + [(name, own[name].array) for name in names]
+    return columns + [(name, _cells(own[name])) for name in names[:_MOST_COLUMNS]]
 
 
 def _cells(column: pd.Series) -> object:

@@ -6,7 +6,7 @@ from forest_core.engine import NodeSearch, Tree
 from forest_ui.page import note, workspace
 from forest_ui.present.text import count
 from forest_ui.widgets.asked_row import select_row
-from forest_ui.widgets.row_tables import pickable_rows
+from forest_ui.widgets.row_tables import show_table
 
 _MOST_ROWS = 200
 _MOST_COLUMNS = 50
@@ -27,6 +27,7 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
         heading += " "
     table.insert(0, heading, search.counts[: len(rows)])
 
+    frame = workspace().table.frame
     first = f"The first {len(rows):,} of " * (len(rows) < len(search.rows))
     some = f", and {len(features)} of its features" * (len(features) < dataset.n_features)
     with section:
@@ -34,4 +35,13 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
             f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"
             f"{some}. Tick one to light its path."
         )
-        pickable_rows(table, rows, select_row, key="trees_rows", ticks=True)
+        show_table(
+            table,
+            key="trees_rows",
+            save_as="rows in the node",
+            whole=lambda: frame.loc[dataset.row_numbers[search.rows]],
+            n_rows=len(search.rows),
+            rows=rows,
+            on_pick=select_row,
+            ticks=True,
+        )
