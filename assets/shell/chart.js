@@ -61,11 +61,11 @@ function themed(data, theme) {
 }
 
 async function picture({ data, firstChild: plot }) {
-  const figure = themed(data, SLIDE);
+  const figure = themed(data, { ...themeOf(plot), ...SLIDE });
   for (const [name, { range, autorange }] of Object.entries(plot.layout).filter(([n]) => /^[xy]axis/.test(n))) {
     if (range && !autorange) figure.layout[name] = { ...figure.layout[name], range, autorange };
   }
-  const size = { width: 800, height: Math.max(400, data.height), scale: SHARPNESS };
+  const size = { width: Math.max(720, plot.clientWidth), height: Math.max(400, data.height), scale: SHARPNESS };
   const image = new Image();
   image.src = await Plotly.toImage(figure, { format: "png", ...size });
   await image.decode();

@@ -14,7 +14,8 @@ export function download(file, name) {
 export function pictureButton(draw) {
   const button = element("button", { class: "fx-button fx-save-picture" }, "Save picture");
   button.onclick = async () => {
-    const { title, image } = await draw();
+    const { title: words, image } = await draw();
+    const [title] = words.split(/\.(?: |$)/);
     const [margin, heading] = [16 * SHARPNESS, 34 * SHARPNESS];
     const canvas = new OffscreenCanvas(image.width + 2 * margin, image.height + 2 * margin + heading);
     const context = canvas.getContext("2d");

@@ -45,7 +45,8 @@ def _shortened(names: list[str], length: int) -> dict[str, str]:
             continue
         shared = _whole_words(commonprefix(family))  # noqa: RUF071 (these are not paths)
         rests = _shortened([name[len(shared) :] for name in family], length - 1 - length // 5)
-        head = shared[: length - 1 - max(map(len, rests.values()))].rstrip()
+        room = length - 1 - max(map(len, rests.values()))
+        head = _whole_words(shared[: room + 1])[:room].rstrip()
         for name in family:
             if len(name) > length:
                 short[name] = f"{head}…{rests[name[len(shared) :]]}"
@@ -57,7 +58,7 @@ def _opening(name: str, length: int) -> str:
 
 
 def _whole_words(shared: str) -> str:
-    """Without the start of the word in which the names part."""
+    """Without a last word that is only begun."""
     for end in range(len(shared), max(1, len(shared) - _LONGEST_WORD), -1):
         if not shared[end - 1].isalnum():
             return shared[:end]

@@ -64,7 +64,7 @@ def show_page(page: st.Page) -> None:
 def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    stylesheets("shell/app.css", "shell/forest.css")
+    stylesheets("shell/app.css", "shell/saving.css", "shell/forest.css")
 
 
 def _end_run(place: Any) -> None:

@@ -13,6 +13,8 @@ from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
 from forest_ui.widgets.component import component
 
+_BESIDE_ROW = 9  # letters of a class's name
+
 OnSelect = Callable[..., None]  # takes `tree=`, `row=` or both, like `Workspace.select`
 
 
@@ -30,7 +32,7 @@ def samples_grid(
     """`counts` is trees x `rows`. Trees that do not fit appear in a strip under the grid."""
     labels = [
         {"index": index, "number": int(dataset.row_numbers[index]) + 1}
-        | _answer(dataset, dataset.y[index])
+        | _answer(dataset, dataset.y[index], _BESIDE_ROW)
         for index in rows
     ]
     data = {
@@ -72,8 +74,8 @@ def vote_tiles(
     component("shell/votes.js", data, key=key, on_event=_forward(on_select))
 
 
-def _answer(dataset: Dataset, value: float) -> dict[str, Any]:
-    shown = {"value": float(value), "label": text.answer(dataset, value)}
+def _answer(dataset: Dataset, value: float, length: int = text.NAME_LENGTH) -> dict[str, Any]:
+    shown = {"value": float(value), "label": text.answer(dataset, value, length)}
     if not dataset.is_classification:
         return shown
     return shown | {"colour": theme.class_colour(int(value)), "mark": theme.class_mark(int(value))}

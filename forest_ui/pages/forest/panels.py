@@ -38,7 +38,7 @@ def samples(forest: Forest, draws: Draws) -> None:
 def tree(forest: Forest) -> None:
     space, index = workspace(), _selected_tree(forest)
     shown, x = forest.trees[index], forest.dataset.X[space.row]
-    says = forest.dataset.target.show(shown.answers(x[None])[0])
+    says = text.answer(forest.dataset, shown.answers(x[None])[0])
     _heading(
         2,
         "It learns questions from that sample",
@@ -54,7 +54,9 @@ def tree(forest: Forest) -> None:
 def votes(forest: Forest, draws: Draws) -> None:
     space, dataset = workspace(), forest.dataset
     named = zip(dataset.features[:_VALUES_NAMED], dataset.X[space.row], strict=False)
-    values = " · ".join(f"{feature.name}: {feature.show(value)}" for feature, value in named)
+    values = text.abridge(
+        dataset, " · ".join(f"{f.name}: {text.value(f, x)}" for f, x in named), 20
+    )
     _heading(
         3,
         "The trees vote on a row" if dataset.is_classification else "Their answers are averaged",

@@ -11,7 +11,8 @@ from forest_core.features.feature import Floats
 from forest_ui.present.diagrams.colours import NodeColours, value_colour
 from forest_ui.present.diagrams.forms import Form
 from forest_ui.present.diagrams.outline import MOST_BOXES, Item, Outliner
-from forest_ui.present.diagrams.text import printable, wrap
+from forest_ui.present.diagrams.text import printable
+from forest_ui.present.text import shorten
 from forest_ui.present.theme import class_colour
 
 _THINNEST_EDGE = 1.2
@@ -99,8 +100,8 @@ def build_scene(
     )
 
 
-def _short(text: str) -> str:
-    return wrap(printable(text), 150, 12, 1)[0]
+def _short(name: str, among: Sequence[str] = ()) -> str:
+    return printable(shorten(name, 24, among))
 
 
 def _note(shown: int, total: int, alone: bool) -> str:
@@ -124,6 +125,9 @@ def _legend(tree: Tree, stats: NodeStats, colours: NodeColours) -> list[tuple[st
         ]
         return [heading, *scale]
     commonest = np.argsort(-stats.class_counts[0], kind="stable")[:_LEGEND_CLASSES]
-    legend = [(_short(target.labels[c]), class_colour(c)) for c in sorted(commonest.tolist())]
+    legend = [
+        (_short(target.labels[c], target.labels), class_colour(c))
+        for c in sorted(commonest.tolist())
+    ]
     others = tree.dataset.n_classes - len(legend)
     return [heading, *legend, *[(f"{others} more", "")] * bool(others)]
