@@ -9,7 +9,7 @@ from forest_core.engine import Forest, node_stats
 from forest_core.explain.votes.ballot import row_ballot
 from forest_ui.page import component, memo, workspace
 from forest_ui.pages.forest.verdict import rows_scored, show_error, why_unscored
-from forest_ui.present import theme
+from forest_ui.present import text, theme
 from forest_ui.present.diagrams import PANEL
 from forest_ui.present.figures.oob import errors_in_units
 from forest_ui.present.glossary import help_for
