@@ -39,7 +39,7 @@ def gestures(app: App, long: bool) -> Iterator[Step]:
     yield control("tab", "ROC")
     for name in ("Balance the classes", "Stop balancing"):
         yield f"  {name}", app.main.get_by_text("Balance the classes").click
-    yield control("tab", "Second opinion")
+    yield control("tab", "Other models")
     yield control("button", "Run the test")
     if long:
         yield "  Other models", page.get_by_text("Compare with other models").click

@@ -8,14 +8,11 @@ from forest_ui.pages.forest.cautions import cautions
 from forest_ui.pages.forest.playback import playback_buttons
 from forest_ui.pages.forest.verdict import verdict
 from forest_ui.session.draws import nearby_draws
-from forest_ui.session.scores import copies_checked
 
 forest = current_forest()
-with st.container():  # always there, so that a progress bar in it redraws nothing below
-    checked = copies_checked(forest)
 
 with st.container(horizontal=True, wrap=False, key="verdict"):
-    answer(*verdict(forest, checked))
+    answer(*verdict(forest))
     last_tree = playback_buttons()
 
 with st.container(horizontal=True, vertical_alignment="center", key="hints"):

@@ -3,35 +3,31 @@
 import streamlit as st
 
 from forest_ui.page import stop_page
-from forest_ui.pages.quality import deciding, mistakes, opinion, summary
+from forest_ui.pages.quality import deciding, mistakes, other_models, summary
 from forest_ui.session import scores
 from forest_ui.widgets.choices import open_tab
 
-MISTAKES, CURVES, OPINION = "Mistakes", "ROC, lift and calibration", "Second opinion"
+MISTAKES, CURVES, OTHERS = "Mistakes", "ROC, lift and calibration", "Other models"
 
 forest = scores.forest_to_score()
 top, cautions = st.container(), st.container()
 with cautions:
-    first = scores.assessment_of(forest)
-    if first is None:
+    shown = scores.evaluation_of(forest)
+    if shown is None:
         stop_page()
-    second = scores.opinion_of(forest)
-    shown = summary.shown_assessment(first, second)
-    summary.cautions(first, shown, second)
+    summary.cautions(shown)
 with top:
     summary.headline(shown)
     summary.data_warning()
 summary.figures(shown)
 
 classes = forest.dataset.is_classification
-name, tab = open_tab("quality_tab", [MISTAKES, CURVES, OPINION] if classes else [MISTAKES, OPINION])
+name, tab = open_tab("quality_tab", [MISTAKES, CURVES, OTHERS] if classes else [MISTAKES, OTHERS])
 with tab:
-    if name == OPINION:
-        opinion.controls()
-        if second is not None:
-            opinion.results(first, second)
+    if name == OTHERS:
+        other_models.comparison(shown)
     elif classes:
-        deciding.controls(shown.judged)
-        (mistakes.class_mistakes if name == MISTAKES else mistakes.curves)(shown.judged)
+        deciding.controls(shown)
+        (mistakes.class_mistakes if name == MISTAKES else mistakes.curves)(shown)
     else:
-        mistakes.number_mistakes(shown.judged)
+        mistakes.number_mistakes(shown)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from forest_core.engine.predictor import Predictor, tree_batches
 from forest_core.engine.routing import Visits, visit
-from forest_core.engine.sampling import Counts, draw_counts, draws_of_rows
+from forest_core.engine.sampling import Counts, draw_counts, draws_of_rows, seen_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.tally import OobCurve, Tally
 from forest_core.engine.tree import Ints, Tree
@@ -41,9 +41,10 @@ class Forest:
         return Forest(self.dataset, self.settings, self.trees[:n_trees], *heads)
 
     def in_bag(self, trees: Sequence[int] | None = None) -> Counts:
-        """How often each tree drew each row: trees x rows."""
+        """How often each tree drew each row, or the row's unit: trees x rows."""
         chosen = range(self.n_trees) if trees is None else trees
-        return draw_counts(self.dataset, self.settings, chosen)
+        counts = draw_counts(self.dataset, self.settings, chosen)
+        return seen_counts(self.dataset, self.settings, counts)
 
     def row_draws(self, row: int) -> Counts:
         """How often each tree drew one row."""

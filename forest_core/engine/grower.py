@@ -8,7 +8,7 @@ from forest_core.engine.forest import Forest
 from forest_core.engine.kernel_call import grow_on
 from forest_core.engine.pruning import prune_to_settings
 from forest_core.engine.routing import Visits, visit
-from forest_core.engine.sampling import draw_counts
+from forest_core.engine.sampling import draw_counts, seen_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.tally import RunningOob
 from forest_core.engine.tree import Tree, addresses_of
@@ -70,7 +70,8 @@ class Grower:
         if len(trees) < len(indices):
             grown = grow_on(self.dataset, self.settings, indices, counts)
             trees = [prune_to_settings(tree) for tree in grown]
-        return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, counts)
+        seen = seen_counts(self.dataset, self.settings, counts)
+        return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, seen)
 
     def _batch_size(self, n_trees: int, threads: int) -> int:
         draws, m = self.settings.draws(self.dataset), self.settings.m(self.dataset)

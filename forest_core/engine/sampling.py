@@ -1,6 +1,7 @@
 """Which rows and features a tree draws, rebuilt from the seed whenever they are needed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +9,13 @@ from numpy.typing import NDArray
 from forest_core.engine.kernels import streams
 from forest_core.engine.settings import Settings
 from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.features.units import Ints
 from forest_core.threads import in_order, spans
 
 Counts = NDArray[np.int32]
+
+_THINNING = 2  # a random stream beside those of rows and features
 
 
 def keys_of(settings: Settings, stream: int, trees: Sequence[int]) -> NDArray[np.int64]:
@@ -26,23 +31,77 @@ def draw_counts(dataset: Dataset, settings: Settings, trees: Sequence[int]) -> C
         for drawn, tree in zip(counts, trees, strict=True):
             drawn[:] = _given_counts(settings.samples, tree, dataset.n_rows)
         return counts
+    if dataset.units is not None or dataset.fold is not None:
+        return _draw_units(dataset, settings, trees)
     if settings.by_class(dataset):
         rows, sizes = dataset.rows_by_class, dataset.class_sizes
     else:
         rows, sizes = np.arange(dataset.n_rows), np.array([dataset.n_rows])
-    groups = np.column_stack([sizes.cumsum() - sizes, sizes, settings.group_draws(dataset)])
     keys = keys_of(settings, streams.ROWS, trees)
-    streams.draw_samples(keys, rows, groups, bool(settings.bootstrap), np.empty_like(rows), counts)
+    return _draw(keys, rows, sizes, settings.group_draws(dataset), settings.bootstrap, counts)
+
+
+def seen_counts(dataset: Dataset, settings: Settings, counts: Counts) -> Counts:
+    """`counts`, but 0 only where a tree may judge a row: it drew nothing of the row's unit."""
+    if dataset.units is not None and (dataset.fold or settings.by_class(dataset)):
+        units, by_unit = dataset.units, np.zeros((len(counts), dataset.units.count), np.int32)
+        trees, rows = np.nonzero(counts)
+        by_unit[trees, units.of_row[rows]] = counts[trees, rows]
+        counts = by_unit.take(units.of_row, axis=1)
+    if dataset.fold is None:
+        return counts
+    seen = np.maximum(counts, 1)
+    seen[:, dataset.fold.test] = counts[:, dataset.fold.test]
+    return seen
+
+
+def unit_draws(n_units: int, settings: Settings) -> int:
+    """How many draws a tree makes from this many units."""
+    return max(1, round(settings.max_samples * n_units))
+
+
+def class_keep_shares(dataset: Dataset, settings: Settings) -> Floats:
+    """The share of each class's rows that weighting leaves in a sample."""
+    whole = replace(settings, max_samples=1.0).group_draws(dataset)
+    return whole / np.maximum(dataset.class_sizes, 1)
+
+
+def _draw_units(dataset: Dataset, settings: Settings, trees: Sequence[int]) -> Counts:
+    """Whole units. A unit may hold several classes, so weighting thins its rows afterwards."""
+    of_row = np.arange(dataset.n_rows) if dataset.units is None else dataset.units.of_row
+    allowed = np.full(dataset.n_rows, dataset.fold is None)
+    if dataset.fold is not None:
+        allowed[dataset.fold.train] = True
+    present = np.bincount(of_row[allowed], minlength=of_row.max() + 1) > 0
+    pool, by_unit = np.flatnonzero(present), np.zeros((len(trees), len(present)), np.int32)
+    keys, draws = keys_of(settings, streams.ROWS, trees), unit_draws(len(pool), settings)
+    _draw(keys, pool, np.array([len(pool)]), np.array([draws]), settings.bootstrap, by_unit)
+    counts: Counts = by_unit.take(of_row, axis=1) * allowed
+    if not settings.by_class(dataset):
+        return counts
+    sizes, keys = dataset.class_sizes, keys_of(settings, _THINNING, trees)
+    keep = np.rint(class_keep_shares(dataset, settings) * sizes).astype(np.int64)
+    thinned = counts * _draw(keys, dataset.rows_by_class, sizes, keep, False, np.zeros_like(counts))
+    return np.where(thinned.any(axis=1, keepdims=True), thinned, counts)
+
+
+def _draw(
+    keys: Ints, items: Ints, sizes: Ints, draws: Ints, with_replacement: bool, counts: Counts
+) -> Counts:
+    """Fill `counts` with `draws` from each of the runs of `items` whose lengths are `sizes`."""
+    runs = np.column_stack([sizes.cumsum() - sizes, sizes, draws])
+    streams.draw_samples(keys, items, runs, bool(with_replacement), np.empty_like(items), counts)
     return counts
 
 
 def draws_of_rows(
     dataset: Dataset, settings: Settings, trees: Sequence[int], rows: Sequence[int]
 ) -> Counts:
-    """A few columns of `draw_counts`, without holding all of it."""
+    """A few columns of `seen_counts`, without holding all of it."""
 
     def part(span: range) -> Counts:
-        return draw_counts(dataset, settings, trees[span.start : span.stop])[:, rows]
+        counts = draw_counts(dataset, settings, trees[span.start : span.stop])
+        return seen_counts(dataset, settings, counts)[:, rows]
 
     parts = in_order(part, spans(0, len(trees), max(1, 2**20 // dataset.n_rows)))
     return np.concatenate([np.empty((0, len(rows)), dtype=np.int32), *parts])

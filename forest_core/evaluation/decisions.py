@@ -7,7 +7,8 @@ import numpy as np
 
 from forest_core.engine import Tally
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.scores import Estimate, Judged, Mask, wilson
+from forest_core.evaluation.intervals import Estimate, wilson
+from forest_core.evaluation.scores import Evaluation, Mask
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 
@@ -37,7 +38,7 @@ def decide(tally: Tally, threshold: Threshold | None) -> Floats:
     return np.where(tally.voters > 0, answers, np.nan)
 
 
-def decided(judged: Judged, threshold: Threshold | None) -> Judged:
+def decided(judged: Evaluation, threshold: Threshold | None) -> Evaluation:
     if threshold is None or judged.tally is None:
         return judged
     return judged.with_answers(decide(judged.tally, threshold))
@@ -130,7 +131,7 @@ class Ranking:
         return float(np.average(gaps, weights=[group.rows for group in self.calibration]))
 
 
-def rank(judged: Judged, positive: int) -> Ranking | None:
+def rank(judged: Evaluation, positive: int) -> Ranking | None:
     """None unless the scored rows hold both this class and another."""
     shares, members = _one_against_rest(judged, positive)
     if members.all() or not members.any():
@@ -151,7 +152,7 @@ def rank(judged: Judged, positive: int) -> Ranking | None:
     )
 
 
-def counts_of(judged: Judged, positive: int) -> Counts:
+def counts_of(judged: Evaluation, positive: int) -> Counts:
     """The counts for the answers as they stand."""
     return _count(judged.answers[judged.rows] == positive, judged.truth == positive)
 
@@ -163,7 +164,7 @@ class Suggestion(NamedTuple):
     merit_of_guessing: float  # the best that flagging every row, or none, would reach
 
 
-def suggest_threshold(judged: Judged, positive: int, goal: Goal) -> Suggestion:
+def suggest_threshold(judged: Evaluation, positive: int, goal: Goal) -> Suggestion:
     """The best threshold for all the rows, and what choosing one that way is really worth."""
     shares, members = _one_against_rest(judged, positive)
     clusters = judged.clusters[judged.rows]
@@ -202,13 +203,13 @@ def _count(flagged: Mask, members: Mask) -> Counts:
     return Counts(found, false_alarms, int(members.sum()), int((~members).sum()))
 
 
-def _one_against_rest(judged: Judged, positive: int) -> tuple[Floats, Mask]:
+def _one_against_rest(judged: Evaluation, positive: int) -> tuple[Floats, Mask]:
     if judged.tally is None:
         raise ValueError("These answers did not come from votes.")
     return judged.tally.shares[judged.rows, positive], judged.truth == positive
 
 
-def _auc(counts: Counts, level: Ints, members: Mask, judged: Judged) -> Estimate:
+def _auc(counts: Counts, level: Ints, members: Mask, judged: Evaluation) -> Estimate:
     """With DeLong's standard error, summed by cluster, in an interval that stays within 0 to 1."""
     outranks = 1 - (counts.alarm_rate[:-1] + counts.alarm_rate[1:]) / 2
     outranked = (counts.recall[:-1] + counts.recall[1:]) / 2
@@ -220,8 +221,8 @@ def _auc(counts: Counts, level: Ints, members: Mask, judged: Judged) -> Estimate
     )
     variance = float(np.square(np.bincount(judged.clusters[judged.rows], influence)).sum())
     rarer = min(counts.positives, counts.negatives)
-    worth = auc * (1 - auc) / variance if variance > 1e-18 else rarer
-    return wilson(auc, worth / judged.widening**2)
+    n_effective = auc * (1 - auc) / variance if variance > 1e-18 else rarer
+    return wilson(auc, n_effective / judged.widening**2)
 
 
 def _calibration(shares: Floats, members: Mask, widening: float) -> tuple[Bin, ...]:

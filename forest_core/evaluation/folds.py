@@ -1,14 +1,11 @@
 """Dividing the rows into those a model learns from and those it is tested on."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
-
 import numpy as np
 import pandas as pd
 
 from forest_core.engine.tree import Ints
-from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset
+from forest_core.features.units import Fold
 from forest_core.tables.errors import TableError
 
 N_FOLDS = 5
@@ -17,146 +14,84 @@ HELD_OUT = 0.25
 _STRETCHES = 20
 
 
-@dataclass(frozen=True)
-class Scheme:
-    """By time with no column, the rows are taken in the order of the file."""
-
-    by: Literal["random", "group", "time"] = "random"
-    column: str | None = None
+def unit_of_rows(dataset: Dataset) -> Ints:
+    return np.arange(dataset.n_rows) if dataset.units is None else dataset.units.of_row
 
 
-AT_RANDOM = Scheme()
+def folds_of(dataset: Dataset, seed: int, n_folds: int = N_FOLDS) -> list[Fold]:
+    """Folds whose test rows are new cases to a model that learns from all their training rows."""
+    if dataset.times is None:
+        return _dealt_folds(dataset, seed, n_folds)
+    folds = forward_folds(dataset, n_folds)
+    if dataset.units is not None:
+        turns = _turns(dataset, seed) % min(n_folds, dataset.units.count)
+        folds = [_apart(dataset, fold, turns, place) for place, fold in enumerate(folds)]
+    return _some([fold for fold in folds if len(fold.train) and len(fold.test)])
 
 
-class Fold(NamedTuple):
-    train: Ints
-    test: Ints
+def held_out(dataset: Dataset, seed: int) -> Fold:
+    """About a quarter of the rows: by time, the latest."""
+    n_parts = round(1 / HELD_OUT)
+    if dataset.times is None:
+        return folds_of(dataset, seed, n_parts)[0]
+    return folds_of(dataset, seed, n_parts - 1)[-1]
 
 
-@dataclass(frozen=True, eq=False)
-class Splitter:
-    """A table's rows in units that a split never divides: copies, a group, or one moment."""
-
-    dataset: Dataset
-    scheme: Scheme
-    units: Ints  # numbered in order of time, if that is the scheme; -1 for a row with no time
-
-    @property
-    def n_units(self) -> int:
-        return len(np.unique(self.units[self.units >= 0]))
-
-    @property
-    def n_without_time(self) -> int:
-        return int((self.units < 0).sum())
-
-    @property
-    def clusters(self) -> Ints:
-        """Rows whose errors go together."""
-        return np.maximum(self.units, 0)
-
-    def clusters_among(self, tested: Ints) -> Ints:
-        if self.scheme.by != "time":
-            return self.clusters
-        _, moment = np.unique(self.units[tested], return_inverse=True)
-        clusters = np.zeros_like(self.units)
-        clusters[tested] = moment * _STRETCHES // (moment.max() + 1)
-        return clusters
-
-    def subset(self, rows: Ints) -> "Splitter":
-        return Splitter(self.dataset.subset(rows), self.scheme, self.units[rows])
-
-    def folds(self, seed: int, n_folds: int = N_FOLDS) -> list[Fold]:
-        """Cross-validation. By time, each fold is tested by a model of what came before it."""
-        self._require_two_units()
-        rows = np.flatnonzero(self.units >= 0)
-        _, first, unit = np.unique(self.units[rows], return_index=True, return_inverse=True)
-        if self.scheme.by == "time":
-            period = _periods(unit, n_folds + 1)
-            later = np.unique(period)[1:]
-            return [Fold(rows[period < now], rows[period == now]) for now in later]
-        n_folds = min(n_folds, len(first))
-        if self.scheme.by == "group":
-            from sklearn.model_selection import GroupKFold
-
-            splitter = GroupKFold(n_folds, shuffle=True, random_state=seed % 2**32)
-            return [Fold(*fold) for fold in splitter.split(rows, groups=unit)]
-        place = self._dealt(first, seed)[unit] % n_folds
-        return [Fold(rows[place != fold], rows[place == fold]) for fold in range(n_folds)]
-
-    def held_out(self, seed: int) -> Fold:
-        """About a quarter of the rows: by time, the latest."""
-        n_parts = round(1 / HELD_OUT)
-        if self.scheme.by == "time":
-            return self.folds(seed, n_parts - 1)[-1]
-        return self.folds(seed, n_parts)[0]
-
-    def _dealt(self, rows: Ints, seed: int) -> Ints:
-        """Each row's turn when they are shuffled and then dealt class by class.
-
-        scikit-learn's stratified splitters refuse classes with very few rows.
-        """
-        order = np.random.default_rng(seed).permutation(len(rows))
-        if self.dataset.is_classification:
-            order = order[np.argsort(self.dataset.y[rows][order], kind="stable")]
-        return np.argsort(order)
-
-    def _require_two_units(self) -> None:
-        if self.n_units >= 2:
-            return
-        if self.scheme.column is None:
-            raise TableError("There are too few different rows to set some aside for a test.")
-        raise TableError(
-            f"Column {self.scheme.column} does not divide the rows into enough parts to learn "
-            "from some and test on others. Choose a column with more different values."
-        )
+def forward_folds(dataset: Dataset, n_folds: int = N_FOLDS) -> list[Fold]:
+    """Each period is tested after all that came before it. A unit may lie on both sides."""
+    assert dataset.times is not None
+    rows = np.flatnonzero(~np.isnan(dataset.times.of_row))
+    period = _periods(dataset.times.of_row[rows], n_folds + 1)
+    return _some([Fold(rows[period < now], rows[period == now]) for now in np.unique(period)[1:]])
 
 
-def splitter_for(
-    dataset: Dataset, scheme: Scheme = AT_RANDOM, frame: pd.DataFrame | None = None
-) -> Splitter:
-    """`frame` is the whole table, since the scheme's column need not be one of the features."""
-    copies = find_copies(dataset).sets
-    if scheme.by == "random":
-        return Splitter(dataset, scheme, copies)
-    if scheme == Scheme("time"):
-        return Splitter(dataset, scheme, _earliest(dataset.row_numbers, copies))
-    if scheme.column is None or frame is None:
-        raise ValueError(f"Splitting by {scheme.by} needs a column and its table.")
-    column = frame[scheme.column].iloc[dataset.row_numbers]
-    if scheme.by == "time":
-        return Splitter(dataset, scheme, _earliest(pd.factorize(column, sort=True)[0], copies))
-    groups, _ = pd.factorize(column, use_na_sentinel=False)
-    return Splitter(dataset, scheme, _joined(groups, copies))
+def clusters_among(dataset: Dataset, tested: Ints) -> Ints:
+    """A number for each row, shared by the tested rows whose errors go together."""
+    if dataset.times is None or len(tested) == 0:
+        return unit_of_rows(dataset)
+    if dataset.units and dataset.units.column and dataset.units.count < _STRETCHES:
+        return dataset.units.of_row
+    clusters = np.zeros(dataset.n_rows, dtype=np.int64)
+    clusters[tested] = _periods(dataset.times.of_row[tested], _STRETCHES)
+    return clusters
 
 
-def time_columns(frame: pd.DataFrame, target: str) -> list[str]:
-    """Columns that can put rows in order, dates first."""
-    kinds = {str(name): dtype.kind for name, dtype in frame.dtypes.items() if name != target}
-    return [name for wanted in ("M", "iuf") for name, kind in kinds.items() if kind in wanted]
+def _dealt_folds(dataset: Dataset, seed: int, n_folds: int) -> list[Fold]:
+    turns = _turns(dataset, seed)
+    n_folds = min(n_folds, turns.max() + 1)
+    tests = [turns % n_folds == fold for fold in range(n_folds)]
+    return _some([Fold(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if not t.all()])
 
 
-def _periods(moments: Ints, count: int) -> Ints:
+def _turns(dataset: Dataset, seed: int) -> Ints:
+    """The turn of each row's unit when units are shuffled and then dealt class by class.
+
+    scikit-learn's stratified splitters refuse classes with very few rows.
+    """
+    firsts = np.arange(dataset.n_rows) if dataset.units is None else dataset.units.firsts
+    order = np.random.default_rng(seed).permutation(len(firsts))
+    if dataset.is_classification:
+        order = order[np.argsort(dataset.y[firsts][order], kind="stable")]
+    return np.argsort(order)[unit_of_rows(dataset)]
+
+
+def _apart(dataset: Dataset, fold: Fold, turns: Ints, place: int) -> Fold:
+    """A unit that lies on both sides stays on one: the test side, when it is its turn."""
+    unit = unit_of_rows(dataset)
+    testing = turns == place % (turns.max() + 1)
+    test = fold.test[testing[fold.test] | ~np.isin(unit[fold.test], unit[fold.train])]
+    return Fold(fold.train[~np.isin(unit[fold.train], unit[test])], test)
+
+
+def _periods(times: np.ndarray, count: int) -> Ints:
     """Consecutive periods of about equally many rows. A moment lies within one period."""
+    moments = pd.factorize(times, sort=True)[0]
     sizes = np.bincount(moments)
     middles = sizes.cumsum() - sizes / 2
-    periods = (middles * count / len(moments)).astype(np.int64)
-    return periods[moments]
+    return (middles * count / len(moments)).astype(np.int64)[moments]
 
 
-def _earliest(moments: Ints, copies: Ints) -> Ints:
-    """Each row's moment, or that of its first copy, so no row is tested after its copy was seen."""
-    first = pd.Series(moments).where(moments >= 0).groupby(copies).transform("min")
-    return first.fillna(-1).to_numpy(dtype=np.int64)
-
-
-def _joined(groups: Ints, copies: Ints) -> Ints:
-    """Groups, merged wherever a row in one has a copy in another."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    if copies.max() + 1 == len(copies):
-        return groups
-    n_groups = groups.max() + 1
-    size = n_groups + copies.max() + 1
-    links = coo_array((np.ones(len(groups)), (groups, n_groups + copies)), shape=(size, size))
-    return np.asarray(connected_components(links, directed=False)[1][groups], dtype=np.int64)
+def _some(folds: list[Fold]) -> list[Fold]:
+    if not folds:
+        raise TableError("There are too few different rows to set some aside for a test.")
+    return folds

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.scores import Estimate, Judged, share_wrong
+from forest_core.evaluation.intervals import Estimate, share_wrong
+from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 
 _TREND_GROUPS = 20
@@ -27,14 +28,14 @@ class ClassScore(NamedTuple):
         return (self.scored - self.wrong) / self.answered if self.answered else np.nan
 
 
-def confusion(judged: Judged) -> Ints:
+def confusion(judged: Evaluation) -> Ints:
     """Scored rows by actual class (down) and answer (across)."""
     n = judged.dataset.n_classes
     cells = (judged.truth * n + judged.answers[judged.rows]).astype(np.int64)
     return np.bincount(cells, minlength=n * n).reshape(n, n)
 
 
-def rows_in_cell(judged: Judged, actual: int, answer: int) -> Ints:
+def rows_in_cell(judged: Evaluation, actual: int, answer: int) -> Ints:
     """The rows behind one cell of `confusion`, with the most votes for the answer first."""
     rows = np.flatnonzero((judged.dataset.y == actual) & (judged.answers == answer))
     if judged.tally is None:
@@ -42,7 +43,7 @@ def rows_in_cell(judged: Judged, actual: int, answer: int) -> Ints:
     return rows[np.argsort(-judged.tally.shares[rows, answer], kind="stable")]
 
 
-def class_scores(judged: Judged) -> list[ClassScore]:
+def class_scores(judged: Evaluation) -> list[ClassScore]:
     dataset, table = judged.dataset, confusion(judged)
     members = np.split(np.argsort(judged.truth, kind="stable"), judged.class_sizes.cumsum())
     clusters = judged.clusters[judged.rows]
@@ -94,7 +95,7 @@ class Residuals:
         return means[:, 0], means[:, 1]
 
 
-def residuals(judged: Judged) -> Residuals:
+def residuals(judged: Evaluation) -> Residuals:
     actual, predicted = judged.truth, judged.answers[judged.rows]
     return Residuals(
         judged.rows,

@@ -1,14 +1,14 @@
-"""Other kinds of model, scored on the forest's own folds. None of them is tuned."""
+"""Other kinds of model, scored on the same kind of new case. None of them is tuned."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from forest_core.engine import Settings, grow_forest
-from forest_core.evaluation.folds import Fold
-from forest_core.evaluation.scores import Judged
+from forest_core.evaluation.folds import folds_of
+from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
@@ -16,27 +16,30 @@ from forest_core.progress import Progress
 # (training rows, the forest's settings, rows to answer) -> answers
 Model = Callable[[Dataset, Settings, Floats], Floats]
 
+FOREST = "Forest"
+
 _MOST_DUMMIES = 50  # for one column; rarer levels share one
 _MOST_BOOSTED_LEVELS = 254
 _LARGEST_INPUT = 1e100
 
 
-def score_rivals(
-    forest: Judged, folds: Sequence[Fold], settings: Settings, progress: Progress = None
-) -> dict[str, Judged]:
-    """`forest` is the forest's own result on these folds."""
-    dataset = forest.dataset
-    answers = {name: np.full(dataset.n_rows, np.nan) for name in RIVALS}
+def compare_models(forest: Evaluation, progress: Progress = None) -> dict[str, Evaluation]:
+    """The forest and the other models, on the rows that all of them answered as new cases."""
+    dataset, settings = forest.dataset, forest.settings
+    folds = folds_of(dataset, settings.seed)
+    answers = {name: np.full(dataset.n_rows, np.nan) for name in OTHER_MODELS}
     done = 0
     for fold in folds:
-        train = dataset.subset(fold.train)
-        for name, model in RIVALS.items():
+        train = replace(dataset.subset(fold.train), units=None)
+        for name, model in OTHER_MODELS.items():
             fit = model if _can_learn(train) else _constant
             answers[name][fold.test] = fit(train, settings, dataset.X[fold.test])
             done += 1
             if progress:
-                progress(done / (len(folds) * len(RIVALS)))
-    return {name: replace(forest, answers=given, tally=None) for name, given in answers.items()}
+                progress(done / (len(folds) * len(OTHER_MODELS)))
+    shared = ~np.isnan(forest.answers + sum(answers.values()))
+    others = {name: replace(forest, answers=given, tally=None) for name, given in answers.items()}
+    return {name: one.only(shared) for name, one in {FOREST: forest, **others}.items()}
 
 
 def _can_learn(train: Dataset) -> bool:
@@ -122,7 +125,7 @@ def _weighting(train: Dataset, settings: Settings) -> str | None:
     return "balanced" if settings.by_class(train) else None
 
 
-RIVALS: dict[str, Model] = {
+OTHER_MODELS: dict[str, Model] = {
     "Single tree": _single_tree,
     "Linear model": _linear,
     "Gradient boosting": _boosting,

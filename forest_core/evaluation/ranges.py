@@ -12,9 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from forest_core.engine import Forest
-from forest_core.explain.votes.finding_rows import answer_spread
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.spread import answer_spread
 from forest_core.features.feature import Floats
-from forest_core.progress import Progress
+from forest_core.progress import Progress, part_of
 
 COVERAGE = 80  # percent
 FEWEST_ROWS = 9  # with fewer, not even the largest error marks the 90th percentile
@@ -42,13 +43,16 @@ class Intervals:
         return low, prediction + self.above[band] * scale
 
 
-def calibrate(forest: Forest, progress: Progress = None) -> Intervals | None:
-    """None if too few rows were ever out of bag."""
-    if forest.oob_curve.scored[-1] < FEWEST_ROWS:
+def calibrate(
+    forest: Forest, evaluation: Evaluation, progress: Progress = None
+) -> Intervals | None:
+    """None if too few rows were scored, or if the target is classes."""
+    oob, y, forests = evaluation.tally, forest.dataset.y, evaluation.forests(forest)
+    if oob is None or oob.is_classification or evaluation.n_scored < FEWEST_ROWS:
         return None
-    oob, y = forest.oob, forest.dataset.y
-    scored = oob.voters > 0
-    spread = answer_spread(forest, oob, True, progress)
+    scored, spread = oob.voters > 0, np.zeros(len(y))
+    for place, one in enumerate(forests):
+        spread += answer_spread(one, one.oob, True, part_of(progress, place, len(forests)))
     # Few voters agree more than the whole forest would, unless counted as a sample of it.
     spread = spread * np.sqrt(oob.voters / np.maximum(oob.voters - 1, 1))
     typical = float(spread[scored].mean())

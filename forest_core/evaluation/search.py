@@ -9,11 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from forest_core.engine import Settings
-from forest_core.evaluation.folds import Fold, Splitter
-from forest_core.evaluation.scores import Gap, Judged, gap_between
-from forest_core.evaluation.validation import cross_validate, out_of_bag
+from forest_core.evaluation.folds import folds_of, held_out, unit_of_rows
+from forest_core.evaluation.intervals import Gap, gap_between
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import cross_validate, evaluate_settings
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.features.units import Fold
 from forest_core.progress import Progress, part_of
 from forest_core.tables.errors import TableError
 
@@ -102,8 +104,8 @@ class FinalTest:
     """The winner and the starting settings, on rows that played no part in the search."""
 
     cell: Cell
-    winner: Judged
-    start: Judged
+    winner: Evaluation
+    start: Evaluation
     equal_classes: bool
 
     @property
@@ -124,7 +126,7 @@ class FinalTest:
 class Search:
     """One thread may `run` it while others read it. A stopped search carries on where it was."""
 
-    splitter: Splitter
+    dataset: Dataset
     start: Settings
     n_trees: int
     grid: Grid
@@ -133,13 +135,9 @@ class Search:
     trials: dict[Cell, Trial] = field(default_factory=dict)  # replaced, never changed in place
     final: FinalTest | None = None
 
-    @property
-    def dataset(self) -> Dataset:
-        return self.splitter.dataset
-
     @cached_property
     def split(self) -> Fold:
-        return self.splitter.held_out(self.start.seed)
+        return held_out(self.dataset, self.start.seed)
 
     @property
     def start_cell(self) -> Cell:
@@ -175,8 +173,8 @@ class Search:
         """Try the remaining cells, then test the winner."""
         cells = sorted(self.grid.cells, key=lambda cell: cell != self.start_cell)
         steps = len(cells) + 2
-        searched = self.splitter.subset(self.split.train)
-        folds = searched.folds(self.start.seed) if self.by_folds else None
+        searched = self.dataset.subset(self.split.train)
+        folds = folds_of(searched, self.start.seed) if self.by_folds else None
         for place, cell in enumerate(cells):
             if cell not in self.trials:
                 trial = self._try(cell, searched, folds, part_of(progress, place, steps))
@@ -189,9 +187,9 @@ class Search:
             raise TableError("No setting left any row out of bag. Search by cross-validation.")
         start, winner = self.start, self.grid.apply(best, self.start)
 
-        def test(settings: Settings, place: int) -> Judged:
+        def test(settings: Settings, place: int) -> Evaluation:
             step = part_of(progress, place, 2)
-            return cross_validate(self.splitter, [self.split], settings, self.n_trees, step)
+            return cross_validate(self.dataset, [self.split], settings, self.n_trees, step)
 
         first = test(start, 0)
         second = first if best == self.start_cell else test(winner, 1)
@@ -203,11 +201,11 @@ class Search:
         return self.grid.apply(cell, settings) == self.grid.apply(cell, self.start)
 
     def _try(
-        self, cell: Cell, searched: Splitter, folds: list[Fold] | None, progress: Progress
+        self, cell: Cell, searched: Dataset, folds: list[Fold] | None, progress: Progress
     ) -> Trial:
         settings = self.grid.apply(cell, self.start)
         if folds is None:
-            judged = out_of_bag(searched.dataset, settings, self.n_trees, progress)
+            judged = evaluate_settings(searched, settings, self.n_trees, progress)
         else:
             judged = cross_validate(searched, folds, settings, self.n_trees, progress)
         if judged.n_scored == 0:
@@ -219,21 +217,21 @@ class Search:
 
 
 def plan_search(
-    splitter: Splitter,
+    dataset: Dataset,
     settings: Settings,
     n_trees: int,
     kind: Limit = "min_samples_leaf",
     by_folds: bool = False,
     equal_classes: bool = False,
 ) -> Search:
-    """Out-of-bag scores know nothing of groups or time, so those schemes always use folds."""
-    if splitter.scheme.by == "random" and splitter.n_units < _LEAST_ROWS:
+    """Out-of-bag scores know nothing of time, so a table with times always uses folds."""
+    if unit_of_rows(dataset).max() + 1 < _LEAST_ROWS:
         raise TableError(f"A search needs at least {_LEAST_ROWS} different rows.")
     return Search(
-        splitter,
+        dataset,
         settings,
         trees_to_compare(n_trees),
-        grid_around(splitter.dataset, settings, kind),
-        by_folds or splitter.scheme.by != "random",
-        equal_classes and splitter.dataset.is_classification,
+        grid_around(dataset, settings, kind),
+        by_folds or dataset.times is not None,
+        equal_classes and dataset.is_classification,
     )

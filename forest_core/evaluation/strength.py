@@ -12,9 +12,9 @@ import numpy as np
 
 from forest_core.engine import Forest, Settings
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.scores import Z95, wilson
+from forest_core.evaluation.intervals import Z95, wilson
 from forest_core.evaluation.unseen import some_rows
-from forest_core.evaluation.validation import grow, without_copies
+from forest_core.evaluation.validation import grow
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of
@@ -85,13 +85,12 @@ def _by_tree(forest: Forest, rivals: Ints | None) -> tuple[Floats, Floats]:
 def trade_offs(
     dataset: Dataset, settings: Settings, n_trees: int, ms: Sequence[int], progress: Progress = None
 ) -> Iterator[TradeOff]:
-    """A forest for each m, all on the same samples, with copies counted once."""
-    distinct = without_copies(dataset)
-    if distinct.n_rows > MOST_ROWS:
-        distinct = distinct.subset(some_rows(distinct.n_rows, MOST_ROWS))
+    """A forest for each m, all on the same samples."""
+    if dataset.n_rows > MOST_ROWS:
+        dataset = dataset.subset(some_rows(dataset.n_rows, MOST_ROWS))
     for place, m in enumerate(ms):
         step = part_of(progress, place, len(ms))
-        if found := trade_off(grow(distinct, replace(settings, max_features=m), n_trees, step)):
+        if found := trade_off(grow(dataset, replace(settings, max_features=m), n_trees, step)):
             yield found
 
 

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from forest_core.engine import Forest, Tree
 from forest_core.engine.kernels.route import BLOCK
 from forest_core.engine.tree import Ints
-from forest_core.features.copies import find_copies
 from forest_core.threads import in_order
 
 
@@ -18,19 +17,11 @@ def some_rows(n_rows: int, most: int | None) -> Ints:
 
 
 class Unseen:
-    """For some rows, the trees that left each out of bag. It keeps one bit for each pair.
-
-    Where a table has enough copied rows to matter, a tree that drew a row's copy has seen the row.
-    """
+    """For some rows, the trees that left each out of bag. It keeps one bit for each pair."""
 
     def __init__(self, forest: Forest, rows: Ints, n_jobs: int | None = -1) -> None:
-        copies = find_copies(forest.dataset)
-
         def pack(trees: range) -> NDArray[np.uint8]:
-            drawn = forest.in_bag(trees)
-            if copies.matter:
-                drawn = np.array([np.bincount(copies.sets, line)[copies.sets] for line in drawn])
-            return np.packbits(drawn.take(rows, axis=1) == 0, axis=1)
+            return np.packbits(forest.in_bag(trees).take(rows, axis=1) == 0, axis=1)
 
         batches = forest.batches(forest.dataset.n_rows // 8)
         self._bits = np.concatenate(list(in_order(pack, batches, n_jobs)))

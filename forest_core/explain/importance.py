@@ -13,7 +13,6 @@ from forest_core.engine import Forest, Tree, node_stats
 from forest_core.engine.kernels.rerouting import WORD, shuffle_votes
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.unseen import Unseen, scratch, some_rows, tree_sizes
-from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, with_progress
@@ -44,7 +43,6 @@ class Importance:
     unshuffled: float  # the OOB error that it rises from
     scored: int  # rows that had a voter
     sampled: bool  # whether they were taken from a sample of the table
-    copies_merged: bool  # copies of a row counted once, and only in trees that drew none of them
 
     @property
     def order(self) -> Ints:
@@ -105,8 +103,7 @@ def permutation_importance(
     """
     dataset = forest.dataset
     chosen = _checked(groups, dataset.n_features)
-    copies = find_copies(dataset)
-    distinct = copies.firsts if copies.matter else np.arange(dataset.n_rows)
+    distinct = np.arange(dataset.n_rows) if dataset.fold is None else dataset.fold.test
     rows = distinct[some_rows(len(distinct), most_rows)]
     repeats = repeats or min(_MOST_REPEATS, math.ceil(_SHUFFLED_ROWS / len(rows)))
     donors = [shuffled_rows(forest, repeat)[rows] for repeat in range(repeats)]
@@ -150,7 +147,6 @@ def permutation_importance(
         unshuffled=unshuffled,
         scored=int(scored),
         sampled=len(rows) < len(distinct),
-        copies_merged=copies.matter,
     )
 
 

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from forest_core.features.feature import BLANK, Feature, Floats, learn_feature, sorted_levels
 from forest_core.features.ranks import RankedColumns, rank_columns
+from forest_core.features.times import Times
+from forest_core.features.units import Fold, Units
 from forest_core.tables.errors import TableError
 from forest_core.tables.table import Task
 from forest_core.tables.words import label_of
@@ -23,10 +25,16 @@ class Target:
     name: str
     task: Task
     classes: tuple[Any, ...] = ()
+    names: tuple[str, ...] = ()  # what the screen calls the classes
 
     @cached_property
-    def labels(self) -> tuple[str, ...]:
+    def written(self) -> tuple[str, ...]:
+        """The classes as the file writes them."""
         return tuple(map(label_of, self.classes))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.names or self.written
 
     def show(self, answer: float) -> str:
         """A class's label, or a number to four significant digits (whole units at least)."""
@@ -46,6 +54,9 @@ class Dataset:
     ranked: RankedColumns
     row_numbers: NDArray[np.int64]  # where each row stands in the table
     n_blank_targets: int = 0
+    units: Units | None = None  # None if every row is drawn on its own
+    times: Times | None = None  # None unless the forest is for later times
+    fold: Fold | None = None  # trees then draw only its training rows, and judge only its test rows
 
     @property
     def n_rows(self) -> int:
@@ -121,13 +132,16 @@ class Dataset:
     def subset(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, with the same classes, levels and encoding of X."""
         chosen = np.asarray(rows)
-        return _assemble(
+        part = _assemble(
             list(self.features),
             self.target,
             self.X[chosen],
             self.y[chosen],
             self.row_numbers[chosen],
         )
+        units = self.units and self.units.subset(chosen)
+        times = self.times and self.times.subset(chosen)
+        return replace(part, units=units, times=times)
 
 
 def build_dataset(features: pd.DataFrame, target: pd.Series, task: Task) -> Dataset:

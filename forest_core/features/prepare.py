@@ -1,11 +1,16 @@
 """From a table and its plan to the dataset that forests grow on."""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, build_dataset
+from forest_core.features.times import read_times
+from forest_core.features.units import Units, read_groups
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import Plan, kept_rows, target_column
+from forest_core.tables.plan import NewCase, Plan, kept_rows, target_column
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, label_of, quote, quoted
 
@@ -17,7 +22,27 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     if not (kept := kept_rows(table, plan)).all():
         features, target = features[kept], target[kept]
     _check_answers(target, plan)
-    return build_dataset(features, target, plan.task)
+    return for_new_case(build_dataset(features, target, plan.task), table, plan.new_case)
+
+
+def for_new_case(dataset: Dataset, table: Table, new_case: NewCase) -> Dataset:
+    """The dataset with the units that its trees draw, and the times that test them."""
+    named = pd.DataFrame({name: table.column(name) for name in new_case.columns}, table.frame.index)
+    rows = named.loc[dataset.row_numbers]
+    units, times = read_groups(rows, new_case), read_times(rows, new_case.time)
+    if new_case.copies and (copies := find_copies(dataset)).matter:
+        units = units.joined(copies.sets) if units else Units(copies.sets)
+    if units and units.column and units.count < 2:
+        raise TableError(
+            f"{quote(units.column)} puts all the rows in one group, so none is left to test on. "
+            "Choose a column with more different values."
+        )
+    if times and pd.Series(times.of_row).nunique() < 2:
+        raise TableError(
+            f"{quoted(times.columns)} gives all the rows the same time, so none is later than "
+            "another. Choose a column with more different values."
+        )
+    return replace(dataset, units=units, times=times)
 
 
 def _check_columns(table: Table, plan: Plan) -> None:
@@ -29,6 +54,11 @@ def _check_columns(table: Table, plan: Plan) -> None:
         )
     if len(table.frame) == 1:
         raise TableError("The table has only one row, which is too few to learn from.")
+    if not plan.features(table) and plan.new_case.group:
+        raise TableError(
+            f"No column is left to predict {name} from: {quote(plan.new_case.group)} names the "
+            "groups, and so says nothing about a new one."
+        )
     if not plan.features(table):
         raise TableError(
             f"No column is left to predict {name} from: {quoted(plan.excluded)} "

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from forest_core.engine import Forest, Tally
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold, decide
-from forest_core.evaluation.ranges import COVERAGE, Intervals, calibrate
-from forest_core.evaluation.validation import Assessment, assess, grow, without_copies
-from forest_core.features.copies import find_copies
+from forest_core.evaluation.ranges import COVERAGE, calibrate
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
 from forest_core.progress import Report, unreported
@@ -45,7 +45,7 @@ class Scored:
     tally: Tally
     interval: tuple[Floats, Floats] | None = None
     novelties: tuple[Novelty, ...] = ()
-    assessment: Assessment | None = None  # for the training rows: how each was left unseen
+    evaluation: Evaluation | None = None  # for the training rows: how each was left unseen
     n_familiar: int = 0  # rows that equal a training row in every column the forest uses
 
     @property
@@ -95,8 +95,8 @@ def score_rows(
     else:
         spread = _vote(forest, X, tally, lambda share: progress(share / 2))
         if forest.oob_curve.scored[-1]:
-            assessment = assess(forest, lambda share: progress(0.5 + share / 4))
-            found = _calibrate_fairly(forest, assessment, lambda share: progress(0.75 + share / 4))
+            evaluation = evaluate(forest, lambda share: progress(0.5 + share / 4))
+            found = calibrate(forest, evaluation, lambda share: progress(0.75 + share / 4))
             interval = found.around(tally.prediction, spread) if found else None
     return Scored(
         dataset,
@@ -112,29 +112,16 @@ def score_rows(
 def score_out_of_bag(forest: Forest, table: Table, progress: Report = unreported) -> Scored:
     """Every row of the training table, with the answers that the forest's score is made of."""
     dataset, n_rows = forest.dataset, len(table.frame)
-    assessment = assess(forest, lambda share: progress(share / 2))
-    votes = assessment.judged.tally or forest.oob
+    evaluation = evaluate(forest, lambda share: progress(share / 2))
+    votes = evaluation.tally or forest.oob
     tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
     tally.totals[dataset.row_numbers] = votes.totals
     tally.voters[dataset.row_numbers] = votes.voters
     interval = None
-    if intervals := _calibrate_fairly(forest, assessment, lambda share: progress(0.5 + share / 2)):
-        copied = assessment.method == "copies"
-        rows = find_copies(dataset).sets if copied else np.arange(dataset.n_rows)
-        spread[dataset.row_numbers] = intervals.oob_spread[rows]
+    if intervals := calibrate(forest, evaluation, lambda share: progress(0.5 + share / 2)):
+        spread[dataset.row_numbers] = intervals.oob_spread
         interval = intervals.around(tally.prediction, spread)
-    return Scored(dataset, table, np.arange(n_rows), tally, interval, assessment=assessment)
-
-
-def _calibrate_fairly(forest: Forest, assessment: Assessment, progress: Report) -> Intervals | None:
-    """Errors that copies have flattered would make the intervals too narrow for a new row."""
-    if forest.dataset.is_classification:
-        return None
-    if assessment.method != "copies":
-        return calibrate(forest, progress)
-    distinct = without_copies(forest.dataset)
-    fair = grow(distinct, forest.settings, forest.n_trees, lambda share: progress(0.9 * share))
-    return calibrate(fair, lambda share: progress(0.9 + share / 10))
+    return Scored(dataset, table, np.arange(n_rows), tally, interval, evaluation=evaluation)
 
 
 def share_column(label: str) -> str:
@@ -156,7 +143,7 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
         if scored.interval:
             ends = (f"{COVERAGE}% interval low", f"{COVERAGE}% interval high")
             columns |= dict(zip(ends, scored.interval, strict=True))
-    if scored.assessment:
+    if scored.evaluation:
         columns["Trees that voted"] = tally.voters
     columns["Prediction notes"] = _notes(scored, mark_ties=threshold is None)
     return pd.DataFrame(columns)
@@ -211,7 +198,7 @@ def _fingerprints(X: Floats) -> pd.Series:
 def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     """Each distinct note is put together once, however many rows share it."""
     marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
-    if scored.assessment:
+    if scored.evaluation:
         trained = np.isin(scored.rows, scored.dataset.row_numbers)
         marks.append(("not used for training", np.flatnonzero(~trained)))
         marks.append(

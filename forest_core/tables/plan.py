@@ -18,6 +18,21 @@ BLANK_CLASS = "(blank)"
 
 
 @dataclass(frozen=True)
+class NewCase:
+    """What the forest will be asked about: another row, a new group, a later time, or both."""
+
+    group: str | None = None  # the column that names each row's patient, customer or machine
+    by_stem: bool = False  # its cells end in a running suffix: S01_1 and S01_2 are one group
+    time: tuple[str, ...] = ()  # a date or a number, then any finer parts: (year, month, day)
+    copies: bool = False  # a copy of a row is not a new row
+    chosen: bool = False  # by the user, so that nothing found in the table may replace it
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.time if self.group is None else (self.group, *self.time)
+
+
+@dataclass(frozen=True)
 class Plan:
     """Everything between a table and its dataset. Plain values only, so it can be saved."""
 
@@ -27,14 +42,15 @@ class Plan:
     drop_repeats: bool = False  # keep only the first of identical rows
     min_class_rows: int = 0  # leave out the rows of classes smaller than this
     blank_is_class: bool = False  # a blank target is an answer of its own
+    new_case: NewCase = NewCase()
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.
         object.__setattr__(self, "excluded", tuple(sorted(set(self.excluded) - {self.target})))
 
     def features(self, table: Table) -> list[str]:
-        """The columns the forest may ask about."""
-        unused = {self.target, *self.excluded}
+        """The columns the forest may ask about. A new group's name would mean nothing to it."""
+        unused = {self.target, self.new_case.group, *self.excluded}
         return [name for name in table.frame.columns.tolist() if name not in unused]
 
 
@@ -43,7 +59,8 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
     unusable = unusable_columns(table)
     if target is None:
         target = guess_target(table.frame, unusable, table.name)
-    return Plan(target, task or guess_task(table.column(target)), tuple(unusable))
+    task = task or guess_task(table.column(target))
+    return Plan(target, task, tuple(unusable), new_case=NewCase(copies=True))
 
 
 def possible_tasks(table: Table, target: str) -> tuple[Task, ...]:

@@ -1,17 +1,11 @@
-"""The user's threshold, the class they look for, and how they want the rows split."""
+"""The user's threshold, and the class they look for."""
 
 from dataclasses import asdict
 
-import streamlit as st
-
 from forest_core.engine import Settings
 from forest_core.evaluation.decisions import Threshold, default_positive
-from forest_core.evaluation.folds import Scheme, time_columns
 from forest_ui.page import workspace
-from forest_ui.widgets.choices import choice, one_of, recall, remember
-
-_SPLITS = {"random": "At random", "group": "By group", "time": "By time"}
-_FILE_ORDER = ""  # no column has an empty name
+from forest_ui.widgets.choices import recall, remember
 
 
 def current_threshold() -> Threshold | None:
@@ -46,55 +40,3 @@ def tuning_caution(settings: Settings) -> str | None:
         return None
     picked = "A search picked these settings on these same rows, which flatters."
     return f"{picked} {fair_score}".strip()
-
-
-def current_scheme() -> Scheme | None:
-    """How to split the rows. None while a group column has yet to be chosen."""
-    by = recall("split_by", "random")
-    if by == "group":
-        return None if (column := recall("group_column")) is None else Scheme(by, column)
-    return Scheme(by, _time_column() or None) if by == "time" else Scheme()
-
-
-def scheme_controls() -> None:
-    space = workspace()
-    by = one_of(
-        "Split the rows",
-        "split_by",
-        _SPLITS,
-        help="By group, if several rows belong to one customer, patient or site. By time, if you "
-        "will predict the future. Copies of a row always stay together.",
-    )
-    if by == "group":
-        others = [name for name in space.table.frame.columns if name != space.plan.target]
-        choice(
-            st.selectbox,
-            "Group column",
-            "group_column",
-            None,
-            options=others,
-            index=None,
-            placeholder="Choose a column",
-            width=220,
-        )
-    elif by == "time":
-        choice(
-            st.selectbox,
-            "Time column",
-            "time_column",
-            _time_column(),
-            options=[_FILE_ORDER, *time_columns(space.table.frame, space.plan.target)],
-            format_func=lambda name: name or "(the order of the file)",
-            width=220,
-        )
-
-
-def first_date_column() -> str | None:
-    space = workspace()
-    frame = space.table.frame
-    columns = time_columns(frame, space.plan.target)
-    return next((name for name in columns[:1] if frame[name].dtype.kind == "M"), None)
-
-
-def _time_column() -> str:
-    return str(recall("time_column", first_date_column() or _FILE_ORDER))

@@ -74,32 +74,17 @@ def test_960_against_40_with_balancing_a_threshold_and_a_cells_rows(app):
     assert "more than 1% of the trees" in app.text
 
 
-def test_a_second_opinion_by_group_warns_and_brings_other_models(app):
-    rng, shop = np.random.default_rng(0), np.arange(400) // 10
-    y = rng.choice(["no", "yes"], 40)[shop]
-    app.open("/quality", trees=30).upload("shops.csv", csv(y, shop=[f"s{s}" for s in shop]))
-    assert "That is clearly better than guessing" in app.answer
-
-    open_tab(app, "Second opinion")
-    press(app, "By group")
-    app.choose("Group column", "shop")
-    app.click("Run the test")
-    assert "groups that the forest has never met" in app.main.get_by_role("alert").last.inner_text()
-    press(app, "Use this test for the whole page")
-    assert "That is clearly better than guessing" not in app.answer
-
-    press(app, "Held-out test")
-    press(app, "Compare with other models")
-    assert "100 of 400 rows tested" in app.text
-    names = app.chart("opinions").inner_text()
-    assert all(name in names for name in ("Single tree", "Linear model", "Gradient boosting"))
+def test_the_forest_is_compared_with_other_models(app):
+    app.open("/quality", table="penguins")
+    open_tab(app, "Other models")
+    assert "Gradient boosting" in app.chart("other_models").inner_text()
 
 
 def test_copies_of_a_noisy_number_do_not_flatter_the_headline(app):
     header, *rows = csv(np.random.default_rng(5).normal(size=150).round(2)).splitlines()
     app.open("/quality", trees=40).upload("copied.csv", "\n".join([header, *rows * 3]))
     assert "That is clearly better than guessing" not in app.answer
-    assert "300 rows repeat an earlier row" in app.text
+    assert "or a copy of it" in app.text
     assert app.chart("Residuals").evaluate("plot => plot.data[0].x.length") == 450
 
 

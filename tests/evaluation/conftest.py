@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from forest_core.features.dataset import build_dataset
+from forest_core.features.units import Units
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +22,7 @@ def make():
             ends = np.rint(np.cumsum(shares) * n)
             y, task = np.searchsorted(ends, score.argsort().argsort(), "right"), "classification"
         frame = pd.DataFrame(np.tile(X, (repeats, 1))).add_prefix("x")
-        return build_dataset(frame, pd.Series(np.tile(y, repeats), name="y"), task)
+        made = build_dataset(frame, pd.Series(np.tile(y, repeats), name="y"), task)
+        return replace(made, units=Units(np.arange(n * repeats) % n)) if repeats > 1 else made
 
     return dataset

@@ -16,15 +16,16 @@ from forest_core.evaluation.decisions import (
     rank,
     suggest_threshold,
 )
+from forest_core.evaluation.intervals import _student, gap_between
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals, rows_in_cell
-from forest_core.evaluation.scores import Judged, _student, gap_between
-from forest_core.evaluation.validation import assess
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import evaluate
 
 THREE = (0.6, 0.3, 0.1)
 
 
 def judge(dataset, n_trees=40, **settings):
-    return assess(grow_forest(dataset, Settings(**settings), n_trees)).judged
+    return evaluate(grow_forest(dataset, Settings(**settings), n_trees))
 
 
 @pytest.mark.parametrize("n_trees", [2, 40])
@@ -87,7 +88,7 @@ def test_intervals_cover_the_truth_when_rows_err_in_groups(make, shares):
             answers, truth = np.abs(dataset.y - (rng.random(60) < 0.3)[groups]), 0.3
         else:
             answers, truth = dataset.y + rng.normal(size=60)[groups], 1.0
-        _, low, high = Judged(dataset, answers, groups).error()
+        _, low, high = Evaluation(dataset, answers, groups).error()
         covered += low <= truth <= high
     assert 0.91 <= covered / 300 <= 0.99
 
@@ -106,7 +107,9 @@ def test_the_paired_test_is_mcnemars(make):
     dataset = make(n=100)
     one, other = dataset.y.copy(), dataset.y.copy()
     one[:20], other[15:22] = 1 - one[:20], 1 - other[15:22]
-    gap = Judged(dataset, one, np.arange(100)).against(Judged(dataset, other, np.arange(100)))
+    gap = Evaluation(dataset, one, np.arange(100)).against(
+        Evaluation(dataset, other, np.arange(100))
+    )
     assert gap.value == pytest.approx(0.13)
     assert gap.margin == pytest.approx(1.96 * np.sqrt(15 + 2) / 100, rel=1e-3)
 

@@ -1,6 +1,7 @@
 """Sentences and figures on tables so small that most statistics are undefined."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,12 +9,12 @@ import pytest
 
 from forest_core.engine import Settings, grow_forest
 from forest_core.evaluation.decisions import counts_of, rank, suggest_threshold
-from forest_core.evaluation.folds import Scheme, splitter_for
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
 from forest_core.evaluation.search import plan_search
 from forest_core.evaluation.strength import enough_trees, trade_offs
-from forest_core.evaluation.validation import assess, second_opinion
+from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import build_dataset
+from forest_core.features.times import Times
 from forest_ui.pages.tune import wording as tune_wording
 from forest_ui.pages.tune.figures import search_figure
 from forest_ui.present.quality import class_figures, number_figures, wording
@@ -43,29 +44,28 @@ def test_nothing_undefined_is_shown_and_nothing_is_claimed(seed):
     dataset = build_dataset(pd.DataFrame(rng.integers(4, size=(n, 2))), pd.Series(y), task)
     balance = rng.choice([None, "balanced"])
     settings = Settings(bootstrap=seed % 5 > 0, class_weight=balance, seed=seed)
+    if seed % 3 == 0:
+        dataset = replace(dataset, times=Times(np.arange(n, dtype=float), ("day",), False))
     forest = grow_forest(dataset, settings, int(rng.choice([1, 2, 30])))
-    first = assess(forest)
-    splitter = splitter_for(dataset, Scheme(str(rng.choice(["random", "time"]))))
-    second = second_opinion(splitter, seed % 3 == 0, settings, 3)
-    contest = contest_figure([Contender("", second.judged)], first.equal_classes)
+    first = evaluate(forest)
+    contest = contest_figure([Contender("", first)], first.equal_classes)
     sentences = [
         wording.headline(first),
         wording.interval_sentence(first),
-        wording.opinion_sentence(first, second),
         *contest["data"][0]["hovertext"],
         *tune_wording.enough_sentence(forest, enough_trees(forest)),
     ]
     if points := list(trade_offs(dataset, settings, 20, [1, 2])):
         sentences.append(tune_wording.trade_off_sentence(dataset, points))
     if task == "classification":
-        sentences += class_sentences(first.judged)
+        sentences += class_sentences(first)
     else:
-        found = residuals(first.judged)
+        found = residuals(first)
         cloud = number_figures.predicted_figure(found, "y", points=False)["data"][0]
         bars = number_figures.residual_histogram(found)["data"][0]
-        assert np.sum(cloud["customdata"]) == sum(bars["y"]) == first.judged.n_scored
+        assert np.sum(cloud["customdata"]) == sum(bars["y"]) == first.n_scored
     if n >= 4 and seed < 14:
-        search = plan_search(splitter, settings, 1, by_folds=bool(balance))
+        search = plan_search(dataset, settings, 1, by_folds=bool(balance))
         search.run()
         assert "too few rows" in tune_wording.search_verdict(search, search.final)
         sentences += np.ravel(

@@ -5,16 +5,16 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest
-from forest_core.evaluation.folds import Scheme, splitter_for
 from forest_core.evaluation.search import Grid, grid_around, plan_search
 from forest_core.evaluation.strength import enough_trees, trade_off, trade_offs
 from forest_core.features.dataset import build_dataset
+from forest_core.features.times import Times
 
 SMALL = Grid("min_samples_leaf", (1, 2, 4), (0.5, 1.0), (1, 20))
 
 
 def search_of(dataset, settings=None, grid=SMALL, **options):
-    search = plan_search(splitter_for(dataset), settings or Settings(), 50, **options)
+    search = plan_search(dataset, settings or Settings(), 50, **options)
     return replace(search, grid=grid, n_trees=30)
 
 
@@ -84,7 +84,9 @@ def test_a_stopped_search_carries_on_to_the_same_result(make):
 
 
 def test_a_search_by_time_uses_folds_and_holds_back_the_latest_rows(make):
-    search = plan_search(splitter_for(make(n=400), Scheme("time")), Settings(), 1)
+    search = plan_search(
+        replace(make(n=400), times=Times(np.arange(400.0), ("t",), False)), Settings(), 1
+    )
     assert search.by_folds
     assert search.split.test.tolist() == list(range(300, 400))
 

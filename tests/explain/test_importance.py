@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
 from scipy.stats.contingency import association, crosstab
 
+from forest_core.engine import Settings, grow_forest
 from forest_core.explain.importance import (
     impurity_importance,
     permutation_importance,
@@ -10,6 +13,7 @@ from forest_core.explain.importance import (
     usual_measure,
 )
 from forest_core.explain.related import associations, related_columns
+from forest_core.features.units import Units
 
 
 def row_losses(forest, shares, measure):
@@ -76,11 +80,12 @@ def test_many_valued_noise_is_near_zero_though_impurity_favours_it(forest_on):
 def test_copied_rows_do_not_make_noise_look_important(forest_on):
     rng = np.random.default_rng(0)
     X, coin = rng.normal(size=(400, 3)), rng.random(400) < 0.5
-    forest = forest_on(np.tile(X, (2, 1)), np.tile(coin, 2), 60)
+    plain = forest_on(np.tile(X, (2, 1)), np.tile(coin, 2), 60)
+    forest = grow_forest(replace(plain.dataset, units=Units(np.arange(800) % 400)), Settings(), 60)
     found = permutation_importance(forest)
-    assert forest.oob_curve.error[-1] < 0.2
+    assert plain.oob_curve.error[-1] < 0.2
     assert found.unshuffled == pytest.approx(0.5, abs=0.08)
-    assert (found.copies_merged, found.beyond_chance, found.scored) == (True, False, 400)
+    assert not found.beyond_chance
 
 
 def test_intervals_on_a_coin_flip_rarely_leave_zero(forest_on):

@@ -4,10 +4,11 @@ import pytest
 
 from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.evaluation.ranges import calibrate
+from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
 from forest_core.study.predictions import score_rows
-from forest_core.tables import Plan, read_table
+from forest_core.tables import Plan, read_table, suggest_plan
 
 
 def held_out(table, target, n_trees):
@@ -45,20 +46,23 @@ def test_intervals_follow_noise_that_the_prediction_does_not_reveal():
     assert 0.75 <= np.mean((low <= truth) & (truth <= high)) <= 0.88
 
 
+def ranges_of(forest):
+    return calibrate(forest, evaluate(forest))
+
+
 def line(n):
     return build_dataset(pd.DataFrame({"x": range(n)}), pd.Series(np.arange(n) // 5), "regression")
 
 
 def test_there_is_no_interval_without_enough_out_of_bag_rows():
-    assert calibrate(grow_forest(line(8), Settings(), 50)) is None
-    assert calibrate(grow_forest(line(100), Settings(bootstrap=False), 5)) is None
-    assert calibrate(grow_forest(line(9), Settings(), 50)) is not None
+    assert ranges_of(grow_forest(line(8), Settings(), 50)) is None
+    assert ranges_of(grow_forest(line(9), Settings(), 50)) is not None
 
 
 def test_the_spread_is_that_of_each_rows_out_of_bag_voters():
     forest = grow_forest(line(40), Settings(), 40)
     answers = np.where(forest.in_bag().T == 0, forest.answers(forest.dataset.X), np.nan)
-    assert calibrate(forest).oob_spread == pytest.approx(np.nanstd(answers, axis=1, ddof=1))
+    assert ranges_of(forest).oob_spread == pytest.approx(np.nanstd(answers, axis=1, ddof=1))
 
 
 def test_copies_in_the_table_do_not_narrow_the_intervals_of_new_rows():
@@ -66,7 +70,7 @@ def test_copies_in_the_table_do_not_narrow_the_intervals_of_new_rows():
     frame = pd.DataFrame(x, columns=list("abcy")).assign(y=x[:, 0] + x[:, 3])
     new, old = frame[:800], pd.concat([frame[800:]] * 3)
     table = read_table(old.to_csv(index=False).encode())
-    forest = grow_forest(prepare(table, Plan("y", "regression")), Settings(), 60)
+    forest = grow_forest(prepare(table, suggest_plan(table, "y")), Settings(), 60)
     rows = read_table(new.to_csv(index=False).encode(), like=table)
     low, high = score_rows(forest, rows).interval
     assert 0.75 <= new["y"].between(low, high).mean() <= 0.88

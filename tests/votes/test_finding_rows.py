@@ -3,12 +3,11 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Tally
+from forest_core.evaluation.spread import answer_spread, tally_and_spread
 from forest_core.explain.votes.finding_rows import (
-    answer_spread,
     closest_calls,
     confident_mistakes,
     search_rows,
-    tally_and_spread,
     widest_spreads,
 )
 from forest_core.features.dataset import build_dataset

@@ -5,9 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from forest_core.engine import Forest
-from forest_core.evaluation.scores import Judged
-from forest_core.evaluation.validation import Assessment
-from forest_core.features.copies import find_copies
+from forest_core.evaluation.scores import Evaluation
 from forest_ui.present import text
 from forest_ui.present.measures import error_text
 
@@ -15,11 +13,8 @@ _NEARLY_ALL = 0.99
 _COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
 
 
-def verdict(forest: Forest, checked: Assessment | None = None) -> tuple[str, str]:
-    """A sentence and a line of detail, in plain text.
-
-    On a table with copied rows, the score is only called unseen once it has been `checked`.
-    """
+def verdict(forest: Forest) -> tuple[str, str]:
+    """A sentence and a line of detail, in plain text."""
     dataset = forest.dataset
     error, scored = float(forest.oob_curve.error[-1]), int(forest.oob_curve.scored[-1])
     detail = f"Predicting {text.target(dataset)} with {text.count(forest.n_trees, 'tree')}."
@@ -31,14 +26,8 @@ def verdict(forest: Forest, checked: Assessment | None = None) -> tuple[str, str
     unseen, usual, baseline = "it had not seen", dataset.baseline_answer, dataset.baseline_error
     countable = dataset.is_classification and dataset.n_rows <= _COUNTABLE
     if scored < _NEARLY_ALL * dataset.n_rows and not countable:  # compare on the same rows
-        same_rows = Judged(dataset, forest.oob.prediction, np.arange(dataset.n_rows))
+        same_rows = Evaluation(dataset, forest.oob.prediction, np.arange(dataset.n_rows))
         usual, baseline = same_rows.baseline_answer, float(same_rows.baseline.losses.mean())
-    if checked is not None and checked.method == "copies":
-        error, scored = checked.judged.error().value, checked.judged.n_scored
-        detail += " Repeated rows flatter that, so the score above keeps copies together."
-    elif checked is None and find_copies(dataset).matter:
-        unseen = "it may have seen copies of"
-        detail += " A score that keeps the copies together follows."
     if not dataset.is_classification:
         off, guessed = error_text(dataset, error), error_text(dataset, baseline)
         return (

@@ -16,7 +16,6 @@ from forest_ui.pages.predict.results import current_order
 from forest_ui.present import text
 from forest_ui.present.report import LISTED_ROWS, Listing, ReportSubject, write_report
 from forest_ui.present.text import file_name
-from forest_ui.session.scores import opinion_of
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.downloads import download
 from forest_ui.widgets.scheme_choices import current_positive, tuning_caution
@@ -39,10 +38,10 @@ def report_card(
             "names columns, categories and the values at which trees split.",
         )
         listing = Listing(scored, noun, current_order(scored)) if with_rows and scored else None
-        opinion, positive = opinion_of(forest), current_positive()
+        positive = current_positive()
         tuned = tuning_caution(forest.settings)
         subject = ReportSubject(
-            space.table, space.plan, forest, space.tree, threshold, positive, opinion, tuned
+            space.table, space.plan, forest, space.tree, threshold, positive, tuned
         )
         button, status = st.container(), st.container()
         with button:
@@ -50,7 +49,7 @@ def report_card(
                 "Download report",
                 file_name(space.table.name, "-report.html"),
                 partial(write_report, subject, listing),
-                owner=(forest, opinion, listing and listing.scored),
+                owner=(forest, listing and listing.scored),
                 inputs=(space.tree, threshold, positive, tuned, listing and listing.order),
                 doing="Writing",
                 status=status,

@@ -86,7 +86,7 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
         f"Showing {shown.extent}. The downloads hold every row and column in the file's own order"
         f"{', and the vote share of every class' if scored.dataset.is_classification else ''}."
     )
-    if scored.assessment:
+    if scored.evaluation:
         _link_to_selected(scored)
 
 
@@ -115,7 +115,7 @@ def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:
         shown.frame,
         save_as=None,
         rows=shown.rows,
-        on_pick=select if scored.assessment else None,
+        on_pick=select if scored.evaluation else None,
         key="predict-table",
         column_config=config,
         height=min(12, len(shown.rows)) * _ROW_HEIGHT + 39,

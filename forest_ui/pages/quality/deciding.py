@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forest_core.evaluation.decisions import Goal, Threshold, decided, suggest_threshold
-from forest_core.evaluation.scores import Judged
+from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import controlled, memo, note
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
@@ -17,7 +17,7 @@ _GOALS: dict[Goal, tuple[str, str]] = {
 }
 
 
-def at_threshold(judged: Judged) -> Judged:
+def at_threshold(judged: Evaluation) -> Evaluation:
     """The answers under the user's threshold."""
     threshold = current_threshold()
     if threshold is None:
@@ -25,7 +25,7 @@ def at_threshold(judged: Judged) -> Judged:
     return memo(judged, ("decided", threshold), lambda: decided(judged, threshold))
 
 
-def controls(judged: Judged) -> None:
+def controls(judged: Evaluation) -> None:
     positive, threshold = current_positive(), current_threshold()
     labels = judged.dataset.target.labels
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -62,7 +62,7 @@ def controls(judged: Judged) -> None:
     note(memo(answers, "rule", lambda: wording.threshold_note(answers, threshold)))
 
 
-def _suggestion(judged: Judged, positive: int) -> None:
+def _suggestion(judged: Evaluation, positive: int) -> None:
     options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
     goal = choice(st.radio, "What should the threshold do?", "goal", "balance", **options)
     found = memo(judged, (goal, positive), lambda: suggest_threshold(judged, positive, goal))

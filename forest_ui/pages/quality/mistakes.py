@@ -8,7 +8,7 @@ import streamlit as st
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import counts_of
 from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cell
-from forest_core.evaluation.scores import Judged
+from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
 from forest_ui.page import Click, chart, controlled, memo, note, workspace
 from forest_ui.pages.quality.deciding import at_threshold
@@ -24,7 +24,7 @@ _SIDE_BY_SIDE = 8  # classes
 _LARGEST_MISSES = 100
 
 
-def class_mistakes(votes: Judged) -> None:
+def class_mistakes(votes: Evaluation) -> None:
     judged, labels = at_threshold(votes), votes.dataset.target.labels
     table = memo(judged, "confusion", lambda: confusion(judged))
     actual, answer = recall("cell") or _commonest_mistake(table)
@@ -72,7 +72,7 @@ def _class_picker(
     )
 
 
-def curves(judged: Judged) -> None:
+def curves(judged: Evaluation) -> None:
     positive = current_positive()
     ranking, name = ranking_of(judged, positive), quote(judged.dataset.target.labels[positive])
     if ranking is None:
@@ -104,7 +104,7 @@ def curves(judged: Judged) -> None:
             chart(figure, key=term, alt=f"{term}. {sentence}", view=positive)
 
 
-def number_mistakes(judged: Judged) -> None:
+def number_mistakes(judged: Evaluation) -> None:
     found, target = residuals_of(judged), judged.dataset.target.name
     by_row = len(found.rows) <= number_figures.MOST_POINTS
 

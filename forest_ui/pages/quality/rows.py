@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.scores import Judged
+from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import go_to, note, workspace
 from forest_ui.present import text
 from forest_ui.widgets.paging import one_page
@@ -16,7 +16,7 @@ _MOST_COLUMNS = 100
 _LONGEST_CELL = 80
 
 
-def row_table(judged: Judged, rows: Ints, key: str) -> None:
+def row_table(judged: Evaluation, rows: Ints, key: str) -> None:
     """`key` must change with the rows, so that a page or a tick never passes to other rows."""
     space = workspace()
     place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
@@ -51,7 +51,7 @@ def row_table(judged: Judged, rows: Ints, key: str) -> None:
 
 
 def _columns(
-    judged: Judged, table: pd.DataFrame, rows: Ints, whole: bool = False
+    judged: Evaluation, table: pd.DataFrame, rows: Ints, whole: bool = False
 ) -> list[tuple[str, object]]:
     dataset = judged.dataset
     actual, answers = dataset.y[rows], judged.answers[rows]

@@ -1,24 +1,18 @@
 """The top of the Quality page: the answer, what qualifies it, and the main figures."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from forest_core.evaluation.decisions import Ranking, rank
 from forest_core.evaluation.mistakes import Residuals, residuals
-from forest_core.evaluation.scores import Judged
-from forest_core.evaluation.validation import Assessment, Opinion
-from forest_core.tables.words import quote
+from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.pages.data.checks import findings
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
-from forest_ui.widgets.choices import recall
 from forest_ui.widgets.scheme_choices import (
     current_positive,
     current_threshold,
-    first_date_column,
     tuning_caution,
 )
 
@@ -28,28 +22,15 @@ Tile = tuple[str, str, str, str]
 _ALLOWED_FOR = ("repeats", "few rows", "blank targets")
 
 
-def shown_assessment(first: Assessment, opinion: Opinion | None) -> Assessment:
-    """The one that the page's figures come from."""
-    if opinion is None or not recall("show_opinion"):
-        return first
-    return memo(
-        (first, opinion), "shown", lambda: replace(first, method="opinion", judged=opinion.judged)
-    )
-
-
-def ranking_of(judged: Judged, positive: int) -> Ranking | None:
+def ranking_of(judged: Evaluation, positive: int) -> Ranking | None:
     return memo(judged, ("ranking", positive), lambda: rank(judged, positive))
 
 
-def residuals_of(judged: Judged) -> Residuals:
+def residuals_of(judged: Evaluation) -> Residuals:
     return memo(judged, "residuals", lambda: residuals(judged))
 
 
-def opinion_words(first: Assessment, opinion: Opinion) -> str:
-    return memo((first, opinion), "words", lambda: wording.opinion_sentence(first, opinion))
-
-
-def headline(shown: Assessment) -> None:
+def headline(shown: Evaluation) -> None:
     def words() -> tuple[str, str]:
         return wording.headline(
             shown
@@ -59,21 +40,9 @@ def headline(shown: Assessment) -> None:
     answer(sentence, detail + " By majority vote." * (current_threshold() is not None))
 
 
-def cautions(first: Assessment, shown: Assessment, opinion: Opinion | None) -> None:
+def cautions(shown: Evaluation) -> None:
     """Reasons to believe that new rows will fare worse than the headline."""
-    if copies := memo(shown, "copies", lambda: wording.copies_note(shown)):
-        note(copies, "info" if shown.method == "copies" else "caption")
-    if opinion is not None and shown is first and opinion.scheme.by != "random":
-        equal = first.equal_classes
-        gap = memo((first, opinion), "gap", lambda: opinion.judged.against(first.judged, equal))
-        if gap.clearly_higher:
-            note(opinion_words(first, opinion), "warning")
-    if (dates := first_date_column()) and not (opinion and opinion.scheme.by == "time"):
-        note(
-            f"The table has dates, in {quote(dates)}. This score lets the forest learn from later "
-            "rows: if you will predict the future, get a second opinion by time."
-        )
-    if caution := tuning_caution(first.settings):
+    if caution := tuning_caution(shown.settings):
         note(caution)
 
 
@@ -87,20 +56,20 @@ def data_warning(about: str = "this score") -> None:
             link_to("data", "See the data checks")
 
 
-def figures(shown: Assessment) -> None:
+def figures(shown: Evaluation) -> None:
     if shown.dataset.is_classification:
         positive = current_positive()
         tiles = memo(shown, ("tiles", positive), lambda: _class_tiles(shown, positive))
     else:
-        tiles = _number_tiles(shown.judged)
+        tiles = _number_tiles(shown)
     for column, (name, figure, below, term) in zip(st.columns(4), tiles, strict=False):
         column.metric(name, figure, help=help_for(term), delta_description=below)
 
 
-def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
-    judged, dataset = shown.judged, shown.dataset
+def _class_tiles(shown: Evaluation, positive: int) -> list[Tile]:
+    judged, dataset = shown, shown.dataset
     error, equal = judged.error(), judged.error(equal_classes=True)
-    out_of_bag = shown.method in ("oob", "copies")
+    out_of_bag = not shown.fold_forests
     guess = text.md(text.answer(dataset, judged.baseline_answer, 16))
     tiles = [
         (
@@ -130,7 +99,7 @@ def _class_tiles(shown: Assessment, positive: int) -> list[Tile]:
     return tiles
 
 
-def _number_tiles(judged: Judged) -> list[Tile]:
+def _number_tiles(judged: Evaluation) -> list[Tile]:
     found = residuals_of(judged)
 
     def show(value: float) -> str:

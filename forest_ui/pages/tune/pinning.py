@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from forest_core.engine import Forest, Settings
-from forest_core.evaluation.validation import Assessment, assess, grow, on_equal_terms
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import evaluate, grow
 from forest_core.tables.words import count
 from forest_ui.page import Report, chart, memo, note, watched, workspace
 from forest_ui.pages.tune.wording import changes
@@ -14,7 +15,7 @@ from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison, error_noun
-from forest_ui.session.scores import assessment_of
+from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.choices import recall, remember
 
 
@@ -39,7 +40,7 @@ def compare(forest: Forest) -> None:
         note("The comparison follows as soon as the trees are grown.")
         return
     with st.container():
-        present, pinned = assessment_of(forest), _pinned(forest)
+        present, pinned = evaluation_of(forest), _pinned(forest)
     if present is None or pinned is None:
         return
     sentence, figures = memo((pinned, present), "comparison", lambda: _comparison(pinned, present))
@@ -54,20 +55,20 @@ def _restore() -> None:
     space.set_trees(pin["trees"])
 
 
-def _pinned(forest: Forest) -> Assessment | None:
+def _pinned(forest: Forest) -> Evaluation | None:
     """A pin keeps only settings. They grow the same trees again, should the score be forgotten."""
     pin, dataset = recall("pin"), forest.dataset
     settings, n_trees = Settings(**pin["settings"]), pin["trees"]
     is_present = (settings, n_trees) == (forest.settings, forest.n_trees)
 
-    def score(report: Report) -> Assessment:
-        return assess(forest if is_present else grow(dataset, settings, n_trees, report), report)
+    def score(report: Report) -> Evaluation:
+        return evaluate(forest if is_present else grow(dataset, settings, n_trees, report), report)
 
     return watched(dataset, ("pin", settings, n_trees), score, label="Scoring the pinned forest")
 
 
-def _comparison(pinned: Assessment, present: Assessment) -> tuple[str, list[Figure]]:
-    dataset, (old, new) = present.dataset, on_equal_terms(pinned, present)
+def _comparison(pinned: Evaluation, present: Evaluation) -> tuple[str, list[Figure]]:
+    dataset, old, new = present.dataset, pinned, present
     both = ~np.isnan(old.answers + new.answers)
     if not both.any():
         return "No row was scored by both forests. Grow more trees.", []
@@ -89,8 +90,5 @@ def _comparison(pinned: Assessment, present: Assessment) -> tuple[str, list[Figu
         figures.append(contest_figure(contenders, equal))
     if not changed:
         return "Pinned. Now move a slider, or change anything under More settings.", figures
-    how = "by cross-validation where no row is out of bag"
-    if "folds" not in (pinned.method, present.method):
-        how = "out of bag" if new.tally is (present.oob or new).tally else "with copies together"
-    rows = f"Both are scored on the same {count(new.n_scored, 'row')}, {how}."
+    rows = f"Both are scored on the same {count(new.n_scored, 'row')}."
     return f"Changed: {changed}. {' '.join(findings)} {rows}", figures

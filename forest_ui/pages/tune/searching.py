@@ -5,7 +5,6 @@ from dataclasses import asdict
 import streamlit as st
 
 from forest_core.engine import Settings
-from forest_core.evaluation.folds import Scheme, splitter_for
 from forest_core.evaluation.search import (
     Cell,
     FinalTest,
@@ -23,7 +22,7 @@ from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison
 from forest_ui.widgets.choices import one_of, recall, remember
-from forest_ui.widgets.scheme_choices import current_scheme, scheme_controls, set_tuned
+from forest_ui.widgets.scheme_choices import set_tuned
 
 _SCORING = {False: "Out of bag", True: "Cross-validation"}
 
@@ -50,14 +49,14 @@ def _current_search() -> Search | None:
     request, space = recall("search"), workspace()
     if request is None:
         return None
-    start, scheme = Settings(**request["settings"]), Scheme(**request["scheme"])
+    start = Settings(**request["settings"])
     options = request["trees"], request["kind"], request["by_folds"], start.class_weight is not None
 
     def plan() -> Search:
-        return plan_search(splitter_for(space.dataset, scheme, space.table.frame), start, *options)
+        return plan_search(space.dataset, start, *options)
 
     try:
-        search = memo(space.dataset, (Search, start, scheme, options), plan)
+        search = memo(space.dataset, (Search, start, options), plan)
         if not search.fits(space.settings):
             note("The last search is hidden: you changed a setting that it held fixed.", "info")
             return None
@@ -75,17 +74,14 @@ def _controls() -> Limit:
     space = workspace()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
         kind: Limit = one_of("Try m, sample fraction and", "search_kind", wording.LIMITS)
-        scheme = current_scheme()
-        if scheme == Scheme():
+        if space.dataset.times is None:
             about = "Cross-validation takes about four times as long."
             by_folds = one_of("Score by", "search_by_folds", _SCORING, help=about)
         else:
             by_folds = True
-        scheme_controls()
 
         def ask() -> None:
-            assert scheme is not None
-            what = {"kind": kind, "by_folds": by_folds, "scheme": asdict(scheme)}
+            what = {"kind": kind, "by_folds": by_folds}
             start = {"settings": asdict(space.settings), "trees": space.n_trees}
             remember(search=what | start | {"cut_short": False})
 
@@ -94,7 +90,6 @@ def _controls() -> Limit:
             f"Search {size} settings",
             type="secondary" if recall("search") else "primary",
             on_click=ask,
-            disabled=scheme is None,
             key="start_search",
         )
     return kind

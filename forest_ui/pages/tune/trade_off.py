@@ -7,7 +7,6 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.search import FEWEST_TREES, spread_of_m, trees_to_compare
 from forest_core.evaluation.strength import MOST_ROWS, Enough, TradeOff, trade_offs
-from forest_core.features.copies import find_copies
 from forest_ui.page import Click, Report, chart, memo, note, watched, workspace
 from forest_ui.pages.tune import figures, wording
 from forest_ui.present.figures.oob import oob_curve_figure
@@ -60,7 +59,6 @@ def strength_and_correlation() -> None:
         f"Out-of-bag estimates from {n_trees} trees for each m, after Breiman (2001)."
         + " Strength is one tree's R² here." * (not dataset.is_classification)
         + f" They use at most {MOST_ROWS:,} rows, taken at random." * (dataset.n_rows > MOST_ROWS)
-        + " Copies of a row count once." * bool(done and find_copies(dataset).matter)
     )
 
 
@@ -73,8 +71,6 @@ def number_of_trees(forest: Forest, enough: Enough | None) -> None:
         mark = upright_line(enough.trees, 1.5, name="Enough", showlegend=True)
         figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark]
     chart(figure, key="enough", alt="OOB error as trees are added", height=340)
-    if find_copies(forest.dataset).matter:
-        note("Repeated rows can flatter this curve. Go by its shape here, and by Quality's score.")
     more = min(max(3 * space.n_trees, FEWEST_TREES), MAX_TREES)
     if not enough.settled and more > space.n_trees:
         st.button(f"Grow {more:,} trees", on_click=space.set_trees, args=(more,), type="primary")

@@ -10,7 +10,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count, listing
 from forest_ui.present import text
 from forest_ui.present.measures import error_name, error_text
-from forest_ui.present.quality.wording import error_noun, scheme_words
+from forest_ui.present.quality.wording import error_noun
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
 _FEWEST_TO_TELL = 20  # held-back rows
@@ -87,7 +87,7 @@ def noise_sentence(search: Search, n_close: int) -> str:
 def search_method(search: Search) -> str:
     how = "out of bag"
     if search.by_folds:
-        how = f"by cross-validation, {scheme_words(search.splitter.scheme)}"
+        how = "on later rows" if search.dataset.times else "by cross-validation"
     return (
         f"{error_name(search.dataset, search.equal_classes)} of forests of {search.n_trees} trees, "
         f"scored {how} on three quarters of the rows. The best of many is partly luck, so it is "

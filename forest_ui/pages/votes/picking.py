@@ -7,13 +7,13 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.spread import tally_and_spread
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.finding_rows import (
     Shortlist,
     closest_calls,
     confident_mistakes,
     search_rows,
-    tally_and_spread,
     widest_spreads,
 )
 from forest_core.progress import Progress

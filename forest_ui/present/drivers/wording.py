@@ -56,12 +56,9 @@ def error_name(dataset: Dataset, found: Importance) -> str:
 def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     """The opening sentence, and the line that backs it."""
     if not found.scored:
-        headline = NO_OOB.replace("every row", "every row or a copy of it")
-        return headline if found.copies_merged else NO_OOB, NO_OOB_HELP
+        return NO_OOB, NO_OOB_HELP
     rows = f"{'a random ' if found.sampled else ''}{text.count(found.scored, 'row')}"
     judged = f"Measured on {rows}, each judged by trees that did not see it."
-    if found.copies_merged:
-        judged = f"Measured on {rows}, with copies counted once and unseen by the trees that judge."
     leaders = found.leaders
     if not found.beyond_chance:
         why = "Shuffling any one of them raises the error no more than chance could."

@@ -35,8 +35,8 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
 
 def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
     """Who voted, and how the votes became an answer."""
-    if scored.assessment:
-        voters = source(scored.assessment)
+    if scored.evaluation:
+        voters = source(scored.evaluation)
     else:
         voters = f"All {count(n_trees, 'tree')} voted." if n_trees > 1 else "The one tree voted."
     if threshold:

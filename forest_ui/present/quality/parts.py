@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from forest_core.evaluation.scores import Estimate, Judged
+from forest_core.evaluation.intervals import Estimate
+from forest_core.evaluation.scores import Evaluation
 from forest_ui.present import theme
 from forest_ui.present.figures.parts import Figure, bars, error_axis, figure, name_axis, whiskers
 from forest_ui.present.measures import error_name, error_text, in_units
@@ -12,7 +13,7 @@ from forest_ui.present.quality.wording import show_interval
 
 class Contender(NamedTuple):
     name: str
-    judged: Judged
+    judged: Evaluation
     remark: str = ""
     main: bool = False
 

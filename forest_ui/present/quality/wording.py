@@ -2,14 +2,10 @@
 
 import math
 
-import numpy as np
-
 from forest_core.evaluation.decisions import Threshold, counts_of
-from forest_core.evaluation.folds import Scheme
+from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.mistakes import residuals
-from forest_core.evaluation.scores import Estimate, Gap, Judged
-from forest_core.evaluation.validation import Assessment, Opinion
-from forest_core.features.copies import find_copies
+from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
@@ -44,13 +40,13 @@ def comparison(gap: Gap) -> str:
     return "clearly worse" if gap.clearly_higher else "within noise"
 
 
-def headline(assessment: Assessment) -> str:
+def headline(evaluation: Evaluation) -> str:
     """The page's answer: the score, the baseline, and whether the difference is real."""
-    judged, equal = assessment.judged, assessment.equal_classes
+    judged, equal = evaluation, evaluation.equal_classes
     return f"{score_sentence(judged, equal)} {verdict(judged, equal)}"
 
 
-def score_sentence(judged: Judged, equal_classes: bool = False) -> str:
+def score_sentence(judged: Evaluation, equal_classes: bool = False) -> str:
     dataset, n = judged.dataset, judged.n_scored
     guess = text.answer(dataset, judged.baseline_answer)
     if not dataset.is_classification:
@@ -77,7 +73,7 @@ def score_sentence(judged: Judged, equal_classes: bool = False) -> str:
     )
 
 
-def verdict(judged: Judged, equal_classes: bool = False) -> str:
+def verdict(judged: Evaluation, equal_classes: bool = False) -> str:
     if judged.against(judged.baseline, equal_classes).clearly_lower:
         return "That is clearly better than guessing."
     by_class = judged.dataset.is_classification and not equal_classes
@@ -90,46 +86,31 @@ def verdict(judged: Judged, equal_classes: bool = False) -> str:
     return "That is not clearly better than guessing."
 
 
-def interval_sentence(assessment: Assessment) -> str:
-    error = assessment.judged.error(assessment.equal_classes)
-    if assessment.dataset.is_classification:
+def interval_sentence(evaluation: Evaluation) -> str:
+    error = evaluation.error(evaluation.equal_classes)
+    if evaluation.dataset.is_classification:
         error = error.complement()
-    return f"95% interval: {show_interval(assessment.dataset, error)}."
+    return f"95% interval: {show_interval(evaluation.dataset, error)}."
 
 
-def source(assessment: Assessment) -> str:
+def source(evaluation: Evaluation) -> str:
     """Which rows the figures come from, and who judged them."""
-    judged, trees = assessment.judged, count(assessment.n_trees, "tree")
+    judged, trees = evaluation, count(evaluation.n_trees, "tree")
     scored = f"{judged.n_scored:,} of {count(judged.dataset.n_rows, 'row')} scored"
-    if assessment.method == "folds":
+    if evaluation.on == "time":
+        return f"Each period was predicted by {trees} grown on the rows before it ({scored})."
+    if evaluation.fold_forests:
         return (
             "Every tree drew every row, so there is no out-of-bag figure. These figures come from "
             f"cross-validation: each row was judged by {trees} grown without it ({scored})."
         )
-    if assessment.method == "opinion":
-        return f"Second opinion: each row was judged by {trees} grown without it ({scored})."
-    kept = " or a copy of it" if assessment.method == "copies" else ""
-    if assessment.n_trees == 1:
+    units = evaluation.dataset.units
+    kept = "" if units is None else " or its group" if units.column else " or a copy of it"
+    if evaluation.n_trees == 1:
         return f"Out of bag (OOB): the tree judges a row if it did not draw it{kept} ({scored})."
     return (
         f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
         f"it{kept} ({scored})."
-    )
-
-
-def copies_note(assessment: Assessment) -> str | None:
-    if assessment.together is None or assessment.oob is None or assessment.method == "opinion":
-        return None
-    dataset, equal = assessment.dataset, assessment.equal_classes
-    extra = find_copies(dataset).n_extra
-    lead = f"{count(extra, 'row repeats', 'rows repeat')} an earlier row"
-    if assessment.method != "copies":
-        return f"{lead}. Keeping the copies together made no clear difference to the score."
-    plain, fair = (j.error(equal).value for j in (assessment.oob, assessment.together))
-    return (
-        f"{lead}, and a tree that drew one copy has in effect seen the others. That flatters the "
-        f"plain OOB error ({error_text(dataset, plain)}). The figures here "
-        f"keep copies together ({error_text(dataset, fair)})."
     )
 
 
@@ -138,39 +119,7 @@ def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     return f"answer {label} when more than {threshold.share:.0%} of the trees vote for it"
 
 
-def scheme_words(scheme: Scheme) -> str:
-    if scheme.by == "random":
-        return "split at random"
-    if scheme.column is None:
-        return "split in the order of the file"
-    return f"split by {'time in ' * (scheme.by == 'time')}{quote(scheme.column)}"
-
-
-def opinion_sentence(assessment: Assessment, opinion: Opinion) -> str:
-    """How a second opinion compares with the first, on the rows that both scored."""
-    dataset, equal, scheme = assessment.dataset, assessment.equal_classes, opinion.scheme
-    error, gap = opinion.judged.error(equal), opinion.judged.against(assessment.judged, equal)
-    test = "a held-out test" if len(opinion.folds) == 1 else "cross-validation"
-    lead = (
-        f"In {test} with the rows {scheme_words(scheme)}, the {error_noun(dataset)} is "
-        f"{error_text(dataset, error.value)} (95% interval {show_interval(dataset, error)})."
-    )
-    if math.isinf(gap.margin):
-        return lead
-    first = assessment.judged.only(~np.isnan(opinion.judged.answers)).error(equal).value
-    compared = (
-        f"{lead} The first opinion on those rows is {error_text(dataset, first)}, "
-        f"so this is {comparison(gap)}."
-    )
-    because = {
-        "random": "Its forests had fewer rows to learn from.",
-        "group": "For groups that the forest has never met, expect the worse figure.",
-        "time": "For rows that are still to come, expect the worse figure.",
-    }
-    return f"{compared} {because[scheme.by]}" if gap.clearly_higher else compared
-
-
-def decision_sentence(judged: Judged, positive: int) -> str:
+def decision_sentence(judged: Evaluation, positive: int) -> str:
     """What the answers, as they stand, do for the class that is looked for."""
     counts, label = counts_of(judged, positive), quote(text.answer(judged.dataset, positive))
     found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
@@ -183,7 +132,7 @@ def decision_sentence(judged: Judged, positive: int) -> str:
     )
 
 
-def threshold_note(judged: Judged, threshold: Threshold | None) -> str:
+def threshold_note(judged: Evaluation, threshold: Threshold | None) -> str:
     """`judged` holds the answers at this threshold."""
     if threshold is None:
         return "The class with the most votes wins, here and on the Predict page."

@@ -7,7 +7,7 @@ from typing import Any
 from plotly.io.json import to_json_plotly
 
 from forest_core.evaluation.checks import check_table
-from forest_core.evaluation.validation import assess
+from forest_core.evaluation.validation import evaluate
 from forest_core.progress import Report, unreported
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.present import theme
@@ -19,14 +19,14 @@ def write_report(
     subject: ReportSubject, listing: Listing | None = None, progress: Report = unreported
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
-    assessment = assess(subject.forest, lambda share: progress(0.2 * share))
+    evaluation = evaluate(subject.forest, lambda share: progress(0.2 * share))
     findings = check_table(subject.table, subject.plan)
     progress(0.25)
     drivers = sections.drivers(subject, lambda share: progress(0.25 + 0.7 * share))
     parts: dict[str, list[Block]] = {
-        "Verdict": [*quality.verdict(subject, assessment, findings), drivers[0]],
+        "Verdict": [*quality.verdict(subject, evaluation, findings), drivers[0]],
         "The data": sections.data(subject, findings),
-        "Quality": quality.scores(subject, assessment),
+        "Quality": quality.scores(subject, evaluation),
         "Drivers": drivers,
         "One of the trees": sections.tree(subject),
         "Settings": sections.settings(subject),

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from forest_core.engine import Forest
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.validation import Opinion
 from forest_core.study.predictions import Scored
 from forest_core.tables import Plan, Table
 
@@ -21,7 +20,6 @@ class ReportSubject:
     tree: int = 0
     threshold: Threshold | None = None
     positive: int = 0  # the class that the curves are about
-    opinion: Opinion | None = None
     tuned: str | None = None  # the caution, if a search chose the settings on these same rows
 
 

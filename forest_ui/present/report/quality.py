@@ -2,9 +2,9 @@
 
 from forest_core.evaluation.checks import Finding
 from forest_core.evaluation.decisions import counts_of, decided, rank
+from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
-from forest_core.evaluation.scores import Estimate, Judged
-from forest_core.evaluation.validation import Assessment
+from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
 from forest_ui.present import text
 from forest_ui.present.quality import class_figures, number_figures, wording
@@ -16,36 +16,26 @@ _ROOM_BESIDE = 36  # letters that the class names can take across half a page
 _MOST_IN_CONFUSION = 40
 
 
-def verdict(subject: ReportSubject, assessment: Assessment, findings: list[Finding]) -> list[Block]:
+def verdict(subject: ReportSubject, evaluation: Evaluation, findings: list[Finding]) -> list[Block]:
     """The score, and every reason not to take it at face value."""
-    copies = wording.copies_note(assessment)
-    # The note on copies says what was done about repeated rows, in place of the bare warning.
-    open_findings = [f for f in findings if not f.fixed and not (copies and f.key == "repeats")]
-    cautions = [finding.message for finding in open_findings if finding.serious]
+    cautions = [finding.message for finding in findings if finding.serious]
     cautions += [remark.text for remark in subject.table.reading.remarks if remark.doubtful]
     if subject.tuned:
         cautions.append(subject.tuned)
     blocks: list[Block] = [
-        Text(wording.headline(assessment), "lead"),
-        Text(f"{wording.interval_sentence(assessment)} {wording.source(assessment)}"),
-        *([Text(copies)] if copies else []),
+        Text(wording.headline(evaluation), "lead"),
+        Text(f"{wording.interval_sentence(evaluation)} {wording.source(evaluation)}"),
         *(Text(caution, "warning") for caution in cautions),
     ]
-    if opinion := subject.opinion:
-        worse = opinion.judged.against(assessment.judged, assessment.equal_classes).clearly_higher
-        sentence = f"A second opinion. {wording.opinion_sentence(assessment, opinion)}"
-        blocks.append(Text(sentence, "warning" if worse else "plain"))
     if threshold := subject.threshold:
-        rule = wording.threshold_rule(assessment.dataset, threshold)
-        outcome = wording.decision_sentence(
-            decided(assessment.judged, threshold), threshold.positive
-        )
+        rule = wording.threshold_rule(evaluation.dataset, threshold)
+        outcome = wording.decision_sentence(decided(evaluation, threshold), threshold.positive)
         blocks.append(Text(f"That is by majority vote. Predictions instead {rule}. {outcome}"))
     return blocks
 
 
-def scores(subject: ReportSubject, assessment: Assessment) -> list[Block]:
-    judged = assessment.judged
+def scores(subject: ReportSubject, evaluation: Evaluation) -> list[Block]:
+    judged = evaluation
     about = "Every figure comes from rows that the voting trees did not see."
     if not judged.dataset.is_classification:
         return [Text(about), *_number_scores(judged)]
@@ -55,7 +45,7 @@ def scores(subject: ReportSubject, assessment: Assessment) -> list[Block]:
     return [Text(about), *_class_scores(judged, subject.positive)]
 
 
-def _class_scores(judged: Judged, positive: int) -> list[Block]:
+def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
     dataset, ranking = judged.dataset, rank(judged, positive)
 
     def error_row(name: str, equal: bool) -> tuple[str, ...]:
@@ -105,7 +95,7 @@ def _class_scores(judged: Judged, positive: int) -> list[Block]:
     return blocks
 
 
-def _number_scores(judged: Judged) -> list[Block]:
+def _number_scores(judged: Evaluation) -> list[Block]:
     found, target = residuals(judged), judged.dataset.target.name
 
     def row(name: str, miss: Estimate, guessing: float) -> tuple[str, ...]:

@@ -1,0 +1,74 @@
+"""Rows that belong together, and when each row happened."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forest_core.tables.plan import NewCase
+
+Ints = NDArray[np.int64]
+
+
+class Fold(NamedTuple):
+    """Rows to learn from, and rows to be tested on."""
+
+    train: Ints
+    test: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Sets of rows that a tree draws, or leaves out, as one: groups, or a row and its copies."""
+
+    of_row: Ints  # numbered from 0, in the order of their first rows
+    column: str | None = None  # the group column; None if the units are only copies
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.of_row)
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """Each unit's first row."""
+        return np.unique(self.of_row, return_index=True)[1]
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    def subset(self, rows: Ints) -> "Units":
+        return replace(self, of_row=pd.factorize(self.of_row[rows])[0])
+
+    def joined(self, sets: Ints) -> "Units":
+        """These units, merged wherever two of them hold rows of one set."""
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        size = self.count + sets.max() + 1
+        links = coo_array((np.ones(len(sets)), (self.of_row, self.count + sets)), (size, size))
+        merged = connected_components(links, directed=False)[1][self.of_row]
+        return replace(self, of_row=pd.factorize(merged)[0])
+
+
+def group_labels(column: pd.Series, by_stem: bool) -> pd.Series:
+    """Each row's group. `by_stem` drops a running suffix: S01_1 and S01_2 are both S01."""
+    if not by_stem:
+        return column
+    labels = column.astype("category")
+    stems = labels.cat.categories.astype("str").str.replace(r"[\W_]+[^\W_]+$", "", regex=True)
+    codes, names = pd.factorize(stems)
+    of_row = np.append(codes, -1)[labels.cat.codes.to_numpy()]
+    return pd.Series(pd.Categorical.from_codes(of_row, names), column.index, name=column.name)
+
+
+def read_groups(frame: pd.DataFrame, new_case: NewCase) -> Units | None:
+    """A row whose group is blank is a group of its own."""
+    if new_case.group is None:
+        return None
+    codes = pd.factorize(group_labels(frame[new_case.group], new_case.by_stem))[0]
+    apart = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
+    return Units(pd.factorize(apart)[0], new_case.group)
