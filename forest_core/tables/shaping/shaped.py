@@ -1,0 +1,188 @@
+"""A table after its steps, and the same steps replayed on new rows."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from forest_core.tables.errors import TableError
+from forest_core.tables.limits import MEGABYTE
+from forest_core.tables.shaping.cells import Mask
+from forest_core.tables.shaping.columns import Formula, Rename
+from forest_core.tables.shaping.recoding import Bands, BlankCodes, Recode
+from forest_core.tables.shaping.rows import Filter
+from forest_core.tables.shaping.step import with_column
+from forest_core.tables.table import Table
+
+Step = Filter | Formula | Recode | Bands | BlankCodes | Rename
+
+MOST_STEPS = 100
+MOST_ADDED_BYTES = 500 * MEGABYTE
+
+
+class StepError(TableError):
+    """A step that does not fit the table. `reason` is the message without the step's words."""
+
+    def __init__(self, place: int, step: Step, reason: str) -> None:
+        super().__init__(f"Step {place + 1} does not fit this table: {step.words}. {reason}")
+        self.place, self.step, self.reason = place, step, reason
+
+
+@dataclass(frozen=True)
+class Applied:
+    step: Step
+    reads: tuple[str, ...]
+    effect: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a column came from, whatever it is called now."""
+
+    source: str | Formula  # its name in the file, or the step that made it
+    made_from: frozenset[str | Formula] = frozenset()  # directly or through other columns
+
+
+@dataclass(frozen=True, eq=False)
+class ShapedTable(Table):
+    """The index of `frame` is each row's place in `as_read`, so a filter leaves gaps in it."""
+
+    as_read: Table = field(repr=False)
+    history: tuple[Applied, ...] = field(repr=False)
+    origins: dict[str, Origin] = field(repr=False)
+    filtered_out: Mask | None = field(default=None, repr=False)  # of new rows, which all stay
+
+
+def as_read(table: Table) -> Table:
+    return table.as_read if isinstance(table, ShapedTable) else table
+
+
+def history(table: Table) -> tuple[Applied, ...]:
+    return table.history if isinstance(table, ShapedTable) else ()
+
+
+def origins(table: Table) -> dict[str, Origin]:
+    if isinstance(table, ShapedTable):
+        return table.origins
+    return {name: Origin(name) for name in table.frame.columns.tolist()}
+
+
+def shape(table: Table, steps: Sequence[Step]) -> Table:
+    """The file after exactly these steps. Those that `table` has had are not done again.
+
+    Raises StepError.
+    """
+    if len(steps) > MOST_STEPS:
+        raise StepError(MOST_STEPS, steps[MOST_STEPS], f"The limit is {MOST_STEPS} steps.")
+    done = [applied.step for applied in history(table)]
+    if done != list(steps[: len(done)]):
+        table, done = as_read(table), []
+    for place, step in enumerate(steps[len(done) :], len(done)):
+        try:
+            table = _after(table, step)
+        except TableError as error:
+            raise StepError(place, step, str(error)) from error
+    return table
+
+
+def _after(table: Table, step: Step) -> ShapedTable:
+    reads = step.reads(table)
+    for name in reads:
+        table.column(name)
+    step.check(table)
+    after, file, known = step.apply(table, reads), as_read(table), origins(table)
+    if isinstance(step, Rename):
+        known = {step.follow(name): origin for name, origin in known.items()}
+    elif isinstance(step, Formula):
+        if _size(after) > _size(file) + MOST_ADDED_BYTES:
+            raise TableError(f"New columns can take at most {MOST_ADDED_BYTES // MEGABYTE} MB.")
+        inputs = ({known[name].source, *known[name].made_from} for name in reads)
+        known = known | {step.name: Origin(step, frozenset().union(*inputs))}
+    applied = (*history(table), Applied(step, reads, step.effect(table, after)))
+    return _shaped(after, file, _digest(table.digest, repr(step)), applied, known)
+
+
+def to_read_like(table: Table) -> Table:
+    """What new rows are read like: the file, with renamed columns under both of their names."""
+    file = as_read(table)
+    for name, source in _aliases(table).items():
+        units = file.reading.units
+        file = with_column(file, name, file.frame[source], file.reading.kinds[source])
+        units = units | {name: units[source]} if source in units else units
+        file = replace(file, reading=replace(file.reading, units=units))
+    return file
+
+
+def replay(table: Table, rows: Table) -> Table:
+    """New rows, read like `to_read_like(table)`, after the steps that `table` had.
+
+    Every row stays. A column that cannot be made is absent: see `missing_columns`.
+    """
+    if not isinstance(table, ShapedTable):
+        return rows
+    new, filtered_out = rows, np.zeros(len(rows.frame), bool)
+    for name, source in _aliases(table).items():
+        if source not in new.frame.columns and name in new.frame.columns:
+            new = Rename(name, source).apply(new, (name,))
+    # A stray column must not pass for one that a step makes.
+    known = new.frame.columns.intersection(table.as_read.frame.columns, sort=False)
+    new = replace(new, frame=new.frame[known])
+    for applied in table.history:
+        step = applied.step
+        present = tuple(name for name in applied.reads if name in new.frame.columns)
+        if present != applied.reads and not isinstance(step, BlankCodes):
+            continue
+        if isinstance(step, Filter):
+            filtered_out |= ~step.kept(new)
+        else:
+            new = step.apply(new, present)
+    shaped = _shaped(new, rows, _digest(rows.digest, table.digest), table.history, table.origins)
+    return replace(shaped, filtered_out=filtered_out)
+
+
+def missing_columns(rows: Table, needed: Iterable[str]) -> list[str]:
+    """What a file of new rows lacks for the needed columns, by the names of the first file."""
+    absent = [name for name in needed if name not in rows.frame.columns]
+    if not isinstance(rows, ShapedTable):
+        return absent
+    have = {rows.origins[name].source for name in rows.frame.columns}
+    lacking = (
+        source
+        for origin in map(rows.origins.__getitem__, absent)
+        for source in (origin.source, *sorted(origin.made_from, key=str))
+    )
+    return [s for s in dict.fromkeys(lacking) if isinstance(s, str) and s not in have]
+
+
+def _aliases(table: Table) -> dict[str, str]:
+    """The file's name for each column that was renamed to a name that the file does not use."""
+    taken = as_read(table).frame.columns
+    sources = {name: origin.source for name, origin in origins(table).items() if name not in taken}
+    return {name: source for name, source in sources.items() if isinstance(source, str)}
+
+
+def _shaped(
+    cells: Table, file: Table, digest: str, applied: tuple[Applied, ...], known: dict[str, Origin]
+) -> ShapedTable:
+    return ShapedTable(
+        file.name,
+        cells.frame,
+        file.choices,
+        digest,
+        file.source,
+        cells.reading,
+        file,
+        applied,
+        known,
+    )
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+def _size(table: Table) -> int:
+    return sum(column.array.nbytes for _, column in table.frame.items())
