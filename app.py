@@ -9,9 +9,11 @@ def main() -> None:
     server.import_app()  # late, so that the browser loads its half of the app meanwhile
     from forest_ui.shell.frame import app_frame, brand, show_page
     from forest_ui.shell.sidebar import sidebar
+    from forest_ui.widgets.connection import watch_connection
     from forest_ui.widgets.navigation import choose_page
 
     brand()
+    watch_connection()
     page = choose_page()
     with app_frame():
         sidebar()

@@ -4,6 +4,15 @@ const assets = new URL("..", import.meta.url);
 const stylesheets = new Map();
 const mounted = new WeakMap();
 
+// WebKit selects whatever text a drag crosses, even one that began on something unselectable.
+let dragging = false;
+const whilePressed = ({ type, target }) =>
+  (dragging = type === "pointerdown" && getComputedStyle(target).webkitUserSelect === "none");
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  document.addEventListener(type, whilePressed, true);
+}
+document.addEventListener("selectstart", (event) => dragging && event.preventDefault());
+
 function loadStylesheet(path) {
   if (!stylesheets.has(path)) {
     const link = element("link", { rel: "stylesheet", href: new URL(path, assets) });

@@ -19,7 +19,7 @@ from run import BROWSERS, ROOT
 
 PATIENCE_MS = 90_000  # the first run compiles the kernels
 
-_SETTLED = """([after, working]) => {
+SETTLED = """([after, working]) => {
   const { run, busy, drawing } = document.documentElement.dataset;
   const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState;
   const failed = document.querySelector("[data-testid=stException]");
@@ -54,14 +54,19 @@ class Server:
     """`forest-explorer` on a free loopback port, with a temporary data folder: `data`."""
 
     def __init__(
-        self, *arguments, command=(sys.executable, "-m", "forest_ui.shell.launcher"), env=None
+        self,
+        *arguments,
+        command=(sys.executable, "-m", "forest_ui.shell.launcher"),
+        env=None,
+        host="127.0.0.1",
     ):
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://{host}:{self.port}"
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._log = Path(self._folder.name) / "server.log"
         self.data = Path(self._folder.name) / "data"
-        self._command = [*command, *map(str, arguments), "--port", str(self.port), "--no-browser"]
+        where = ("--host", host, "--port", self.port, "--no-browser")
+        self._command = [*command, *map(str, (*arguments, *where))]
         # Users have compiled modules on disk, and without them every start is slow.
         own = {"PYTHONDONTWRITEBYTECODE": "", "FOREST_EXPLORER_DATA": str(self.data)}
         self._env = os.environ | own | (env or {})
@@ -133,7 +138,7 @@ class App:
 
     def settle(self, after=0, working=False):
         """Wait until a run later than `after` is drawn and, unless `working`, all jobs are done."""
-        self.page.wait_for_function(_SETTLED, arg=[after, working], timeout=PATIENCE_MS)
+        self.page.wait_for_function(SETTLED, arg=[after, working], timeout=PATIENCE_MS)
         self.check()
         return self
 

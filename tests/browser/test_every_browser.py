@@ -1,0 +1,59 @@
+"""A short pass in Chromium, Firefox and WebKit. Every step also checks styles and errors."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+import pytest
+
+from forest_ui.paths import ASSETS, PAGES
+from tests.browser import webdrivers
+from tests.browser.tab import open_tab
+
+
+@pytest.fixture(params=webdrivers.NAMES)
+def browser_name(request):
+    if missing := [name for name, path in webdrivers.programs(request.param).items() if not path]:
+        give_up = pytest.fail if os.environ.get("REQUIRE_EVERY_BROWSER") else pytest.skip
+        give_up(f"{' and '.join(missing)} not found; .ci/run shows what to install")
+    return request.param
+
+
+def n_trees(tab):
+    return int(tab.slider("Number of trees").get_attribute("aria-valuenow"))
+
+
+def test_every_page_draws_and_follows_the_mouse(browser_name, server):
+    with open_tab(browser_name, server) as tab:
+        tab.open(table="penguins")
+        tab.drag(tab.slider("Number of trees"), -20, 60)
+        assert n_trees(tab) < 100 and f"{n_trees(tab)} trees" in tab.text
+        tab.drag(tab.find(".fx-tree .viewport"), -40, -120, reruns=False)
+        assert tab.js("return String(getSelection())") == ""
+
+        paths, linked = {f"/{page.stem}" for page in PAGES.glob("*.py")} - {"/forest"}, set()
+        for path in sorted(paths):
+            tab.go_to(path)
+            assert tab.driver.title.lower().startswith(path[1:]) and len(tab.text) > 100
+            links = tab.js("return [...document.querySelectorAll('header a')].map((a) => a.href)")
+            linked |= {urlsplit(link).path for link in links}
+        assert linked and linked - {"/", "/forest"} <= paths
+
+        before = tab.go_to("/trees").text
+        tab.click(tab.find_all("g.node")[1])
+        assert tab.text != before
+
+
+@pytest.mark.parametrize(
+    ("files", "pattern"),
+    [
+        ("*.js", r"(?m)^(?!.*=>)(?![ /]).*\bawait\b"),
+        ("*.css", r"@import"),
+        ("*.css", r"(?m)^(?!.*-webkit-user-select).*user-select"),
+        ("*.css", r"text-decoration: *[\w-]+ +[\w#]"),
+    ],
+    ids=["top-level await", "@import", "user-select without -webkit-", "text-decoration shorthand"],
+)
+def test_assets_avoid_what_firefox_or_webkit_gets_wrong(files, pattern):
+    texts = {path.name: path.read_text(encoding="utf-8") for path in ASSETS.rglob(files)}
+    assert texts and not [name for name, text in texts.items() if re.search(pattern, text)]
