@@ -14,7 +14,7 @@ from forest_core.features.times import Times
 from forest_core.features.units import Fold, Units
 from forest_core.tables.errors import TableError
 from forest_core.tables.table import Task
-from forest_core.tables.words import label_of
+from forest_core.tables.words import label_of, number
 
 _FEW_ROWS = 8
 _LARGEST_TARGET = 1e100  # its square must leave room in a float
@@ -26,6 +26,7 @@ class Target:
     task: Task
     classes: tuple[Any, ...] = ()
     names: tuple[str, ...] = ()  # what the screen calls the classes
+    spread: float = 0.0  # the standard deviation of a number
 
     @cached_property
     def written(self) -> tuple[str, ...]:
@@ -37,12 +38,12 @@ class Target:
         return self.names or self.written
 
     def show(self, answer: float) -> str:
-        """A class's label, or a number to four significant digits (whole units at least)."""
+        """A class's label, or a number with the digits that tell its values apart."""
         if np.isnan(answer):
             return BLANK
         if self.task == "classification":
             return self.labels[int(answer)]
-        return f"{answer:,.0f}" if 1000 <= abs(answer) < 1e15 else f"{answer:.4g}"
+        return number(answer, 4, self.spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +170,13 @@ def build_dataset(features: pd.DataFrame, target: pd.Series, task: Task) -> Data
     else:
         learned = [learn_feature(str(column), values) for column, values in features.items()]
         described, X = [f for f, _ in learned], _side_by_side([values for _, values in learned])
-    dataset = _assemble(described, Target(name, task, tuple(classes)), X, np.array(y), row_numbers)
+    dataset = _assemble(
+        described,
+        Target(name, task, tuple(classes), spread=float(y.std())),
+        X,
+        np.array(y),
+        row_numbers,
+    )
     return replace(dataset, n_blank_targets=int(len(known) - known.sum()))
 
 

@@ -50,3 +50,10 @@ def test_numbers_get_the_digits_that_tell_them_apart():
     assert text.numbers([1.234, 56.78, 1.234]) == ["1.23", "56.8", "1.23"]
     assert text.number(24.99853, spread=0.002) == "24.9985"
     assert text.number(399_123.4, spread=80_000) == "399,123"
+
+
+def test_a_target_with_a_narrow_spread_shows_it():
+    diameters = pd.Series([24.9985, 24.998, 25.0021, 25.0004], name="Diameter")
+    dataset = build_dataset(pd.DataFrame({"speed": range(4)}), diameters, "regression")
+    assert [text.answer(dataset, y) for y in dataset.y] == list(map(str, diameters))
+    assert len(set(text.answers(dataset, [25.00041, 25.00043]))) == 2
