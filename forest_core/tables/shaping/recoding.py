@@ -139,7 +139,7 @@ def even_edges(column: pd.Series, n_bands: int) -> tuple[float, ...]:
     edges = set()
     for band in range(1, n_bands):
         exact = float(max(numbers[len(numbers) * band // n_bands], second))
-        below = np.searchsorted(numbers, exact)
+        below = int(np.searchsorted(numbers, exact))
         rounded = (float(f"{exact:.{digits}g}") for digits in range(1, 18))
         slack = min(below - 1, len(numbers) / n_bands / 20)
         edges.add(next(e for e in rounded if abs(np.searchsorted(numbers, e) - below) <= slack))

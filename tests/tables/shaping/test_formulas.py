@@ -93,7 +93,7 @@ def test_answers(formula, expected):
         ("1 < a < 5", "AND(first, second)"),
         ("TODAY() - Joined", "from day to day"),
         ("1 + 1", "uses no column"),
-        ("__import__('os')", "There is no column"),
+        ("__import__('os')", "There is no function"),
         ("open(Name)", "There is no function"),
         ("a.real", "There is no column"),
         ("-" * 3000 + "a", "too many steps"),

@@ -43,17 +43,17 @@ _MOST_RESULT_CHARACTERS = 100_000_000
 
 def columns_read(formula: str, columns: Iterable[str]) -> dict[str, str]:
     """The column that each name in the formula stands for. Capitals need not match."""
-    known = list(columns)
-    names = (node.column for node in walk(parse(formula)) if isinstance(node, Reference))
+    known, parts = list(columns), list(walk(parse(formula)))
+    for node in parts:
+        if isinstance(node, Call) and node.function not in OPERATORS:
+            _check_call(node)
+    names = (node.column for node in parts if isinstance(node, Reference))
     return {name: _find_column(name, known) for name in dict.fromkeys(names)}
 
 
 def evaluate(formula: str, table: Table, columns: dict[str, str]) -> Any:
     """An array with a cell for each row. `columns` is what `columns_read` found."""
     root, work, n_rows = parse(formula), TextWork(), len(table.frame)
-    for node in walk(root):
-        if isinstance(node, Call) and node.function not in OPERATORS:
-            _check_call(node)
     blocks = []
     with np.errstate(all="ignore"):
         for span in spans(0, n_rows, _BLOCK_ROWS):

@@ -17,7 +17,7 @@ MOST_DEPTH = 100
 
 # Precedence is a spreadsheet's: -2^2 is 4, and 2^3^2 is 64.
 _GRAMMAR = r"""
-?start: "="? comparison
+?start: comparison
 ?comparison: joined | joined COMPARE joined -> operator
 ?joined: sum | joined AMPERSAND sum -> operator
 ?sum: product | sum (PLUS | MINUS) product -> operator
@@ -76,6 +76,7 @@ def parse(formula: str) -> Node:
         raise TableError("The formula is empty.")
     if len(formula) > MOST_CHARACTERS:
         raise TableError(f"A formula can have at most {MOST_CHARACTERS:,} characters.")
+    formula = formula.strip().removeprefix("=")
     try:
         tree = _parser().parse(formula)
     except UnexpectedInput as error:
@@ -151,9 +152,7 @@ def _mistake(formula: str, error: Any) -> str:
     found = str(token or rest[0])
     where = f"after {quote(before[-30:])}" if before else "at the start"
     advice = "Put text in quotation marks, and a column's name in [square brackets]."
-    if joins_conditions(f"{found} {before[-4:]}") or (
-        token is not None and token.type == "COMPARE"
-    ):
+    if joins_conditions(f"{found} {before[-4:]}") or (before and found[0] in "<>="):
         advice = JOINING_ADVICE
     elif found in ",;" and before[-1:].isdigit():
         advice = "Write numbers with a decimal point and no commas, as in 1500.5."
