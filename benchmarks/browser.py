@@ -126,9 +126,9 @@ def pages(app: App, _: int) -> None:
         if not open_table(app, table, target):
             continue
         for page in [*QUESTIONS][::-1]:
-            link = app.page.get_by_test_id("stTopNavLink").filter(has_text=page.capitalize())
+            link = app.page_link(page.capitalize())
             received.clear()
-            paints = timed(app, link.first.click)
+            paints = timed(app, link.click)
             print(
                 f"{table:16} {page:8} first paint {paints[0]['ms']:6.0f} ms   "
                 f"complete {paints[-1]['ms']:6.0f} ms   {sum(received) / 1e3:6.0f} kB in all"

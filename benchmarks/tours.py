@@ -35,7 +35,7 @@ def pause(app: App) -> None:
 
 
 def page_link(app: App, title: str) -> Gesture:
-    return app.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click
+    return lambda: app.page_link(title).click()
 
 
 def open_tab(app: App, name: str) -> tuple[str, Gesture]:

@@ -1,4 +1,4 @@
-"""The ten pages, and the ways from one to another."""
+"""The pages in their two groups, and the ways from one to another."""
 
 from __future__ import annotations
 
@@ -9,18 +9,25 @@ import streamlit as st
 from forest_ui.paths import PAGES
 
 HOME = "forest"
-QUESTIONS = {
-    "forest": "What is the forest doing right now?",
-    "data": "Was my file read right, and could anything in it mislead me?",
-    "learn": "Why does this work?",
-    "samples": "Which rows did each tree see?",
-    "trees": "What does this tree ask, and why that question?",
-    "votes": "How did the trees decide this row, and what if it were different?",
-    "quality": "Can I trust it?",
-    "drivers": "What matters, and how?",
-    "tune": "Which settings are best?",
-    "predict": "What does it say about new rows, and how do I take the results with me?",
+LEARNING, RESULTS = "How it works", "Your results"
+# Each page with the question that it answers.
+GROUPS = {
+    LEARNING: {
+        "forest": "What is the forest doing right now?",
+        "learn": "Why does this work?",
+        "samples": "Which rows did each tree see?",
+        "trees": "What does this tree ask, and why that question?",
+        "votes": "How did the trees decide this row, and what if it were different?",
+    },
+    RESULTS: {
+        "data": "Was my file read right, and how do I shape it?",
+        "quality": "Can I trust it?",
+        "drivers": "What matters, and how?",
+        "tune": "Which settings are best?",
+        "predict": "What does it say about new rows, and how do I take the results with me?",
+    },
 }
+QUESTIONS = GROUPS[LEARNING] | GROUPS[RESULTS]
 
 
 def _page(name: str) -> st.Page:
@@ -29,8 +36,27 @@ def _page(name: str) -> st.Page:
 
 
 def choose_page() -> st.Page:
-    """Draw the bar of pages along the top, which leaves the sidebar to the sliders."""
-    return st.navigation([_page(name) for name in QUESTIONS], position="top")
+    """Draw the bar along the top: the links of this page's group, and a menu of the other's."""
+    # Only Streamlit knows which page is asked for, so guess its group and draw again if wrong.
+    guess = current_group()
+    page = _draw_bar(guess)
+    st.session_state["_page"] = page.url_path or HOME
+    return page if current_group() == guess else _draw_bar(current_group())
+
+
+def _draw_bar(shown: str) -> st.Page:
+    sections = {"" if group == shown else group: pages for group, pages in GROUPS.items()}
+    return st.navigation(
+        {label: list(map(_page, pages)) for label, pages in sections.items()}, position="top"
+    )
+
+
+def current_page() -> str:
+    return str(st.session_state.get("_page", HOME))
+
+
+def current_group() -> str:
+    return RESULTS if current_page() in GROUPS[RESULTS] else LEARNING
 
 
 def go_to(name: str) -> NoReturn:

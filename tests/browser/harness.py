@@ -158,7 +158,15 @@ class App:
 
     def go_to(self, title):
         """Switch page by the navigation bar, which keeps the session."""
-        self.click(self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first)
+        self.click(self.page_link(title))
+
+    def page_link(self, title):
+        """A page's link in the bar, or in the other group's menu, which this opens."""
+        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title)
+        if not link.count():
+            self.page.get_by_test_id("stTopNavSection").click()
+            link = self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
+        return link.first
 
     def upload(self, file, data=None, *, within=None, working=False):
         """Upload a path, or a name and its text or bytes, to the sidebar or `within` a locator."""
