@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -55,9 +56,26 @@ class ShapedTable(Table):
     origins: dict[str, Origin] = field(repr=False)
     filtered_out: Mask | None = field(default=None, repr=False)  # of new rows, which all stay
 
+    @cached_property
+    def unfiltered(self) -> Table:
+        return replay(self, self.as_read)
+
 
 def as_read(table: Table) -> Table:
     return table.as_read if isinstance(table, ShapedTable) else table
+
+
+def every_row(table: Table) -> Table:
+    """With the rows that filters dropped, for scoring. A row's place in it is its number."""
+    if isinstance(table, ShapedTable) and len(table.frame) < len(table.as_read.frame):
+        return table.unfiltered
+    return table
+
+
+def filtered_out(rows: Table) -> Mask:
+    """Which rows to be scored are of a kind that the filters kept out of training."""
+    marks = rows.filtered_out if isinstance(rows, ShapedTable) else None
+    return np.zeros(len(rows.frame), bool) if marks is None else marks
 
 
 def history(table: Table) -> tuple[Applied, ...]:
@@ -123,7 +141,7 @@ def replay(table: Table, rows: Table) -> Table:
     """
     if not isinstance(table, ShapedTable):
         return rows
-    new, filtered_out = rows, np.zeros(len(rows.frame), bool)
+    new, outside = rows, np.zeros(len(rows.frame), bool)
     for name, source in _aliases(table).items():
         if source not in new.frame.columns and name in new.frame.columns:
             new = Rename(name, source).apply(new, (name,))
@@ -136,11 +154,11 @@ def replay(table: Table, rows: Table) -> Table:
         if present != applied.reads and not isinstance(step, BlankCodes):
             continue
         if isinstance(step, Filter):
-            filtered_out |= ~step.kept(new)
+            outside |= ~step.kept(new)
         else:
             new = step.apply(new, present)
     shaped = _shaped(new, rows, _digest(rows.digest, table.digest), table.history, table.origins)
-    return replace(shaped, filtered_out=filtered_out)
+    return replace(shaped, filtered_out=outside)
 
 
 def missing_columns(rows: Table, needed: Iterable[str]) -> list[str]:
