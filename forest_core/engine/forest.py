@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
+from forest_core.engine.leaf_shares import LeafShares, add_leaf_shares, leaf_shares_of
 from forest_core.engine.predictor import Predictor, tree_batches
 from forest_core.engine.routing import Visits, visit
 from forest_core.engine.sampling import Counts, draw_counts, draws_of_rows, seen_counts
@@ -34,6 +36,14 @@ class Forest:
     @property
     def addresses(self) -> Ints:
         return self.predictor.addresses
+
+    @cached_property
+    def leaf_shares(self) -> tuple[LeafShares, ...]:
+        """Each tree's, or none if the trees grow until a leaf's vote says all that it knows."""
+        if not self.settings.mixes_leaves(self.dataset):
+            return ()
+        batches = (self.trees[span.start : span.stop] for span in self.batches(self.dataset.n_rows))
+        return tuple(chain.from_iterable(in_order(leaf_shares_of, list(batches))))
 
     def head(self, n_trees: int) -> "Forest":
         curves = (self.oob_curve, self.tree_oob)
@@ -72,9 +82,12 @@ class Forest:
     @cached_property
     def oob(self) -> Tally:
         """Each training row, judged only by the trees that did not draw it."""
-        tally = Tally.empty(self.dataset, self.dataset.n_rows)
-        for visits in in_order(self.oob_visits, self.batches(self.dataset.n_rows)):
+        tally = Tally.empty(self.dataset, self.dataset.n_rows, bool(self.leaf_shares))
+        batches = self.batches(self.dataset.n_rows)
+        for trees, visits in zip(batches, in_order(self.oob_visits, batches), strict=True):
             tally.add(visits)
+            if tally.in_leaves is not None:
+                add_leaf_shares(self.leaf_shares[trees.start : trees.stop], visits, tally.in_leaves)
         return tally
 
     def batches(self, n_rows: int) -> list[range]:

@@ -46,6 +46,7 @@ def warm_up() -> None:
     """Compile, or load from disk, the kernels that the first picture needs."""
     column = pd.Series([0, 1], name="y")
     dataset = build_dataset(column.to_frame("x"), column, "classification")
-    tree = grow_forest(dataset, Settings(), 1).trees[0]
+    forest = grow_forest(dataset, Settings(max_depth=1), 1)
+    tree, _ = forest.trees[0], forest.oob
     tree.count_along(node_stats(tree).tied)
     tree.lineage(0)

@@ -94,6 +94,13 @@ class Settings:
             return max(map(len, self.samples))
         return int(self.group_draws(dataset).sum())
 
+    def mixes_leaves(self, dataset: Dataset) -> bool:
+        """Whether a limit stops trees before their leaves hold one class each."""
+        capped = self.max_depth is not None or self.max_leaf_nodes is not None
+        sized = self.min_samples_leaf > 1 or self.min_samples_split > 2
+        pruned = self.min_impurity_decrease > 0 or self.ccp_alpha > 0
+        return dataset.is_classification and (capped or sized or pruned or self.features_per_tree)
+
     def by_class(self, dataset: Dataset) -> bool:
         return self.class_weight is not None and dataset.is_classification
 

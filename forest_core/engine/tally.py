@@ -21,16 +21,23 @@ class Tally:
     totals: Floats  # rows x classes of votes, or rows x 1 sums of answers
     voters: Ints
     is_classification: bool
+    in_leaves: Floats | None = None  # like `totals`, but each vote is shared out as its leaf is
 
     @classmethod
-    def empty(cls, dataset: Dataset, n_rows: int) -> "Tally":
-        totals = np.zeros((n_rows, max(dataset.n_classes, 1)))
-        return cls(totals, np.zeros(n_rows, dtype=np.int64), dataset.is_classification)
+    def empty(cls, dataset: Dataset, n_rows: int, with_leaves: bool = False) -> "Tally":
+        totals, voters = np.zeros((n_rows, max(dataset.n_classes, 1))), np.zeros(n_rows, np.int64)
+        in_leaves = np.zeros_like(totals) if with_leaves else None
+        return cls(totals, voters, dataset.is_classification, in_leaves)
 
     @cached_property
     def shares(self) -> Floats:
         """Each class's share of the votes, or the mean answer. NaN for a row with no voter."""
-        return self.totals / np.where(self.voters > 0, self.voters, np.nan)[:, None]
+        return self._mean(self.totals)
+
+    @property
+    def leaf_shares(self) -> Floats:
+        """Each class's mean share of the leaves that a row reached: what chances are made from."""
+        return self.shares if self.in_leaves is None else self._mean(self.in_leaves)
 
     @cached_property
     def prediction(self) -> Floats:
@@ -51,6 +58,16 @@ class Tally:
         votes = (visits.rows, visits.answers, visits.found, self.is_classification)
         tally = (self.totals[start:], self.voters[start:])
         add_votes(*votes, *tally, *(scoring or (_NO_ROWS, _NO_ROWS, _NO_CURVE)))
+
+    def include(self, other: "Tally") -> None:
+        """Count another forest's votes on the same rows. Only for a tally that is being built."""
+        self.totals[:] += other.totals
+        self.voters[:] += other.voters
+        if self.in_leaves is not None:
+            self.in_leaves[:] += other.totals if other.in_leaves is None else other.in_leaves
+
+    def _mean(self, totals: Floats) -> Floats:
+        return totals / np.where(self.voters > 0, self.voters, np.nan)[:, None]
 
 
 class OobCurve(NamedTuple):

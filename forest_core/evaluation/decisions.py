@@ -1,4 +1,4 @@
-"""From vote shares to a decision: the threshold, its curves, and choosing it fairly."""
+"""From votes and chances to a decision: the threshold, its curves, and choosing it fairly."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -14,34 +14,40 @@ from forest_core.features.feature import Floats
 
 Goal = Literal["accuracy", "balance", "f1"]
 
-CUTS = np.arange(1, 100) / 100
+# The chances of a rare class can all lie under 1%.
+CUTS = np.concatenate([np.arange(1, 10) / 1000, np.arange(1, 100) / 100])
 _FOLDS = 5
 _BINS = 10
 
 
 @dataclass(frozen=True)
 class Threshold:
-    """Answer class `positive` when more than `share` of the trees vote for it."""
+    """Answer class `positive` when its chance, or its share of the votes, is above `share`."""
 
     positive: int
     share: float
+    of: Literal["votes", "chance"] = "votes"  # the first release's were on votes
 
 
-def decide(tally: Tally, threshold: Threshold | None) -> Floats:
+def decide(tally: Tally, threshold: Threshold | None, chances: Floats | None = None) -> Floats:
     """Each row's answer. Below the threshold, the leader among the other classes wins."""
     if threshold is None or not tally.is_classification:
         return tally.prediction
     others = tally.totals.copy()
     others[:, threshold.positive] = -1
-    chosen = tally.shares[:, threshold.positive] > threshold.share
+    compared = tally.shares if threshold.of == "votes" else chances
+    if compared is None:
+        raise ValueError("A threshold on a chance needs the chances.")
+    chosen = compared[:, threshold.positive] > threshold.share
     answers = np.where(chosen, threshold.positive, others.argmax(axis=1))
     return np.where(tally.voters > 0, answers, np.nan)
 
 
 def decided(judged: Evaluation, threshold: Threshold | None) -> Evaluation:
-    if threshold is None or judged.tally is None:
+    if threshold is None or judged.tally is None or not judged.tally.is_classification:
         return judged
-    return judged.with_answers(decide(judged.tally, threshold))
+    chances = judged.chances.cross_fitted if threshold.of == "chance" else None
+    return judged.with_answers(decide(judged.tally, threshold, chances))
 
 
 def default_positive(dataset: Dataset) -> int:
@@ -94,7 +100,7 @@ class Counts(NamedTuple):
 
 
 class Bin(NamedTuple):
-    """Rows with about the same vote share, and how many of them are in the class."""
+    """Rows with about the same chance, and how many of them are in the class."""
 
     share: float
     actual: Estimate
@@ -103,12 +109,12 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """How well the vote share for one class puts that class's rows first."""
+    """How well the chance of one class puts that class's rows first."""
 
     positive: int
     label: str
-    shares: Floats  # the distinct shares, highest first, after an infinite one that flags nothing
-    counts: Counts  # when the rows with at least each share are flagged
+    shares: Floats  # the distinct chances, highest first, after an infinite one that flags nothing
+    counts: Counts  # when the rows with at least each chance are flagged
     auc: Estimate
     calibration: tuple[Bin, ...]
 
@@ -126,7 +132,7 @@ class Ranking:
 
     @property
     def calibration_gap(self) -> float:
-        """The mean distance between a row's vote share and the actual rate at that share."""
+        """The mean distance between a row's chance and the actual rate at that chance."""
         gaps = [abs(group.share - group.actual.value) for group in self.calibration]
         return float(np.average(gaps, weights=[group.rows for group in self.calibration]))
 
@@ -136,7 +142,9 @@ def rank(judged: Evaluation, positive: int) -> Ranking | None:
     shares, members = _one_against_rest(judged, positive)
     if members.all() or not members.any():
         return None
-    distinct, level = np.unique(-shares, return_inverse=True)
+    # Cross-fitting would shuffle near ties, and with a rare class always against that class.
+    in_order = judged.chances.fitted[judged.rows, positive]
+    distinct, level = np.unique(-in_order, return_inverse=True)
     found, false_alarms = (
         np.concatenate([[0.0], np.bincount(level, side, len(distinct)).cumsum()])
         for side in (members, ~members)
@@ -178,7 +186,7 @@ def suggest_threshold(judged: Evaluation, positive: int, goal: Goal) -> Suggesti
     chosen_by_others = np.array([_best_cut(everything - own, goal) for own in table])
     guesses = (np.zeros_like(members), np.ones_like(members))
     return Suggestion(
-        Threshold(positive, _best_cut(everything, goal)),
+        Threshold(positive, _best_cut(everything, goal), "chance"),
         float(_count(shares > chosen_by_others[fold], members).merit(goal)),
         float(counts_of(judged, positive).merit(goal)),
         max(float(_count(guess, members).merit(goal)) for guess in guesses),
@@ -204,9 +212,7 @@ def _count(flagged: Mask, members: Mask) -> Counts:
 
 
 def _one_against_rest(judged: Evaluation, positive: int) -> tuple[Floats, Mask]:
-    if judged.tally is None:
-        raise ValueError("These answers did not come from votes.")
-    return judged.tally.shares[judged.rows, positive], judged.truth == positive
+    return judged.chances.cross_fitted[judged.rows, positive], judged.truth == positive
 
 
 def _auc(counts: Counts, level: Ints, members: Mask, judged: Evaluation) -> Estimate:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Settings, Tally
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.calibration import HeldOutChances, held_out_chances
 from forest_core.evaluation.intervals import (
     Estimate,
     Gap,
@@ -76,6 +77,13 @@ class Evaluation:
         if not self.dataset.is_classification:
             error, guessing = error.root(), guessing.root()
         return Score(*error, guessing.value, self.on)
+
+    @property
+    def chances(self) -> HeldOutChances:
+        """For a forest's votes on classes."""
+        if self.tally is None or not self.tally.is_classification:
+            raise ValueError("These answers did not come from votes on classes.")
+        return held_out_chances(self.tally, self.dataset.y, self.clusters)
 
     @property
     def equal_classes(self) -> bool:

@@ -46,12 +46,11 @@ def cross_validate(
     progress: Progress = None,
 ) -> Evaluation:
     """Grow a forest for each fold. A tree judges the test rows of units that it did not draw."""
-    tally, forests = Tally.empty(dataset, dataset.n_rows), []
+    tally, forests = Tally.empty(dataset, dataset.n_rows, settings.mixes_leaves(dataset)), []
     for place, fold in enumerate(folds):
         step = part_of(progress, place, len(folds))
         forests.append(forest := grow(replace(dataset, fold=fold), settings, n_trees, step))
-        tally.totals[:] += forest.oob.totals
-        tally.voters[:] += forest.oob.voters
+        tally.include(forest.oob)
     mutual = len(folds) > 1 and dataset.times is None
     found = _evaluation(dataset, settings, n_trees, tally)
     return replace(found, mutual=mutual, fold_forests=tuple(forests))

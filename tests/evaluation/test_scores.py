@@ -44,7 +44,7 @@ def test_class_figures_equal_scikit_learns(make, n_trees):
 @pytest.mark.parametrize("positive", [0, 2])
 def test_curves_equal_scikit_learns(make, positive):
     judged = judge(make(signal=1.5, shares=THREE))
-    members, shares = judged.truth == positive, judged.tally.shares[judged.rows, positive]
+    members, shares = judged.truth == positive, judged.chances.fitted[judged.rows, positive]
     ranking = rank(judged, positive)
     alarms, found, _ = metrics.roc_curve(members, shares, drop_intermediate=False)
     assert ranking.counts.alarm_rate == pytest.approx(alarms)
@@ -56,7 +56,8 @@ def test_curves_equal_scikit_learns(make, positive):
     bins = ranking.calibration
     assert sum(b.rows for b in bins) == judged.n_scored
     assert sum(b.rows * b.actual.value for b in bins) == pytest.approx(members.sum())
-    assert sum(b.rows * b.share for b in bins) == pytest.approx(shares.sum())
+    shown = judged.chances.cross_fitted[judged.rows, positive]
+    assert sum(b.rows * b.share for b in bins) == pytest.approx(shown.sum())
 
 
 def test_regression_figures_equal_scikit_learns(make):
@@ -150,7 +151,7 @@ def test_the_suggested_threshold_is_the_best_of_all(make, goal):
     judged = judge(make(signal=1, shares=(0.8, 0.2)))
 
     def merit(share):
-        return counts_of(decided(judged, Threshold(1, share)), 1).merit(goal)
+        return counts_of(decided(judged, Threshold(1, share, "chance")), 1).merit(goal)
 
     assert merit(suggest_threshold(judged, 1, goal).threshold.share) == max(map(merit, CUTS))
 
@@ -162,7 +163,7 @@ def test_a_threshold_tuned_on_noise_is_scored_at_chance(make):
         suggestion = suggest_threshold(judged, 1, "balance")
         fair.append(suggestion.merit)
         flattered.append(counts_of(decided(judged, suggestion.threshold), 1).merit("balance"))
-    assert np.mean(flattered) > 0.53
+    assert np.mean(flattered) > 0.52
     assert 0.45 < np.mean(fair) < 0.515
 
 

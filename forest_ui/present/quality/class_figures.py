@@ -151,7 +151,7 @@ def calibration_figure(ranking: Ranking) -> Figure:
         "hovertemplate": "%{customdata:,} rows with about %{x:.0%} of the votes<br>"
         "%{y:.0%} of them are in the class<extra></extra>",
     }
-    titles = "Share of the votes", "Share really in the class"
+    titles = "Chance given", "Share really in the class"
     return {"data": [reference([0, 1], [0, 1], "Perfect"), points], "layout": _square(*titles)}
 
 

@@ -116,7 +116,10 @@ def source(evaluation: Evaluation) -> str:
 
 def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     label = quote(text.answer(dataset, threshold.positive))
-    return f"answer {label} when more than {threshold.share:.0%} of the trees vote for it"
+    share = f"{100 * threshold.share:g}%"
+    if threshold.of == "chance":
+        return f"answer {label} when its chance is above {share}"
+    return f"answer {label} when more than {share} of the trees vote for it"
 
 
 def decision_sentence(judged: Evaluation, positive: int) -> str:

@@ -85,7 +85,7 @@ def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
             f"The tenth of the rows with most votes for {name} holds {ranking.lift_at(0.1):.1f} "
             "times as many of them as a random tenth."
         )
-        gap = f"As a chance, a vote share is off by about {text.points(ranking.calibration_gap)}."
+        gap = f"A chance is off by about {text.points(ranking.calibration_gap)}."
         roc = f"How many {name} rows are found, against false alarms, as the threshold moves."
         blocks += [
             Chart("ROC curve", roc, class_figures.roc_figure(ranking, now), half=True),

@@ -1,0 +1,72 @@
+"""What a leaf knows beyond its vote: the share of each class among its draws."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.engine.kernels.jit import kernel
+from forest_core.engine.routing import Visits, addresses_of, visit
+from forest_core.engine.sampling import Counts, draw_counts
+from forest_core.engine.tree import Ints, Tree
+from forest_core.features.feature import Floats
+
+
+class LeafShares(NamedTuple):
+    """One tree's. A node's classes and their shares lie from starts[node] to starts[node + 1]."""
+
+    starts: NDArray[np.int32]
+    classes: NDArray[np.int32]
+    shares: NDArray[np.float32]
+
+
+_COUNTED: WeakKeyDictionary[Tree, LeafShares] = WeakKeyDictionary()
+
+
+def leaf_shares_of(trees: Sequence[Tree]) -> list[LeafShares]:
+    """For a few trees of one forest. Each is counted once, however many forests it is part of."""
+    if new := [tree for tree in trees if tree not in _COUNTED]:
+        dataset = new[0].dataset
+        counts = draw_counts(dataset, new[0].settings, [tree.index for tree in new])
+        visits = visit(dataset, addresses_of(new), dataset.X, (counts == 0).astype(np.int32))
+        for tree, draws, rows, leaves, found in zip(
+            new, counts, visits.rows, visits.leaves, visits.found.tolist(), strict=True
+        ):
+            drawn = rows[:found]
+            _COUNTED[tree] = _count(tree, leaves[:found], dataset.y[drawn], draws[drawn])
+    return [_COUNTED[tree] for tree in trees]
+
+
+def _count(tree: Tree, leaves: Ints, classes: Floats, draws: Counts) -> LeafShares:
+    n_classes = tree.dataset.n_classes
+    by_cell = np.bincount(leaves * n_classes + classes.astype(np.int64), draws)
+    cells = np.flatnonzero(by_cell)
+    node, of_class = np.divmod(cells, n_classes)
+    starts = np.zeros(tree.n_nodes + 1, dtype=np.int32)
+    starts[1:] = np.bincount(node, minlength=tree.n_nodes).cumsum()
+    shares = by_cell[cells] / np.bincount(leaves, draws)[node]
+    return LeafShares(starts, of_class.astype(np.int32), shares.astype(np.float32))
+
+
+def add_leaf_shares(trees: Sequence[LeafShares], visits: Visits, totals: Floats) -> None:
+    """Add to `totals`, rows x classes, the shares in the leaves that these trees' rows reached."""
+    for tree, rows, leaves, found in zip(
+        trees, visits.rows, visits.leaves, visits.found.tolist(), strict=True
+    ):
+        _add(*tree, rows[:found], leaves[:found], totals)
+
+
+@kernel
+def _add(
+    starts: NDArray[np.int32],
+    classes: NDArray[np.int32],
+    shares: NDArray[np.float32],
+    rows: NDArray[np.int64],
+    leaves: NDArray[np.int64],
+    totals: NDArray[np.float64],
+) -> None:
+    for i in range(rows.shape[0]):
+        for place in range(starts[leaves[i]], starts[leaves[i] + 1]):
+            totals[rows[i], classes[place]] += shares[place]

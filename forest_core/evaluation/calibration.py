@@ -1,0 +1,153 @@
+"""From the trees' shares to chances that come true as often as they say.
+
+A class's score is a rising function of its share plus an offset of its own, and the chances are the
+softmax of the scores. The two slopes and the offsets are fitted to held-out answers by maximum
+likelihood. The offsets are what undoes balancing.
+"""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from forest_core.engine import Tally
+from forest_core.engine.tree import Ints
+from forest_core.features.feature import Floats
+
+_FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does not rule it out
+# For the logarithm of the share and the share itself: the usual slopes, and the least.
+# More votes always mean a higher chance, even where the votes mean next to nothing.
+_USUAL_SLOPES, _LEAST_SLOPES = (1.0, 0.0), (0.01, 0.0)
+# How firmly a handful of rows is held to the shares as they are.
+_SLOPE_PULL, _OFFSET_PULL = 1.0, 0.3
+_MOST_CELLS = 2**18  # rows x classes in a fit
+_FEWEST_OF_A_CLASS = 200
+_FOLDS = 10
+_MOST_STEPS, _SETTLED = 50, 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    weights: Floats  # the two slopes, then an offset for each class
+
+    def chances(self, shares: Floats) -> Floats:
+        """Both are rows x classes. A row of NaN stays one."""
+        return _softmax(self.weights, _terms(shares.T)).T
+
+
+def fit_calibration(shares: Floats, truth: Ints, start: Calibration | None = None) -> Calibration:
+    """`shares` must come from trees that did not see the rows. `start` only saves time."""
+    n_classes = shares.shape[1]
+    rows, counts = _sample(truth, n_classes)
+    terms, members = _terms(shares[rows].T), truth[rows] == np.arange(n_classes)[:, None]
+    usual = np.concatenate([_USUAL_SLOPES, np.zeros(n_classes)])
+    least = np.concatenate([_LEAST_SLOPES, np.full(n_classes, -np.inf)])
+    pull = np.repeat([_SLOPE_PULL, _OFFSET_PULL], [2, n_classes])
+
+    def cost_of(weights: Floats) -> tuple[float, Floats]:
+        chances = _softmax(weights, terms)
+        surprise = -counts @ np.log((chances * members).sum(axis=0) + 1e-300)
+        return float(surprise + pull @ (weights - usual) ** 2 / 2), chances
+
+    # Newton's method. The cost is convex, and scipy's optimisers take longer to import than to run.
+    weights = usual if start is None else start.weights
+    cost, chances = cost_of(weights)
+    for _ in range(_MOST_STEPS):
+        slope, curvature = _derivatives(terms, chances, members, counts)
+        slope += pull * (weights - usual)
+        free, step = (weights > least) | (slope < 0), np.zeros_like(weights)
+        step[free] = np.linalg.solve((curvature + np.diag(pull))[free][:, free], slope[free])
+        if step @ slope < _SETTLED:
+            break
+        for size in 0.5 ** np.arange(30):
+            tried = np.maximum(weights - size * step, least)
+            if (found := cost_of(tried))[0] < cost:
+                weights, (cost, chances) = tried, found
+                break
+        else:
+            break
+    return Calibration(weights)
+
+
+class HeldOutChances:
+    """The chances of a table's own rows, as rows x classes. NaN for a row with no voter."""
+
+    def __init__(self, tally: Tally, y: Floats, clusters: Ints) -> None:
+        self._shares, self._rows = tally.leaf_shares, np.flatnonzero(tally.voters)
+        self._truth, self._clusters = y.astype(np.int64), clusters
+        self.calibration = self._fit(self._rows)  # the one for new rows
+        self._cross_fitted: Floats | None = None
+
+    @property
+    def fitted(self) -> Floats:
+        """By the one calibration, so in the order of the trees' shares: for ranking rows."""
+        return self.calibration.chances(self._shares)
+
+    @property
+    def cross_fitted(self) -> Floats:
+        """Each by a calibration that did not see the row's cluster: for showing and scoring."""
+        if self._cross_fitted is None:
+            rows, chances = self._rows, np.full_like(self._shares, np.nan)
+            fold = _folds(self._truth[rows], self._clusters[rows])
+            for own in (fold == place for place in np.unique(fold)):
+                of_others = self._fit(rows[~own], self.calibration)
+                chances[rows[own]] = of_others.chances(self._shares[rows[own]])
+            self._cross_fitted = chances
+        return self._cross_fitted
+
+    def _fit(self, rows: Ints, start: Calibration | None = None) -> Calibration:
+        return fit_calibration(self._shares[rows], self._truth[rows], start)
+
+
+_OF_TALLY: WeakKeyDictionary[Tally, HeldOutChances] = WeakKeyDictionary()
+
+
+def held_out_chances(tally: Tally, y: Floats, clusters: Ints) -> HeldOutChances:
+    """Worked out once for a tally, however many decision rules are tried on it."""
+    if tally not in _OF_TALLY:
+        _OF_TALLY[tally] = HeldOutChances(tally, y, clusters)
+    return _OF_TALLY[tally]
+
+
+def _folds(truth: Ints, clusters: Ints) -> Ints:
+    """Dealt out class by class, or the folds richest in a class would get its lowest chances."""
+    _, firsts, place = np.unique(clusters, return_index=True, return_inverse=True)
+    shuffled = np.random.default_rng(0).permutation(len(firsts))
+    order = np.lexsort((shuffled, truth[firsts]))
+    return np.asarray(np.argsort(order)[place] % _FOLDS)
+
+
+def _sample(truth: Ints, n_classes: int) -> tuple[Ints, Floats]:
+    """Enough rows of each class, and how many rows each stands for."""
+    most = max(_MOST_CELLS // n_classes**2, _FEWEST_OF_A_CLASS)
+    sizes = np.bincount(truth, minlength=n_classes)
+    if sizes.max(initial=0) <= most:
+        return np.arange(len(truth)), np.ones(len(truth))
+    rows = np.flatnonzero(np.random.default_rng(0).random(len(truth)) * sizes[truth] < most)
+    return rows, sizes[truth[rows]] / np.bincount(truth[rows])[truth[rows]]
+
+
+def _terms(shares: Floats) -> Floats:
+    """What the slopes multiply: 2 x classes x rows."""
+    return np.array([np.log(shares + _FLOOR), shares], order="C")
+
+
+def _softmax(weights: Floats, terms: Floats) -> Floats:
+    scores = weights[0] * terms[0] + weights[1] * terms[1] + weights[2:, None]
+    odds = np.exp(scores - scores.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))
+
+
+def _derivatives(
+    terms: Floats, chances: Floats, members: np.ndarray, counts: Floats
+) -> tuple[Floats, Floats]:
+    """The gradient and the Hessian of the negative log likelihood."""
+    expected, errors = chances * counts, (chances - members) * counts
+    centred = terms - (terms * chances).sum(axis=1, keepdims=True)
+    weighted = centred * expected
+    curvature = np.empty((2 + len(chances),) * 2)
+    curvature[:2, :2] = weighted.reshape(2, -1) @ centred.reshape(2, -1).T
+    curvature[:2, 2:] = weighted.sum(axis=2)
+    curvature[2:, :2] = curvature[:2, 2:].T
+    curvature[2:, 2:] = np.diag(expected.sum(axis=1)) - expected @ chances.T
+    return np.concatenate([terms.reshape(2, -1) @ errors.ravel(), errors.sum(axis=1)]), curvature
