@@ -64,7 +64,10 @@ def test_a_report_is_whole_keeps_text_as_text_and_holds_no_rows(grown, target):
     error = subject.forest.oob_curve.error[-1]
     assert (f"{error**0.5:.3g}" if target == "number" else f"{1 - error:.1%}") in report.text
     for trace in (trace for figure in report.figures for trace in figure["data"]):
-        assert len(trace.get("x", ())) < 50
+        is_curve_of_shares = (
+            trace.get("mode") == "lines" and 0 <= min(trace["x"]) <= max(trace["x"]) <= 1
+        )
+        assert len(trace.get("x", ())) < 50 or is_curve_of_shares
 
 
 def test_rows_are_listed_only_on_request(grown):

@@ -130,7 +130,7 @@ def precision_recall_figure(ranking: Ranking, now: Counts | None = None) -> Figu
 def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
     curve = _curve(
         ranking,
-        ("Rows flagged, most votes first", ranking.counts.flagged_share),
+        ("Rows flagged, likeliest first", ranking.counts.flagged_share),
         ("Lift", ranking.lift),
         guessing=(1, 1),
         now=now and (now.flagged_share, now.precision / now.base_rate),
@@ -148,7 +148,7 @@ def calibration_figure(ranking: Ranking) -> Figure:
         "y": [group.actual.value for group in bins],
         "error_y": whiskers([group.actual for group in bins]),
         "customdata": [group.rows for group in bins],
-        "hovertemplate": "%{customdata:,} rows with about %{x:.0%} of the votes<br>"
+        "hovertemplate": "%{customdata:,} rows with a chance of about %{x:.0%}<br>"
         "%{y:.0%} of them are in the class<extra></extra>",
     }
     titles = "Chance given", "Share really in the class"
@@ -171,7 +171,7 @@ def _curve(
         "x": x[kept].tolist(),
         "y": y[kept].tolist(),
         "customdata": np.minimum(ranking.shares[kept], 1).tolist(),
-        "hovertemplate": f"At least %{{customdata:.0%}} of the votes<br>{place}",
+        "hovertemplate": f"A chance of at least %{{customdata:.1%}}<br>{place}",
     }
     data = [reference([0, 1], guessing, "Guessing"), line]
     if now is not None:
