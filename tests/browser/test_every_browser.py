@@ -47,7 +47,7 @@ def test_every_page_draws_and_follows_the_mouse(browser_name, server):
 @pytest.mark.parametrize(
     ("files", "pattern"),
     [
-        ("*.js", r"(?m)^(?!.*=>)(?![ /]).*\bawait\b"),
+        ("*.js", r"(?m)^(\w[^>\n]*)?\bawait\b"),
         ("*.css", r"@import"),
         ("*.css", r"(?m)^(?!.*-webkit-user-select).*user-select"),
         ("*.css", r"text-decoration: *[\w-]+ +[\w#]"),
