@@ -10,6 +10,9 @@ from forest_core.engine.tree import Ints
 from forest_core.features.feature import Floats
 
 Z95 = NormalDist().inv_cdf(0.975)
+_FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
+_FEWEST_CLUSTERS = 3
+_PAD = 0.05
 
 
 class Estimate(NamedTuple):
@@ -31,6 +34,7 @@ class Gap(NamedTuple):
 
     value: float
     margin: float
+    telling: bool = True  # False if there is too little evidence to rule out even a large gap
 
     @property
     def clearly_lower(self) -> bool:
@@ -47,7 +51,7 @@ def mean_size(sizes: Floats, clusters: Ints, widening: float) -> Estimate:
     if mean == 0:
         return Estimate(0.0, 0.0, 0.0)
     spread, n_clusters = _spread((sizes / mean - 1) / len(sizes), clusters)
-    factor = math.exp(_student(n_clusters) * spread * widening) if n_clusters > 1 else math.inf
+    factor = math.exp(_critical(n_clusters) * spread * widening) if n_clusters > 1 else math.inf
     return Estimate(mean, mean / factor, mean * factor)
 
 
@@ -65,7 +69,7 @@ def weighted_share(
     n_effective = 1 / float(np.square(weights).sum())
     if spread > 0 and 0 < share < 1:
         n_effective = min(
-            n_effective, share * (1 - share) / (spread * _student(n_clusters) / Z95) ** 2
+            n_effective, share * (1 - share) / (spread * _critical(n_clusters) / Z95) ** 2
         )
     else:
         n_effective = min(n_effective, n_clusters)
@@ -81,18 +85,45 @@ def _spread(influence: Floats, clusters: Ints) -> tuple[float, int]:
     return math.sqrt(squares * count / (count - 1)), count
 
 
-def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
-    """A paired test: McNemar's, extended to clusters and to squared errors.
+def paired_gap(
+    losses: Floats, others: Floats, clusters: Ints, widening: float = 1.0, comparisons: int = 1
+) -> Gap:
+    """Whether two sets of losses on the same rows add up to different errors."""
+    differences = losses - others
+    n_differ = np.count_nonzero(differences)
+    if n_differ < _FEWEST_DIFFERENCES:
+        return Gap(float(differences.sum()), math.inf if n_differ else 0.0, n_differ == 0)
+    gap = gap_between(np.bincount(clusters, losses), np.bincount(clusters, others), comparisons)
+    margin = gap.margin
+    if not (losses * others)[differences != 0].any():
+        # Right against wrong. A few clusters can agree by luck: the rows' own test is the least.
+        margin = max(margin, _critical(math.inf, comparisons) * float(np.linalg.norm(differences)))
+    return _gap(float(losses.sum()), float(others.sum()), margin * widening)
 
-    The margin widens with the number of `comparisons`, one of which would differ by luck.
+
+def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
+    """A paired test of two errors, each given as the sums of its clusters.
+
+    It is a jackknife of the logarithm of their ratio, which one huge row cannot swamp as it does
+    their difference. The margin widens with the number of `comparisons`, one of which would differ
+    by luck.
     """
-    differences = parts - others
-    largest = float(np.abs(differences).max())
-    if largest == 0:
+    used = (parts > 0) | (others > 0)
+    a, b, count = parts[used], others[used], int(used.sum())
+    one, other = float(a.sum()), float(b.sum())
+    if (a == b).all():
         return Gap(0.0, 0.0)
-    z = NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
-    spread = largest * float(np.linalg.norm(differences / largest))  # squares of squares overflow
-    return Gap(float(differences.sum()), z * spread)
+    if count < _FEWEST_CLUSTERS:
+        return Gap(one - other, math.inf, False)
+    pad = (one + other) / count * _PAD  # so that an error of 0 has a logarithm
+    spread = float(np.log((one - a + pad) / (other - b + pad)).std()) * math.sqrt(count - 1)
+    ratio = math.log((one + pad) / (other + pad))
+    scale = (one - other) / ratio if abs(ratio) > 1e-9 else one + pad
+    return _gap(one, other, _critical(count, comparisons) * spread * scale)
+
+
+def _gap(one: float, other: float, margin: float) -> Gap:
+    return Gap(one - other, margin, margin < max(abs(one - other), max(one, other) / 2))
 
 
 def wilson(share: float, n: float) -> Estimate:
@@ -104,7 +135,18 @@ def wilson(share: float, n: float) -> Estimate:
     return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
 
 
-def _student(n_clusters: int) -> float:
-    """Student's 97.5% point from its series in 1/df. Importing scipy would delay the page."""
-    df = max(n_clusters - 1, 1)
-    return 12.706 if df == 1 else Z95 + 2.372 / df + 2.822 / df**2 + 2.556 / df**3 + 2.1 / df**4
+def _critical(n_clusters: float, comparisons: int = 1) -> float:
+    """Student's two-sided 5% point, from its series in 1/df: scipy is slow to import."""
+    df, p = max(n_clusters - 1, 1), 1 - 0.025 / max(comparisons, 1)
+    if df == 1:
+        return math.tan(math.pi * (p - 0.5))
+    if df == 2:
+        return (2 * p - 1) / math.sqrt(2 * p * (1 - p))
+    z = NormalDist().inv_cdf(p)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / df**power for power, term in enumerate(terms, 1))

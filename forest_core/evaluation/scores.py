@@ -14,8 +14,8 @@ from forest_core.evaluation.calibration import HeldOutChances, held_out_chances
 from forest_core.evaluation.intervals import (
     Estimate,
     Gap,
-    gap_between,
     mean_size,
+    paired_gap,
     share_wrong,
     weighted_share,
 )
@@ -166,14 +166,19 @@ class Evaluation:
         shares = self._weights(equal_classes) * self.losses
         return np.asarray(np.bincount(self.clusters[self.rows] % _PARTS, shares, _PARTS), float)
 
-    def against(self, other: "Evaluation", equal_classes: bool = False) -> Gap:
+    def against(
+        self, other: "Evaluation", equal_classes: bool = False, comparisons: int = 1
+    ) -> Gap:
         """This error minus the other's, on the rows that both scored."""
         both = ~np.isnan(self.answers + other.answers)
         if not both.any():
-            return Gap(0.0, math.inf)
-        theirs = self.with_answers(other.answers).only(both)
-        gap = gap_between(self.only(both).parts(equal_classes), theirs.parts(equal_classes))
-        return Gap(gap.value, gap.margin * self.widening)
+            return Gap(0.0, math.inf, False)
+        ours, theirs = self.only(both), self.with_answers(other.answers).only(both)
+        # Whether groups or times matter at all is tested as if they did not.
+        clusters = (other if other.on == "rows" != self.on else self).clusters[both]
+        weights = ours._weights(equal_classes)
+        pair = weights * ours.losses, weights * theirs.losses
+        return paired_gap(*pair, clusters, self.widening, comparisons)
 
     def _weights(self, equal_classes: bool) -> Floats:
         if not (equal_classes and self.dataset.is_classification):

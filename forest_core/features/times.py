@@ -16,7 +16,7 @@ HOUR, DAY = 3600.0, 86_400.0
 
 _PART_WORDS = {
     "year": {"year", "yr", "yyyy", "jahr", "année", "annee", "año", "anno"},
-    "month": {"month", "mnth", "mon", "mth", "mo", "monat", "mois", "mes", "mese"},
+    "month": {"month", "mnth", "mon", "mth", "mm", "monat", "mois", "mes", "mese"},
     "day": {"day", "dy", "dd", "dom", "dayofmonth", "tag", "jour", "día", "dia", "giorno"},
     "hour": {"hour", "hr", "hh", "stunde", "heure", "hora", "ora"},
 }

@@ -1,0 +1,172 @@
+"""Finding, unasked, whether a score by row would flatter: for new groups, or for later times.
+
+Each candidate is tried with two small forests on a bounded sample of the table.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from forest_core.engine import Settings, default_settings
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.candidates import Candidate, group_candidates, time_candidates
+from forest_core.evaluation.folds import forward_folds, unit_of_rows
+from forest_core.evaluation.intervals import paired_gap
+from forest_core.evaluation.likeness import likeness
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import cross_validate, evaluate_settings
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.features.prepare import prepare
+from forest_core.features.times import read_times
+from forest_core.features.units import read_groups
+from forest_core.tables import NewCase, Plan, Table, TableError
+
+_TREES, _MOST_M, _FOLDS = 40, 8, 3
+_MOST_ROWS = 2400
+_SAMPLED_GROUPS, _SAMPLED_STRETCHES = 60, 24
+# A gap matters from this share of the lower loss, and this share of the loss of guessing.
+_OF_THE_LOSS, _OF_GUESSING = 0.1, 0.015
+_SHARED_MISSES = 0.02
+_CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
+
+_found: WeakKeyDictionary[Table, dict[Plan, NewCase]] = WeakKeyDictionary()
+
+
+def settle_new_case(table: Table, plan: Plan) -> Plan:
+    """The plan with the cautious kind of new case. The user's own choice stays, if it can."""
+    case = plan.new_case
+    if case.chosen and all(name in table.frame and name != plan.target for name in case.columns):
+        return plan
+    return replace(plan, new_case=find_new_case(table, plan))
+
+
+def find_new_case(table: Table, plan: Plan) -> NewCase:
+    """The group and the time that matter in this table, whatever the plan says of them."""
+    plan, known = replace(plan, new_case=NewCase(copies=True)), _found.setdefault(table, {})
+    if plan not in known:
+        known[plan] = _search(table, plan) if plan.target in table.frame else plan.new_case
+    return known[plan]
+
+
+def _search(table: Table, plan: Plan) -> NewCase:
+    harms = {}
+    for candidate in group_candidates(table, plan):
+        with suppress(TableError):  # nothing can be learned without the column, or from the sample
+            if harm := _harm_of_groups(table, plan, candidate):
+                harms[replace(candidate.new_case, copies=True)] = candidate.identifies, harm
+    case = max(harms, key=harms.__getitem__, default=plan.new_case)
+    for columns in time_candidates(table, plan):
+        with suppress(TableError):
+            if _time_matters(table, replace(plan, new_case=replace(case, time=columns))):
+                return replace(case, time=columns)
+    return case
+
+
+def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
+    """The loss on new groups as a share of guessing's, or 0 if the groups do not matter."""
+    case = replace(candidate.new_case, copies=True)
+    sample = _rows_of(table, _whole_groups(table.frame, case))
+    grouped = prepare(sample, replace(plan, new_case=case))
+    without = replace(plan, excluded=(*plan.excluded, *case.columns))
+    by_group = _trial(grouped)
+    if by_group.n_scored == 0:
+        return 0.0
+    # An ordinary category may well matter. It names groups if the other columns give it away.
+    by_row = _trial(prepare(sample, plan if candidate.identifies else without))
+    matters = _flatters(by_row, by_group)
+    if candidate.identifies and not matters:
+        matters = _err_together(by_group)
+    return matters * float(_soft_losses(by_group)[by_group.rows].mean() / _guessing(grouped))
+
+
+def _time_matters(table: Table, plan: Plan) -> bool:
+    """A forward test learns from fewer rows, so it is set beside one with the times shuffled."""
+    dataset = prepare(_rows_of(table, _stretches(table.frame, plan.new_case)), plan)
+    assert dataset.times is not None
+    mixed = np.random.default_rng(0).permutation(dataset.times.of_row)
+    shuffled = replace(dataset, times=replace(dataset.times, of_row=mixed))
+    forward, at_random = (
+        cross_validate(one, forward_folds(one)[-_FOLDS:], _settings(one), _TREES)
+        for one in (dataset, shuffled)
+    )
+    return _flatters(at_random, forward)
+
+
+def _flatters(easy: Evaluation, honest: Evaluation) -> bool:
+    both = np.intersect1d(easy.rows, honest.rows)
+    if len(both) == 0:
+        return False
+    low, high = _soft_losses(easy)[both], _soft_losses(honest)[both]
+    gap = paired_gap(high, low, unit_of_rows(easy.dataset)[both], _CAUTION)
+    least = max(_OF_THE_LOSS * low.mean(), _OF_GUESSING * _guessing(honest.dataset))
+    return gap.clearly_higher and gap.value > least * len(both)
+
+
+def _err_together(by_group: Evaluation) -> bool:
+    """Whether a group's rows miss alike. They are then less evidence than they seem, at least."""
+    rows = by_group.rows
+    misses = _misses(by_group)[rows]
+    misses = misses[:, np.argsort(-misses.var(axis=0))[:3]]
+    shared = likeness(by_group.clusters[rows], misses) * misses.var(axis=0)
+    least = _SHARED_MISSES * max(misses.var(axis=0).sum(), _guessing(by_group.dataset) / 4)
+    return bool(shared.sum() > least)
+
+
+def _misses(evaluation: Evaluation) -> Floats:
+    """Rows x 1 residuals, or rows x classes of what the vote shares lack."""
+    dataset, tally = evaluation.dataset, evaluation.tally
+    assert tally is not None
+    if dataset.is_classification:
+        return np.eye(dataset.n_classes)[dataset.y.astype(np.int64)] - tally.shares
+    return (dataset.y[:, None] - tally.shares) / (dataset.y.std() or 1)
+
+
+def _soft_losses(evaluation: Evaluation) -> Floats:
+    """Brier's loss shows a gap on fewer rows than right and wrong do."""
+    return np.asarray(np.square(_misses(evaluation)).sum(axis=1))
+
+
+def _guessing(dataset: Dataset) -> float:
+    return float(1 - np.square(dataset.class_sizes / dataset.n_rows).sum())
+
+
+def _trial(dataset: Dataset) -> Evaluation:
+    return evaluate_settings(dataset, _settings(dataset), _TREES)
+
+
+def _settings(dataset: Dataset) -> Settings:
+    usual = default_settings(dataset)
+    return replace(usual, max_features=min(usual.m(dataset), _MOST_M))
+
+
+def _rows_of(table: Table, places: Ints) -> Table:
+    return (
+        table if len(places) == len(table.frame) else replace(table, frame=table.frame.iloc[places])
+    )
+
+
+def _whole_groups(frame: pd.DataFrame, case: NewCase) -> Ints:
+    """Groups taken at random. Large ones are thinned, so that there are enough of them."""
+    units, random = read_groups(frame, case), np.random.default_rng(0)
+    if units is None or len(frame) <= _MOST_ROWS:
+        return np.arange(len(frame))
+    order = random.permutation(units.count)
+    sizes = np.minimum(units.sizes, _MOST_ROWS // min(units.count, _SAMPLED_GROUPS))
+    chance = np.zeros(units.count)
+    taken = order[sizes[order].cumsum() <= _MOST_ROWS]
+    chance[taken] = (sizes / units.sizes)[taken]
+    return np.flatnonzero(random.random(len(frame)) < chance[units.of_row])
+
+
+def _stretches(frame: pd.DataFrame, case: NewCase) -> Ints:
+    """Runs of rows from all through the time, so that a row keeps its neighbours."""
+    times = read_times(frame, case.time)
+    if times is None or len(frame) <= _MOST_ROWS:
+        return np.arange(len(frame))
+    order = np.argsort(times.of_row, kind="stable")[: np.count_nonzero(~np.isnan(times.of_row))]
+    runs = np.array_split(order, _SAMPLED_STRETCHES)
+    return np.sort(np.concatenate([run[: _MOST_ROWS // _SAMPLED_STRETCHES] for run in runs]))
