@@ -190,7 +190,7 @@ def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
         if column.dtype.kind in "iufM":
             made = [column.rank(pct=True).fillna(0.5)]
         else:
-            made = [column.isin([level]) for level in column.value_counts().index[:2]]
+            made = [column.isin([level]).astype(float) for level in column.value_counts().index[:2]]
         names += [name] * len(made)
         columns += [one.to_numpy(np.float64) for one in made]
     return pd.DataFrame(np.column_stack(columns), columns=names)

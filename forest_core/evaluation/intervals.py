@@ -12,7 +12,6 @@ from forest_core.features.feature import Floats
 Z95 = NormalDist().inv_cdf(0.975)
 _FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
 _FEWEST_CLUSTERS = 3
-_PAD = 0.05
 
 
 class Estimate(NamedTuple):
@@ -93,8 +92,8 @@ def paired_gap(
     n_differ = np.count_nonzero(differences)
     if n_differ < _FEWEST_DIFFERENCES:
         return Gap(float(differences.sum()), math.inf if n_differ else 0.0, n_differ == 0)
-    gap = gap_between(np.bincount(clusters, losses), np.bincount(clusters, others), comparisons)
-    margin = gap.margin
+    ours, theirs = (np.asarray(np.bincount(clusters, side), float) for side in (losses, others))
+    margin = gap_between(ours, theirs, comparisons).margin
     if not (losses * others)[differences != 0].any():
         # Right against wrong. A few clusters can agree by luck: the rows' own test is the least.
         margin = max(margin, _critical(math.inf, comparisons) * float(np.linalg.norm(differences)))
@@ -104,9 +103,9 @@ def paired_gap(
 def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
     """A paired test of two errors, each given as the sums of its clusters.
 
-    It is a jackknife of the logarithm of their ratio, which one huge row cannot swamp as it does
-    their difference. The margin widens with the number of `comparisons`, one of which would differ
-    by luck.
+    Close errors give the same test whether they are subtracted or divided. Far apart, one huge row
+    swamps the difference and an error near 0 the ratio, so the steadier of the two counts. The
+    margin widens with the number of `comparisons`, one of which would differ by luck.
     """
     used = (parts > 0) | (others > 0)
     a, b, count = parts[used], others[used], int(used.sum())
@@ -115,11 +114,12 @@ def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
         return Gap(0.0, 0.0)
     if count < _FEWEST_CLUSTERS:
         return Gap(one - other, math.inf, False)
-    pad = (one + other) / count * _PAD  # so that an error of 0 has a logarithm
-    spread = float(np.log((one - a + pad) / (other - b + pad)).std()) * math.sqrt(count - 1)
-    ratio = math.log((one + pad) / (other + pad))
-    scale = (one - other) / ratio if abs(ratio) > 1e-9 else one + pad
-    return _gap(one, other, _critical(count, comparisons) * spread * scale)
+    whole = one + other  # squares of squared errors would overflow
+    spread = whole * float(((a - b) / whole).std(ddof=1)) * math.sqrt(count)
+    if (a < one).all() and (b < other).all() and not math.isclose(one, other):
+        jackknife = float(np.log((one - a) / (other - b)).std()) * math.sqrt(count - 1)
+        spread = min(spread, jackknife * (one - other) / math.log(one / other))
+    return _gap(one, other, _critical(count, comparisons) * spread)
 
 
 def _gap(one: float, other: float, margin: float) -> Gap:

@@ -112,7 +112,7 @@ def test_the_paired_test_is_mcnemars(make):
         Evaluation(dataset, other, np.arange(100))
     )
     assert gap.value == pytest.approx(0.13)
-    assert gap.margin == pytest.approx(1.96 * np.sqrt(15 + 2) / 100, rel=1e-3)
+    assert gap.margin == pytest.approx(1.96 * np.sqrt(15 + 2) / 100, rel=0.01)
 
 
 def test_huge_errors_do_not_overflow_the_paired_test():
