@@ -1,6 +1,7 @@
 """Columns as the engine sees them: each value is a float, and a blank is NaN."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -10,21 +11,46 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.tables.errors import TableError
-from forest_core.tables.words import label_of, show_number
+from forest_core.tables.words import label_of, listing, show_number
 
 Floats = NDArray[np.float64]
-Kind = Literal["number", "date", "category"]
+Kind = Literal["number", "date", "category", "scale"]
 DateUnit = Literal["D", "s", "us"]
+How = Literal[
+    "hour", "weekday", "day", "month", "answer", "word", "first word", "first two words", "apart"
+]
 
 BLANK = "blank"
+FLAG_LABELS = ("no", "yes")
+_VERBS = {"answer": ("does not include", "includes"), "word": ("does not mention", "mentions")}
+_PART_NAMES = {"day": "day of the month", "apart": "kind of answer"}
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"date", "datetime", "datetime64"}
 
 
+@dataclass(frozen=True)
+class Part:
+    """How a feature follows from one of the user's columns."""
+
+    column: str
+    how: How
+    detail: str = ""  # the answer or word to look for
+    separator: str = ""  # between answers
+
+    @property
+    def name(self) -> str:
+        if self.how in _VERBS:
+            return self.says(True)
+        return f"{_PART_NAMES.get(self.how, self.how)} of {self.column}"
+
+    def says(self, found: bool) -> str:
+        return f"{self.column} {_VERBS[self.how][found]} {self.detail}"
+
+
 @dataclass(frozen=True, eq=False)
 class Feature:
-    """A column to learn from. A category's float is its place in `labels`, and a date's is a
-    whole number of `date_unit` since 1970."""
+    """A column, or a part of one, to learn from. The float of a category or a scale is its place
+    in `labels`, and a date's is a whole number of `date_unit` since 1970."""
 
     name: str
     kind: Kind
@@ -32,10 +58,41 @@ class Feature:
     date_unit: DateUnit = "D"
     time_zone: Any = None
     values: Floats = field(default_factory=lambda: np.empty(0), repr=False)  # sorted, distinct
+    part: Part | None = None  # None for a whole column
+    apart: tuple[str, ...] = ()  # answers that are blank on a scale, such as "Don't know"
+    blanks_differ: bool = False  # whether another feature tells those and true blanks apart
+
+    @property
+    def column(self) -> str:
+        """The user's column that it comes from."""
+        return self.part.column if self.part else self.name
+
+    @property
+    def blank(self) -> str:
+        """What a NaN stands for."""
+        return "off the scale" if self.blanks_differ else next(iter(self.apart), BLANK)
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether it says if a cell has some answer or word."""
+        return self.part is not None and self.part.how in _VERBS
+
+    def statement(self, levels: Sequence[int]) -> str:
+        """That a flag has one value, or a scale one of these neighbouring steps."""
+        if self.part and self.is_flag:
+            return self.part.says(bool(levels[0]))
+        steps = [self.labels[level] for level in levels]
+        among = f"{steps[0]} to {steps[-1]}" if len(steps) > 2 else listing(steps, joint="or")
+        return f"{self.name} is {among}"
+
+    def steps_between(self, above: float = -math.inf, at_most: float = math.inf) -> list[int]:
+        return [step for step in range(len(self.labels)) if above < step <= at_most]
 
     def show(self, value: float) -> str:
         if math.isnan(value):
-            return BLANK
+            return self.blank
+        if self.kind == "scale":
+            return self.labels[int(min(max(value, 0), len(self.labels) - 1))]
         if self.kind == "category":
             return self.labels[int(value)] if value < len(self.labels) else "a new value"
         if self.kind == "date":
@@ -43,16 +100,16 @@ class Feature:
         return show_number(value)
 
     def encode(self, column: pd.Series) -> Floats:
-        """A level that is not among the labels becomes len(labels)."""
-        if self.kind == "category":
-            codes, levels = _factorize(column)
-            unseen = len(self.labels)
+        """A whole column. A new category becomes len(labels), and what is off a scale blank."""
+        if self.kind in ("category", "scale"):
+            codes, levels = factorize(column)
+            unseen = len(self.labels) if self.kind == "category" else np.nan
             places = [self._places.get(label_of(level), unseen) for level in levels]
             return np.array([*places, np.nan], dtype=np.float64)[codes]
         try:
             if self.kind == "number":
                 return _numbers(column)
-            moments = _moments(column, self.time_zone).astype(f"datetime64[{self.date_unit}]")
+            moments = moments_of(column, self.time_zone).astype(f"datetime64[{self.date_unit}]")
             return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
         except (TypeError, ValueError) as error:
             raise TableError(f"Column {self.name} should hold {self.kind}s: {error}") from error
@@ -79,7 +136,7 @@ def learn_feature(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     feature = Feature(name, kind)
     if kind == "date":
         zone = getattr(column.dtype, "tz", None)
-        moments = _moments(column, zone)
+        moments = moments_of(column, zone)
         moments = moments[~np.isnat(moments)]
         units: tuple[DateUnit, ...] = ("D", "s")
         exact = (u for u in units if (moments.astype(f"datetime64[{u}]") == moments).all())
@@ -89,7 +146,7 @@ def learn_feature(name: str, column: pd.Series) -> tuple[Feature, Floats]:
 
 def sorted_levels(column: pd.Series) -> tuple[list[Any], Floats]:
     """The distinct values in order, and each row's place among them."""
-    codes, found = _factorize(column)
+    codes, found = factorize(column)
     labels = [label_of(level) for level in found]
     by_label = dict(zip(labels, found, strict=True))
     try:
@@ -101,7 +158,7 @@ def sorted_levels(column: pd.Series) -> tuple[list[Any], Floats]:
     return [by_label[label] for label in order], encoded
 
 
-def _factorize(column: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
+def factorize(column: pd.Series) -> tuple[NDArray[np.intp], list[Any]]:
     """Each row's place among the values that occur, or -1 for a blank, and those values."""
     if isinstance(values := column.array, pd.Categorical):
         codes = values.codes.astype(np.intp)
@@ -135,7 +192,7 @@ def _numbers(column: pd.Series) -> Floats:
     return np.asarray(nullable.to_numpy(dtype=np.float64, na_value=np.nan), dtype=np.float64)
 
 
-def _moments(column: pd.Series, zone: Any) -> NDArray[np.datetime64]:
+def moments_of(column: pd.Series, zone: Any) -> NDArray[np.datetime64]:
     """Clock times in `zone`."""
     if column.dtype.kind in "iuf" and column.notna().any():
         raise TypeError("it holds numbers")
