@@ -84,7 +84,7 @@ def _of_date(whole: Feature, cells: pd.Series, evidence: Evidence) -> list[Featu
         if days < _LEAST_DAYS[how] or np.ptp(calendar_part(known, how)) == 0:
             continue
         # Pay days matter in few tables, so the day of the month has to show that it does.
-        if how == "day" and not _day_matters(moments[evidence.rows], evidence):
+        if how == "day" and not _day_matters(moments, evidence):
             continue
         part, labels = Part(whole.name, how), [word[:3] for word in _CALENDAR_LABELS.get(how, ())]
         feature = Feature(part.name, "scale" if labels else "number", tuple(labels), part=part)
@@ -93,9 +93,10 @@ def _of_date(whole: Feature, cells: pd.Series, evidence: Evidence) -> list[Featu
 
 
 def _day_matters(moments: np.ndarray, evidence: Evidence) -> bool:
-    day, dates = calendar_part(moments, "day"), moments.astype("datetime64[D]").view(np.int64)
+    day, dates = calendar_part(moments[evidence.rows], "day"), moments.astype("datetime64[D]")
+    by_date = replace(evidence, groupings=(*evidence.groupings, dates.view(np.int64)))
     spells = [np.flatnonzero((day >= first) & (day < first + 3)) for first in range(1, 30)]
-    return bool(telling(evidence, dates, spells, 1))
+    return bool(telling(by_date, spells, 1))
 
 
 def _of_text(name: str, cells: pd.Series, evidence: Evidence) -> list[Feature]:
@@ -104,10 +105,8 @@ def _of_text(name: str, cells: pd.Series, evidence: Evidence) -> list[Feature]:
     if len(texts) < _FEWEST_TEXTS or not (words := candidate_words(texts)):
         return []
     holders = users_of([texts[code] if code >= 0 else "" for code in codes.tolist()], words)
-    # Blank cells are no copies of one another.
-    witnesses = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
     most = int(np.clip(_WORD_CELLS // len(cells), _FEWEST_WORDS, _MOST_WORDS))
-    chosen = telling(evidence, witnesses, holders, most)
+    chosen = telling(evidence, holders, most)
     return [_flag(Part(name, "word", words[place])) for place in chosen]
 
 

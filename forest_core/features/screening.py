@@ -25,12 +25,12 @@ _SAME_THING = 0.7  # the overlap at which a candidate adds nothing to a stronger
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The answers of the training rows. Rows of one unit count as one witness."""
+    """The answers of the training rows. Rows that one grouping joins count as one witness."""
 
     y: Floats
     has_classes: bool
     has_order: bool
-    units: Ints | None = None
+    groupings: tuple[Ints, ...] = ()  # copies, patients, spells of time: a number for each row
 
     @cached_property
     def rows(self) -> Ints:
@@ -49,16 +49,14 @@ class Evidence:
         return [outcome - outcome.mean() for outcome in found]
 
 
-def telling(evidence: Evidence, cells: Ints, holders: list[Ints], most: int) -> list[int]:
+def telling(evidence: Evidence, holders: list[Ints], most: int) -> list[int]:
     """The candidates that pass, strongest first.
 
-    `cells` numbers the different cells of `evidence.rows`, and `holders` lists for each candidate
-    the places in `evidence.rows` that have it. Equal cells may be copies, so they are one witness
-    too.
+    `holders` lists for each candidate the places in `evidence.rows` that have it.
     """
     if not holders:
         return []
-    groupings = [cells] if evidence.units is None else [cells, evidence.units[evidence.rows]]
+    groupings = [grouping[evidence.rows] for grouping in evidence.groupings]
     strengths = np.array([_strengths(outcome, groupings, holders) for outcome in evidence.outcomes])
     strength = strengths.max(axis=0)
     order = np.argsort(-strength, kind="stable")

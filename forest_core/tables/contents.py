@@ -21,6 +21,7 @@ _SEPARATORS = (";", "|", ",")
 _MOST_ANSWERS = 30
 _COVERED = 0.9  # of all that was ticked, by the commonest answers
 _MANY_LEVELS = 20
+_ROWS_A_PHRASE = 20  # sentences that repeat this often are categories
 _NOTE_WORDS = {
     *("comment", "comments", "note", "notes", "description", "remarks", "text", "review"),
     *("feedback", "message", "complaint"),
@@ -48,13 +49,15 @@ def content_of(name: str, column: pd.Series) -> Content:
     if are_people(name, levels, len(cells)):
         return "people"
     spaces, variety = np.mean([level.count(" ") for level in levels]), len(levels) / len(cells)
-    if _NOTE_WORDS.intersection(name_words(name)) and spaces >= 2:
-        return "text" if len(levels) >= _MANY_LEVELS or variety > 0.1 else "categories"
+    stock_phrases = column.count() >= _ROWS_A_PHRASE * len(column.cat.categories)
+    if _NOTE_WORDS.intersection(name_words(name)) and spaces >= 2 and not stock_phrases:
+        return "text" if len(levels) >= 5 else "categories"
     if len(levels) < _MANY_LEVELS:
         return "categories"
     if _share_first_words(levels) and not _read_as_sentences(levels):
         return "names"
-    return "text" if spaces >= 3 and (variety > 0.5 or len(levels) > 100) else "categories"
+    varied = not stock_phrases and (variety > 0.5 or len(levels) > 100)
+    return "text" if spaces >= 3 and varied else "categories"
 
 
 def answers_of(column: pd.Series) -> Answers | None:

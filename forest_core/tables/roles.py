@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -10,17 +11,24 @@ import numpy as np
 import pandas as pd
 
 from forest_core.tables import limits
-from forest_core.tables.repeats import raw_values
+from forest_core.tables.contents import content_of
+from forest_core.tables.repeats import raw_values, repeated_rows
+from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Table, Task
 from forest_core.tables.words import name_words
 
-Reason = Literal["empty", "constant", "row number", "identifier", "free text"]
+Reason = Literal["empty", "constant", "row number", "identifier", "personal", "survey weight"]
 
 _ID_WORDS = {"id", "uuid", "guid", "key", "identifier", "pk"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "#", "code", "index", "idx", "row", "ref", "serial"}
 _NAME_WORDS = {"name", "surname", "email", "phone", "address", "url"}
-_NOTE_WORDS = {"comment", "comments", "note", "notes", "description", "remarks", "text", "review"}
 _MEASURE_WORDS = {"x", "age", "dose", "rank", "rk", "size", "score", "year", "years", "value"}
+
+_WEIGHT = r"(weights?|wt|wgt|wght|gewicht|poids)"
+_SURVEY_WEIGHT = re.compile(
+    rf"(survey|sampling|design|respondent|post ?strat\w*|rak(ed|ing)|p|fnl) ?{_WEIGHT}|perwt|hhwt"
+)
+_ANY_WEIGHT = re.compile(rf"((final|sample|case|person|household|hh|pop\w*) ?)?{_WEIGHT}( ?\d+)?")
 
 _CLASS_WORDS = {"class", "classes", "label", "species", "diagnosis"}
 _TARGET_WORDS = _CLASS_WORDS | {"target", "outcome", "response"}
@@ -37,7 +45,8 @@ _FOUND: WeakKeyDictionary[Table, dict[str, Reason]] = WeakKeyDictionary()
 def unusable_columns(table: Table) -> dict[str, Reason]:
     """The columns that are left out by default, and why."""
     if table not in _FOUND:
-        reasons = {str(name): _reason(str(name), column) for name, column in table.frame.items()}
+        frame = table.frame
+        reasons = {str(name): _reason(str(name), column, frame) for name, column in frame.items()}
         found = {name: reason for name, reason in reasons.items() if reason}
         if len(reasons) - len(found) < 2:  # a counter that is all there is must be a measurement
             found = {name: reason for name, reason in found.items() if reason != "row number"}
@@ -45,8 +54,28 @@ def unusable_columns(table: Table) -> dict[str, Reason]:
     return dict(_FOUND[table])
 
 
-def _reason(name: str, column: pd.Series) -> Reason | None:
+def survey_weight(table: Table) -> str | None:
+    """The column that says how many people each row stands for. No figure is weighted by it."""
+    reasons = unusable_columns(table)
+    return next((name for name in reasons if reasons[name] == "survey weight"), None)
+
+
+def identifying_column(table: Table) -> str | None:
+    """The column that best tells a person which row is which: an ID, or else a name."""
+    reasons, frame = unusable_columns(table), table.frame
+    found = [
+        name
+        for name, reason in reasons.items()
+        if reason in ("identifier", "personal") and frame[name].nunique() > len(frame) / 2
+    ]
+    named_as_id = (name for name in found if _ID_WORDS.intersection(name_words(name)))
+    return next(named_as_id, found[0] if found else None)
+
+
+def _reason(name: str, column: pd.Series, frame: pd.DataFrame) -> Reason | None:
     words = name_words(name) or [""]
+    if column.dtype.kind in "if" and _is_survey_weight(" ".join(words), column, frame):
+        return "survey weight"
     values = raw_values(column)
     if values.dtype.kind == "f" and np.ptp(values[:20]) > 0 and (values[:20] % 1).any():
         return None  # plainly a measurement, as most columns of a wide table are
@@ -54,7 +83,8 @@ def _reason(name: str, column: pd.Series) -> Reason | None:
     if n_filled == 0:
         return "empty"
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return _reason_for_words(words, column, n_filled)
+        reason = _reason_for_words(name, column, n_filled)
+        return reason or _hidden_by_repeats(words, column, frame)
     # One value with blanks is a flag, and so not constant.
     complete = n_filled == len(values)
     if (
@@ -64,24 +94,42 @@ def _reason(name: str, column: pd.Series) -> Reason | None:
     ):
         return "constant"
     if column.dtype.kind in "if":
-        return _reason_for_numbers(words, values if complete else values[~np.isnan(values)])
+        reason = _reason_for_numbers(words, values if complete else values[~np.isnan(values)])
+        return reason or _hidden_by_repeats(words, column, frame)
     return None
 
 
-def _reason_for_words(words: list[str], column: pd.Series, n_filled: int) -> Reason | None:
+def _is_survey_weight(name: str, column: pd.Series, frame: pd.DataFrame) -> bool:
+    """A plain "weight" may be a parcel's, unless it averages 1, or about 1 among rating scales."""
+    if _SURVEY_WEIGHT.fullmatch(name):
+        return bool(column.min() >= 0)
+    if not _ANY_WEIGHT.fullmatch(name) or not column.min() >= 0 or column.nunique() < 3:
+        return False
+    off = abs(column.mean() - 1)
+    return off < 0.005 or (off < 0.3 and sum(bool(scale_of(c)) for _, c in frame.items()) > 1)
+
+
+def _hidden_by_repeats(words: list[str], column: pd.Series, frame: pd.DataFrame) -> Reason | None:
+    """An ID that repeats only where its whole row does."""
+    if words[-1] not in _ID_WORDS or (n_values := column.nunique()) < 5:
+        return None
+    return "identifier" if n_values >= 0.9 * (~repeated_rows(frame)).sum() else None
+
+
+def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | None:
     levels = column.cat.categories
     if len(levels) == 1 and n_filled == len(column) > 1:
         return "constant"
-    spaces = np.mean([level.count(" ") for level in levels[:100]])
+    content = content_of(name, column)
+    if content != "categories" or column.cat.ordered:
+        return "personal" if content == "people" else None
     variety = len(levels) / n_filled
-    if words[-1] in _NOTE_WORDS and spaces >= 3 and len(levels) >= 5 and variety > 0.1:
-        return "free text"
-    named_as_id = words[-1] in _ID_WORDS | _SERIAL_WORDS | _NAME_WORDS
+    named_as_id = (_ID_WORDS | _SERIAL_WORDS | _NAME_WORDS).intersection(name_words(name)[-1:])
     if named_as_id and len(levels) >= 5 and variety >= 0.9:
         return "identifier"
     if len(levels) >= 20 and variety > 0.5 and (variety >= 0.9 or len(levels) > 50):
-        return "free text" if spaces >= 4 else "identifier"
-    return "free text" if spaces >= 6 and len(levels) > 100 and variety > 0.2 else None
+        return "identifier"
+    return None
 
 
 def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
@@ -97,20 +145,17 @@ def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
             return "identifier" if named_as_id else "row number"
     if named_as_serial and len(values) >= 20 and (steps == 1).mean() > 0.9:
         return "row number"  # one that starts again for each group
-    if (
-        unnamed
-        and words[1:] == ["1"]
-        and len(values) >= 20
-        and values[0] < 10
-        and (steps > 0).all()
-    ):
+    first_unnamed = unnamed and words[1:] == ["1"] and len(values) >= 20
+    if first_unnamed and values[0] < 10 and (steps > 0).all():
         return "row number"  # an exported index, with gaps where rows were filtered out
+    # Long, and not rounded as prices are.
+    unnamed_id = first_unnamed and np.median(values) >= 1e5 and (values % 10 == 0).mean() < 0.3
     # "Customer number" has digits of one length; "Cell number" in a count of cells does not.
     fixed_length = (
         named_as_serial and len(str(int(values.min()))) == len(str(int(values.max()))) > 3
     )
     glued = len(words[-1]) > 5 and words[-1].endswith("id") and not _is_plain_word(words[-1])
-    if named_as_id or fixed_length or glued:
+    if named_as_id or fixed_length or glued or unnamed_id:
         variety = len(pd.unique(values)) / len(values)
         return (
             "identifier" if variety > (0.5 if named_as_id and len(values) >= 20 else 0.9) else None
@@ -132,10 +177,7 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str 
     usable = [name for name in names if name not in unusable and _can_be_predicted(frame[name])]
     words = {name: set(name_words(name)) for name in usable}
     known = _TARGET_WORDS | _EVENT_WORDS | _AMOUNT_WORDS | _LAST_COLUMN_WORDS
-    if names[-1] not in usable:
-        # Being told that the obvious target is constant beats a forest about some other column.
-        known = _TARGET_WORDS | _EVENT_WORDS | {"y"} if frame[names[-1]].nunique() == 1 else set()
-    if not usable or known.intersection(name_words(names[-1])):
+    if not usable or known.intersection(words.get(names[-1], ())):
         return names[-1]
     for hints in (_TARGET_WORDS, _EVENT_WORDS, _AMOUNT_WORDS):
         if hinted := [name for name in usable if words[name] & hints]:
@@ -144,7 +186,7 @@ def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str 
     if namesake := [name for name in usable if title and name_words(name) == title]:
         return namesake[0]
     classes = [name for name in usable if kinds[name].kind not in "if"]
-    if classes == names[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
+    if classes == usable[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
         return classes[0]
     full = (name for name in reversed(usable) if frame[name].count() > len(frame) / 2)
     return next(full, usable[-1])
@@ -154,7 +196,8 @@ def _can_be_predicted(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         n_classes = len(column.dtype.categories)
         names_the_rows = n_classes == len(column) > 3
-        return 1 < n_classes <= limits.MAX_CLASSES and not names_the_rows
+        few = 1 < n_classes <= limits.MAX_CLASSES and not names_the_rows
+        return few and content_of(str(column.name), column) not in ("text", "answers")
     return column.dtype.kind != "M"
 
 
