@@ -1,5 +1,6 @@
 """The questions that a tree can ask, each able to put itself into words. Yes leads left."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from forest_core.features.feature import Feature
@@ -16,8 +17,13 @@ class _Question:
 
     def condition(self, left: bool, max_levels: int | None = None) -> str:
         """What is true of the rows on one side."""
-        blank = " or blank" if self.saw_blank and left == self.blank_left else ""
+        blank = f" or {self.feature.blank}" if self.saw_blank and left == self.blank_left else ""
+        if self.feature.kind == "scale" or self.feature.is_flag:
+            return self.feature.statement(self._levels(left)) + blank
         return f"{self.feature.name} {self._test(left, max_levels)}{blank}"
+
+    def _levels(self, left: bool) -> Sequence[int]:
+        raise NotImplementedError
 
     def _test(self, left: bool, max_levels: int | None) -> str:
         raise NotImplementedError
@@ -26,6 +32,10 @@ class _Question:
 @dataclass(frozen=True)
 class NumberSplit(_Question):
     threshold: float
+
+    def _levels(self, left: bool) -> Sequence[int]:
+        between = self.feature.steps_between
+        return between(at_most=self.threshold) if left else between(above=self.threshold)
 
     def _test(self, left: bool, max_levels: int | None) -> str:
         return f"{'≤' if left else '>'} {self.feature.show(self.threshold)}"
@@ -37,6 +47,9 @@ class CategorySplit(_Question):
 
     left_levels: tuple[int, ...]
     right_levels: tuple[int, ...]
+
+    def _levels(self, left: bool) -> Sequence[int]:
+        return self.left_levels if left else (1 - self.left_levels[0],)
 
     def _test(self, left: bool, max_levels: int | None) -> str:
         labels = self.feature.labels
@@ -55,7 +68,7 @@ class BlankSplit(_Question):
     """Blanks go left, and every value goes right."""
 
     def condition(self, left: bool, max_levels: int | None = None) -> str:
-        return f"{self.feature.name} {'is' if left else 'is not'} blank"
+        return self.feature.blank_statement(left)
 
 
 Split = NumberSplit | CategorySplit | BlankSplit

@@ -30,7 +30,9 @@ _WHY_UNUSABLE: dict[Reason, str] = {
     "constant": "is the same in every row, so it says nothing",
     "row number": "only numbers the rows, so a forest would learn the order of the file",
     "identifier": "is different in most rows, like a name or an ID, so a forest would memorise it",
-    "free text": "is free text, which a forest can only memorise",
+    "personal": "holds people's names or e-mail addresses, which a forest should not learn from",
+    "survey weight": "is a survey weight, which says nothing about a row. No figure here is "
+    "weighted: each row counts once",
 }
 
 

@@ -1,5 +1,6 @@
 """A table encoded once, for every forest that is grown on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,15 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from forest_core.features.encoder import Column, Encoder, all_numbers, columns_of, side_by_side
 from forest_core.features.feature import BLANK, Feature, Floats, learn_feature, sorted_levels
+from forest_core.features.fitting import learn_columns
 from forest_core.features.ranks import RankedColumns, rank_columns
+from forest_core.features.screening import Evidence
 from forest_core.features.times import Times
 from forest_core.features.units import Fold, Units
 from forest_core.tables.errors import TableError
+from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Task
 from forest_core.tables.words import label_of, number
 
-_FEW_ROWS = 8
 _LARGEST_TARGET = 1e100  # its square must leave room in a float
 
 
@@ -85,8 +89,19 @@ class Dataset:
         return any(feature.kind == "category" for feature in self.features)
 
     @cached_property
-    def only_numbers(self) -> bool:
-        return all(feature.kind == "number" for feature in self.features)
+    def encoder(self) -> Encoder:
+        return Encoder.of(self.features)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """The user's columns that the features come from."""
+        return columns_of(self.features)
+
+    @cached_property
+    def column_of(self) -> NDArray[np.int64]:
+        """For each feature, its place in `columns`."""
+        places = {column.name: place for place, column in enumerate(self.columns)}
+        return np.array([places[feature.column] for feature in self.features], dtype=np.int64)
 
     @cached_property
     def class_sizes(self) -> NDArray[np.int64]:
@@ -109,26 +124,8 @@ class Dataset:
         return float(self.y.var())
 
     def encode(self, frame: pd.DataFrame, contiguous: bool = True) -> Floats:
-        """New rows as a matrix like X. Columns are matched by name.
-
-        Unless `contiguous`, it may be a view of the frame, laid out in any order.
-        """
-        places = {str(name): place for place, name in enumerate(frame.columns.tolist())}
-        if missing := [feature.name for feature in self.features if feature.name not in places]:
-            raise TableError(f"The new rows have no column named {', '.join(missing)}.")
-        order = [places[feature.name] for feature in self.features]
-        if self.only_numbers and _all_numbers(frame):
-            matrix = frame.to_numpy(dtype=np.float64)
-            as_it_is = not contiguous and order == list(range(matrix.shape[1]))
-            return matrix if as_it_is else matrix.take(order, axis=1)
-        if len(frame) <= _FEW_ROWS:
-            rows = frame.to_numpy(dtype=object)[:, order].tolist()
-            cells = [list(map(Feature.encode_cell, self.features, row)) for row in rows]
-            return np.array(cells, dtype=np.float64).reshape(-1, self.n_features)
-        columns = [column for _, column in frame.items()]
-        return _side_by_side(
-            [f.encode(columns[j]) for f, j in zip(self.features, order, strict=True)]
-        )
+        """New rows as a matrix like X."""
+        return self.encoder.encode(frame, contiguous)
 
     def subset(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, with the same classes, levels and encoding of X."""
@@ -145,13 +142,25 @@ class Dataset:
         return replace(part, units=units, times=times)
 
 
-def build_dataset(features: pd.DataFrame, target: pd.Series, task: Task) -> Dataset:
-    """Rows with a blank target are counted and left out."""
+def build_dataset(
+    features: pd.DataFrame,
+    target: pd.Series,
+    task: Task,
+    *,
+    derive: bool = False,
+    groupings: Sequence[NDArray[np.int64]] = (),
+) -> Dataset:
+    """Rows with a blank target are counted and left out.
+
+    With `derive`, scales keep their order and a column may give several features. `groupings` then
+    number the rows that are not independent evidence for a word.
+    """
     name = "target" if target.name is None else str(target.name)
     if features.shape[1] == 0:
         raise TableError(f"There is no column to predict {name} from.")
+    scale = scale_of(target) if derive else None
     if task == "classification":
-        classes, y = sorted_levels(target)
+        classes, y = sorted_levels(target, (*scale.steps, *scale.apart) if scale else ())
     else:
         classes, y = [], Feature(name, "number").encode(target)
         if (np.abs(y) > _LARGEST_TARGET).any():
@@ -164,41 +173,25 @@ def build_dataset(features: pd.DataFrame, target: pd.Series, task: Task) -> Data
     if not known.all():
         features, y, row_numbers = features[known], y[known], row_numbers[known]
 
-    if _all_numbers(features):
+    if all_numbers(features):
         described = [Feature(str(column), "number") for column in features.columns.tolist()]
         X = np.array(features.to_numpy(dtype=np.float64), order="C")
     else:
-        learned = [learn_feature(str(column), values) for column, values in features.items()]
-        described, X = [f for f, _ in learned], _side_by_side([values for _, values in learned])
-    dataset = _assemble(
-        described,
-        Target(name, task, tuple(classes), spread=float(y.std())),
-        X,
-        np.array(y),
-        row_numbers,
-    )
+        if derive:
+            has_classes, among = task == "classification", tuple(g[known] for g in groupings)
+            evidence = Evidence(y, has_classes, bool(scale) or not has_classes, among)
+            learned = learn_columns(features, evidence)
+        else:
+            learned = [learn_feature(str(column), values) for column, values in features.items()]
+        described, X = [f for f, _ in learned], side_by_side([values for _, values in learned])
+    about = Target(name, task, tuple(classes), spread=float(y.std()))
+    dataset = _assemble(described, about, X, np.array(y), row_numbers)
     return replace(dataset, n_blank_targets=int(len(known) - known.sum()))
-
-
-def _all_numbers(frame: pd.DataFrame) -> bool:
-    return all(isinstance(t, np.dtype) and t.kind in "iuf" for t in set(frame.dtypes.tolist()))
-
-
-def _side_by_side(columns: list[Floats]) -> Floats:
-    X = np.empty((len(columns[0]), len(columns)))
-    block = 4096  # rows at a time, so that the rows being filled stay in the cache
-    for start in range(0, len(X), block):
-        for j, column in enumerate(columns):
-            X[start : start + block, j] = column[start : start + block]
-    return X
 
 
 def _assemble(
     features: list[Feature], target: Target, X: Floats, y: Floats, row_numbers: NDArray[np.int64]
 ) -> Dataset:
     ranked = rank_columns(X, [len(f.labels) if f.kind == "category" else None for f in features])
-    complete = tuple(
-        Feature(f.name, f.kind, f.labels, f.date_unit, f.time_zone, ranked.values_of(j))
-        for j, f in enumerate(features)
-    )
+    complete = tuple(replace(f, values=ranked.values_of(j)) for j, f in enumerate(features))
     return Dataset(complete, target, X, y, ranked, row_numbers)

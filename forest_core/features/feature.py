@@ -85,6 +85,10 @@ class Feature:
         among = f"{steps[0]} to {steps[-1]}" if len(steps) > 2 else listing(steps, joint="or")
         return f"{self.name} is {among}"
 
+    def blank_statement(self, blank: bool) -> str:
+        subject = self.column if self.is_flag else self.name
+        return f"{subject} {'is' if blank else 'is not'} {self.blank}"
+
     def steps_between(self, above: float = -math.inf, at_most: float = math.inf) -> list[int]:
         return [step for step in range(len(self.labels)) if above < step <= at_most]
 
@@ -144,13 +148,13 @@ def learn_feature(name: str, column: pd.Series) -> tuple[Feature, Floats]:
     return feature, feature.encode(column)
 
 
-def sorted_levels(column: pd.Series) -> tuple[list[Any], Floats]:
+def sorted_levels(column: pd.Series, known_order: Sequence[str] = ()) -> tuple[list[Any], Floats]:
     """The distinct values in order, and each row's place among them."""
     codes, found = factorize(column)
     labels = [label_of(level) for level in found]
     by_label = dict(zip(labels, found, strict=True))
     try:
-        order = sorted(by_label, key=by_label.__getitem__)
+        order = sorted(by_label, key=known_order.index if known_order else by_label.__getitem__)
     except TypeError:
         order = sorted(by_label)
     places = {label: place for place, label in enumerate(order)}

@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, build_dataset
+from forest_core.features.encoder import all_numbers
 from forest_core.features.times import read_times
-from forest_core.features.units import Units, read_groups
+from forest_core.features.units import Ints, Units, read_groups
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
 from forest_core.tables.plan import NewCase, Plan, kept_rows, target_column
+from forest_core.tables.repeats import row_hashes
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, label_of, quote, quoted
+
+_SPELLS = 100  # of time: rows within one may share a passing fashion
 
 
 def prepare(table: Table, plan: Plan) -> Dataset:
@@ -22,13 +27,32 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     if not (kept := kept_rows(table, plan)).all():
         features, target = features[kept], target[kept]
     _check_answers(target, plan)
-    return for_new_case(build_dataset(features, target, plan.task), table, plan.new_case)
+    derive = plan.derived_features
+    screened = derive and not all_numbers(features)
+    groupings = _groupings(table, plan.new_case, features) if screened else []
+    dataset = build_dataset(features, target, plan.task, derive=derive, groupings=groupings)
+    return for_new_case(dataset, table, plan.new_case)
+
+
+def _groupings(table: Table, new_case: NewCase, features: pd.DataFrame) -> list[Ints]:
+    """Copies, groups and spells of time: whatever a held-out score keeps together."""
+    rows = _case_columns(table, new_case).loc[features.index]
+    found = [row_hashes(features).view(np.int64)]
+    if groups := read_groups(rows, new_case):
+        found.append(groups.of_row)
+    if times := read_times(rows, new_case.time):
+        shares = pd.Series(times.of_row).rank(pct=True, na_option="top").to_numpy()
+        found.append((shares * _SPELLS).astype(np.int64))
+    return found
+
+
+def _case_columns(table: Table, new_case: NewCase) -> pd.DataFrame:
+    return pd.DataFrame({name: table.column(name) for name in new_case.columns}, table.frame.index)
 
 
 def for_new_case(dataset: Dataset, table: Table, new_case: NewCase) -> Dataset:
     """The dataset with the units that its trees draw, and the times that test them."""
-    named = pd.DataFrame({name: table.column(name) for name in new_case.columns}, table.frame.index)
-    rows = named.loc[dataset.row_numbers]
+    rows = _case_columns(table, new_case).loc[dataset.row_numbers]
     units, times = read_groups(rows, new_case), read_times(rows, new_case.time)
     if new_case.copies and (copies := find_copies(dataset)).matter:
         units = units.joined(copies.sets) if units else Units(copies.sets)

@@ -43,6 +43,7 @@ class Plan:
     min_class_rows: int = 0  # leave out the rows of classes smaller than this
     blank_is_class: bool = False  # a blank target is an answer of its own
     new_case: NewCase = NewCase()
+    derived_features: bool = False  # parts of dates, the order of scales, answers and words
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.
@@ -60,7 +61,7 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
     if target is None:
         target = guess_target(table.frame, unusable, table.name)
     task = task or guess_task(table.column(target))
-    return Plan(target, task, tuple(unusable), new_case=NewCase(copies=True))
+    return Plan(target, task, tuple(unusable), new_case=NewCase(copies=True), derived_features=True)
 
 
 def possible_tasks(table: Table, target: str) -> tuple[Task, ...]:

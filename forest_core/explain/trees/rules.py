@@ -28,24 +28,39 @@ def conditions(tree: Tree, node: int, most_levels: int | None = None) -> list[st
     for step in steps_to(tree, node)[:-1]:
         if split := tree.split(step.node):
             asked[split.feature].append((split, bool(step.went_left)))
-    return [
-        f"{feature.name} is {_merged(feature, answers, most_levels)}"
-        for feature, answers in asked.items()
-    ]
+    return [_merged(feature, answers, most_levels) for feature, answers in asked.items()]
 
 
 def _merged(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
     if any(isinstance(split, BlankSplit) and yes for split, yes in answers):
-        return "blank"
+        return feature.blank_statement(True)
     if all(isinstance(split, BlankSplit) for split, _ in answers):
-        return "not blank"
-    is_category = feature.kind == "category"
-    test = _levels(feature, answers, most_levels) if is_category else _range(feature, answers)
+        return feature.blank_statement(False)
+    if feature.kind == "scale" or feature.is_flag:
+        levels = _allowed(feature, answers)
+        test = feature.statement(sorted(levels)) if levels else ""
+    else:
+        is_category = feature.kind == "category"
+        test = _levels(feature, answers, most_levels) if is_category else _range(feature, answers)
+        test = test and f"{feature.name} is {test}"
     if not test:
-        return "blank"
+        return feature.blank_statement(True)
     takes_blanks = all(split.blank_left == yes for split, yes in answers)
     saw_blanks = any(split.saw_blank for split, _ in answers)
-    return f"{test} (or blank)" if takes_blanks and saw_blanks else test
+    return f"{test} (or {feature.blank})" if takes_blanks and saw_blanks else test
+
+
+def _allowed(feature: Feature, answers: list[Answered]) -> set[int]:
+    allowed = set(range(len(feature.labels)))
+    for split, yes in answers:
+        if isinstance(split, CategorySplit):
+            left = set(split.left_levels)
+        elif isinstance(split, NumberSplit):
+            left = set(feature.steps_between(at_most=split.threshold))
+        else:
+            continue
+        allowed = allowed & left if yes else allowed - left
+    return allowed
 
 
 def _range(feature: Feature, answers: list[Answered]) -> str:
@@ -60,10 +75,7 @@ def _range(feature: Feature, answers: list[Answered]) -> str:
 
 
 def _levels(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
-    subsets = [(s.left_levels, yes) for s, yes in answers if isinstance(s, CategorySplit)]
-    every = set(range(len(feature.labels)))
-    allowed = every.intersection(*(levels for levels, yes in subsets if yes))
-    allowed.difference_update(*(levels for levels, yes in subsets if not yes))
+    every, allowed = set(range(len(feature.labels))), _allowed(feature, answers)
     negated = len(allowed) > len(every - allowed)
     levels = sorted(every - allowed if negated else allowed)
     names = (feature.labels[level] for level in levels)
