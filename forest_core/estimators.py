@@ -96,7 +96,7 @@ class _Forest(BaseEstimator):
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             return dataset.encode(X, contiguous=False)
         shaped = isinstance(X, np.ndarray) and X.shape[1:] == (dataset.n_features,) and len(X)
-        if shaped and X.dtype.kind in "iuf" and dataset.only_numbers:
+        if shaped and X.dtype.kind in "iuf" and dataset.encoder.only_numbers:
             return np.asarray(X, dtype=np.float64)
         frame = _as_frame(X)
         if frame.shape[1] != dataset.n_features:

@@ -49,9 +49,23 @@ class Column:
         last, last_value = self.features[-1], x[self.places[-1]]
         if first.blanks_differ and np.isnan(value):
             return last.show(last_value) if last_value > 0 else BLANK
-        if first.part and last.kind == "category" and last_value < len(last.labels):
-            return last.show(last_value)  # the first two words, which hold the first
+        if first.kind == "category" and value == len(first.labels):
+            return last.show(last_value)  # a new name's first word may be known
         return first.show(value)
+
+    def complete(self, X: Floats) -> None:
+        """Work out the column's other features in encoded rows from its first."""
+        first, values = self.features[0], X[:, self.places[0]]
+        if len(self.features) == 1 or first.is_flag:
+            return
+        if first.kind == "date":
+            cells = pd.Series(np.floor(values).astype(f"datetime64[{first.date_unit}]"))
+        else:
+            cells = pd.Series(values).map(dict(enumerate(first.labels)))
+        # A blank or a new value says nothing of the others.
+        known = cells.notna().to_numpy()
+        for place, derived in zip(self.places[1:], self.encode(cells)[1:], strict=True):
+            X[known, place] = derived[known]
 
     def describe(self, x: Floats) -> str:
         """Age is 31, or Comment mentions late."""
@@ -89,7 +103,7 @@ class Encoder:
         if missing := [column.name for column in self.columns if column.name not in places]:
             raise TableError(f"The new rows have no column named {', '.join(missing)}.")
         order = [places[column.name] for column in self.columns]
-        if self._only_numbers and all_numbers(frame):
+        if self.only_numbers and all_numbers(frame):
             matrix = frame.to_numpy(dtype=np.float64)
             as_it_is = not contiguous and order == list(range(matrix.shape[1]))
             return matrix if as_it_is else matrix.take(order, axis=1)
@@ -108,7 +122,7 @@ class Encoder:
         return not any(feature.part for feature in self.features)
 
     @cached_property
-    def _only_numbers(self) -> bool:
+    def only_numbers(self) -> bool:
         return self._one_each and all(feature.kind == "number" for feature in self.features)
 
 

@@ -124,7 +124,7 @@ def _of_names(name: str, cells: pd.Series) -> list[Feature]:
     if len(levels) <= most:
         return [learn_feature(name, cells)[0], first]
     second = start(Part(name, "first two words"), 2)
-    return [first, second] if len(first.labels) < len(second.labels) <= most else [first]
+    return [second, first] if len(first.labels) < len(second.labels) <= most else [first]
 
 
 def _is_known(feature: Feature, values: Floats, plain: Learned) -> bool:

@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from forest_core.features.dataset import Dataset
-from forest_core.features.feature import Feature
+from forest_core.features.encoder import Column
+from forest_core.features.feature import Feature, Floats
 from forest_core.tables.names import LENGTH
 from forest_core.tables.names import short_names as short_names
 from forest_core.tables.names import shorten as shorten
@@ -53,7 +54,21 @@ def plotly_labels(names: Iterable[str], length: int = NAME_LENGTH) -> list[str]:
 
 def column(dataset: Dataset, feature: int, length: int = NAME_LENGTH) -> str:
     """A feature's name: short, and unlike the others'."""
-    return shorten(dataset.features[feature].name, length, (f.name for f in dataset.features))
+    named = dataset.features[feature]
+    whole = column_name(dataset, dataset.column_of[feature], length)
+    return named.name.replace(named.column, whole) if named.part else whole
+
+
+def column_name(dataset: Dataset, place: int, length: int = NAME_LENGTH) -> str:
+    """The same for one of the user's columns, by its place in `dataset.columns`."""
+    return shorten(dataset.columns[place].name, length, (c.name for c in dataset.columns))
+
+
+def column_value(asked: Column, x: Floats, length: int = NAME_LENGTH) -> str:
+    """What an encoded row holds in one of the user's columns."""
+    if asked.form in ("number", "category") and len(asked.features) == 1:
+        return value(asked.features[0], x[asked.places[0]], length)
+    return shorten(asked.show(x), length, asked.features[0].labels)
 
 
 def target(dataset: Dataset, length: int = NAME_LENGTH) -> str:
@@ -76,7 +91,7 @@ def answers(dataset: Dataset, values: Sequence[float]) -> list[str]:
 def value(feature: Feature, encoded: float, length: int = NAME_LENGTH) -> str:
     """A feature's value: a short name for a level, and no long tail on a computed number."""
     shown = feature.show(encoded)
-    if feature.kind == "category":
+    if feature.labels:
         return shorten(shown, length, feature.labels)
     if feature.kind == "number" and len(shown) > 10 and math.isfinite(encoded):
         known = feature.values
@@ -86,8 +101,8 @@ def value(feature: Feature, encoded: float, length: int = NAME_LENGTH) -> str:
 
 def abridge(dataset: Dataset, words: str, length: int = NAME_LENGTH) -> str:
     """A sentence, question or rule with the table's long names and levels shortened."""
-    names, about = [f.name for f in dataset.features], dataset.target
-    levels = [f.labels for f in dataset.features if f.name in words]
+    names, about = [c.name for c in dataset.columns], dataset.target
+    levels = [f.labels for f in dataset.features if f.column in words]
     long = {
         name: family
         for family in (names, [about.name], about.labels, *levels)

@@ -51,8 +51,8 @@ def asked_row_notice(asked: AskedRow) -> None:
     """Say so when the row on show is not the table's own, and offer the way back."""
     if asked.row is not None:
         return
-    features = asked.dataset.features
-    changes = [f"{features[j].name} is {asked.show(j)}" for j in asked.changed]
+    columns = asked.dataset.columns
+    changes = [f"{columns[j].name} is {asked.show(j)}" for j in asked.changed]
     listed = "; ".join(changes[:3]) + (f"; and {len(changes) - 3} more" if changes[3:] else "")
     table_row = AskedRow.of_row(asked.dataset, workspace().row)
     with st.container(horizontal=True, vertical_alignment="center"):

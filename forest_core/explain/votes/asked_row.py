@@ -6,19 +6,23 @@ import numpy as np
 import pandas as pd
 
 from forest_core.features.dataset import Dataset
+from forest_core.features.encoder import Column
 from forest_core.features.feature import Feature, Floats
 
 
 @dataclass(frozen=True, eq=False)
 class AskedRow:
-    """`original` is the row as it was picked, and `x` is the same row after any changes."""
+    """`original` is the row as it was picked, and `x` is the same row after any changes.
+
+    Columns are the user's, by their places in `dataset.columns`.
+    """
 
     dataset: Dataset
     origin: str
     original: Floats
     x: Floats
     source_row: int | None = None  # the training row it started from
-    new_levels: dict[int, str] = field(default_factory=dict)  # by feature: names the table lacks
+    new_levels: dict[int, str] = field(default_factory=dict)  # by column: names the table lacks
 
     @classmethod
     def of_row(cls, dataset: Dataset, row: int) -> "AskedRow":
@@ -31,9 +35,9 @@ class AskedRow:
 
     @property
     def changed(self) -> list[int]:
-        """The features whose values differ from the original's."""
+        """The columns whose values differ from the original's."""
         same = (self.x == self.original) | (np.isnan(self.x) & np.isnan(self.original))
-        return list(np.flatnonzero(~same).tolist())
+        return list(np.unique(self.dataset.column_of[~same]).tolist())
 
     @property
     def row(self) -> int | None:
@@ -44,26 +48,32 @@ class AskedRow:
     def name(self) -> str:
         return f"{self.origin} with your changes" if self.changed else self.origin
 
-    def show(self, feature: int) -> str:
-        return self.new_levels.get(feature) or self.dataset.features[feature].show(self.x[feature])
+    def show(self, column: int) -> str:
+        return self.new_levels.get(column) or self.dataset.columns[column].show(self.x)
 
-    def with_value(self, feature: int, value: object) -> "AskedRow":
-        """Set a number, a date or a category's name. None and empty text are blanks."""
-        column = self.dataset.features[feature]
+    def with_value(self, column: int, value: object) -> "AskedRow":
+        """Set a number, a date or a name, or list the answers or words that the cell has.
+
+        None and empty text are blanks.
+        """
+        asked, x = self.dataset.columns[column], self.x.copy()
+        first = asked.features[0]
         if isinstance(value, str):
-            value = _known_spelling(column, value) or None
-        x = self.x.copy()
-        x[feature] = np.nan if value is None else _encode(column, value)
-        new_levels = {j: text for j, text in self.new_levels.items() if j != feature}
-        if column.kind == "category" and x[feature] == len(column.labels):
-            new_levels[feature] = str(value)
+            value = _known_spelling(first, value) or None
+        x[list(asked.places)] = _encode(asked, value)
+        new_levels = {j: text for j, text in self.new_levels.items() if j != column}
+        if asked.form == "category" and x[asked.places[0]] == len(first.labels):
+            new_levels[column] = str(value)
         return replace(self, x=x, new_levels=new_levels)
 
     def moved_to(self, place: dict[int, float]) -> "AskedRow":
         """Set values that are encoded already, by feature."""
-        x = self.x.copy()
+        x, columns = self.x.copy(), self.dataset.columns
         x[list(place)] = list(place.values())
-        new_levels = {j: text for j, text in self.new_levels.items() if x[j] == self.x[j]}
+        for column in self.dataset.column_of[list(place)]:
+            columns[column].complete(x[None])
+        same = x == self.x
+        new_levels = {j: text for j, text in self.new_levels.items() if same[columns[j].places[0]]}
         return replace(self, x=x, new_levels=new_levels)
 
     def unchanged(self) -> "AskedRow":
@@ -71,10 +81,11 @@ class AskedRow:
 
     def beyond_range(self) -> list[int]:
         """The numbers and dates that lie outside everything in the table."""
+        firsts = ((c.features[0], self.x[c.places[0]]) for c in self.dataset.columns)
         return [
             j
-            for j, (feature, value) in enumerate(zip(self.dataset.features, self.x, strict=True))
-            if feature.kind != "category"
+            for j, (feature, value) in enumerate(firsts)
+            if feature.kind in ("number", "date")
             and len(feature.values)
             and np.isfinite(value)
             and (value < feature.values[0] or value > feature.values[-1])
@@ -95,6 +106,8 @@ def typical_row(dataset: Dataset) -> Floats:
             typical[j] = np.bincount(known.astype(np.int64)).argmax()
         elif len(known):
             typical[j] = np.quantile(known, 0.5, method="lower")
+    for column in dataset.columns:
+        column.complete(typical[None])
     return typical
 
 
@@ -107,8 +120,8 @@ def _known_spelling(feature: Feature, text: str) -> str:
     return alike[0] if len(alike) == 1 else text.strip()
 
 
-def _encode(feature: Feature, value: object) -> float:
-    if feature.kind == "date":
-        # A typed time is a clock time in the column's own zone, as the rules print it.
-        feature = replace(feature, time_zone=None)
-    return float(feature.encode(pd.Series([value]))[0])
+def _encode(column: Column, value: object) -> list[float]:
+    if isinstance(value, list):
+        return [float(f.part is not None and f.part.detail in value) for f in column.features]
+    # A typed time names no zone, so it is a clock time in the column's own, as the rules print it.
+    return [float(values[0]) for values in column.encode(pd.Series([value]))]

@@ -101,12 +101,16 @@ def map_regions(
     grid[:, across] = np.tile(x_axis.values, lines)
     if y_axis is not None:
         grid[:, y_axis.index] = np.repeat(y_axis.values, len(x_axis.values))
+    for axis in filter(None, (x_axis, y_axis)):
+        dataset.columns[dataset.column_of[axis.index]].complete(grid)
     return Regions(dataset, x_axis, y_axis, grid, forest.votes(grid))
 
 
 def mappable(dataset: Dataset) -> list[int]:
-    """The features that hold a value to put on an axis."""
-    return [j for j, f in enumerate(dataset.features) if _drawable(f.values).any()]
+    """The features that hold a value to put on an axis, and that a user could set."""
+    firsts = {column.places[0] for column in dataset.columns}
+    settable = ((j, f) for j, f in enumerate(dataset.features) if j in firsts or f.is_flag)
+    return [j for j, feature in settable if _drawable(feature.values).any()]
 
 
 def leading_features(forest: Forest) -> list[int]:
@@ -129,7 +133,7 @@ def _axis(dataset: Dataset, index: int, steps: int, own: float) -> Axis:
     low, high = known[0], known[-1]
     if _drawable(own):
         low, high = min(low, own), max(high, own)
-    whole = feature.kind == "date" or (len(known) <= steps and (known % 1 == 0).all())
+    whole = feature.kind != "number" or (len(known) <= steps and (known % 1 == 0).all())
     if low == high or (whole and high - low < steps):
         values = np.arange(low, high + 0.5) if low < high else np.array([low])
         edges = np.append(values - 0.5, values[-1] + 0.5)
@@ -141,9 +145,18 @@ def _axis(dataset: Dataset, index: int, steps: int, own: float) -> Axis:
         crowded = known[np.linspace(0, len(known) - 1, steps // 2).round().astype(np.int64)]
         values = np.unique(np.concatenate([[low, high], even, crowded]))
         edges = np.concatenate([[low - gap / 4], (values[1:] + values[:-1]) / 2, [high + gap / 4]])
+    if feature.kind == "date" and _drawable(own):
+        values = _at_time_of_day(values, own, feature)
     if _drawable(own):
         values[np.clip(np.searchsorted(edges, own) - 1, 0, len(values) - 1)] = own
     return Axis(index, feature, values, edges)
+
+
+def _at_time_of_day(values: Floats, own: float, feature: Feature) -> Floats:
+    """Over many days, the row's own time on each: other hours would only speckle the map."""
+    day = np.timedelta64(1, "D") / np.timedelta64(1, feature.date_unit)
+    many_days = np.ptp(values) > len(values) * day
+    return np.asarray(own + ((values - own) / day).round() * day) if many_days else values
 
 
 def _category_axis(dataset: Dataset, index: int, own: float) -> Axis:

@@ -31,7 +31,7 @@ def show_verdict(space: Workspace, found: list[Finding] | None) -> None:
     answer(
         sentence,
         f"From {space.table.name}, the forest learns “{dataset.target.name}” ({kind}) using "
-        f"{text.count(dataset.n_features, 'column')} and {text.count(dataset.n_rows, 'row')}.",
+        f"{text.count(len(dataset.columns), 'column')} and {text.count(dataset.n_rows, 'row')}.",
     )
 
 

@@ -31,7 +31,7 @@ def uploader() -> None:
     space, mine = workspace(), desk()
     with st.container(border=True, gap="xsmall", key="new-rows"):
         st.header("Predict new rows", anchor=False)
-        needed = [feature.name for feature in space.dataset.features]
+        needed = space.dataset.encoder.names
         note(f"Upload rows with {quoted(needed, 2)}, in any order. Other columns are kept.")
         file_taker("New rows", mine.take, "new-file", label_visibility="collapsed")
         if space.example == "saints":

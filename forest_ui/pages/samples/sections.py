@@ -34,7 +34,7 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
     def tile(row: int) -> Tile:
         asked, times = AskedRow.of_row(dataset, row), int(sample.counts[row])
         drawn = f"drawn {text.count(times, 'time')}" if times else "left out"
-        values = values_of(asked, range(dataset.n_features))
+        values = values_of(asked, range(len(dataset.columns)))
         return look_of(dataset, dataset.y[row], (truth.min(), truth.max())) | {
             "name": str(dataset.row_numbers[row] + 1),
             "selected": row == selected,
@@ -85,7 +85,7 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
     )
     some = f" Trees {trees.start + 1:,} to {trees.stop:,} are shown."
     st.header(f"Row {number:,}'s trees", anchor=False)
-    note(values_of(AskedRow.of_row(forest.dataset, row), range(forest.dataset.n_features)))
+    note(values_of(AskedRow.of_row(forest.dataset, row), range(len(forest.dataset.columns))))
     note(wording.row_sentence(number, seen) + (some if len(trees) < forest.n_trees else ""))
     tile_groups(
         {f"Saw it: {len(saw)}": saw, f"Can judge it: {len(judges)}": judges},

@@ -18,7 +18,8 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
         return
     dataset, rows = tree.dataset, search.rows[:_MOST_ROWS]
     # The features come in the order of the search, so those drawn are on view first.
-    features = [dataset.features[c.feature].name for c in search.candidates[:_MOST_COLUMNS]]
+    asked = (dataset.features[c.feature].column for c in search.candidates)
+    features = list(dict.fromkeys(asked))[:_MOST_COLUMNS]
     table = workspace().table.frame.iloc[dataset.row_numbers[rows]]
     table = table[[dataset.target.name, *features]].set_axis(dataset.row_numbers[rows] + 1)
     table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
@@ -29,7 +30,7 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
 
     frame = workspace().table.frame
     first = f"The first {len(rows):,} of " * (len(rows) < len(search.rows))
-    some = f", and {len(features)} of its features" * (len(features) < dataset.n_features)
+    some = f", and {len(features)} of its columns" * (len(features) < len(dataset.columns))
     with section:
         note(
             f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"

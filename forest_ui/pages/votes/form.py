@@ -45,11 +45,11 @@ def what_if(asked: AskedRow) -> None:
             args=(asked.unchanged(),),
             disabled=not asked.changed,
         )
-    features, changed = _features_shown(dataset), set(asked.changed)
+    columns, changed = _columns_shown(dataset), set(asked.changed)
     cautions = wording.cautions(asked)
-    long = len(features) > _FIELDS_IN_VIEW
+    long = len(columns) > _FIELDS_IN_VIEW
     with st.container(height=_FORM_HEIGHT if long else "content", border=False, gap="xsmall"):
-        for j in features:
+        for j in columns:
             _field(asked, j, j in changed and not typed)
             # Always drawn, so that the fields below keep their places and their focus.
             with st.empty():
@@ -62,28 +62,28 @@ def _start_new_row(dataset: Dataset) -> None:
     set_asked_row(AskedRow.of_values(dataset, NEW_ROW, typical))
 
 
-def _features_shown(dataset: Dataset) -> list[int]:
-    if dataset.n_features <= _FIELDS_A_PAGE:
-        return list(range(dataset.n_features))
+def _columns_shown(dataset: Dataset) -> list[int]:
+    if len(dataset.columns) <= _FIELDS_A_PAGE:
+        return list(range(len(dataset.columns)))
     wanted = st.text_input(
         "Find a column",
         key=f"votes_column_{identity(dataset)}",
-        placeholder=f"Find among {dataset.n_features:,} columns",
+        placeholder=f"Find among {len(dataset.columns):,} columns",
         label_visibility="collapsed",
     ).casefold()
-    found = [j for j, f in enumerate(dataset.features) if wanted.strip() in f.name.casefold()]
+    found = [j for j, c in enumerate(dataset.columns) if wanted.strip() in c.name.casefold()]
     if not found:
         note("No column has that in its name.")
     return found[one_page(len(found), _FIELDS_A_PAGE, f"votes_columns_{identity(dataset)}")]
 
 
 def _field(asked: AskedRow, j: int, mark_change: bool) -> None:
-    dataset, feature = asked.dataset, asked.dataset.features[j]
-    build = {"category": _category, "date": _date, "number": _number}[feature.kind]
-    widget, value, options = build(asked, j)
-    label = text.md(text.shorten(feature.name, 60))
+    dataset, column = asked.dataset, asked.dataset.columns[j]
+    builders = {"date": _date, "number": _number, "answers": _ticks, "text": _ticks}
+    widget, value, options = builders.get(column.form, _category)(asked, j)
+    label = text.md(text.column_name(dataset, j, 60)) + " mentions" * (column.form == "text")
     if mark_change:
-        label = f"**{label}** (was {text.md(text.shorten(feature.show(asked.original[j])))})"
+        label = f"**{label}** (was {text.md(text.column_value(column, asked.original))})"
     controlled(
         widget,
         label,
@@ -95,18 +95,31 @@ def _field(asked: AskedRow, j: int, mark_change: bool) -> None:
 
 
 def _category(asked: AskedRow, j: int) -> _Field:
-    labels = asked.dataset.features[j].labels
-    value = None if np.isnan(asked.x[j]) else asked.show(j)
+    column = asked.dataset.columns[j]
+    labels, shown = column.features[0].labels + column.features[0].apart, asked.show(j)
+    value = None if shown not in labels and np.isnan(asked.x[column.places[0]]) else shown
     if len(labels) > _MOST_OPTIONS:
         return st.text_input, value or "", {"placeholder": "blank"}
-    options = [*labels, *([value] if j in asked.new_levels else [])]
-    more = {"index": None, "accept_new_options": True, "placeholder": "blank"}
+    options = [*labels, *([value] if value is not None and value not in labels else [])]
+    more = {"index": None, "accept_new_options": column.form != "scale", "placeholder": "blank"}
     return st.selectbox, value, {"options": options} | more
 
 
+def _ticks(asked: AskedRow, j: int) -> _Field:
+    """The answers or words that the forest asks about."""
+    column = asked.dataset.columns[j]
+    options = [feature.part.detail for feature in column.features if feature.part]
+    return (
+        st.multiselect,
+        column.ticked(asked.x),
+        {"options": options, "placeholder": asked.show(j)},
+    )
+
+
 def _number(asked: AskedRow, j: int) -> _Field:
-    value = float(asked.x[j])
-    step = memo(asked.dataset, ("step", j), lambda: _step(asked.dataset.features[j]))
+    column = asked.dataset.columns[j]
+    value = float(asked.x[column.places[0]])
+    step = memo(asked.dataset, ("step", j), lambda: _step(column.features[0]))
     options = {"value": None, "step": step, "format": "%.15g", "placeholder": asked.show(j)}
     return st.number_input, value if math.isfinite(value) else None, options
 
@@ -121,7 +134,8 @@ def _step(feature: Feature) -> float:
 
 
 def _date(asked: AskedRow, j: int) -> _Field:
-    unit, ticks = asked.dataset.features[j].date_unit, asked.x[j]
+    column = asked.dataset.columns[j]
+    unit, ticks = column.features[0].date_unit, asked.x[column.places[0]]
     # The widget knows no seconds, and would report their loss as the user's change.
     shown = "datetime64[D]" if unit == "D" else "datetime64[m]"
     value = None if np.isnan(ticks) else np.datetime64(int(ticks), unit).astype(shown).item()

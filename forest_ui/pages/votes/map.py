@@ -81,7 +81,8 @@ def _follow(click: Click, regions: Regions, asked: AskedRow) -> None:
 
 def _holding(regions: Regions, held: AskedRow, asked: AskedRow) -> str:
     mapped = {axis.index for axis in (regions.across, regions.up) if axis}
-    rest = [j for j in range(regions.dataset.n_features) if j not in mapped]
+    swept = regions.dataset.column_of[list(mapped)]
+    rest = [j for j in range(len(regions.dataset.columns)) if j not in swept]
     if not rest:
         return "There is no other feature to hold."
     at = f"the values of {asked.name}" if held is asked else "their middle or commonest values"
@@ -108,6 +109,6 @@ def _reading(regions: Regions, dots: Ints, asked: AskedRow) -> str:
             rarer = text.count(axis.hidden_levels, "rarer value")
             sentences.append(f"Not shown: {rarer} of {axis.feature.name}.")
         if np.isnan(axis.place(asked.x[[axis.index]])[0]):
-            value = asked.show(axis.index)
-            sentences.append(f"This row is not marked, as its {axis.feature.name} is {value}.")
+            value = asked.show(dataset.column_of[axis.index])
+            sentences.append(f"This row is not marked, as its {axis.feature.column} is {value}.")
     return " ".join(filter(None, sentences))

@@ -87,11 +87,11 @@ def _axis(axis: Axis, asked: AskedRow | None) -> Figure:
         "range": (axis.edges[[0, -1]] * _scale(axis)).tolist(),
         "showgrid": False,
     }
-    if feature.kind == "category":
+    if feature.labels:
         names = [feature.show(value) for value in axis.values]
-        if asked is not None and axis.index in asked.new_levels:
-            names[-1] = asked.show(axis.index)
-        spec["tickvals"] = list(range(len(names)))
+        if asked is not None:
+            names[-1] = asked.new_levels.get(asked.dataset.column_of[axis.index], names[-1])
+        spec["tickvals"] = axis.place(axis.values).tolist()
         spec["ticktext"] = text.plotly_labels(names, 14)
     return spec
 
@@ -135,7 +135,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Figure]:
     # Rows of one category would lie on top of each other.
     nudges = np.random.default_rng(0).uniform(-0.3, 0.3, (2, len(rows)))
     x, y = (
-        place + nudge if axis is None or axis.feature.kind == "category" else place * _scale(axis)
+        place + nudge if axis is None or axis.feature.labels else place * _scale(axis)
         for place, nudge, axis in zip(places, nudges, (regions.across, regions.up), strict=True)
     )
     truth = dataset.y[rows]

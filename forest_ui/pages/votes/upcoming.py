@@ -15,7 +15,7 @@ def upcoming_games() -> list[AskedRow]:
     if space.example != "saints":
         return []
     dataset, frame = space.dataset, _games().frame
-    if any(feature.name not in frame for feature in dataset.features):
+    if any(name not in frame for name in dataset.encoder.names):
         return []
     try:
         rows = dataset.encode(frame)

@@ -48,7 +48,7 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
 def _novelty(asked: AskedRow) -> str:
     """Point out the category names that the table lacks."""
     new = [
-        f"{text.column(asked.dataset, j)} “{text.shorten(name)}”"
+        f"{text.column_name(asked.dataset, j)} “{text.shorten(name)}”"
         for j, name in asked.new_levels.items()
     ]
     more = f" and {len(new) - _LISTED} more" if new[_LISTED:] else ""
@@ -56,13 +56,15 @@ def _novelty(asked: AskedRow) -> str:
 
 
 def cautions(asked: AskedRow) -> dict[int, str]:
-    """By feature, how the trees treat a value unlike any that they learned from."""
+    """By column, how the trees treat a value unlike any that they learned from."""
     said = dict.fromkeys(asked.new_levels, "New: it takes the branch with more draws.")
     for j in asked.beyond_range():
-        feature = asked.dataset.features[j]
-        above = asked.x[j] > feature.values[-1]
+        feature = asked.dataset.columns[j].features[0]
+        above = asked.x[asked.dataset.columns[j].places[0]] > feature.values[-1]
         end = feature.show(feature.values[-1 if above else 0])
         said[j] = f"Treated like {end}, the table's {'highest' if above else 'lowest'}."
+        if len(asked.dataset.columns[j].features) > 1:
+            said[j] = f"A forest cannot continue a trend beyond {end}."
     return said
 
 
@@ -96,11 +98,12 @@ def row_result(dataset: Dataset, tally: Tally, row: int, truth: float | None = N
     return f"{shown} {votes}{' tie' if tally.tied[row] else ''}{mark}"
 
 
-def values_of(asked: AskedRow, features: Sequence[int], most: int = 6) -> str:
+def values_of(asked: AskedRow, columns: Sequence[int], most: int = 6) -> str:
     listed = [
-        f"{text.column(asked.dataset, j)}: {text.shorten(asked.show(j))}" for j in features[:most]
+        f"{text.column_name(asked.dataset, j)}: {text.shorten(asked.show(j))}"
+        for j in columns[:most]
     ]
-    more = len(features) - most
+    more = len(columns) - most
     return " · ".join(listed) + (f" · and {more:,} more" if more > 0 else "")
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from forest_core.evaluation.decisions import Threshold, decide
 from forest_core.evaluation.ranges import COVERAGE, FEWEST_ROWS
-from forest_core.study.predictions import Novelty, Scored
+from forest_core.features.novelties import Novelty
+from forest_core.study.predictions import Scored
 from forest_core.tables.words import count, listing, quote, quoted
 from forest_ui.present import text
 from forest_ui.present.quality.wording import source, threshold_rule
@@ -62,13 +63,20 @@ def novelty_summary(scored: Scored) -> str:
 
 def novelty_line(novelty: Novelty) -> str:
     feature, rows = novelty.feature, count(len(novelty.rows), "row")
-    name = quote(feature.name)
+    name = quote(feature.column)
     if novelty.cause == "new category":
         return f"{name}: a new category in {rows}, such as {quoted(novelty.examples)}."
+    if novelty.cause == "new answer":
+        return f"{name}: an answer that is ignored in {rows}, such as {quoted(novelty.examples)}."
     if novelty.cause == "unexpected blank":
         return f"{name}: blank or unreadable in {rows}, and never blank in training."
     least, most = (feature.show(value) for value in feature.values[[0, -1]])
     examples = listing(novelty.examples)
+    if novelty.cause == "distant date":
+        return (
+            f"{name}: far beyond the table's {least} to {most} in {rows}, such as {examples}. A "
+            "forest cannot continue a trend: it answers as if things stood where the table ends."
+        )
     return f"{name}: outside the training range of {least} to {most} in {rows}, such as {examples}."
 
 

@@ -20,6 +20,7 @@ _MANY_FEATURES = 40  # beyond this, small values of m need a logarithmic track
 def sliders(space: Workspace) -> None:
     dataset, settings = space.dataset, space.settings
     m, n_features = settings.m(dataset), dataset.n_features
+    noun = "column" if n_features == len(dataset.columns) else "feature"
     where = "tree" if settings.features_per_tree else "question"
     repeats = "" if settings.bootstrap else ", no repeats"
     draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
@@ -44,7 +45,7 @@ def sliders(space: Workspace) -> None:
                 "min": 1,
                 "max": n_features,
                 "log": n_features > _MANY_FEATURES,
-                "says": f"Each {where} may use {m:,} of {text.count(n_features, 'column')}",
+                "says": f"Each {where} may use {m:,} of {text.count(n_features, noun)}",
                 "help": help_for("max_features"),
             },
             {
