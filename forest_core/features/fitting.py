@@ -25,6 +25,7 @@ Learned = list[tuple[Feature, Floats]]
 
 # A cycle helps only if the table goes round it more than once.
 _LEAST_DAYS = {"hour": 2, "weekday": 14, "day": 90, "month": 400}
+_A_MONTH = np.timedelta64(28, "D")
 _CALENDAR_LABELS = {"weekday": WEEKDAYS, "month": MONTHS}
 _MOST_WORDS, _FEWEST_WORDS = 60, 10
 _WORD_CELLS = 10**7  # rows x words, beyond which a text gives fewer
@@ -83,6 +84,8 @@ def _of_date(whole: Feature, cells: pd.Series, evidence: Evidence) -> list[Featu
     for how in ("hour", "weekday", "day", "month"):
         if days < _LEAST_DAYS[how] or np.ptp(calendar_part(known, how)) == 0:
             continue
+        if how == "weekday" and np.diff(np.unique(known)).min() >= _A_MONTH:
+            continue  # such dates only name a month or a year
         # Pay days matter in few tables, so the day of the month has to show that it does.
         if how == "day" and not _day_matters(moments, evidence):
             continue

@@ -10,7 +10,7 @@ from forest_core.features.vocabulary import mentions
 from forest_core.tables.contents import first_words, split_answers
 from forest_core.tables.words import label_of
 
-CALENDAR = ("hour", "weekday", "day", "month")
+CALENDAR = {"hour": "hour", "weekday": "day_of_week", "day": "day", "month": "month"}
 
 
 def encode_column(features: Sequence[Feature], cells: pd.Series) -> list[Floats]:
@@ -31,7 +31,7 @@ def encode_column(features: Sequence[Feature], cells: pd.Series) -> list[Floats]
 def calendar_part(moments: np.ndarray, how: str) -> Floats:
     """Hours, weekdays (from Monday) and months count from 0, and days of the month from 1."""
     first = 1 if how == "month" else 0
-    return np.asarray(getattr(pd.DatetimeIndex(moments), how), dtype=np.float64) - first
+    return np.asarray(getattr(pd.DatetimeIndex(moments), CALENDAR[how]), dtype=np.float64) - first
 
 
 def _of_texts(parts: list[tuple[Feature, Part]], texts: list[str]) -> Sequence[np.ndarray]:

@@ -41,7 +41,7 @@ def questionnaire(chatter):
     ticks = rng.random((n, 3)) < 0.5
     when = pd.Timestamp("2023-01-02") + pd.to_timedelta(rng.integers(0, 24 * 500, n), "h")
     makes = rng.choice(["Skoda", "Ford", "Audi"], n)
-    score = staff - 3 * late + 2 * ticks[:, 0] + 3 * (when.weekday >= 5) + rng.normal(0, 0.5, n)
+    score = staff - 3 * late + 2 * ticks[:, 0] + 3 * (when.day_of_week >= 5) + rng.normal(0, 0.5, n)
     return pd.DataFrame(
         {
             "Staff": np.where(rng.random(n) < 0.1, "Don't know", np.array(AGREEMENT)[staff]),

@@ -40,7 +40,7 @@ def test_values_agree_with_pandas(survey, questionnaire):
     ticked = questionnaire["Channels"].str.contains("Email").where(questionnaire["Channels"] != "")
     for name, expected in {
         "hour of When": when.hour,
-        "weekday of When": when.weekday,
+        "weekday of When": when.day_of_week,
         "month of When": when.month - 1,
         "Comment mentions late": questionnaire["Comment"].str.contains("LATE"),
         "Channels includes Email": ticked,
@@ -116,7 +116,7 @@ def test_a_date_gives_the_cycles_that_the_table_goes_round(prepared, step, n_row
 def test_pay_days_are_found_and_parts_that_are_columns_already_are_not_repeated(prepared):
     dates = pd.date_range("2020-01-01", periods=700)
     spent = np.random.default_rng(0).normal(size=700) + 3 * (dates.day >= 28)
-    frame = pd.DataFrame({"Date": dates, "dow": (dates.weekday + 1) % 7, "spent": spent})
+    frame = pd.DataFrame({"Date": dates, "dow": (dates.day_of_week + 1) % 7, "spent": spent})
     names = [feature.name for feature in prepared(frame)[1].features]
     assert names == ["Date", "day of the month of Date", "month of Date", "dow"]
 
@@ -147,7 +147,9 @@ def test_what_if_keeps_a_columns_features_in_step(survey):
     forest = grow_forest(dataset, default_settings(dataset), 2)
     cells = map_regions(forest, when, 0, asked.x).grid
     rows = np.vstack([cells, typical_row(dataset), asked.moved_to({when: 1.7e9}).x])
-    np.testing.assert_array_equal(rows[:, weekday], pd.to_datetime(rows[:, when], unit="s").weekday)
+    np.testing.assert_array_equal(
+        rows[:, weekday], pd.to_datetime(rows[:, when], unit="s").day_of_week
+    )
 
 
 def test_novelties_are_named_by_column_and_only_distant_dates_count(survey, questionnaire):

@@ -99,7 +99,9 @@ def test_what_a_column_of_words_holds(name, cells, content):
 )
 def test_a_survey_weight_is_told_from_a_body_weight(name, mean, scales, is_weight):
     weights, words = RNG.lognormal(0, 0.3, 90), ["Low", "Medium", "High"] if scales else [*"abc"]
-    frame = pd.DataFrame({name: weights * mean / weights.mean(), "a": words * 30, "b": words * 30})
+    frame = pd.DataFrame(
+        {name: weights * mean / weights.mean(), "Q1": words * 30, "Q2": words * 30}
+    )
     assert (survey_weight(read(frame)) == name) == is_weight
     assert (name in suggest_plan(read(frame)).excluded) == is_weight
 

@@ -53,14 +53,14 @@ def tree(forest: Forest) -> None:
 
 def votes(forest: Forest, draws: Draws) -> None:
     space, dataset = workspace(), forest.dataset
-    named = zip(dataset.features[:_VALUES_NAMED], dataset.X[space.row], strict=False)
+    x, named = dataset.X[space.row], dataset.columns[:_VALUES_NAMED]
     values = text.abridge(
-        dataset, " · ".join(f"{f.name}: {text.value(f, x)}" for f, x in named), 20
+        dataset, " · ".join(f"{c.name}: {text.column_value(c, x)}" for c in named), 20
     )
     _heading(
         3,
         "The trees vote on a row" if dataset.is_classification else "Their answers are averaged",
-        _so_far(forest, draws) or values + (" …" if dataset.n_features > _VALUES_NAMED else ""),
+        _so_far(forest, draws) or values + (" …" if len(dataset.columns) > _VALUES_NAMED else ""),
         "Vote",
         {"label": "Row", "value": _row_number(forest), "max": len(space.table.frame)},
         space.select_row_number,
