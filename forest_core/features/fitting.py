@@ -25,6 +25,7 @@ Learned = list[tuple[Feature, Floats]]
 
 # A cycle helps only if the table goes round it more than once.
 _LEAST_DAYS = {"hour": 2, "weekday": 14, "day": 90, "month": 400}
+_ROWS_A_PART = 3  # for each hour, weekday or month
 _A_MONTH = np.timedelta64(28, "D")
 _CALENDAR_LABELS = {"weekday": WEEKDAYS, "month": MONTHS}
 _MOST_WORDS, _FEWEST_WORDS = 60, 10
@@ -79,10 +80,11 @@ def _of_scale(name: str, cells: pd.Series, scale: Scale) -> list[Feature]:
 def _of_date(whole: Feature, cells: pd.Series, evidence: Evidence) -> list[Feature]:
     moments = moments_of(cells, whole.time_zone)
     known = moments[~np.isnat(moments)]
-    days = np.ptp(known) / np.timedelta64(1, "D") if len(known) else 0
+    days = np.ptp(known.astype("datetime64[D]").view(np.int64)) if len(known) else 0
     features = []
     for how in ("hour", "weekday", "day", "month"):
-        if days < _LEAST_DAYS[how] or np.ptp(calendar_part(known, how)) == 0:
+        n_values = len(pd.unique(calendar_part(known, how))) if days >= _LEAST_DAYS[how] else 0
+        if not 1 < n_values <= len(known) / _ROWS_A_PART:
             continue
         if how == "weekday" and np.diff(np.unique(known)).min() >= _A_MONTH:
             continue  # such dates only name a month or a year

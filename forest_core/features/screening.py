@@ -6,8 +6,10 @@ hundred, however many candidates there are.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,7 @@ Ints = NDArray[np.int64]
 MOST_ROWS = 20_000
 _FALSE_FINDS = 0.01
 _MOST_CLASSES = 10  # the commonest are tested
-_SAME_THING = 0.7  # the overlap at which a candidate adds nothing to a stronger one
+_ADDS_SOMETHING = 2.5  # standard errors, once the stronger candidates have had their say
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +65,20 @@ def telling(evidence: Evidence, holders: list[Ints], most: int) -> list[int]:
     chances = np.array([math.erfc(z / math.sqrt(2)) for z in strength[order]]) * strengths.size
     # Benjamini and Hochberg's rule: the bar drops only as real finds accumulate.
     passed = np.flatnonzero(chances <= _FALSE_FINDS * np.arange(1, len(order) + 1))
-    chosen: list[int] = []
-    for candidate in order[: passed.max(initial=-1) + 1].tolist():
-        if len(chosen) == most:
-            break
-        if not any(_same_thing(holders[candidate], holders[other]) for other in chosen):
-            chosen.append(candidate)
-    return chosen
+    best = order[: passed.max(initial=-1) + 1].tolist()
+    return list(islice(_without_echoes(np.array(evidence.outcomes), holders, best), most))
+
+
+def _without_echoes(outcomes: Floats, holders: list[Ints], order: list[int]) -> Iterator[int]:
+    """Drop the candidates that only ride along with earlier ones, as "arrived" does with "late"."""
+    for candidate in order:
+        rows = holders[candidate]
+        spread = len(rows) * (1 - len(rows) / outcomes.shape[1])
+        totals = outcomes[:, rows].sum(axis=1)
+        if (np.square(totals) > _ADDS_SOMETHING**2 * spread * outcomes.var(axis=1) + 1e-9).any():
+            outcomes[:, rows] -= totals[:, None] / spread
+            outcomes -= outcomes.mean(axis=1, keepdims=True)
+            yield candidate
 
 
 def _strengths(outcome: Floats, groupings: list[Ints], holders: list[Ints]) -> Floats:
@@ -89,8 +98,3 @@ def _strengths(outcome: Floats, groupings: list[Ints], holders: list[Ints]) -> F
         variance = np.maximum(variance, seen + shares**2 * np.square(totals).sum())
     covariance = np.abs(np.bincount(owners, outcome[rows], len(holders)))
     return np.asarray(covariance / np.sqrt(np.where(variance > 0, variance, np.inf)))
-
-
-def _same_thing(these: Ints, those: Ints) -> bool:
-    shared = len(np.intersect1d(these, those, assume_unique=True))
-    return shared >= _SAME_THING * (len(these) + len(those) - shared)

@@ -1,7 +1,6 @@
 """The forest's answers for the rows of a table, and what to know before trusting each."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,27 +13,15 @@ from forest_core.evaluation.ranges import COVERAGE, calibrate
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
-from forest_core.features.feature import Feature, Floats
+from forest_core.features.feature import Floats
+from forest_core.features.novelties import Novelty, find_novelties
 from forest_core.progress import Report, unreported
 from forest_core.tables import Table, TableError
-from forest_core.tables.words import agree, label_of, quote, quoted
+from forest_core.tables.words import agree, quote, quoted
 from forest_core.threads import spans
-
-Cause = Literal["new category", "out of range", "unexpected blank"]
 
 _CELLS = 2**21  # rows x trees between two reports of progress
 _MOST_MARKS = 5  # named in one row's note
-_EXAMPLES = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Novelty:
-    """Cells of one column that are unlike anything the forest was grown on."""
-
-    feature: Feature
-    cause: Cause
-    rows: Ints  # places among the scored rows
-    examples: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +91,7 @@ def score_rows(
         np.arange(len(X)) if rows is None else rows,
         tally,
         interval,
-        _novelties(dataset, frame, X),
+        find_novelties(dataset, frame, X),
         n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
     )
 
@@ -150,7 +137,7 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
 
 
 def _require_columns(dataset: Dataset, table: Table) -> None:
-    if missing := [f.name for f in dataset.features if f.name not in table.frame.columns]:
+    if missing := [name for name in dataset.encoder.names if name not in table.frame.columns]:
         raise TableError(
             f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
             f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
@@ -174,30 +161,13 @@ def _vote(forest: Forest, X: Floats, tally: Tally, progress: Report) -> Floats:
     return spread
 
 
-def _novelties(dataset: Dataset, frame: pd.DataFrame, X: Floats) -> tuple[Novelty, ...]:
-    found = []
-    for feature, values, trained in zip(dataset.features, X.T, dataset.X.T, strict=True):
-        if feature.kind == "category":
-            rows = np.flatnonzero(values >= len(feature.labels))
-            examples = tuple(map(label_of, frame[feature.name].iloc[rows].unique()[:_EXAMPLES]))
-            found.append(Novelty(feature, "new category", rows, examples))
-        elif len(feature.values):
-            rows = np.flatnonzero((values < feature.values[0]) | (values > feature.values[-1]))
-            examples = tuple(map(feature.show, pd.unique(values[rows])[:_EXAMPLES]))
-            found.append(Novelty(feature, "out of range", rows, examples))
-        blank = np.flatnonzero(np.isnan(values))
-        if len(blank) and not np.isnan(trained).any():
-            found.append(Novelty(feature, "unexpected blank", blank))
-    return tuple(novelty for novelty in found if len(novelty.rows))
-
-
 def _fingerprints(X: Floats) -> pd.Series:
     return pd.util.hash_pandas_object(pd.DataFrame(X, copy=False), index=False)
 
 
 def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     """Each distinct note is put together once, however many rows share it."""
-    marks = [(f"{n.cause} in {n.feature.name}", n.rows) for n in scored.novelties]
+    marks = [(f"{n.cause} in {n.feature.column}", n.rows) for n in scored.novelties]
     if scored.evaluation:
         trained = np.isin(scored.rows, scored.dataset.row_numbers)
         marks.append(("not used for training", np.flatnonzero(~trained)))

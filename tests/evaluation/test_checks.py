@@ -43,7 +43,9 @@ def random():
 
 def test_the_saints_keep_every_column():
     table = read_table(SAINTS)
-    assert suggest_plan(table) == Plan("SaintsWon", "classification", new_case=NewCase(copies=True))
+    assert suggest_plan(table) == Plan(
+        "SaintsWon", "classification", new_case=NewCase(copies=True), derived_features=True
+    )
     assert list(findings(table)) == ["few rows"]
 
 
@@ -60,9 +62,9 @@ def test_ids_and_constants_are_left_out_but_distinct_measurements_are_not(random
         store_id=random.integers(0, 9, N),
         flag=np.resize(["x", "", ""], N),
     )
-    assert suggest_plan(table).excluded == ("customerID", "order_number", "remark", "row", "same")
+    assert suggest_plan(table).excluded == ("customerID", "order_number", "row", "same")
     assert "row" not in fix_and_undo(table, "unusable row").excluded
-    assert len(findings(table)) == 5
+    assert len(findings(table)) == 4
 
 
 def test_a_near_unique_text_column_is_left_out_with_the_reason():
@@ -147,7 +149,7 @@ def test_rare_classes_imbalance_and_blank_targets():
     [
         ("a\n1\n2\n", None, "only one column"),
         ("a,b\n1,2\n", None, "only one row"),
-        ("a,b,won\n1,4,yes\n2,3,yes\n", None, "only one class"),
+        ("a,b,won\n1,4,yes\n2,3,yes\n", Plan("won", "classification"), "only one class"),
         ("a,b\n1,\n2,\n", Plan("b", "regression"), "blank in every row"),
         ("a,b\n1,x\n2,y\n", Plan("b", "regression"), "holds words"),
         ("a,b\n1,x\n2,y\n", Plan("c", "regression"), "no column “c”"),

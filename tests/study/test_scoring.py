@@ -42,7 +42,7 @@ def test_new_categories_and_values_out_of_range_are_counted_and_marked(grown):
         ("soil", "new category", [0, 2], ("peat",)),
         ("height", "out of range", [0, 3], ("99", "2.4")),
         ("height", "unexpected blank", [2], ()),
-        ("sown", "out of range", [2], ("2020-01-01",)),
+        ("sown", "distant date", [2], ("2020-01-01",)),
     ]
     assert scored.marked.tolist() == [True, False, True, True]
     assert answer_columns(scored)["Prediction notes"].tolist()[:2] == [
