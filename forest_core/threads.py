@@ -1,13 +1,25 @@
 """Running kernels side by side."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from forest_core.container import core_limit
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_QUOTA = core_limit()
+_share: Callable[[int], int] = int
+
+
+def share_cores(share: Callable[[int], int]) -> None:
+    """From now on "every core" means `share(cores)`, for all work in this process."""
+    global _share
+    _share = share
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -17,7 +29,8 @@ def thread_count(n_jobs: int | None) -> int:
     if n_jobs == 0:
         raise ValueError("n_jobs cannot be 0: use 1 for one thread, or -1 for every core.")
     allowed = getattr(os, "sched_getaffinity", None)
-    return max(1, (len(allowed(0)) if allowed else os.cpu_count() or 1) + 1 + n_jobs)
+    cores = math.ceil(min(len(allowed(0)) if allowed else os.cpu_count() or 1, _QUOTA))
+    return max(1, _share(cores) + 1 + n_jobs)
 
 
 def in_order(

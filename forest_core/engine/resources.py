@@ -39,7 +39,8 @@ def estimate_bytes(dataset: Dataset, settings: Settings, n_trees: int) -> int:
 def kernels_ready() -> bool:
     """Whether growing can start at once, with no wait for the compiler."""
     pattern = f"*{grow_trees.py_func.__qualname__}*.nbc"
-    return bool(grow_trees.signatures) or any(Path(grow_trees.stats.cache_path).glob(pattern))
+    folder = grow_trees.stats.cache_path
+    return bool(grow_trees.signatures or (folder and any(Path(folder).glob(pattern))))
 
 
 def warm_up() -> None:

@@ -6,25 +6,17 @@ import ctypes
 import gc
 import sys
 import weakref
-from pathlib import Path
 
 import psutil
 
-from forest_core.threads import thread_count
+from forest_core.container import memory_limit
+from forest_core.threads import share_cores, thread_count
 
 _CACHE_BYTES = 256 * 2**20
-_CONTAINER = Path("/sys/fs/cgroup")
 
 users: weakref.WeakSet[object] = weakref.WeakSet()
 
-
-def _total_memory() -> int:
-    limit_file = _CONTAINER / "memory.max"
-    limit = limit_file.read_text().strip() if limit_file.exists() else ""
-    return min(psutil.virtual_memory().total, int(limit) if limit.isdigit() else 2**63)
-
-
-TOTAL_MEMORY = _total_memory()
+TOTAL_MEMORY = int(min(psutil.virtual_memory().total, memory_limit()))
 
 
 def free_memory() -> int:
@@ -45,7 +37,13 @@ def cache_limit() -> int:
     return min(_CACHE_BYTES, TOTAL_MEMORY // 8 // max(1, len(users)))
 
 
-def threads() -> int:
+def _fair_share(cores: int) -> int:
     """Every core for a lone user; with company, half, so that the others' pages stay quick."""
-    cores = thread_count(-1)
     return cores if len(users) <= 1 else max(1, cores // 2)
+
+
+share_cores(_fair_share)
+
+
+def threads() -> int:
+    return thread_count(-1)

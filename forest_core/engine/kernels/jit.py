@@ -15,6 +15,8 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from forest_core.engine.kernels.disk_cache import cached_on_disk
+
 Pointer: TypeAlias = Any
 Kernel: TypeAlias = Any
 
@@ -37,7 +39,7 @@ def kernel(function: Callable[..., Any], **options: Any) -> Kernel:
     """Compile an entry point, cached on disk."""
     # numba's cache watches only the entry point's own file, not the files that it calls into.
     function.__qualname__ += f"_{_VERSION}"
-    return njit(function, nogil=True, cache=True, **(_OPTIONS | options))
+    return cached_on_disk(njit(function, nogil=True, **(_OPTIONS | options)))
 
 
 def routine(function: Callable[..., Any], **options: Any) -> Kernel:
