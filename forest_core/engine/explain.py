@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forest_core.engine.corrections import as_taught
 from forest_core.engine.kernel_call import best_stump
 from forest_core.engine.kernels.node import TIE
 from forest_core.engine.sampling import Counts, feature_order
@@ -34,6 +35,7 @@ class NodeSearch:
 
 
 def explain_node(tree: Tree, node: int) -> NodeSearch:
+    tree = as_taught(tree)
     dataset, settings = tree.dataset, tree.settings
     rows = tree.rows_in(node)
     counts = np.zeros((1, dataset.n_rows), dtype=np.int32)

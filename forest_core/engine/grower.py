@@ -2,13 +2,18 @@
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from forest_core.engine.corrections import corrected
 from forest_core.engine.forest import Forest
 from forest_core.engine.kernel_call import grow_on
 from forest_core.engine.pruning import prune_to_settings
 from forest_core.engine.routing import Visits, visit
-from forest_core.engine.sampling import draw_counts, seen_counts
+from forest_core.engine.sampling import Counts, draw_counts, seen_counts
 from forest_core.engine.settings import Settings
 from forest_core.engine.tally import RunningOob
 from forest_core.engine.tree import Tree, addresses_of
@@ -68,10 +73,22 @@ class Grower:
         counts = draw_counts(self.dataset, self.settings, indices)
         trees = list(self._given[indices.start : indices.stop])
         if len(trees) < len(indices):
-            grown = grow_on(self.dataset, self.settings, indices, counts)
-            trees = [prune_to_settings(tree) for tree in grown]
+            trees = [prune_to_settings(tree) for tree in self._new_trees(indices, counts)]
         seen = seen_counts(self.dataset, self.settings, counts)
         return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, seen)
+
+    def _new_trees(self, indices: range, counts: Counts) -> list[Tree]:
+        dataset, alike, grown = self.dataset, defaultdict(list), []
+        if self.settings.recipe is None and not self.settings.corrects(dataset):
+            return grow_on(dataset, self.settings, indices, counts)
+        for index in indices:
+            alike[self.settings.of_tree(dataset, index)].append(index)
+        for settings, own in alike.items():
+            # Each correcting tree learns values of its own.
+            for some in [[index] for index in own] if settings.corrects(dataset) else [own]:
+                drawn = counts[np.array(some) - indices.start]
+                grown += grow_on(corrected(dataset, settings, drawn[0]), settings, some, drawn)
+        return [replace(tree, dataset=dataset) for tree in sorted(grown, key=lambda t: t.index)]
 
     def _batch_size(self, n_trees: int, threads: int) -> int:
         draws, m = self.settings.draws(self.dataset), self.settings.m(self.dataset)

@@ -84,7 +84,7 @@ def from_portable(saved: PortableTree, dataset: Dataset, settings: Settings, ind
     )
     packed[splits, 1] = left[splits] << layout.HALF | asked << layout.FEATURE_SHIFT | flags
 
-    tree = Tree(dataset, settings, index, packed, records)
+    tree = Tree(dataset, settings.of_tree(dataset, index), index, packed, records)
     # Node statistics divide by each leaf's draws, and out-of-bag scores need the true sample.
     reached = np.count_nonzero(np.bincount(tree.in_bag_leaves()[2]))
     _require(reached == tree.n_leaves, "it was not grown on this table with these settings")

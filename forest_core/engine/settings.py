@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from numbers import Real
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.engine.recipe import Kind, Recipe
 from forest_core.engine.setting_kinds import About, require_whole, setting, switch
 from forest_core.features.dataset import Dataset
 
@@ -60,6 +62,9 @@ class Settings:
     seed: int = setting(0, "Random seed", "count", link="seed", term="Seed")
     samples: tuple[tuple[int, ...], ...] | None = setting(None, "Given samples", of_one_target=True)
     random_thresholds: bool = switch(False, "Random thresholds", link="random_cuts")
+    # For numbers: how many times a first forest's miss is added to the value that a tree learns.
+    correction: float = setting(0.0, "Correction", "amount", of_one_target=True)
+    recipe: Recipe | None = setting(None, "Improved mix of trees", of_one_target=True)  # noqa: RUF009
 
     def __post_init__(self) -> None:
         if self.max_features not in _NAMED_M:
@@ -70,6 +75,8 @@ class Settings:
             )
         for name, about in ABOUT.items():
             about.check(name, getattr(self, name))
+        for kind in self.recipe.kinds if self.recipe else ():
+            replace(self, **vars(kind), recipe=None)  # checks the kind's own settings
         weights = self.class_weight
         if weights not in (None, "balanced") and not (
             isinstance(weights, tuple) and min(weights) >= 0 and 0 < sum(weights) < math.inf
@@ -94,8 +101,20 @@ class Settings:
             return max(map(len, self.samples))
         return int(self.group_draws(dataset).sum())
 
+    def of_tree(self, dataset: Dataset, tree: int) -> "Settings":
+        """What one tree grows by. A recipe never changes which rows it draws."""
+        return self if self.recipe is None else self.of_kind(self.recipe.kind_of(dataset, tree))
+
+    def of_kind(self, kind: Kind) -> "Settings":
+        return _of_kind(self, kind)
+
+    def corrects(self, dataset: Dataset) -> bool:
+        return self.correction > 0 and not dataset.is_classification
+
     def mixes_leaves(self, dataset: Dataset) -> bool:
         """Whether a limit stops trees before their leaves hold one class each."""
+        if self.recipe is not None:
+            return any(self.of_kind(kind).mixes_leaves(dataset) for kind in self.recipe.kinds)
         capped = self.max_depth is not None or self.max_leaf_nodes is not None
         sized = self.min_samples_leaf > 1 or self.min_samples_split > 2
         pruned = self.min_impurity_decrease > 0 or self.ccp_alpha > 0
@@ -124,6 +143,11 @@ class Settings:
 
 
 ABOUT: dict[str, About] = {field.name: field.metadata["about"] for field in fields(Settings)}
+
+
+@lru_cache(maxsize=64)
+def _of_kind(settings: Settings, kind: Kind) -> Settings:
+    return replace(settings, **vars(kind), recipe=None)
 
 
 def default_settings(dataset: Dataset) -> Settings:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from forest_core.engine.corrections import as_taught
 from forest_core.engine.kernels.sums import sum_up
 from forest_core.engine.tree import Ints, Tree
 from forest_core.features.feature import Floats
@@ -42,7 +43,7 @@ def impurity(class_counts: ArrayLike, criterion: str = "gini") -> Floats:
 
 
 def node_stats(tree: Tree) -> NodeStats:
-    dataset, n_nodes = tree.dataset, tree.n_nodes
+    dataset, n_nodes = as_taught(tree).dataset, tree.n_nodes
     rows, counts, leaves = tree.in_bag_leaves()
     y, parent, left = dataset.y[rows], tree.parent, tree.left
     splits = np.flatnonzero(left >= 0)

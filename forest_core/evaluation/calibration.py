@@ -34,6 +34,10 @@ class Calibration:
         """Both are rows x classes. A row of NaN stays one."""
         return _softmax(self.weights, _terms(shares.T)).T
 
+    def steepness(self, shares: Floats) -> Floats:
+        """How fast each class's score rises with its share."""
+        return np.asarray(self.weights[0] / (shares + _FLOOR) + self.weights[1])
+
 
 def fit_calibration(shares: Floats, truth: Ints, start: Calibration | None = None) -> Calibration:
     """`shares` must come from trees that did not see the rows. `start` only saves time."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forest_core.engine import Candidate, CategorySplit, NodeSearch, NumberSplit, Tree, impurity
+from forest_core.engine.corrections import as_taught
 from forest_core.engine.tree import Ints
 from forest_core.features.feature import Floats
 
@@ -115,7 +116,7 @@ def _bin_edges(x: Floats, cut: float) -> Floats:
 
 
 def _group(tree: Tree, search: NodeSearch, groups: Ints, n_groups: int) -> Groups:
-    dataset, counts = tree.dataset, search.counts.astype(np.float64)
+    dataset, counts = as_taught(tree).dataset, search.counts.astype(np.float64)
     y, width = dataset.y[search.rows], max(dataset.n_classes, 1)
     if dataset.is_classification:
         totals = np.bincount(groups * width + y.astype(np.int64), counts, n_groups * width)
