@@ -12,10 +12,12 @@ from forest_core.evaluation.giveaways import Leak, find_leaks
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.tables import limits
+from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
 from forest_core.tables.plan import Plan, kept_rows, target_column
 from forest_core.tables.repeats import repeated_rows, row_hashes
 from forest_core.tables.roles import Reason, unusable_columns
+from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table
 from forest_core.tables.words import agree, count, label_of, listing, quote, quoted
 
@@ -57,6 +59,7 @@ def check_table(table: Table, plan: Plan) -> list[Finding]:
     unfiltered = target[kept_rows(table, replace(plan, min_class_rows=0))]
     learned_from = target[kept_rows(table, plan)] if plan.min_class_rows else unfiltered
     return [
+        *_formulas(table, plan),
         *_leaks(table, plan, target),
         *_repeats(table, plan),
         *_size(int(learned_from.count())),
@@ -90,12 +93,30 @@ def _unusable(table: Table, plan: Plan) -> Iterator[Finding]:
             )
 
 
+def _formulas(table: Table, plan: Plan) -> Iterator[Finding]:
+    """Leaks that the shaping steps themselves show."""
+    target = quote(plan.target)
+    if names := made_from(table, plan.target):
+        message = (
+            f"Left out: {quoted(names)} {agree(names, 'is', 'are')} worked out from {target}, "
+            f"so {agree(names, 'it', 'they')} cannot be known before the answer is."
+        )
+        yield Finding("made from the target", message, fixed=True)
+    for name in ingredients_of(table, plan.target):
+        message = (
+            f"{quote(name)} holds part of what {target} is worked out from. If it is not known "
+            "until the answer is, the score is too good to be true."
+        )
+        yield _about_columns(f"ingredient {name}", message, (name,), plan, serious=True)
+
+
 def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
     is_classification = plan.task == "classification"
     if is_classification and target.nunique() > limits.MAX_CLASSES:
         return
     # Columns that the user left out are still examined, so that their finding stays to be undone.
     ignored = {plan.target, *set(unusable_columns(table)).intersection(plan.excluded)}
+    ignored.update(made_from(table, plan.target), ingredients_of(table, plan.target))
     features = table.frame[[name for name in table.frame.columns.tolist() if name not in ignored]]
     leaks = find_leaks(features, target, is_classification)
     alone = tuple(leak.columns[0] for leak in leaks if leak.how == "alone")
@@ -186,8 +207,10 @@ def _classes(target: pd.Series, plan: Plan) -> Iterator[Finding]:
     sizes = sizes[sizes > 0]
     if not 2 <= len(sizes) <= limits.MAX_CLASSES:
         return
+    written = list(map(label_of, sizes.index))
+    sizes.index = pd.Index(class_names(plan.target, written, dict(plan.class_names)))
     rare = sizes[sizes < (plan.min_class_rows or _RARE_CLASS_ROWS)]
-    named = listing(f"{quote(label_of(label))} ({count(n, 'row')})" for label, n in rare.items())
+    named = listing(f"{quote(label)} ({count(n, 'row')})" for label, n in rare.items())
     noun = agree(rare, "class", "classes")
     if plan.min_class_rows and len(rare):
         back = replace(plan, min_class_rows=0)
@@ -202,7 +225,7 @@ def _classes(target: pd.Series, plan: Plan) -> Iterator[Finding]:
         yield finding
     if len(sizes) > 1 and (share := sizes.iloc[0] / sizes.sum()) >= _LOPSIDED_SHARE:
         message = (
-            f"{min(share, 0.999):.1%} of the rows are {quote(label_of(sizes.index[0]))}, "
+            f"{min(share, 0.999):.1%} of the rows are {quote(sizes.index[0])}, "
             "so a forest can score well while missing most of the others."
         )
         yield Finding(IMBALANCE, message, action="Balance the classes")

@@ -17,6 +17,7 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.progress import Report, unreported
 from forest_core.study.predictions import Scored, answer_columns
 from forest_core.tables import Table, TableError, original_cells
+from forest_core.tables.shaping import as_read
 from forest_core.tables.values.numbers import CURRENCY_PATTERN, UNIT_PATTERN
 from forest_core.tables.words import label_of
 from forest_core.threads import spans
@@ -51,7 +52,7 @@ class Sheet:
 
 
 def scored_sheet(scored: Scored, threshold: Threshold | None = None) -> Sheet:
-    table, answers = scored.table, answer_columns(scored, threshold)
+    table, answers = as_read(scored.table), answer_columns(scored, threshold)
     cells = _own_cells(table).iloc[scored.rows].reset_index(drop=True)
     # A file that was scored before keeps its earlier answers beside the new ones.
     while set(answers.columns) & set(cells.columns):

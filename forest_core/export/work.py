@@ -105,7 +105,7 @@ def save_work(work: Work, progress: Report = unreported) -> bytes:
         plan=work.plan,
         settings=work.settings,
         features=_described(dataset),
-        classes=dataset.target.labels,
+        classes=dataset.target.written,
         n_trees=len(work.trees),
         threshold=work.threshold,
     )
@@ -175,7 +175,7 @@ def _read_table(archive: ArchiveReader, manifest: _Manifest, digest: str) -> Tab
 def _check_encoding(archive: ArchiveReader, manifest: _Manifest, dataset: Dataset) -> None:
     """The trees' numbers must mean the columns, categories and classes that they meant then."""
     _require(_described(dataset) == manifest.features)
-    _require(dataset.target.labels == manifest.classes)
+    _require(dataset.target.written == manifest.classes)
     for place, feature in enumerate(dataset.features):
         if feature.kind == "category":
             labels = archive.read_texts(f"features/{place}", most=len(feature.labels))

@@ -57,11 +57,12 @@ class Dataset:
     X: Floats  # rows x features
     y: Floats  # class index or value
     ranked: RankedColumns
-    row_numbers: NDArray[np.int64]  # where each row stands in the table
+    row_numbers: NDArray[np.int64]  # in the file, from 0: the index of the table's frame
     n_blank_targets: int = 0
     units: Units | None = None  # None if every row is drawn on its own
     times: Times | None = None  # None unless the forest is for later times
     fold: Fold | None = None  # trees then draw only its training rows, and judge only its test rows
+    row_labels: pd.Series | None = None  # an identifier's cells, by row number
 
     @property
     def n_rows(self) -> int:
@@ -127,6 +128,13 @@ class Dataset:
         """New rows as a matrix like X."""
         return self.encoder.encode(frame, contiguous)
 
+    def labels_of(self, rows: ArrayLike) -> list[str]:
+        """Each row's identifier, which is empty if it has none."""
+        numbers = self.row_numbers[np.asarray(rows, np.int64)]
+        if self.row_labels is None:
+            return [""] * len(numbers)
+        return ["" if pd.isna(cell) else label_of(cell) for cell in self.row_labels.iloc[numbers]]
+
     def subset(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, with the same classes, levels and encoding of X."""
         chosen = np.asarray(rows)
@@ -139,7 +147,7 @@ class Dataset:
         )
         units = self.units and self.units.subset(chosen)
         times = self.times and self.times.subset(chosen)
-        return replace(part, units=units, times=times)
+        return replace(part, units=units, times=times, row_labels=self.row_labels)
 
 
 def build_dataset(

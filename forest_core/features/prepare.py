@@ -11,9 +11,11 @@ from forest_core.features.encoder import all_numbers
 from forest_core.features.times import read_times
 from forest_core.features.units import Ints, Units, read_groups
 from forest_core.tables import limits
+from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
 from forest_core.tables.plan import NewCase, Plan, kept_rows, target_column
 from forest_core.tables.repeats import row_hashes
+from forest_core.tables.row_labels import row_labels
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, label_of, quote, quoted
 
@@ -31,7 +33,10 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     screened = derive and not all_numbers(features)
     groupings = _groupings(table, plan.new_case, features) if screened else []
     dataset = build_dataset(features, target, plan.task, derive=derive, groupings=groupings)
-    return for_new_case(dataset, table, plan.new_case)
+    names = class_names(plan.target, dataset.target.written, dict(plan.class_names))
+    about = replace(dataset.target, names=names)
+    named = replace(dataset, target=about, row_labels=row_labels(table))
+    return for_new_case(named, table, plan.new_case)
 
 
 def _groupings(table: Table, new_case: NewCase, features: pd.DataFrame) -> list[Ints]:

@@ -17,8 +17,11 @@ from forest_core.features.feature import Floats
 from forest_core.features.novelties import Novelty, find_novelties
 from forest_core.progress import Report, unreported
 from forest_core.tables import Table, TableError
+from forest_core.tables.shaping import every_row, filtered_out, missing_columns
 from forest_core.tables.words import agree, quote, quoted
 from forest_core.threads import spans
+
+OUTSIDE_FILTER = "outside the rows kept for training"
 
 _CELLS = 2**21  # rows x trees between two reports of progress
 _MOST_MARKS = 5  # named in one row's note
@@ -63,7 +66,7 @@ class Scored:
 
 def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
     """The table's rows that were left out of training because they have no answer."""
-    blank = table.frame[dataset.target.name].isna().to_numpy(copy=True)
+    blank = every_row(table).frame[dataset.target.name].isna().to_numpy(copy=True)
     blank[dataset.row_numbers] = False
     return np.flatnonzero(blank)
 
@@ -72,7 +75,7 @@ def score_rows(
     forest: Forest, table: Table, rows: Ints | None = None, progress: Report = unreported
 ) -> Scored:
     """Let every tree vote on rows that it was not grown on. `progress` may raise to stop."""
-    dataset = forest.dataset
+    dataset, table = forest.dataset, every_row(table)
     _require_columns(dataset, table)
     frame = table.frame if rows is None else table.frame.iloc[rows]
     X = dataset.encode(frame)
@@ -97,13 +100,22 @@ def score_rows(
 
 
 def score_out_of_bag(forest: Forest, table: Table, progress: Report = unreported) -> Scored:
-    """Every row of the training table, with the answers that the forest's score is made of."""
+    """Every row of the training table, with the answers that the forest's score is made of.
+
+    Rows that a filter kept out of training are new to every tree, so all of them vote on those.
+    """
+    table = every_row(table)
     dataset, n_rows = forest.dataset, len(table.frame)
     evaluation = evaluate(forest, lambda share: progress(share / 2))
     votes = evaluation.tally or forest.oob
     tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
     tally.totals[dataset.row_numbers] = votes.totals
     tally.voters[dataset.row_numbers] = votes.voters
+    if len(others := np.flatnonzero(filtered_out(table))):
+        new = Tally.empty(dataset, len(others))
+        X = dataset.encode(table.frame.iloc[others])
+        spread[others] = _vote(forest, X, new, lambda _: progress(0.5))
+        tally.totals[others], tally.voters[others] = new.totals, new.voters
     interval = None
     if intervals := calibrate(forest, evaluation, lambda share: progress(0.5 + share / 2)):
         spread[dataset.row_numbers] = intervals.oob_spread
@@ -122,9 +134,9 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
     if tally.is_classification:
         codes = np.nan_to_num(decide(tally, threshold), nan=-1).astype(np.int64)
         numbered = pd.Index(target.classes).dtype.kind in "if"
-        classes = pd.array(target.classes) if numbered else pd.Categorical(target.labels)
+        classes = pd.array(target.classes) if numbered else pd.Categorical(target.written)
         columns[f"Predicted {target.name}"] = classes.take(codes, allow_fill=True)
-        columns |= dict(zip(map(share_column, target.labels), tally.shares.T, strict=True))
+        columns |= dict(zip(map(share_column, target.written), tally.shares.T, strict=True))
     else:
         columns[f"Predicted {target.name}"] = tally.prediction
         if scored.interval:
@@ -137,7 +149,7 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
 
 
 def _require_columns(dataset: Dataset, table: Table) -> None:
-    if missing := [name for name in dataset.encoder.names if name not in table.frame.columns]:
+    if missing := missing_columns(table, dataset.encoder.names):
         raise TableError(
             f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
             f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
@@ -168,9 +180,11 @@ def _fingerprints(X: Floats) -> pd.Series:
 def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     """Each distinct note is put together once, however many rows share it."""
     marks = [(f"{n.cause} in {n.feature.column}", n.rows) for n in scored.novelties]
+    outside = filtered_out(scored.table)[scored.rows]
+    marks.append((OUTSIDE_FILTER, np.flatnonzero(outside)))
     if scored.evaluation:
         trained = np.isin(scored.rows, scored.dataset.row_numbers)
-        marks.append(("not used for training", np.flatnonzero(~trained)))
+        marks.append(("not used for training", np.flatnonzero(~trained & ~outside)))
         marks.append(
             ("every tree drew this row", np.flatnonzero(trained & (scored.tally.voters == 0)))
         )

@@ -6,9 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 
 _NO_AND_YES = (("0", "1"), ("FALSE", "TRUE"))
+_DENIALS = ("no", "not", "non", "never")
 _LONGEST_PHRASE = 28
 _WORD_STARTS = r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _MARKS_OF_A_FLAG = {"flag", "flg", "ind", "indicator", "yn", "bool", "binary", "dummy"}
+# These say it all without their subject: "Not approved" reads better than "Not loan approved".
+_EVENTS = {"won", "approved", "survived", "churned", "converted", "cancelled", "passed", "accepted"}
 # Nothing is "not" one of these: the name does not say what 1 means.
 _NAMES_NO_EVENT = {
     *("target", "class", "classes", "label", "labels", "outcome", "output", "result", "response"),
@@ -34,6 +37,8 @@ def _no_and_yes(target: str, pair: tuple[str, str]) -> tuple[str, str]:
     if len(words) > 1 and words[-1].lower() in _MARKS_OF_A_FLAG:
         words.pop()
     verb = words.pop(0).lower() if len(words) > 1 and words[0].lower() in ("is", "has") else ""
+    if len(words) == 2 and words[1] in _EVENTS and words[0].lower() not in _DENIALS and not verb:
+        words.pop(0)
     phrase = " ".join(words)
     if len(phrase) > _LONGEST_PHRASE or len(words) > 4 or not phrase:
         return "No", "Yes"
@@ -43,6 +48,6 @@ def _no_and_yes(target: str, pair: tuple[str, str]) -> tuple[str, str]:
         return ("No", "Yes") if pair[1] == "TRUE" else (f"{shown} = 0", f"{shown} = 1")
     if verb == "has":
         return f"No {phrase}", f"Has {phrase}"
-    if words[0].lower() in ("no", "not", "non"):
+    if words[0].lower() in _DENIALS:
         return "No", "Yes"
     return f"Not {phrase}", shown

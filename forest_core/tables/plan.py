@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from forest_core.tables import limits
 from forest_core.tables.repeats import repeated_rows
 from forest_core.tables.roles import guess_target, guess_task, unusable_columns
+from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table, Task
 from forest_core.tables.words import label_of
 
@@ -44,6 +45,7 @@ class Plan:
     blank_is_class: bool = False  # a blank target is an answer of its own
     new_case: NewCase = NewCase()
     derived_features: bool = False  # parts of dates, the order of scales, answers and words
+    class_names: tuple[tuple[str, str], ...] = ()  # the file's value, and the user's name for it
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.
@@ -52,16 +54,17 @@ class Plan:
     def features(self, table: Table) -> list[str]:
         """The columns the forest may ask about. A new group's name would mean nothing to it."""
         unused = {self.target, self.new_case.group, *self.excluded}
+        unused.update(made_from(table, self.target))  # unknown until the answer is
         return [name for name in table.frame.columns.tolist() if name not in unused]
 
 
 def suggest_plan(table: Table, target: str | None = None, task: Task | None = None) -> Plan:
     """The best guess, keeping whichever of `target` and `task` is given."""
-    unusable = unusable_columns(table)
     if target is None:
-        target = guess_target(table.frame, unusable, table.name)
+        target = guess_target(table.frame, unusable_columns(table), table.name)
     task = task or guess_task(table.column(target))
-    return Plan(target, task, tuple(unusable), new_case=NewCase(copies=True), derived_features=True)
+    left_out = (*unusable_columns(table), *ingredients_of(table, target))
+    return Plan(target, task, left_out, new_case=NewCase(copies=True), derived_features=True)
 
 
 def possible_tasks(table: Table, target: str) -> tuple[Task, ...]:

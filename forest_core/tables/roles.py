@@ -66,7 +66,9 @@ def identifying_column(table: Table) -> str | None:
     found = [
         name
         for name, reason in reasons.items()
-        if reason in ("identifier", "personal") and frame[name].nunique() > len(frame) / 2
+        if reason in ("identifier", "personal")
+        and frame[name].nunique() > len(frame) / 2
+        and not np.array_equal(raw_values(frame[name]), frame.index + 1)  # only the row's number
     ]
     named_as_id = (name for name in found if _ID_WORDS.intersection(name_words(name)))
     return next(named_as_id, found[0] if found else None)

@@ -95,4 +95,4 @@ def test_lopsided_classes_are_balanced_and_unbalanced(app):
     app.click("Balance the classes")
     assert "Balanced:" in app.text
     app.click("Stop balancing")
-    assert "95.0% of the rows are “FALSE”" in app.text
+    assert "95.0% of the rows are “Not fraud”" in app.text

@@ -153,8 +153,8 @@ def test_the_worked_examples_have_their_known_values(app):
     assert [root.split()[0] for root in roots.all_inner_texts()] == ["OppRk", "Opponent", "OppRk"]
     samples = ["".join(rows.split()) for rows in roots.locator(".lx-marbles").all_inner_texts()]
     assert samples == ["1233466", "1123457", "3556677"]
-    votes = [[cell.split()[-1] for cell in row[1:]] for row in table(app)]
-    assert votes == [["FALSE", "TRUE", "FALSE", "FALSE"], ["TRUE"] * 4, ["TRUE"] * 4]
+    votes = [[cell.endswith("Won") for cell in row[1:]] for row in table(app)]
+    assert votes == [[False, True, False, False], [True] * 4, [True] * 4]
 
     jump(app, 9)
     app.set_slider("Games judged", 7)

@@ -10,6 +10,8 @@ from forest_core.tables.class_names import class_names
         ("is_fraud", ("Not fraud", "Fraud")),
         ("HasCrCard", ("No cr card", "Has cr card")),
         ("default_flag", ("Not default", "Default")),
+        ("SaintsWon", ("Not won", "Won")),
+        ("never_won", ("No", "Yes")),
         ("HIV", ("Not HIV", "HIV")),
         ("Approved?", ("Not approved", "Approved")),
         ("no_show", ("No", "Yes")),

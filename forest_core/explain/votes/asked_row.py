@@ -8,6 +8,7 @@ import pandas as pd
 from forest_core.features.dataset import Dataset
 from forest_core.features.encoder import Column
 from forest_core.features.feature import Feature, Floats
+from forest_core.tables.names import shorten
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +94,9 @@ class AskedRow:
 
 
 def row_name(dataset: Dataset, row: int) -> str:
-    """A training row by its place in the table, counted from 1."""
-    return f"row {dataset.row_numbers[row] + 1:,}"
+    """A training row by its number in the file and its identifier. Holds the user's text."""
+    number, label = f"row {dataset.row_numbers[row] + 1:,}", dataset.labels_of([row])[0]
+    return f"{number} ({shorten(label)})" if label else number
 
 
 def typical_row(dataset: Dataset) -> Floats:

@@ -57,7 +57,7 @@ def search_rows(frame: pd.DataFrame, dataset: Dataset, query: str, most: int = 5
     found = np.ones(len(frame), dtype=bool)
     for word in list(words) if query.count('"') % 2 == 0 else query.split():
         found &= np.logical_or.reduce([_matches(column, word) for _, column in frame.items()])
-    rows = np.flatnonzero(found[dataset.row_numbers])
+    rows = np.flatnonzero(found[frame.index.get_indexer(pd.Index(dataset.row_numbers))])
     digits = query.strip().casefold().removeprefix("row").strip().replace(",", "")
     if digits.isdecimal() and len(digits) < 12:
         numbered = np.flatnonzero(dataset.row_numbers == int(digits) - 1)

@@ -65,7 +65,7 @@ def effect_curve(
             }
         )
     if selected is not None:
-        name = row_name(dataset, selected.rows[0]).capitalize()
+        name = text.capital(row_name(dataset, selected.rows[0]))
         name += "" if selected.out_of_bag else " (seen by every tree)"
         dashed = {"line": {"color": theme.INK, "width": 1.5, "dash": "dash"}, "marker": {"size": 4}}
         traces.append(line(selected.curves[0], name, dashed))

@@ -177,7 +177,8 @@ def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> 
         traces = [points(np.arange(len(y)), target.name, shades)]
     legend = dataset.is_classification and len(traces) <= _LEGEND_CLASSES
     if place is not None:
-        name = {"text": [f"<b>{row_name(dataset, row)}</b>"], "textposition": "top center"}
+        label = text.plotly_text(row_name(dataset, row))
+        name = {"text": [f"<b>{label}</b>"], "textposition": "top center"}
         ring = marks(place[:1], place[1:2], mode="markers+text", textfont={"shadow": "auto"})
         traces.append(ring | name)
     hidden = {"visible": False}

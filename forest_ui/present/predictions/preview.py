@@ -7,7 +7,8 @@ import pandas as pd
 
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold
-from forest_core.study.predictions import Scored, answer_columns
+from forest_core.features.dataset import Target
+from forest_core.study.predictions import Scored, answer_columns, share_column
 from forest_core.tables.words import label_of
 from forest_ui.present import text
 
@@ -45,7 +46,7 @@ def default_order(scored: Scored, positive: int) -> str:
 def preview(
     scored: Scored, threshold: Threshold | None, order: str, most_rows: int, most_columns: int
 ) -> Preview:
-    """The answers come first, then the true answer if there is one, then the rest."""
+    """The identifier comes first, then the answers, then any true answer, then the rest."""
     of_class, target = orders(scored)[order], scored.dataset.target
     places = np.argsort(_rank(scored, order, of_class), kind="stable")[:most_rows]
     answers, share = answer_columns(scored.take(places), threshold), None
@@ -54,12 +55,13 @@ def preview(
         if of_class is None:
             share, own = "Its vote share", predicted.astype(object).map(label_of)
             values = shares[
-                np.arange(len(places)), pd.Index(target.labels).get_indexer(pd.Index(own))
+                np.arange(len(places)), pd.Index(target.written).get_indexer(pd.Index(own))
             ]
         else:
-            share, values = answers.columns[1 + of_class], shares[:, of_class]
+            share, values = share_column(target.labels[of_class]), shares[:, of_class]
         answers = answers.drop(columns=answers.columns[1 : 1 + len(target.labels)])
         answers.insert(1, share, values)
+        answers[answers.columns[0]] = _by_name(predicted, target)
     else:
         spread = np.sqrt(scored.dataset.baseline_error) or 1.0
         answers = answers.round(max(0, 2 - int(np.floor(np.log10(spread)))))
@@ -67,14 +69,24 @@ def preview(
         answers = answers.iloc[:, :-1]
 
     rows, table = scored.rows[places], scored.table.frame
-    names = sorted(table.columns, key=lambda name: name != target.name)[:most_columns]
-    own_cells = table.iloc[rows][names].rename(columns=lambda n: f"{n} " if n in answers else n)
-    columns = {name: _plain(column) for name, column in [*answers.items(), *own_cells.items()]}
+    label = getattr(scored.dataset.row_labels, "name", None)
+    names = sorted(table.columns, key=lambda n: (n != label, n != target.name))[:most_columns]
+    own_cells = table.iloc[rows][names]
+    if target.classes and target.name in names:
+        own_cells[target.name] = _by_name(own_cells[target.name], target)
+    own = [(f"{n} " if n in answers else n, cells) for n, cells in own_cells.items()]
+    first = int(label in names)
+    columns = {n: _plain(cells) for n, cells in [*own[:first], *answers.items(), *own[first:]]}
     frame = pd.DataFrame(columns, index=pd.Index(rows + 1, name="Row"))
     extent = _part(len(rows), len(scored.rows), "row")
     if len(names) < table.shape[1]:
         extent += f" and {_part(len(names), table.shape[1], 'column')}"
     return Preview(rows, frame, share, extent)
+
+
+def _by_name(classes: pd.Series, target: Target) -> pd.Series:
+    names = dict(zip(target.written, target.labels, strict=True))
+    return classes.astype(object).map(lambda c: names.get(label_of(c), c), na_action="ignore")
 
 
 def _rank(scored: Scored, order: str, of_class: int | None) -> np.ndarray:
