@@ -109,5 +109,5 @@ def test_a_preview_pairs_each_row_with_its_own_answer_in_every_order(grown, targ
             assert shown.frame[shown.share].tolist() == most
         else:
             own = shares.max(axis=1)[shown.rows]
-            found = shown.frame[shown.share or f"Predicted {target}"]
+            found = shown.frame[shown.share or f"Predicted {forest.dataset.target.name}"]
             assert found.tolist() == pytest.approx(own, abs=0.006, nan_ok=True)
