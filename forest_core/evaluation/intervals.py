@@ -50,7 +50,9 @@ def mean_size(sizes: Floats, clusters: Ints, widening: float) -> Estimate:
     if mean == 0:
         return Estimate(0.0, 0.0, 0.0)
     spread, n_clusters = _spread((sizes / mean - 1) / len(sizes), clusters)
-    factor = math.exp(_critical(n_clusters) * spread * widening) if n_clusters > 1 else math.inf
+    factor = (
+        math.exp(critical_value(n_clusters) * spread * widening) if n_clusters > 1 else math.inf
+    )
     return Estimate(mean, mean / factor, mean * factor)
 
 
@@ -68,7 +70,7 @@ def weighted_share(
     n_effective = 1 / float(np.square(weights).sum())
     if spread > 0 and 0 < share < 1:
         n_effective = min(
-            n_effective, share * (1 - share) / (spread * _critical(n_clusters) / Z95) ** 2
+            n_effective, share * (1 - share) / (spread * critical_value(n_clusters) / Z95) ** 2
         )
     else:
         n_effective = min(n_effective, n_clusters)
@@ -96,7 +98,9 @@ def paired_gap(
     margin = gap_between(ours, theirs, comparisons).margin
     if not (losses * others)[differences != 0].any():
         # Right against wrong. A few clusters can agree by luck: the rows' own test is the least.
-        margin = max(margin, _critical(math.inf, comparisons) * float(np.linalg.norm(differences)))
+        margin = max(
+            margin, critical_value(math.inf, comparisons) * float(np.linalg.norm(differences))
+        )
     return _gap(float(losses.sum()), float(others.sum()), margin * widening)
 
 
@@ -119,7 +123,7 @@ def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
     if (a < one).all() and (b < other).all() and not math.isclose(one, other):
         jackknife = float(np.log((one - a) / (other - b)).std()) * math.sqrt(count - 1)
         spread = min(spread, jackknife * (one - other) / math.log(one / other))
-    return _gap(one, other, _critical(count, comparisons) * spread)
+    return _gap(one, other, critical_value(count, comparisons) * spread)
 
 
 def _gap(one: float, other: float, margin: float) -> Gap:
@@ -135,7 +139,7 @@ def wilson(share: float, n: float) -> Estimate:
     return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
 
 
-def _critical(n_clusters: float, comparisons: int = 1) -> float:
+def critical_value(n_clusters: float, comparisons: int = 1) -> float:
     """Student's two-sided 5% point, from its series in 1/df: scipy is slow to import."""
     df, p = max(n_clusters - 1, 1), 1 - 0.025 / max(comparisons, 1)
     if df == 1:

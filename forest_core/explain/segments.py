@@ -1,0 +1,185 @@
+"""Groups of rows, each under a short rule, whose outcome is unusually high or low.
+
+Some rows choose the rules, and the others, which are new cases to them, must confirm each one.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.folds import clusters_among, folds_of
+from forest_core.evaluation.intervals import critical_value
+from forest_core.evaluation.unseen import some_rows
+from forest_core.explain.conditions import Condition, Mask
+from forest_core.explain.observed import outcomes
+from forest_core.explain.paths import Rule, path_rules
+from forest_core.features.dataset import Dataset, Target
+from forest_core.features.feature import Floats
+from forest_core.progress import Report, unreported
+from forest_core.tables import TableError
+
+MOST_SEGMENTS = 6
+FEWEST_ROWS = 40  # in a table
+_CHOOSING_ROWS = 12_000
+_LEAST_ROWS, _LEAST_SHARE, _MOST_SHARE = 10, 0.005, 0.6  # in a segment, of the choosing rows
+_LEAST_CLUSTERS = 5
+_LEAST_GAP = 0.25  # standard deviations of the outcome
+_MOST_OVERLAP = 0.25
+_STRIKING, _NEEDED = 3.0, 3.6  # standard errors on the choosing rows: of a rule, of each condition
+_AMPLE_SHARE = 0.15  # of the rows; past this a rule should be sharper, not wider
+_SIZE_POWER = 0.4
+_CONDITION_PRICE = 0.98  # a longer rule must be this much stronger
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    conditions: Rule
+    high: bool
+    rows: Ints  # of the dataset
+    observed: float  # the rate of the class looked for, or the mean, in those rows
+    confirmed: float  # the same in those that had no part in choosing the rule
+    confirmed_against: float  # and in all the rows that had no part
+
+    @property
+    def rule(self) -> str:
+        return ", and ".join(condition.words for condition in self.conditions)
+
+    def holds(self, X: Floats) -> Mask:
+        return _holds(self.conditions, X)
+
+
+def find_segments(
+    dataset: Dataset, positive: int = 0, progress: Report = unreported
+) -> tuple[Segment, ...]:
+    """The strongest first. They depend on the table alone, so no slider moves them."""
+    y = outcomes(dataset, positive)
+    if dataset.n_rows < FEWEST_ROWS or np.ptp(y) == 0:
+        return ()
+    try:
+        choosing, confirming = folds_of(dataset, seed=0, n_folds=2)[-1]
+    except TableError:
+        return ()
+    choosing = choosing[some_rows(len(choosing), _CHOOSING_ROWS)]
+    if np.ptp(y[choosing]) == 0:
+        return ()
+    chosen = _choose(dataset, choosing, y[choosing], progress)
+    clusters, later = clusters_among(dataset, confirming)[confirming], y[confirming]
+    found = []
+    for rule, high in chosen:
+        rule = tuple(replace(c, feature=dataset.features[c.place]) for c in rule)
+        inside = _holds(rule, dataset.X)
+        own = inside[confirming]
+        if _confirms(later if high else -later, own, clusters, len(chosen)):
+            figures = y[inside].mean(), later[own].mean(), later.mean()
+            found.append(Segment(rule, high, np.flatnonzero(inside), *map(float, figures)))
+    mean = y.mean()
+    found.sort(key=lambda segment: -abs(segment.observed - mean) * math.sqrt(len(segment.rows)))
+    return tuple(found)
+
+
+def _holds(rule: Rule, X: Floats) -> Mask:
+    return np.asarray(np.all([c.holds(X[:, c.place]) for c in rule], axis=0))
+
+
+class _Candidate(NamedTuple):
+    rule: Rule
+    rows: int
+    gap: float  # from the mean, in standard deviations
+    strength: float
+
+
+def _choose(dataset: Dataset, rows: Ints, y: Floats, progress: Report) -> list[tuple[Rule, bool]]:
+    """High and low rules by turns, each the strongest on the rows that no earlier one covers."""
+    z = (y - y.mean()) / y.std()
+    part = replace(dataset.subset(rows), y=z, target=Target(dataset.target.name, "regression"))
+    least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(rows)))
+    # A span of the past says nothing about later times.
+    dates = (j for j, f in enumerate(part.features) if f.kind == "date" and dataset.times)
+    rules = path_rules(part, least, frozenset(dates))
+    progress(0.5)
+
+    @cache
+    def passing(condition: Condition) -> Mask:
+        return condition.holds(part.X[:, condition.place])
+
+    def members(rule: Rule) -> Mask:
+        inside = passing(rule[0])
+        for condition in rule[1:]:
+            inside = inside & passing(condition)
+        return inside
+
+    def measured(rule: Rule, among: Mask | None = None) -> _Candidate:
+        inside = members(rule) if among is None else members(rule) & among
+        size = int(np.count_nonzero(inside))
+        gap = float(np.einsum("i,i", z, inside)) / max(size, 1)
+        weight = min(size / len(z), _AMPLE_SHARE) ** _SIZE_POWER * _CONDITION_PRICE ** len(rule)
+        return _Candidate(rule, size, gap, abs(gap) * weight)
+
+    def notable(one: _Candidate) -> bool:
+        sized = least <= one.rows <= _MOST_SHARE * len(z)
+        return sized and abs(one.gap) >= max(
+            _LEAST_GAP, _STRIKING * math.sqrt(1 / one.rows - 1 / len(z))
+        )
+
+    def needs_every_condition(one: _Candidate, free: Mask) -> bool:
+        """Each must sharpen the rule, or keep it well clear of the earlier segments."""
+        for place in range(len(one.rule) * (len(one.rule) > 1)):
+            wider = members(one.rule[:place] + one.rule[place + 1 :])
+            rows, spread = int(wider.sum()), z[wider].std()
+            gain = (one.gap - z[wider].mean()) * np.sign(one.gap)
+            sharpens = gain > _NEEDED * spread * math.sqrt(1 / one.rows - 1 / rows) + 1e-9
+            dropped = wider & ~members(one.rule)
+            if not sharpens and not (dropped.any() and free[dropped].mean() < _MOST_OVERLAP):
+                return False
+        return True
+
+    ranked = sorted(filter(notable, map(measured, rules)), key=lambda one: -one.strength)
+    progress(0.8)
+
+    def strongest(high: bool, free: Mask) -> _Candidate | None:
+        best = None
+        for whole in ranked:
+            if best and whole.strength < best.strength:
+                break
+            if (whole.gap > 0) != high:
+                continue
+            rest = measured(whole.rule, free)
+            apart = rest.rows >= (1 - _MOST_OVERLAP) * whole.rows and (rest.gap > 0) == high
+            better = best is None or rest.strength > best.strength
+            if apart and better and notable(rest) and needs_every_condition(whole, free):
+                best = rest
+        return best
+
+    chosen: list[tuple[Rule, bool]] = []
+    free, turns = np.ones(len(z), dtype=bool), [True, False]
+    while turns and len(chosen) < MOST_SEGMENTS:
+        high = turns.pop(0)
+        if best := strongest(high, free):
+            chosen.append((best.rule, high))
+            free &= ~members(best.rule)
+            turns.append(high)
+    return chosen
+
+
+def _confirms(y: Floats, inside: Mask, clusters: Ints, comparisons: int) -> bool:
+    """Whether `y` is clearly higher inside than outside, counting each cluster as one witness.
+
+    Noise passes any of the `comparisons` one time in 40. Of the standard errors with and without a
+    difference it takes the larger, as either alone is too small for rare classes and skewed
+    numbers.
+    """
+    witnesses = min(len(np.unique(clusters[side])) for side in (inside, ~inside))
+    if witnesses < _LEAST_CLUSTERS:
+        return False
+    high, low = y[inside].mean(), y[~inside].mean()
+    weights = np.where(inside, 1 / inside.sum(), -1 / (~inside).sum())
+    own = np.linalg.norm(np.bincount(clusters, weights * (y - np.where(inside, high, low))))
+    pooled = y.std() * np.linalg.norm(weights)
+    needed = critical_value(witnesses, comparisons)
+    return bool(
+        high - low > needed * max(own, pooled) and high - y.mean() > _LEAST_GAP / 2 * y.std()
+    )

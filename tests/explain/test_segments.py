@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.summary_claims import dataset_of, noise, planted
+from forest_core.explain.observed import observe
+from forest_core.explain.segments import find_segments
+
+
+def selects(frame, words):
+    """The rows that a reader would filter, from the printed words alone."""
+    name, test = words.split(" is ", 1)
+    column = frame[name]
+    if test == "blank":
+        return column.isna()
+    if test.endswith(" or blank"):
+        return selects(frame, words.removesuffix(" or blank")) | column.isna()
+    if test.startswith("not "):
+        return ~selects(frame, f"{name} is {test[4:]}")
+    if column.dtype.kind not in "if":
+        return column.isin(test.replace(" or ", ", ").split(", "))
+    match test.replace(",", "").split():
+        case ["at", "most", high]:
+            return column <= float(high)
+        case ["over", low]:
+            return column > float(low)
+        case ["over", low, "up", "to", high]:
+            return (column > float(low)) & (column <= float(high))
+        case [low, "to", high]:
+            return column.between(float(low), float(high))
+    return column == float(test)
+
+
+def filtered(frame, segment):
+    return np.all([selects(frame, condition.words) for condition in segment.conditions], axis=0)
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_observed_figures_equal_a_group_by(classes):
+    rng, n = np.random.default_rng(0), 900
+    frame = pd.DataFrame(
+        {
+            "spend": np.where(rng.random(n) < 0.1, np.nan, rng.lognormal(9, 1.5, n).round(2)),
+            "age": rng.integers(18, 90, n),
+            "hour": rng.integers(0, 24, n),
+            "gain": np.where(rng.random(n) < 0.9, 0, rng.integers(100, 9000, n)),
+            "shaft": rng.normal(25, 0.002, n).round(4),
+            "plan": rng.choice(["a", "b", None], n),
+            "code": [f"k{code}" for code in rng.integers(0, 5, n) * rng.integers(0, 3, n)],
+        }
+    )
+    frame["y"] = rng.integers(0, 2, n) if classes else rng.gamma(2, 50, n)
+    dataset = dataset_of(frame)
+    for place, name in enumerate(frame.columns[:-1]):
+        found = observe(dataset, place, positive=1)
+        inside = np.array([selects(frame, band.words) for band in found.bands])
+        assert len(inside) > 1 and (inside.sum(axis=0) == 1).all(), name
+        pivot = frame.groupby(inside.argmax(axis=0))["y"].agg(["size", "mean"])
+        assert found.rows.tolist() == pivot["size"].tolist()
+        assert found.means == pytest.approx(pivot["mean"])
+
+
+def test_of_many_levels_the_ones_that_matter_are_shown():
+    rng = np.random.default_rng(0)
+    code = np.where(rng.random(3000) < 0.02, "rare", rng.integers(0, 40, 3000).astype(str))
+    frame = pd.DataFrame({"code": code, "y": rng.normal(50 + 100 * (code == "rare"), 10)})
+    found = observe(dataset_of(frame), 0)
+    assert found.bands[0].values == "rare" and found.rows.sum() == 3000 and len(found.bands) == 9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_planted_segment_is_found_and_holds_on_fresh_rows(seed):
+    rng = np.random.default_rng(seed)
+    (frame, _), (fresh, truth) = planted(rng, 3000), planted(rng, 20_000)
+    segments = find_segments(dataset_of(frame), positive=1)
+    first, inside = segments[0], filtered(fresh, segments[0])
+    assert first.high and (inside & truth).sum() / (inside | truth).sum() > 0.75
+    assert fresh["y"][inside].mean() == pytest.approx(first.observed, abs=0.08)
+    for place, segment in enumerate(segments):
+        own = filtered(frame, segment)
+        assert (
+            np.flatnonzero(own).tolist() == segment.rows.tolist() and len(segment.conditions) <= 3
+        )
+        assert segment.observed == pytest.approx(frame["y"][own].mean())
+        for other in segments[:place]:
+            assert len(np.intersect1d(segment.rows, other.rows)) < 0.35 * max(
+                own.sum(), len(other.rows)
+            )
+
+
+def test_noise_gives_a_segment_in_under_one_table_in_twenty():
+    rng, kinds = np.random.default_rng(1), ["classes", "rare", "skewed", "people", "drift"] * 10
+    assert np.mean([bool(find_segments(noise(rng, kind, 400), 1)) for kind in kinds]) < 0.05
