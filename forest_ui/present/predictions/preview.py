@@ -74,9 +74,9 @@ def preview(
     own_cells = table.iloc[rows][names]
     if target.classes and target.name in names:
         own_cells[target.name] = _by_name(own_cells[target.name], target)
-    own = [(f"{n} " if n in answers else n, cells) for n, cells in own_cells.items()]
+    given = [(f"{n} " if n in answers else n, cells) for n, cells in own_cells.items()]
     first = int(label in names)
-    columns = {n: _plain(cells) for n, cells in [*own[:first], *answers.items(), *own[first:]]}
+    columns = {n: _plain(cells) for n, cells in [*given[:first], *answers.items(), *given[first:]]}
     frame = pd.DataFrame(columns, index=pd.Index(rows + 1, name="Row"))
     extent = _part(len(rows), len(scored.rows), "row")
     if len(names) < table.shape[1]:
