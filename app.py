@@ -7,17 +7,13 @@ from forest_ui.shell import server
 
 def main() -> None:
     server.import_app()  # late, so that the browser loads its half of the app meanwhile
-    from forest_ui.shell.frame import app_frame, brand, show_page
-    from forest_ui.shell.sidebar import sidebar
+    from forest_ui.shell.frame import brand, run_page
     from forest_ui.widgets.connection import watch_connection
     from forest_ui.widgets.navigation import choose_page
 
     brand()
     watch_connection()
-    page = choose_page()
-    with app_frame():
-        sidebar()
-        show_page(page)
+    run_page(choose_page())
 
 
 # With a plain script, Streamlit would serve pages/ directly on a cold deep link.

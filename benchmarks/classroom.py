@@ -42,9 +42,9 @@ class User:
         await self._run()
 
     async def fill_in(self) -> None:
-        while (wait := self.components["shell_pulse"][1]["again"]) is not None:
+        while (wait := self.components["shell_run_end"][1]["again"]) is not None:
             await asyncio.sleep(wait)
-            await self._run("shell_pulse", {"run": self.components["shell_pulse"][1]["run"]})
+            await self._run("shell_run_end", {"run": self.components["shell_run_end"][1]["run"]})
 
     async def change(self, rng: random.Random) -> float:
         """Move one slider or redraw. Returns the seconds until the result is whole."""
@@ -73,7 +73,7 @@ class User:
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
             self.page = reply.navigation.page_script_hash or self.page
             drawn = reply.delta.new_element.bidi_component
-            if drawn.component_name in ("shell_pulse", "shell_sliders"):
+            if drawn.component_name in ("shell_run_end", "shell_sliders"):
                 self.components[drawn.component_name] = drawn.id, json.loads(drawn.bytes)
             if (
                 reply.HasField("script_finished")
@@ -116,7 +116,7 @@ async def lesson_beside_a_hog(server: Server, options: argparse.Namespace) -> No
     growing = asyncio.create_task(hog.fill_in())
     print("Beside one user growing 1,000 trees on 300,000 rows:")
     await lesson(server, options)
-    print(f"  that user's page: {hog.components['shell_pulse'][1]['status']}")
+    print(f"  that user's page: {hog.components['shell_run_end'][1]['status']}")
     growing.cancel()
 
 

@@ -5,14 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from forest_core.estimators import ForestClassifier, ForestRegressor
+    from forest_core.study.opening import open_study
     from forest_core.tables import TableError, read_table
 
-__all__ = ["ForestClassifier", "ForestRegressor", "TableError", "read_table"]
+__all__ = ["ForestClassifier", "ForestRegressor", "TableError", "open_study", "read_table"]
+
+_HOMES = {
+    "ForestClassifier": "estimators",
+    "ForestRegressor": "estimators",
+    "open_study": "study.opening",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Importing scikit-learn takes a second that the app should not wait for.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "estimators" if name.startswith("Forest") else "tables"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'tables')}"), name)

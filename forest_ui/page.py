@@ -2,8 +2,8 @@
 
 from forest_core.progress import Report
 from forest_ui.session.machine import threads
-from forest_ui.session.progress import Result, background, current_forest, slow, watched
-from forest_ui.session.tab import after, memo, stop_page, workspace
+from forest_ui.session.progress import background, current_forest
+from forest_ui.session.tab import after, memo, page_view, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
 from forest_ui.widgets.component import component
 from forest_ui.widgets.controls import controlled, row_picker, tree_picker
@@ -13,7 +13,6 @@ from forest_ui.widgets.prose import answer, note
 __all__ = [
     "Click",
     "Report",
-    "Result",
     "after",
     "answer",
     "background",
@@ -25,11 +24,10 @@ __all__ = [
     "link_to",
     "memo",
     "note",
+    "page_view",
     "row_picker",
-    "slow",
     "stop_page",
     "threads",
     "tree_picker",
-    "watched",
     "workspace",
 ]

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forest_ui.page import workspace
-from forest_ui.pages.data.checks import findings, show_findings
+from forest_ui.pages.data.checks import show_findings
 from forest_ui.pages.data.columns import (
     choose_columns,
     show_columns,
@@ -12,18 +12,19 @@ from forest_ui.pages.data.columns import (
 )
 from forest_ui.pages.data.overview import show_toolbar, show_verdict
 from forest_ui.pages.data.reading import show_reading, show_refused
+from forest_ui.widgets.cautions import findings
 
 space = workspace()
 with st.container():
-    if space.refused_file is not None:
-        show_refused(space, space.refused_file)
+    if (refusal := space.changes.refusal) and refusal.file:
+        show_refused(space, refusal.file)
 
 verdict_place = st.container()
 show_toolbar(space)
 
 with st.container(key="checks", gap="xsmall"):
     st.header("What could mislead", anchor=False)
-    found = findings(space, label="Checking the table")
+    found = findings(label="Checking the table")
     if found is not None:
         show_findings(space, found)
 with verdict_place:

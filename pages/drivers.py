@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from forest_ui.page import answer, current_forest
+from forest_ui.page import answer, current_forest, page_view
 from forest_ui.pages.drivers import columns, rows
 from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
-from forest_ui.pages.quality.summary import data_warning
+from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present.drivers import wording
-from forest_ui.widgets.choices import open_tab, recall
+from forest_ui.widgets.cautions import data_warning
+from forest_ui.widgets.choices import open_tab
 
 forest = current_forest(partial=False)
 dataset = forest.dataset
@@ -26,7 +27,7 @@ section, tab = open_tab("drivers_tab", TABS)
 with tab:
     if section == RANKING and ranking:
         columns.what_matters(forest, ranking)
-    elif section == EFFECT and (ranking or recall("drivers_column") is not None):
+    elif section == EFFECT and (ranking or page_view(DriversView).column is not None):
         columns.how_it_acts(forest, order)
     elif section == WHY:
         rows.why_this_row(forest)

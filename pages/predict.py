@@ -3,12 +3,10 @@
 import streamlit as st
 
 from forest_core.tables import TableError
-from forest_ui.page import answer, current_forest, note
+from forest_ui.page import answer, current_forest, note, workspace
 from forest_ui.pages.predict import report_card, results, rows
-from forest_ui.pages.predict.desk import desk
-from forest_ui.pages.quality.summary import data_warning
+from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.component import stylesheets
-from forest_ui.widgets.scheme_choices import current_threshold
 
 stylesheets("predict/page.css")
 top = st.container()
@@ -19,7 +17,7 @@ with right:
 with left:
     kind = rows.choose_rows()
     forest = current_forest(partial=False)
-    threshold, noun, scored = current_threshold(), rows.NOUNS[kind], None
+    threshold, noun, scored = workspace().study.threshold, rows.NOUNS[kind], None
     try:
         scored = rows.scored_rows(forest, kind)
     except TableError as error:
@@ -34,8 +32,7 @@ with left:
             rows.reading_doubts(scored.table)
         results.cautions(scored)
         results.table_and_downloads(scored, kind, threshold)
-    if kind == "new" and (upload := desk().upload):
+    if kind == "new" and (upload := workspace().study.new_rows):
         rows.reading_details(upload, scored.table if scored else None)
 with right:
     report_card.report_card(forest, threshold, scored, noun)
-    report_card.save_card(forest, threshold)

@@ -5,6 +5,7 @@ import streamlit as st
 from forest_ui.page import stop_page
 from forest_ui.pages.quality import deciding, mistakes, other_models, summary
 from forest_ui.session import scores
+from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
 
 MISTAKES, CURVES, OTHERS = "Mistakes", "ROC, lift and calibration", "Other models"
@@ -18,7 +19,7 @@ with cautions:
     summary.cautions(shown)
 with top:
     summary.headline(shown)
-    summary.data_warning()
+    data_warning()
 summary.figures(shown)
 
 classes = forest.dataset.is_classification

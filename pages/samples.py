@@ -3,10 +3,9 @@
 import streamlit as st
 
 from forest_core.explain.trees.samples import sampling_theory
-from forest_ui.page import answer, current_forest, row_picker, tree_picker
+from forest_ui.page import answer, current_forest, row_picker, tree_picker, workspace
 from forest_ui.pages.samples import sections, wording
 from forest_ui.session.draws import nearby_draws
-from forest_ui.widgets.asked_row import select_cell
 from forest_ui.widgets.grids import samples_grid
 from forest_ui.widgets.paging import replayed, row_pages
 
@@ -32,7 +31,7 @@ samples_grid(
     key="samples_grid",
     tree=tree,
     row=row,
-    on_select=select_cell,
+    on_select=workspace().select,
     height=76 + 22 * min(forest.dataset.n_rows, 10),
 )
 

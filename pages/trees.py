@@ -5,12 +5,13 @@ import streamlit as st
 from forest_ui.page import answer, current_forest, row_picker, tree_picker
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.compare import show_comparison
-from forest_ui.pages.trees.focus import FIRST_TAB, TAB_KEY, Focus
 from forest_ui.pages.trees.gallery import show_gallery
 from forest_ui.pages.trees.leaves import show_leaves
+from forest_ui.pages.trees.shown_tree import FIRST_TAB, TAB_KEY, ShownTree
 from forest_ui.pages.trees.stages import show_growth, show_pruning
 from forest_ui.pages.trees.why import show_why
 from forest_ui.widgets.asked_row import asked_row_notice, current_asked_row
+from forest_ui.widgets.choices import open_tab
 
 TABS = {
     FIRST_TAB: show_why,
@@ -26,17 +27,17 @@ top = st.container(horizontal=True)
 opening = top.container()
 with top:
     tree = forest.trees[tree_picker(forest)]
-    row_picker()
+    row_picker(follows_typed_row=True)
 
-focus = Focus(forest, tree, current_asked_row(forest.dataset))
+shown_tree = ShownTree(forest, tree, current_asked_row(forest.dataset))
 with opening:
-    verdict = wording.verdict(tree, focus.stats, focus.asked, focus.path)
-    answer(wording.headline(tree, focus.stats), f"{wording.record(tree, focus.score)} {verdict}")
-    asked_row_notice(focus.asked)
+    verdict = wording.verdict(tree, shown_tree.stats, shown_tree.asked, shown_tree.path)
+    answer(
+        wording.headline(tree, shown_tree.stats),
+        f"{wording.record(tree, shown_tree.score)} {verdict}",
+    )
+    asked_row_notice(shown_tree.asked)
 
-for tab, show in zip(
-    st.tabs(list(TABS), key=TAB_KEY, on_change="rerun"), TABS.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(focus)
+name, tab = open_tab(TAB_KEY, list(TABS))
+with tab:
+    TABS[name](shown_tree)

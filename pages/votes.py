@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from forest_ui.page import answer, current_forest, note
+from forest_ui.page import answer, current_forest, note, workspace
 from forest_ui.pages.votes import ballot, form, picking, table, wording
 from forest_ui.pages.votes.map import region_map
 from forest_ui.session.draws import nearby_draws
 from forest_ui.widgets.asked_row import current_asked_row
 from forest_ui.widgets.choices import open_tab
 from forest_ui.widgets.paging import replayed
-from forest_ui.widgets.scheme_choices import current_threshold
 
 TILES, TABLE, MAP = "Tree by tree", "Table of votes", "Map of two features"
 
@@ -37,5 +36,5 @@ with pictures:
             table.all_rows(forest, asked, draws)
         else:
             region_map(forest, asked)
-    if current_threshold() is not None:
+    if workspace().study.threshold is not None:
         note("This is the plain majority. Quality and Predict apply your decision threshold.")

@@ -1,4 +1,4 @@
-// The Data page's list of columns. The Python side is forest_ui/data/columns.py.
+// The Data page's list of columns. The Python side is forest_ui/pages/data/columns.py.
 
 import { element } from "../shell/mount.js";
 
@@ -55,7 +55,15 @@ function line(row, kinds, send) {
   );
 }
 
-export default function draw(root, { rows, kinds }, send) {
+export default function draw(root, { rows, kinds, received }, sendEvent) {
+  // On a large table the next click comes before the last is answered. Such edits stay on show,
+  // and go again with the next, since Streamlit delivers only the latest event.
+  root.edits = (root.edits ?? []).filter(({ serial }) => !(serial <= received));
+  for (const edit of root.edits) Object.assign(rows.find(({ name }) => name === edit.name) ?? {}, edit);
+  const send = (edit) => {
+    root.edits.push({ ...edit, serial: Math.max(Date.now(), (root.edits.at(-1)?.serial ?? 0) + 1) });
+    sendEvent({ edits: root.edits });
+  };
   const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
   const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
   root.replaceChildren(

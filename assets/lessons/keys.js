@@ -1,5 +1,5 @@
 // Turns the lessons' pages from the keyboard or a clicker, and keeps the place in the address bar.
-import { mirror } from "../shell/pulse.js";
+import { mirror } from "../shell/run_end.js";
 
 const TURNS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" };
 const OWNS_KEYS = "[aria-expanded=true], [role=dialog], .lx-glossary, [data-testid=stSidebar]";

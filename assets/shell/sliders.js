@@ -9,6 +9,10 @@ const STOPS_BY_KEY = {
 };
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+// One drag, held key or typed value is one step for Undo.
+let gesture;
+const newGesture = () => (gesture = `${Date.now()}`);
+
 class Slider {
   constructor({ name, label }, onChange) {
     this.onChange = onChange;
@@ -25,6 +29,7 @@ class Slider {
     this.node = element("div", { class: "fx-slider" }, top, this.track, this.says);
     this.track.onpointerdown = (event) => {
       this.track.setPointerCapture(event.pointerId);
+      newGesture();
       this.drag(event);
     };
     this.track.onpointermove = (event) => {
@@ -75,6 +80,7 @@ class Slider {
     const steps = STOPS_BY_KEY[event.key];
     if (!steps) return;
     event.preventDefault();
+    if (!event.repeat) newGesture();
     const ahead = this.stops.filter((stop) => (stop - this.value) * steps > 0);
     if (steps < 0) ahead.reverse();
     if (ahead.length) this.set(ahead[Math.min(Math.abs(steps), ahead.length) - 1]);
@@ -85,6 +91,7 @@ class Slider {
     const typed = Math.round(this.box.valueAsNumber / step) / (1 / step);
     const edited = this.typing && !Number.isNaN(typed);
     this.typing = false;
+    if (edited) newGesture();
     this.set(edited ? clamp(typed, min, max) : this.value);
   }
 }
@@ -115,7 +122,7 @@ class Panel {
     const changes = this.waiting;
     this.waiting = {};
     const any = Object.keys(changes).length > 0;
-    this.inFlight = any ? { changes, message: `${performance.now()}` } : null;
+    this.inFlight = any ? { changes, gesture, message: `${performance.now()}` } : null;
     this.root.toggleAttribute("data-sending", any);
     if (!any) return;
     this.send(this.inFlight);

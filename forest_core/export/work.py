@@ -1,10 +1,11 @@
-"""A whole piece of work as one file. docs/work-file.md describes the format."""
+"""A whole study as one file. docs/work-file.md describes the format."""
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import pandas as pd
 
@@ -17,34 +18,26 @@ from forest_core.engine.portable import (
     from_portable,
     to_portable,
 )
-from forest_core.evaluation.decisions import Threshold
+from forest_core.engine.settings import ABOUT
 from forest_core.export.archive import ArchiveReader, ArchiveWriter, WorkFileError
 from forest_core.export.columns import SavedColumn, read_column, write_column
-from forest_core.export.records import from_plain, to_json
+from forest_core.export.migrations import VERSION, migrated
+from forest_core.export.records import Fetch, from_plain, to_plain
 from forest_core.features.dataset import Dataset
-from forest_core.features.prepare import prepare
 from forest_core.progress import Report, unreported
-from forest_core.tables import Plan, ReadChoices, Table, limits
+from forest_core.study.decisions import Content
+from forest_core.study.stages import provide
+from forest_core.study.study import Study
+from forest_core.tables import Table, limits
 from forest_core.tables.table import Reading
 
 SUFFIX = ".forest"
 FORMAT = "Forest Explorer work"
-VERSION = 1
-MOST_TREES = 1000
 
+_SOURCE = "source"
 _MANIFEST = "work.json"
 _LARGEST_MANIFEST = 2**24
 _DAMAGED = "This saved work is damaged or incomplete, so it cannot be opened"
-
-
-@dataclass(frozen=True, eq=False)
-class Work:
-    table: Table
-    plan: Plan
-    dataset: Dataset
-    settings: Settings
-    trees: tuple[Tree, ...]
-    threshold: Threshold | None = None
 
 
 @dataclass(frozen=True)
@@ -55,81 +48,103 @@ class _SavedFeature:
 
 
 @dataclass(frozen=True)
-class _Manifest:
-    format: str
-    version: int
-    name: str
-    n_rows: int
-    columns: tuple[SavedColumn, ...]
-    choices: ReadChoices
-    reading: Reading
-    plan: Plan
+class _SavedForest:
+    """What the trees were grown with, and what their numbers stand for."""
+
     settings: Settings
     features: tuple[_SavedFeature, ...]
     classes: tuple[str, ...]
     n_trees: int
-    threshold: Threshold | None
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    format: str
+    version: int
+    study: Study
+    n_rows: int
+    columns: tuple[SavedColumn, ...]
+    reading: Reading
+    forest: _SavedForest | None
 
 
 def is_work_file(data: bytes, name: str = "") -> bool:
     """By its name, or by its first member, so that a renamed or cut-off file is still known."""
-    first_member = data[:4] == b"PK\3\4" and data.startswith(b"source", 30)
+    name_length = int.from_bytes(data[26:28], "little")
+    first_member = data[:4] == b"PK\3\4" and data[30 : 30 + name_length] == _SOURCE.encode()
     return first_member or name.lower().endswith(SUFFIX)
 
 
-def save_work(work: Work, progress: Report = unreported) -> bytes:
-    """`progress` hears the share done, and may raise to stop."""
-    table, dataset, archive = work.table, work.dataset, ArchiveWriter()
-    steps = table.frame.shape[1] + len(work.trees)
-    archive.add("source", table.source)
+def save_work(
+    study: Study, progress: Report = unreported, trees: Sequence[Tree] | None = None
+) -> bytes:
+    """With the study's forest, unless `trees` names fewer. `progress` may raise to stop."""
+    if trees is None:
+        trees = study.grow(lambda share: progress(0.3 * share)).trees
+    table, archive = study.source_table, ArchiveWriter()
+    members: dict[Content, str] = {}
+
+    def store(content: Content) -> str:
+        if content not in members:
+            members[content] = f"files/{len(members)}" if members else _SOURCE
+            archive.add(members[content], content.data)
+        return members[content]
+
+    store(study.file.content)
     columns = []
     for place, (_, column) in enumerate(table.frame.items()):
-        progress(place / steps)
+        progress(0.3 + 0.2 * place / table.frame.shape[1])
         columns.append(write_column(archive, f"columns/{place}", column))
-    for place, feature in enumerate(dataset.features):
-        if feature.kind == "category":
-            archive.add_texts(f"features/{place}", feature.labels)
-    for index, tree in enumerate(work.trees):
-        progress((len(columns) + index) / steps)
-        nodes, levels = to_portable(tree)
-        archive.add_array(f"trees/{index}.nodes", nodes)
-        archive.add_array(f"trees/{index}.levels", levels)
+    forest = _write_forest(archive, study, trees, progress) if trees else None
     manifest = _Manifest(
-        format=FORMAT,
-        version=VERSION,
-        name=table.name,
-        n_rows=len(table.frame),
-        columns=tuple(columns),
-        choices=table.choices,
-        reading=table.reading,
-        plan=work.plan,
-        settings=work.settings,
-        features=_described(dataset),
-        classes=dataset.target.written,
-        n_trees=len(work.trees),
-        threshold=work.threshold,
+        FORMAT, VERSION, study, len(table.frame), tuple(columns), table.reading, forest
     )
-    archive.add(_MANIFEST, to_json(manifest))
+    archive.add(_MANIFEST, json.dumps(to_plain(manifest, store), indent=1).encode())
     return archive.finish()
 
 
-def load_work(data: bytes, progress: Report = unreported) -> Work:
+def load_work(data: bytes, progress: Report = unreported) -> Study:
     """Raises WorkFileError for a file that is damaged, newer than this release, or too large."""
     with _refusing_damage():
         archive = ArchiveReader(data)
-        manifest = _read_manifest(archive)
+        manifest = _read_manifest(archive, cache(lambda name: Content.of(archive.read(name))))
+        study, forest = manifest.study, manifest.forest
         # Results are keyed on the digest, so no file may claim that of another.
-        table = _read_table(archive, manifest, hashlib.sha256(data).hexdigest())
-        dataset = prepare(table, manifest.plan)
-        _check_encoding(archive, manifest, dataset)
+        provide(
+            study, source_table=_read_table(archive, manifest, hashlib.sha256(data).hexdigest())
+        )
+        if forest is None:
+            return study
+        _check_encoding(archive, forest, study.dataset)
+        # Where a default has changed since, the saved value becomes the user's own choice.
+        saved = {name: getattr(forest.settings, name) for name in ABOUT}
+        moved = {name: v for name, v in saved.items() if v != getattr(study.settings, name)}
+        study = study.with_settings(**moved)
+        _require(1 <= forest.n_trees <= study.n_trees)
     trees = []
-    for index in range(manifest.n_trees):
-        progress(index / manifest.n_trees)
+    for index in range(forest.n_trees):
+        progress(index / forest.n_trees)
         with _refusing_damage():
             nodes = archive.read_array(f"trees/{index}.nodes", NODE)
-            saved = PortableTree(nodes, archive.read_array(f"trees/{index}.levels", LEVEL))
-            trees.append(from_portable(saved, dataset, manifest.settings, index))
-    return Work(table, manifest.plan, dataset, manifest.settings, tuple(trees), manifest.threshold)
+            portable = PortableTree(nodes, archive.read_array(f"trees/{index}.levels", LEVEL))
+            trees.append(from_portable(portable, study.dataset, study.settings, index))
+    provide(study, saved_trees={study.settings: tuple(trees)})
+    return study
+
+
+def _write_forest(
+    archive: ArchiveWriter, study: Study, trees: Sequence[Tree], progress: Report
+) -> _SavedForest:
+    dataset = study.dataset
+    for place, feature in enumerate(dataset.features):
+        if feature.kind == "category":
+            archive.add_texts(f"features/{place}", feature.labels)
+    for index, tree in enumerate(trees):
+        progress(0.5 + 0.5 * index / len(trees))
+        nodes, levels = to_portable(tree)
+        archive.add_array(f"trees/{index}.nodes", nodes)
+        archive.add_array(f"trees/{index}.levels", levels)
+    return _SavedForest(study.settings, _described(dataset), dataset.target.written, len(trees))
 
 
 @contextmanager
@@ -145,7 +160,7 @@ def _refusing_damage() -> Iterator[None]:
         raise WorkFileError(f"{_DAMAGED}.") from error
 
 
-def _read_manifest(archive: ArchiveReader) -> _Manifest:
+def _read_manifest(archive: ArchiveReader, fetch: Fetch) -> _Manifest:
     _require(archive.size(_MANIFEST) <= _LARGEST_MANIFEST)
     plain = json.loads(archive.read(_MANIFEST))
     _require(plain["format"] == FORMAT and plain["version"] >= 1)
@@ -154,11 +169,7 @@ def _read_manifest(archive: ArchiveReader) -> _Manifest:
             f"This work was saved by a newer Forest Explorer (file version {plain['version']:d}; "
             f"this one reads up to {VERSION}), so update Forest Explorer to open it."
         )
-    manifest = from_plain(_Manifest, plain)
-    _require(1 <= manifest.n_trees <= MOST_TREES)
-    if threshold := manifest.threshold:
-        _require(0 <= threshold.share <= 1 and 0 <= threshold.positive < len(manifest.classes))
-    return manifest
+    return from_plain(_Manifest, migrated(plain), fetch)
 
 
 def _read_table(archive: ArchiveReader, manifest: _Manifest, digest: str) -> Table:
@@ -168,19 +179,19 @@ def _read_table(archive: ArchiveReader, manifest: _Manifest, digest: str) -> Tab
         for place, column in enumerate(manifest.columns)
     }
     _require(len(columns) == len(manifest.columns) and set(columns) == set(manifest.reading.kinds))
-    frame, source = pd.DataFrame(columns), archive.read("source")
-    return Table(manifest.name, frame, manifest.choices, digest, source, manifest.reading)
+    file, frame = manifest.study.file, pd.DataFrame(columns)
+    return Table(file.name, frame, file.choices, digest, file.content.data, manifest.reading)
 
 
-def _check_encoding(archive: ArchiveReader, manifest: _Manifest, dataset: Dataset) -> None:
+def _check_encoding(archive: ArchiveReader, forest: _SavedForest, dataset: Dataset) -> None:
     """The trees' numbers must mean the columns, categories and classes that they meant then."""
-    _require(_described(dataset) == manifest.features)
-    _require(dataset.target.written == manifest.classes)
+    _require(_described(dataset) == forest.features)
+    _require(dataset.target.written == forest.classes)
     for place, feature in enumerate(dataset.features):
         if feature.kind == "category":
             labels = archive.read_texts(f"features/{place}", most=len(feature.labels))
             _require(tuple(labels) == feature.labels)
-    weights = manifest.settings.class_weight
+    weights = forest.settings.class_weight
     _require(not isinstance(weights, tuple) or len(weights) == dataset.n_classes)
 
 

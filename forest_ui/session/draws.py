@@ -26,9 +26,10 @@ class Draws:
     counts: Counts  # trees x rows
 
 
-def nearby_draws(forest: Forest) -> Draws:
+def nearby_draws(forest: Forest, row: int | None = None) -> Draws:
     """On a huge table this takes several runs, each covering more of the trees."""
-    dataset, settings, row = forest.dataset, forest.settings, workspace().row
+    dataset, settings = forest.dataset, forest.settings
+    row = workspace().view.row if row is None else row
     kept, shown = (page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, ROWS_SHOWN))
     sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
     key = "nearby draws", identity(dataset), sampling, settings.samples, kept

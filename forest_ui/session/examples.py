@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from forest_core.features.prepare import prepare
-from forest_core.tables import read_table, suggest_plan
+from forest_core.study.decisions import Content, File
+from forest_core.study.opening import open_file
+from forest_core.study.study import Study
 from forest_ui.paths import ASSETS
-from forest_ui.session.loading import Loaded
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,9 @@ EXAMPLES = {
 
 
 @cache
-def load_example(key: str) -> Loaded:
+def load_example(key: str) -> Study:
+    """Shared by all users: take `.bare().reusing(…)` of it before growing anything."""
     example = EXAMPLES[key]
-    table = read_table(example.csv(), name=example.title)
-    plan = suggest_plan(table, example.target)
-    return Loaded(table, plan, prepare(table, plan), key)
+    study = open_file(File(example.title, Content.of(example.csv())), example.target)
+    _ = study.dataset
+    return study

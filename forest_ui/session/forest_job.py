@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from forest_core.engine import Forest, Grower, estimate_bytes
+from forest_core.tables import TableError
 from forest_ui.present import text
 from forest_ui.session import machine
 from forest_ui.session.jobs import Job
@@ -18,7 +19,7 @@ _underway: weakref.WeakKeyDictionary[ForestJob, int] = weakref.WeakKeyDictionary
 _underway_lock = threading.Lock()
 
 
-class TooBigError(Exception):
+class TooBigError(TableError):
     """The forest would not fit in memory. The text says what to change."""
 
 
@@ -28,17 +29,17 @@ class ForestJob:
     def __init__(self, grower: Grower) -> None:
         self.dataset, self.settings = grower.dataset, grower.settings
         self.job: Job[int] | None = None
-        self._grower = grower
+        self.grower = grower
         self._goal = 0
         self._turn = threading.Lock()  # a stopped job may still be finishing its batch
 
     @property
     def n_grown(self) -> int:
-        return self._grower.n_grown
+        return self.grower.n_grown
 
     @property
     def nbytes(self) -> int:
-        return int(self._grower.nbytes)
+        return int(self.grower.nbytes)
 
     @property
     def running(self) -> bool:
@@ -53,7 +54,7 @@ class ForestJob:
             return
         self.stop()
         if self.n_grown < n_trees:
-            self._reserve_memory(n_trees)
+            self.reserve_memory(n_trees)
             self._goal = n_trees
             self.job = Job(lambda _: self._grow(n_trees))
 
@@ -62,14 +63,14 @@ class ForestJob:
             self.job.stop()
 
     def forest(self, n_trees: int) -> Forest:
-        return self._grower.forest(n_trees)
+        return self.grower.forest(n_trees)
 
-    def _grow(self, n_trees: int) -> Iterator[int]:
+    def _grow(self, n_trees: int) -> Generator[int, None, None]:
         with self._turn:
             yield self.n_grown  # a job that was stopped while it queued ends here
-            yield from self._grower.grow(n_trees, n_jobs=machine.threads())
+            yield from self.grower.grow(n_trees, n_jobs=machine.threads())
 
-    def _reserve_memory(self, n_trees: int) -> None:
+    def reserve_memory(self, n_trees: int) -> None:
         total = estimate_bytes(self.dataset, self.settings, n_trees)
         if total - self.nbytes <= _ALWAYS_FITS:
             return

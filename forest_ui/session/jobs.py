@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator
 from typing import Generic, TypeVar
 
 from forest_core.progress import Report
 
 T = TypeVar("T")
 
-Steps = Callable[[], Iterable[tuple[float, T]]]  # yields (share done, result so far)
+# Given a way to report its progress, it returns its result, or yields the result so far.
+Work = Callable[[Report], T | Generator[T, None, None]]
 
 
 class _Stopped(BaseException):
@@ -18,10 +19,9 @@ class _Stopped(BaseException):
 
 
 class Job(Generic[T]):
-    """Runs `work(report)`, which yields its result so far. It must not call Streamlit."""
+    """Its work must not call Streamlit."""
 
-    def __init__(self, work: Callable[[Report], Iterable[T]], label: str = "") -> None:
-        self.label = label
+    def __init__(self, work: Work[T]) -> None:
         self.value: T | None = None
         self.progress = 0.0
         self.error: Exception | None = None
@@ -51,9 +51,10 @@ class Job(Generic[T]):
             raise _Stopped
         self.progress = min(max(float(share), 0.0), 1.0)
 
-    def _run(self, work: Callable[[Report], Iterable[T]]) -> None:
+    def _run(self, work: Work[T]) -> None:
         try:
-            for value in work(self._report):
+            made = work(self._report)
+            for value in made if isinstance(made, Generator) else [made]:
                 self._report(self.progress)
                 self.value = value
         except _Stopped:

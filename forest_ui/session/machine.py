@@ -37,6 +37,11 @@ def cache_limit() -> int:
     return min(_CACHE_BYTES, TOTAL_MEMORY // 8 // max(1, len(users)))
 
 
+def kept_limit() -> int:
+    """What a shared server may hold of all its visitors' work."""
+    return TOTAL_MEMORY // 8
+
+
 def _fair_share(cores: int) -> int:
     """Every core for a lone user; with company, half, so that the others' pages stay quick."""
     return cores if len(users) <= 1 else max(1, cores // 2)

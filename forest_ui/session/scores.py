@@ -6,7 +6,7 @@ from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, is_quick_to_evaluate
 from forest_core.tables import TableError
-from forest_ui.page import current_forest, note, watched, workspace
+from forest_ui.page import background, current_forest, note, workspace
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
 _MOST_CELLS_WHILE_GROWING = 2_000_000
@@ -24,7 +24,7 @@ def evaluation_of(forest: Forest) -> Evaluation | None:
     """None, under a progress bar or the reason, until there is one."""
     label = "Scoring the forest on rows it has not seen"
     try:
-        return watched(
+        return background(
             forest, "evaluation", partial(evaluate, forest), label=label, patience=_PATIENCE
         )
     except TableError as error:

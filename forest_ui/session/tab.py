@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-import os
+import threading
+import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NoReturn, TypeVar
 
 import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from forest_ui.session import machine, url
+from forest_core.tables import ReadChoices
+from forest_ui.session import machine
+from forest_ui.session.arrival import arrive
+from forest_ui.session.browser import secret_among
 from forest_ui.session.cache import identity
+from forest_ui.session.library import Library
+from forest_ui.session.stores import DiskStore, MemoryStore, Store, data_folder
 from forest_ui.session.workspace import Workspace
-from forest_ui.shell.launcher import FILE_VARIABLE, TARGET_VARIABLE
 
 T = TypeVar("T")
+
+_OWN_MACHINE = {"127.0.0.1", "localhost", "::1"}
 
 
 class PageStopped(Exception):
@@ -31,6 +37,7 @@ class Run:
     """What the page asked for during one run of the script."""
 
     serial: int  # runs that were interrupted do not count
+    page: str
     jobs: set[Hashable] = field(default_factory=set)
     busy: bool = False  # something is shown unfinished
     n_shown: int | None = None  # trees in the forest that the page was given
@@ -69,10 +76,10 @@ def _connect(_seat: _Seat) -> _Seat:
     return _seat
 
 
-def begin_run() -> None:
+def begin_run(page: str) -> None:
     context = get_script_run_ctx()
     _connect(st.session_state.setdefault("_seat", _Seat(context.session_id if context else "")))
-    st.session_state["_run"] = Run(st.session_state.get("_runs", 0) + 1)
+    st.session_state["_run"] = Run(st.session_state.get("_runs", 0) + 1, page)
 
 
 def this_run() -> Run:
@@ -80,27 +87,37 @@ def this_run() -> Run:
 
 
 def workspace() -> Workspace:
-    """This user's table, plan, settings and selection."""
+    """This user's study and view."""
     seat: _Seat = st.session_state["_seat"]
     if seat.workspace is None:
-        seat.workspace = _first_workspace()
+        library = Library.of(_store(), secret_among(st.context.cookies))
+        seat.workspace = arrive(library, st.query_params.to_dict(), browser_reading())
     return seat.workspace
 
 
-def _first_workspace() -> Workspace:
-    query = st.query_params.to_dict()
-    file = os.environ.get(FILE_VARIABLE)
-    if not file or query.get("table", url.OWN_TABLE) != url.OWN_TABLE:
-        return url.from_query(query)
-    first, path = url.from_query({}), Path(file)
-    first.open_file(
-        path.name,
-        path.read_bytes(),
-        target=os.environ.get(TARGET_VARIABLE),
-        # A saved work brings its own settings.
-        then=lambda: first.loaded.saved or url.apply_settings(first, query),
-    )
-    return first
+def page_view(kind: type[T]) -> T:
+    """A page's own choices of what to look at: see `View.of`."""
+    return workspace().view.of(kind)
+
+
+def browser_reading() -> ReadChoices:
+    """How to start reading a file that this browser sent."""
+    return ReadChoices(language=st.context.locale)
+
+
+@st.cache_resource(show_spinner=False)
+def _store() -> Store:
+    """A server that others can reach keeps their tables off its disk."""
+    names = {st.get_option("server.address"), *st.get_option("server.allowedHosts")}
+    store = DiskStore(data_folder()) if names <= _OWN_MACHINE else MemoryStore(machine.kept_limit())
+    threading.Thread(target=_trim_now_and_then, args=(store,), name="trim", daemon=True).start()
+    return store
+
+
+def _trim_now_and_then(store: Store) -> None:
+    while True:
+        store.trim()
+        time.sleep(600)
 
 
 def memo(owner: object, key: Hashable, compute: Callable[[], T]) -> T:

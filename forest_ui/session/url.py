@@ -1,98 +1,101 @@
-"""Settings to and from the address bar. Nothing from a user's own table goes there."""
+"""A study to and from the address bar. Nothing from a user's own table goes there."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from forest_core.tables import TableError
-from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES, load_example
-from forest_ui.session.loading import reload
-from forest_ui.session.workspace import DEFAULT_TREES, MAX_TREES, Workspace
+from forest_core.engine.setting_kinds import About
+from forest_core.engine.settings import ABOUT
+from forest_core.study.decisions import ChosenSettings
+from forest_core.study.study import DEFAULT_TREES, MOST_TREES, Study
+from forest_ui.session.examples import EXAMPLES, load_example
 
 OWN_TABLE = "own"
 LARGEST_COUNT = 2**31 - 1
 
-
-def _within(kind: type, low: float, high: float = LARGEST_COUNT) -> Callable[[str], Any]:
-    def parse(given: str) -> Any:
-        if not low <= (value := kind(given)) <= high:
-            raise ValueError(given)
-        return value
-
-    return parse
+_TREES = About("Number of trees", "count", least=1, most=MOST_TREES)
+_LINKED = {about.link: name for name, about in ABOUT.items() if about.link}
+PARAMETERS = ("table", "work", "target", "without", "trees", *_LINKED)
 
 
-_flag = {"true": True, "false": False}.__getitem__
+def to_query(key: str, study: Study) -> dict[str, str | None]:
+    """Every one of `PARAMETERS`; None where the default holds.
 
-# Parameter: (field of Settings, parser)
-_SETTINGS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "m": ("max_features", _within(int, 1)),
-    "fraction": ("max_samples", _within(float, 0.01, 1)),
-    "seed": ("seed", _within(int, 0)),
-    "bootstrap": ("bootstrap", _flag),
-    "per_tree": ("features_per_tree", _flag),
-    "criterion": ("criterion", {"gini": "gini", "entropy": "entropy"}.__getitem__),
-    "depth": ("max_depth", _within(int, 1)),
-    "leaves": ("max_leaf_nodes", _within(int, 2)),
-    "min_leaf": ("min_samples_leaf", _within(int, 1)),
-    "min_split": ("min_samples_split", _within(int, 2)),
-    "min_gain": ("min_impurity_decrease", _within(float, 0, 1e300)),
-    "alpha": ("ccp_alpha", _within(float, 0, 1e300)),
-    "classes": ("class_weight", {"balanced": "balanced"}.__getitem__),
-}
-
-
-def to_query(workspace: Workspace) -> dict[str, str | None]:
-    """Every parameter this module owns; None where the default holds."""
-    example, target = workspace.example, workspace.plan.target
-    query = {
-        "table": None if example == DEFAULT_EXAMPLE else example or OWN_TABLE,
-        "target": target if example and target != EXAMPLES[example].target else None,
-        "trees": None if workspace.n_trees == DEFAULT_TREES else str(workspace.n_trees),
-    }
-    for parameter, (name, _) in _SETTINGS.items():
-        value = workspace.changed_settings.get(name)
-        query[parameter] = None if value is None else str(value).lower()
+    `work` tells a browser's own tables apart, and means nothing to any other browser.
+    """
+    changed = study.chosen.as_dict()
+    query: dict[str, str | None] = dict.fromkeys(PARAMETERS)
+    if key not in EXAMPLES:
+        query |= {"table": OWN_TABLE, "work": key}
+    else:
+        example, query["table"] = load_example(key), key
+        public, target = example.table.frame.columns, study.plan.target
+        query["target"] = target if target in public and target != example.plan.target else None
+        query["without"] = ",".join(name for name in study.plan.excluded if name in public) or None
+    query["trees"] = None if study.n_trees == DEFAULT_TREES else str(study.n_trees)
+    for parameter, name in _LINKED.items():
+        query[parameter] = None if changed.get(name) is None else str(changed[name]).lower()
     return query
 
 
-def from_query(query: Mapping[str, str]) -> Workspace:
-    """The workspace a link describes. Parts that make no sense are skipped and named."""
-    table = query.get("table", DEFAULT_EXAMPLE)
-    workspace = Workspace(load_example(table if table in EXAMPLES else DEFAULT_EXAMPLE))
-    skipped = [] if table in EXAMPLES or table == OWN_TABLE else ["table"]
-    if "target" in query and not _choose_target(workspace, query["target"]):
-        skipped.append("target")
-    skipped += apply_settings(workspace, query)
-    if table == OWN_TABLE:
-        workspace.problem = "A link or a reload does not carry an uploaded table. Upload it again."
-    elif skipped:
-        workspace.problem = f"Part of the link was not understood: {', '.join(skipped)}."
-    return workspace
+def follow_link(key: str, study: Study, query: Mapping[str, str]) -> tuple[Study, list[str]]:
+    """The example as the link describes it, and the parameters that made no sense.
+
+    What a link cannot say, such as a threshold, stays as this browser left it.
+    """
+    example, skipped = load_example(key), []
+    public = set(example.table.frame.columns)
+
+    def with_target() -> Study:
+        return study.with_target(query.get("target", example.plan.target))
+
+    def without() -> Study:
+        named = set(filter(None, query.get("without", "").split(",")))
+        if not named <= public:
+            raise ValueError(named)
+        excluded = named | (set(study.plan.excluded) - public)
+        return study.with_plan(replace(study.plan, excluded=tuple(excluded)))
+
+    for parameter, edit in (("target", with_target), ("without", without)):
+        if query.get(parameter) != to_query(key, study)[parameter]:
+            try:
+                study = _prepared(edit())
+            except ValueError:
+                skipped.append(parameter)
+    now = to_query(key, study)
+    if any(query.get(parameter) != now[parameter] for parameter in ("trees", *_LINKED)):
+        study = study.changed(chosen=ChosenSettings(), n_trees=DEFAULT_TREES)
+    study, more = with_linked_settings(study, query)
+    return study, skipped + more
 
 
-def apply_settings(workspace: Workspace, query: Mapping[str, str]) -> list[str]:
-    """Returns the parameters that made no sense."""
+def with_linked_settings(study: Study, query: Mapping[str, str]) -> tuple[Study, list[str]]:
+    """Also returns the parameters that made no sense."""
     skipped = []
     for parameter, given in query.items():
         try:
             if parameter == "trees":
-                workspace.set_trees(_within(int, 1, MAX_TREES)(given))
-            elif parameter in _SETTINGS:
-                name, parse = _SETTINGS[parameter]
-                workspace.change_settings(**{name: parse(given)})
+                study = study.with_trees(_parse(_TREES, given))
+            elif name := _LINKED.get(parameter):
+                study = study.with_settings(**{name: _parse(ABOUT[name], given)})
         except (KeyError, ValueError):
             skipped.append(parameter)
-    return skipped
+    return study, skipped
 
 
-def _choose_target(workspace: Workspace, target: str) -> bool:
-    if target not in workspace.table.frame.columns:
-        return False
-    try:
-        loaded = reload(workspace.loaded, workspace.table.choices, None, target, lambda _: None)
-    except TableError:
-        return False
-    workspace.adopt(loaded)
-    return True
+def _prepared(study: Study) -> Study:
+    _ = study.dataset
+    return study
+
+
+def _parse(about: About, given: str) -> Any:
+    if about.options:
+        return {str(option).lower(): option for option in about.options}[given]
+    value = float(given) if about.kind == "amount" else int(given)
+    most = about.most if about.kind == "amount" else min(about.most, LARGEST_COUNT)
+    if not (about.least <= value <= most and math.isfinite(value)):
+        raise ValueError(given)
+    return value

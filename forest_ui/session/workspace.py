@@ -1,150 +1,136 @@
-"""Everything one user has chosen, and the only ways to change it. Needs no Streamlit."""
+"""One tab's study and view, and the only ways to change them. Needs no Streamlit."""
 
 from __future__ import annotations
 
-from collections import deque
+import secrets
+import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from forest_core.engine import Grower, Settings, default_settings
-from forest_core.export.work import MOST_TREES
+from forest_core.engine import Settings
 from forest_core.features.dataset import Dataset
-from forest_core.tables import Plan, ReadChoices, Table, TableError
+from forest_core.progress import Report
+from forest_core.study.decisions import Content, File
+from forest_core.study.opening import open_file
+from forest_core.study.stages import provide
+from forest_core.study.study import Study
+from forest_core.tables import Plan, ReadChoices, Table
+from forest_core.tables.words import quote
+from forest_ui.present.settings import change_name
 from forest_ui.session import machine
 from forest_ui.session.cache import Cache
+from forest_ui.session.changes import Changes, Request
+from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.forest_job import ForestJob
+from forest_ui.session.history import History
 from forest_ui.session.jobs import Job
-from forest_ui.session.loading import Loaded, load_file, reload
+from forest_ui.session.library import Library
+from forest_ui.session.snapshots import Entry
+from forest_ui.session.view import View
 
-DEFAULT_TREES = 100
-MAX_TREES = MOST_TREES  # whatever can be grown can be saved
-_UNDO_STEPS = 50
-_EARLIER_FORESTS = (
-    8  # counted as well as weighed, since small trees weigh far more than their nodes
-)
+Edit = Callable[[Study], Study]
 
-
-@dataclass(frozen=True)
-class RefusedFile:
-    """A file that could not be used. Other reading choices may yet mend it."""
-
-    name: str
-    data: bytes
-    choices: ReadChoices
-
-
-@dataclass(frozen=True)
-class _Load:
-    job: Job[Loaded]
-    accept: Callable[[Loaded], None]
-    failure: str
-    file: RefusedFile | None = None
+# Counted as well as weighed, since small trees weigh far more than their nodes.
+_EARLIER_FORESTS = 8
 
 
 class Workspace:
-    """A change of table or plan is loaded in the background, and takes effect only if it works."""
+    """`study` is always ready to learn from. A slow change shows only after `catch_up`."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, library: Library, entry: Entry) -> None:
+        self.library, self.entry = library, entry
+        self.changes = Changes(entry, library.keep)
+        self.notice: str | None = None  # said once, above the page
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
-        self._earlier_growths = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self.jobs: dict[Hashable, Job[Any]] = {}
-        self.n_trees = DEFAULT_TREES
-        self.tree = 0
-        self.row = 0
-        self.values: dict[str, Any] = {}  # emptied when the table or plan changes
-        self.changed_settings: dict[str, Any] = {}  # the others follow the table's defaults
-        self.problem: str | None = None  # why the last change of table or plan was refused
-        self.refused_file: RefusedFile | None = None
-        self.own: Loaded | None = None  # the user's own table, kept while an example shows
-        self.growth: ForestJob | None = None
-        self._history: deque[tuple[ReadChoices, Plan]] = deque(maxlen=_UNDO_STEPS)
-        self._load: _Load | None = None
-        self.loaded = loaded
-        self.adopt(loaded)
+        self.lasting_jobs: set[Hashable] = set()
+        self.growing: ForestJob | None = None
+        self._earlier_forests = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
+        self._gesture: Hashable = None
+        self._kept: tuple[History | None, str] = None, ""
 
     @property
-    def table(self) -> Table:
-        return self.loaded.table
+    def study(self) -> Study:
+        return self.entry.study
 
     @property
-    def plan(self) -> Plan:
-        return self.loaded.plan
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.loaded.dataset
+    def view(self) -> View:
+        return self.entry.view
 
     @property
     def example(self) -> str | None:
         """The key of the built-in table in use, or None for the user's own."""
-        return self.loaded.example
+        return self.entry.example
 
     @property
-    def loading(self) -> Job[Loaded] | None:
-        return self._load.job if self._load else None
+    def table(self) -> Table:
+        return self.study.table
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
+    def plan(self) -> Plan:
+        return self.study.plan
 
-    # Settings and selection
+    @property
+    def dataset(self) -> Dataset:
+        return self.study.dataset
 
-    def change_settings(self, **changes: Any) -> None:
+    @property
+    def settings(self) -> Settings:
+        return self.study.settings
+
+    @property
+    def n_trees(self) -> int:
+        return self.study.n_trees
+
+    @property
+    def loading(self) -> Request | None:
+        return self.changes.underway
+
+    # Decisions
+
+    def change(
+        self, name: str, edit: Edit, *, slow: bool = False, gesture: Hashable = None
+    ) -> None:
+        """Apply `edit` to the study, after any change still underway. `name` completes "Undo …".
+
+        It is `slow` if `edit` itself reads or examines the table. Changes in a row with the same
+        `gesture` are undone as one.
+        """
+
+        def make(entry: Entry, _: Report) -> Entry:
+            merged = gesture is not None and gesture == self._gesture
+            history = entry.history.then(name, edit(entry.study), merged=merged)
+            if history is not entry.history:
+                whole = len(history.past) >= len(entry.history.past)
+                self._gesture = gesture if whole else None
+            return replace(entry, history=history)
+
+        self._ask(Request(make, slow=slow))
+
+    def change_settings(self, *, gesture: Hashable = None, **changes: Any) -> None:
         """Change fields of `Settings`, e.g. `change_settings(class_weight="balanced")`."""
-        defaults = default_settings(self.dataset)
-        wanted = replace(defaults, **(self.changed_settings | changes))
-        if isinstance(wanted.max_features, int) and wanted.max_features > self.dataset.n_features:
-            wanted = replace(wanted, max_features=self.dataset.n_features)
-        if not self.dataset.is_classification:
-            wanted = replace(wanted, class_weight=None, criterion=defaults.criterion)
-        self.settings: Settings = wanted
-        self.changed_settings = {
-            name: value
-            for name, value in _as_dict(self.settings).items()
-            if value != getattr(defaults, name)
-        }
+        name = change_name({k: v for k, v in changes.items() if v != getattr(self.settings, k)})
+        self.change(name, lambda study: study.with_settings(**changes), gesture=gesture)
 
-    def reset_settings(self) -> None:
-        self.changed_settings = {}
-        self.change_settings()
+    def set_trees(self, n_trees: int, gesture: Hashable = None) -> None:
+        self.change("the number of trees", lambda study: study.with_trees(n_trees), gesture=gesture)
 
-    def set_trees(self, n_trees: int) -> None:
-        self.n_trees = min(max(int(n_trees), 1), MAX_TREES)
-        self.select(tree=self.tree)
+    def change_target(self, target: str) -> None:
+        self.change(f"predicting {quote(target)}", lambda s: s.with_target(target), slow=True)
 
-    def select(self, *, tree: int | None = None, row: int | None = None) -> None:
-        """Select a tree or a row of the dataset, both counted from 0."""
-        if tree is not None:
-            self.tree = min(max(int(tree), 0), self.n_trees - 1)
-        if row is not None:
-            self.row = min(max(int(row), 0), self.dataset.n_rows - 1)
+    def change_reading(self, choices: ReadChoices) -> None:
+        self.change("how the file is read", lambda s: s.with_reading(choices), slow=True)
 
-    def select_row_number(self, number: int) -> None:
-        """Select by the table's own count from 1, stepping over rows that are left out."""
-        numbers, wanted = self.dataset.row_numbers, number - 1
-        going_back = wanted < numbers[self.row]
-        found = int(np.searchsorted(numbers, wanted, side="right" if going_back else "left"))
-        self.select(row=found - int(going_back))
+    def undo(self) -> None:
+        self._travel(History.undone)
 
-    def current_growth(self) -> ForestJob:
-        """The growth for today's settings. The one before it is stopped, and cached if small."""
-        growth = self.growth
-        if growth is None or growth.settings != self.settings:
-            if growth is not None:
-                growth.stop()
-                if growth.nbytes < machine.cache_limit() // 4:
-                    self._earlier_growths.put(growth.settings, growth)
-            cached = self._earlier_growths.pop(self.settings)
-            grower = self.loaded.saved
-            if grower is None or grower.settings != self.settings:
-                grower = Grower(self.dataset, self.settings)
-            growth = self.growth = cached or ForestJob(grower)
-        return growth
+    def redo(self) -> None:
+        self._travel(History.redone)
 
-    # The table and the plan
+    # Tables
 
     def open_file(
         self,
@@ -152,114 +138,115 @@ class Workspace:
         data: bytes,
         choices: ReadChoices | None = None,
         target: str | None = None,
-        then: Callable[[], object] = lambda: None,
+        then: Edit = lambda study: study,
     ) -> None:
-        """Use an uploaded or pasted table, or reopen a saved work; `then` runs if that works."""
-        file = RefusedFile(name, data, choices or ReadChoices())
-        job = Job(
-            lambda tell: [load_file(name, data, file.choices, target, tell)], f"Reading {name}"
-        )
+        """Start a study of an uploaded or pasted table, or reopen a saved one."""
+        file = File(name, Content.of(data), choices or ReadChoices())
 
-        def accept(loaded: Loaded) -> None:
-            self.adopt(loaded)
-            then()
+        def make(_: Entry, report: Report) -> Entry:
+            study = then(open_file(file, target, report))
+            # The same file again takes the place of a study in which nothing was decided.
+            again = (name, study.file.content.digest, True)
+            twins = (x.key for x in self.library.recent if (x.name, x.digest, x.untouched) == again)
+            key = next(twins, f"{time.time_ns() // 10**6:x}{secrets.token_hex(2)}")
+            return Entry(key, History(study), View())
 
-        self._begin(_Load(job, accept, f"{name} could not be used.", file))
+        self._ask(Request(make, opens=name, file=file, slow=True))
 
-    def open_table(self, name: str, load: Callable[[], Loaded]) -> None:
-        job = Job(lambda _: [load()], f"Reading {name}")
-        self._begin(_Load(job, self.adopt, f"{name} could not be used."))
+    def open_kept(self, key: str) -> None:
+        """Go to an example, or back to one of this browser's own tables."""
+        names = {listed.key: listed.name for listed in self.library.recent}
+        name = EXAMPLES[key].title if key in EXAMPLES else names.get(key, "That table")
+        self._ask(Request(lambda _, report: self.library.open(key, report), opens=name, slow=True))
 
-    def change_plan(self, plan: Plan) -> None:
-        self._revise(self.table.choices, plan, plan.target)
+    def forget(self, key: str) -> None:
+        self.library.forget(key)
+        if key == self.entry.key:
+            self.open_kept(DEFAULT_EXAMPLE)
 
-    def change_target(self, target: str) -> None:
-        self._revise(self.table.choices, None, target)
+    # What is looked at
 
-    def change_choices(self, choices: ReadChoices, plan: Plan | None = None) -> None:
-        """Read the file again. Without a `plan`, the present one is kept as far as it applies."""
-        self._revise(choices, plan, self.plan.target)
+    def select(self, *, tree: int | None = None, row: int | None = None) -> None:
+        """Select a tree or a row of the dataset, both from 0. A row replaces a typed one."""
+        if tree is not None:
+            self.view.tree = min(max(int(tree), 0), self.n_trees - 1)
+        if row is not None:
+            self.view.row = min(max(int(row), 0), self.dataset.n_rows - 1)
+            self.view.typed_row = None
 
-    def undo(self) -> None:
-        """Take back the last change of plan, target or reading choices."""
-        if self._history:
-            choices, plan = self._history[-1]
-            self._revise(choices, plan, plan.target, undoing=True)
+    def select_row_number(self, number: int) -> None:
+        """Select by the table's own count from 1, stepping over rows that are left out."""
+        numbers, wanted = self.dataset.row_numbers, number - 1
+        going_back = wanted < numbers[self.view.row]
+        found = int(np.searchsorted(numbers, wanted, side="right" if going_back else "left"))
+        self.select(row=found - int(going_back))
+        if (shown := int(numbers[self.view.row]) + 1) != number:
+            target = self.table.frame[self.plan.target]
+            blank = wanted in target.index and target.isna()[wanted]
+            why = f"has no {quote(self.plan.target)}" if blank else "is left out"
+            self.notice = f"Row {number:,} {why}, so no tree saw it. Showing row {shown:,}."
 
-    def adopt(self, loaded: Loaded) -> None:
-        """Start afresh on another table, or on a whole reopened work."""
-        self._history.clear()
-        self.tree = self.row = 0
-        self.changed_settings = _as_dict(loaded.saved.settings) if loaded.saved else {}
-        self.n_trees = loaded.n_saved or self.n_trees
-        self._use(loaded)
+    # Each run
 
-    def finish_loading(self) -> None:
-        """Put a finished load into effect, or say why it failed."""
-        load = self._load
-        if load is None or load.job.running:
-            return
-        self._load = None
-        error = load.job.error
-        if isinstance(error, TableError | MemoryError):
-            cause = error if isinstance(error, TableError) else "It does not fit in memory."
-            self.problem = f"{load.failure} {cause}"
-            self.refused_file = load.file
-        elif error is not None:
-            raise error
-        elif load.job.done and load.job.value is not None:
-            load.accept(load.job.value)
+    def catch_up(self) -> None:
+        """Show what the last change made, here or in another tab on the same uploaded table."""
+        latest, newest = self.changes.latest, self.library.newest(self.entry.key)
+        is_saved = latest is self.entry and self._kept[0] is latest.history and not latest.example
+        if is_saved and newest and newest.history is not latest.history and not self.loading:
+            latest = self.changes.latest = replace(latest, history=newest.history)
+        if latest.study.dataset is not self.dataset:
+            self._leave_dataset(latest)
+        self.entry = latest
+        self.select(tree=self.view.tree)
 
-    def dismiss_problem(self) -> None:
-        self.problem = self.refused_file = None
+    def keep(self) -> None:
+        """Hand the study and view to autosave, if they have changed."""
+        history, view = self.entry.history, repr(self.view)
+        is_new = self._kept[0] is not history or self._kept[1] != view
+        if is_new and self.changes.latest is self.entry and not self.loading:
+            self._kept = history, view
+            self.library.keep(self.entry)
 
-    def release(self) -> None:
-        """Stop all work and forget whatever can be computed again."""
-        for job in [self.loading, self.growth, *self.jobs.values()]:
+    def forest_job(self) -> ForestJob:
+        """For today's settings. The one before it is stopped, and cached if it is small."""
+        job = self.growing
+        if job is None or job.settings != self.settings:
             if job is not None:
                 job.stop()
-        self.jobs = {}
-        self.growth = None
-        self._earlier_growths.clear()
+                if job.nbytes < machine.cache_limit() // 4:
+                    self._earlier_forests.put(job.settings, job)
+            job = self._earlier_forests.pop(self.settings) or ForestJob(self.study.grower)
+        self.growing = job
+        provide(self.study, grower=job.grower)
+        return job
+
+    def release(self) -> None:
+        """Stop all work but reading, and forget whatever can be computed again."""
+        self._stop_work()
         self.cache.clear()
 
-    def _revise(
-        self, choices: ReadChoices, plan: Plan | None, target: str, undoing: bool = False
-    ) -> None:
-        old = self.loaded
+    def _ask(self, request: Request) -> None:
+        self.notice = None
+        self.changes.ask(request)
+        self.catch_up()
+        self.keep()
 
-        def accept(loaded: Loaded) -> None:
-            if undoing:
-                self._history.pop()
-            else:
-                self._history.append((old.table.choices, old.plan))
-            number = old.dataset.row_numbers[self.row]
-            self._use(loaded)
-            self.select(row=int(np.searchsorted(loaded.dataset.row_numbers, number)))
+    def _travel(self, step: Callable[[History], History]) -> None:
+        self._gesture = None
+        self._ask(Request(lambda entry, _: replace(entry, history=step(entry.history))))
 
-        job = Job(
-            lambda tell: [reload(old, choices, plan, target, tell)], f"Preparing {old.table.name}"
-        )
-        self._begin(_Load(job, accept, "That change was not made."))
-
-    def _begin(self, load: _Load) -> None:
-        if self._load is not None:
-            self._load.job.stop()
-        self.dismiss_problem()
-        self._load = load
-
-    def _use(self, loaded: Loaded) -> None:
+    def _leave_dataset(self, latest: Entry) -> None:
         # Results keep their dataset alive without being charged for it, so they go when it does.
-        self.cache.clear(keeping=loaded.table if loaded.table is self.table else None)
-        if self.growth is not None:
-            self.growth.stop()
-        self.growth = None
-        self._earlier_growths.clear()
-        self.loaded = loaded
-        self.own = self.own if loaded.example else loaded
-        self.values = dict(loaded.values)
-        self.change_settings()
+        self.cache.clear(keeping=self.table if latest.study.table is self.table else None)
+        self._stop_work()
+        if latest.view is self.view:
+            numbers = latest.study.dataset.row_numbers
+            row = int(np.searchsorted(numbers, self.dataset.row_numbers[self.view.row]))
+            self.view.leave_dataset(min(row, len(numbers) - 1))
 
-
-def _as_dict(settings: Settings) -> dict[str, Any]:
-    return {field.name: getattr(settings, field.name) for field in fields(settings)}
+    def _stop_work(self) -> None:
+        for job in [self.growing, *self.jobs.values()]:
+            if job is not None:
+                job.stop()
+        self.jobs, self.lasting_jobs, self.growing = {}, set(), None
+        self._earlier_forests.clear()

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -13,8 +12,11 @@ from forest_core.engine import kernels_ready
 from forest_ui.paths import ASSETS
 from forest_ui.present import text
 from forest_ui.session import url
+from forest_ui.session.changes import Request
 from forest_ui.session.progress import drop_stale_work, wait_for
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
+from forest_ui.session.workspace import Workspace
+from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.prose import answer, note
 
@@ -22,23 +24,28 @@ _PATIENCE_FOR_TABLE = 0.6
 _REFRESH = 0.2  # seconds between the runs that fill a page in
 
 
-@contextmanager
-def app_frame() -> Iterator[None]:
-    """Wraps one run of the sidebar and a page."""
-    begin_run()
-    pulse_place, problem_place = st.container(key="pulse"), st.container()
+def run_page(page: st.Page) -> None:
+    """One run of the sidebar and a page."""
+    begin_run(page.url_path)
+    st.set_page_config(page_title=f"{page.title} · Forest Explorer")
+    end_place, notice_place = st.container(key="run-end"), st.container(key="notices")
     space = workspace()
     try:
-        if space.loading is not None:
-            wait_for(space.loading, _PATIENCE_FOR_TABLE)
-            space.finish_loading()
-        if space.problem:
-            with problem_place.container(
-                horizontal=True, wrap=False, vertical_alignment="center", key="problem"
-            ):
-                note(f"{space.problem} Still showing {space.table.name}.", "warning")
-                st.button("Dismiss", on_click=space.dismiss_problem)
-        yield
+        if space.loading and space.changes.job:
+            wait_for(space.changes.job, _PATIENCE_FOR_TABLE)
+        # Read first: a change that ends just after this is shown by the next run.
+        loading = space.loading
+        space.catch_up()
+        this_run().busy = loading is not None
+        with notice_place:
+            _notices(space)
+            _autosave_failure(space)
+        sidebar()
+        # Data stays, so that one column after another can be switched off.
+        if loading is None or (page.url_path == "data" and not loading.opens):
+            page.run()
+        else:
+            answer(_doing(space, loading))
     except PageStopped:
         pass
     except Exception:
@@ -48,17 +55,11 @@ def app_frame() -> Iterator[None]:
             "This page ran into a fault in Forest Explorer. Your table and settings are kept. "
             "The window that started the app shows the details."
         )
-    _end_run(pulse_place)
-
-
-def show_page(page: st.Page) -> None:
-    """Run the page, unless the table it would describe is about to be replaced."""
-    st.set_page_config(page_title=f"{page.title} · Forest Explorer")
-    if (loading := workspace().loading) is not None:
-        this_run().busy = True
-        answer(f"{loading.label}…")
-    else:
-        page.run()
+    drop_stale_work()
+    space.keep()
+    st.session_state["_runs"] = this_run().serial
+    with end_place:
+        _announce_end()
 
 
 def brand() -> None:
@@ -67,15 +68,30 @@ def brand() -> None:
     stylesheets("shell/app.css", "shell/saving.css", "shell/forest.css")
 
 
-def _end_run(place: Any) -> None:
-    drop_stale_work()
-    st.session_state["_runs"] = this_run().serial
-    with place:
-        _pulse()
+def _notices(space: Workspace) -> None:
+    def dismiss() -> None:
+        space.changes.refusal = space.notice = None
+
+    refusal = space.changes.refusal
+    if said := f"{refusal.message} Still showing {space.table.name}." if refusal else space.notice:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="problem"):
+            note(said, "warning" if refusal else "info")
+            st.button("Dismiss", on_click=dismiss)
+
+
+def _autosave_failure(space: Workspace) -> None:
+    this_run().busy |= space.library.is_saving_first(space.entry.key) and not space.example
+    if failure := space.library.failure:
+        advice = "Nothing is lost while the app runs. Use Save work to keep a copy elsewhere."
+        note(f"Your work could not be kept automatically: {failure.lower()}. {advice}", "warning")
+
+
+def _doing(space: Workspace, loading: Request) -> str:
+    return f"Reading {loading.opens}…" if loading.opens else f"Preparing {space.table.name}…"
 
 
 @st.fragment
-def _pulse() -> None:
+def _announce_end() -> None:
     """Tells the browser that the run is over, and when to ask for another.
 
     The request comes to a fragment because that waits its turn: a whole rerun would interrupt
@@ -94,15 +110,19 @@ def _pulse() -> None:
         st.rerun()
 
     seconds = _REFRESH if run.busy else run.timer[0] if run.timer else None
-    data = {"run": run.serial, "again": seconds, "status": status, "query": url.to_query(space)}
-    component("shell/pulse.js", data, key="_pulse", on_event=on_event)
+    # While a table is on its way, the address still names it, so that a reload finds it.
+    is_opening = (loading := space.loading) is not None and loading.opens
+    query = {} if is_opening else url.to_query(space.entry.key, space.study)
+    data = {"run": run.serial, "again": seconds, "status": status, "query": query}
+    component("shell/run_end.js", data, key="_run_end", on_event=on_event)
 
 
 def _status() -> tuple[dict[str, Any] | None, Callable[[], None]]:
     """The progress to show over the page, and what its Stop button does."""
     space, shown = workspace(), this_run().n_shown
-    if (job := space.loading) is not None:
-        return {"text": f"{job.label}…", "share": job.progress or None, "stoppable": True}, job.stop
+    if (loading := space.loading) and (job := space.changes.job):
+        status = {"text": _doing(space, loading), "share": job.progress or None, "stoppable": True}
+        return status, space.changes.stop
     if shown is None or shown >= space.n_trees:
         return None, lambda: None
     if shown == 0 and not kernels_ready():
@@ -110,4 +130,4 @@ def _status() -> tuple[dict[str, Any] | None, Callable[[], None]]:
         return {"text": words, "share": None, "stoppable": False}, lambda: None
     words = f"Growing: {shown:,} of {text.count(space.n_trees, 'tree')} so far"
     status = {"text": words, "share": shown / space.n_trees, "stoppable": True}
-    return status, lambda: space.set_trees(min(space.n_trees, space.current_growth().n_grown))
+    return status, lambda: space.set_trees(min(space.n_trees, space.forest_job().n_grown))

@@ -23,6 +23,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import cli_util, net_util
 
 from forest_ui.paths import ASSETS, plotly_script
+from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.launcher import addresses
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
@@ -64,7 +65,7 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_add_headers)]
+    return [Middleware(_add_headers), Middleware(issue_secrets)]
 
 
 @asynccontextmanager

@@ -8,7 +8,11 @@ from typing import Any
 import streamlit as st
 
 from forest_core.engine import Forest
+from forest_core.engine.settings import ABOUT
+from forest_ui.present.glossary import help_for
 from forest_ui.session.tab import this_run, workspace
+from forest_ui.session.url import LARGEST_COUNT
+from forest_ui.widgets.prose import note
 
 
 def controlled(
@@ -21,19 +25,52 @@ def controlled(
     **options: Any,
 ) -> None:
     """Draw `widget` showing `current`; a change calls `on_change(new)` before the next run."""
-    # Written only when it differs, or a rerun would wipe what the user is typing. An interrupted
-    # run may never reach the browser, so the run that replaces it, under the same serial, rewrites.
-    written, serial = st.session_state.setdefault("_written", {}), this_run().serial
-    differs = key not in st.session_state or st.session_state[key] != current
-    if differs or written.get(key) == serial:
-        st.session_state[key], written[key] = current, serial
+    # Writing wipes what the user is typing, so it is done only when the browser may lack the value:
+    # it differs, the widget is new to the page, or the run that wrote it was interrupted.
+    run, drawn = this_run(), st.session_state.setdefault("_controls", {})
+    page, serial, written = drawn.get(key, (None, 0, False))
+    is_known = page == run.page and (
+        serial == run.serial - 1 or (serial == run.serial and not written)
+    )
+    must_write = not is_known or key not in st.session_state or st.session_state[key] != current
+    if must_write:
+        st.session_state[key] = current
+    drawn[key] = run.page, run.serial, must_write
     widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+
+def setting_control(name: str, key: str) -> None:
+    """The control for a field of `Settings`."""
+    space, about = workspace(), ABOUT[name]
+    value, options = getattr(space.settings, name), about.options
+    widget: Callable[..., Any] = st.number_input
+    look: dict[str, Any] = {"min_value": int(about.least), "max_value": LARGEST_COUNT}
+    if is_switch := bool(options) and not options[0]:
+        widget, look = st.toggle, {}
+    elif options:
+        widget, look = (
+            st.radio,
+            {"options": options, "format_func": str.capitalize, "horizontal": True},
+        )
+    elif about.kind == "amount":
+        look = {"min_value": float(about.least), "step": 0.001, "format": "%g"}
+    elif about.optional:
+        look |= {"value": None, "placeholder": "No limit"}
+    controlled(
+        widget,
+        about.label,
+        current=bool(value) if is_switch else value,
+        on_change=lambda new: space.change_settings(**{name: options[new] if is_switch else new}),
+        key=key,
+        help=help_for(about.term or name),
+        **look,
+    )
 
 
 def tree_picker(forest: Forest) -> int:
     """Choose the tree that every page shows. Returns its index in `forest.trees`."""
     space = workspace()
-    tree = min(space.tree, forest.n_trees - 1)
+    tree = min(space.view.tree, forest.n_trees - 1)
     controlled(
         st.number_input,
         "Tree",
@@ -47,17 +84,19 @@ def tree_picker(forest: Forest) -> int:
     return tree
 
 
-def row_picker() -> int:
+def row_picker(*, follows_typed_row: bool = False) -> int:
     """Choose the row that every page shows, by its number in the table. Returns its index."""
     space = workspace()
     controlled(
         st.number_input,
         "Row",
-        current=int(space.dataset.row_numbers[space.row]) + 1,
+        current=int(space.dataset.row_numbers[space.view.row]) + 1,
         on_change=space.select_row_number,
         key="selected_row",
         min_value=1,
         max_value=len(space.table.frame),
         width=160,
     )
-    return space.row
+    if space.view.typed_row and not follows_typed_row:
+        note("This is a row of the table. The row that you typed shows on Votes and Trees.")
+    return space.view.row

@@ -11,8 +11,7 @@ import streamlit as st
 
 from forest_core.progress import Report
 from forest_core.tables import TableError
-from forest_ui.page import component, note, watched
-from forest_ui.pages.predict.desk import desk
+from forest_ui.page import background, component, note
 from forest_ui.session.cache import identity
 
 _PATIENCE = 0.6
@@ -38,7 +37,7 @@ def download(
 
     `owner` and `inputs` are all that the file depends on.
     """
-    requests, kind = desk().requests, PurePath(name).suffix
+    requests, kind = st.session_state.setdefault("_downloads", {}), PurePath(name).suffix
     wanted, slug = (identity(owner), inputs), kind[1:]
     if kind in requests and requests[kind][0] != wanted:
         del requests[kind]
@@ -47,7 +46,7 @@ def download(
         with status:
             try:
                 key = ("file", kind, inputs)
-                data = watched(owner, key, make, label=doing, patience=_PATIENCE)
+                data = background(owner, key, make, label=doing, patience=_PATIENCE)
             except TableError as error:
                 note(str(error), "warning")
     if data is None:

@@ -23,8 +23,8 @@ def span_of(rows: range) -> str:
     return f"Rows {first:,} to {last:,} ({len(rows)} of {dataset.n_rows:,})"
 
 
-def row_pages(shown: range, *, key: str) -> None:
-    _pages("Pages of rows", shown, ROWS_SHOWN, workspace().dataset.n_rows, select_row, key)
+def row_pages(shown: range, *, key: str, on_turn: Callable[[int], None] = select_row) -> None:
+    _pages("Pages of rows", shown, ROWS_SHOWN, workspace().dataset.n_rows, on_turn, key)
 
 
 def tree_pages(shown: range, size: int, total: int, *, key: str) -> None:

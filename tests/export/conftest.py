@@ -2,10 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.engine import Settings, grow_forest
-from forest_core.export import Work
-from forest_core.features.prepare import prepare
-from forest_core.tables import Plan, read_table
+from forest_core import open_study
 
 
 def orders_csv(n=160, seed=0):
@@ -33,14 +30,11 @@ def orders_csv(n=160, seed=0):
 
 
 @pytest.fixture(scope="session")
-def make_work():
-    table = read_table(orders_csv(), name="orders.csv")
-
+def make_study():
     def make(task="classification", n_trees=6, threshold=None, **settings):
         target, other = ("outcome", "days") if task == "classification" else ("days", "outcome")
-        plan = Plan(target, task, (other,))
-        dataset, chosen = prepare(table, plan), Settings(**settings)
-        trees = grow_forest(dataset, chosen, n_trees).trees
-        return Work(table, plan, dataset, chosen, trees, threshold)
+        study = open_study(orders_csv(), target, [other]).with_trees(n_trees)
+        study = study.with_settings(**settings)
+        return study.with_threshold(threshold) if threshold else study
 
     return make

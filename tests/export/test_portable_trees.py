@@ -35,10 +35,10 @@ def shuffled_rows(dataset):
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
 @pytest.mark.parametrize("settings", [{}, {"max_leaf_nodes": 7}, {"max_depth": 0}])
-def test_the_plain_arrays_and_the_rebuilt_tree_answer_as_the_original(make_work, task, settings):
-    work = make_work(task, **settings)
+def test_the_plain_arrays_and_the_rebuilt_tree_answer_as_the_original(make_study, task, settings):
+    work = make_study(task, **settings)
     X = shuffled_rows(work.dataset)
-    for tree in work.trees:
+    for tree in work.forest.trees:
         saved = to_portable(tree)
         back = from_portable(saved, work.dataset, work.settings, tree.index)
         assert [walk(saved, x) for x in X] == tree.answers(X).tolist() == back.answers(X).tolist()
@@ -59,9 +59,9 @@ def test_a_rebuilt_tree_has_the_flags_and_masks_that_the_kernel_wrote(n_levels):
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])
-def test_any_altered_value_is_refused_or_leaves_a_sound_tree(make_work, task):
-    work, rng = make_work(task, n_trees=1), np.random.default_rng(0)
-    good, X, refused = to_portable(work.trees[0]), shuffled_rows(work.dataset), 0
+def test_any_altered_value_is_refused_or_leaves_a_sound_tree(make_study, task):
+    work, rng = make_study(task, n_trees=1), np.random.default_rng(0)
+    good, X, refused = to_portable(work.forest.trees[0]), shuffled_rows(work.dataset), 0
     for _ in range(600):
         nodes, levels = good.nodes.copy(), good.levels.copy()
         field = rng.choice([*nodes.dtype.names[:6], "levels"])
@@ -81,14 +81,14 @@ def test_any_altered_value_is_refused_or_leaves_a_sound_tree(make_work, task):
 
 
 @pytest.mark.parametrize("keep", [0, 1, 2, -1, -2])
-def test_a_tree_cut_short_is_refused(make_work, keep):
-    work = make_work(n_trees=1)
-    nodes, levels = to_portable(work.trees[0])
+def test_a_tree_cut_short_is_refused(make_study, keep):
+    work = make_study(n_trees=1)
+    nodes, levels = to_portable(work.forest.trees[0])
     with pytest.raises(BrokenTreeError):
         from_portable(PortableTree(nodes[:keep], levels), work.dataset, work.settings, 0)
 
 
-def test_a_tree_from_another_sample_is_refused(make_work):
-    work = make_work("regression", n_trees=1)
+def test_a_tree_from_another_sample_is_refused(make_study):
+    work = make_study("regression", n_trees=1)
     with pytest.raises(BrokenTreeError, match="not grown on this table"):
-        from_portable(to_portable(work.trees[0]), work.dataset, Settings(seed=1), 0)
+        from_portable(to_portable(work.forest.trees[0]), work.dataset, Settings(seed=1), 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from forest_core.engine import Grower, Settings
+from forest_core.engine import Settings
 from forest_core.evaluation.decisions import Threshold
 from forest_core.export import load_work
 from forest_core.study.predictions import answer_columns, score_rows
@@ -24,7 +24,7 @@ def opened(name):
 def test_a_version_1_file_predicts_as_it_did_when_saved(name):
     expected = json.loads((FIXTURES / f"version-1-{name}.json").read_bytes())
     work = opened(name)
-    forest = Grower(work.dataset, work.settings, work.trees).forest()
+    forest = work.forest
     new = read_table(FIXTURES / "new_orders.csv", like=work.table)
     assert forest.answers(work.dataset.encode(new.frame)).tolist() == expected["answers"]
     predictions = answer_columns(score_rows(forest, new), work.threshold).iloc[:, 0]

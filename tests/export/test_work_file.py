@@ -1,21 +1,22 @@
 import io
 import json
 import zipfile
-from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.engine import Grower, grow_forest
+from forest_core.engine import grow_forest
 from forest_core.evaluation.decisions import Threshold
 from forest_core.export import WorkFileError, archive, is_work_file, load_work, save_work
+from forest_core.study.decisions import Content, File
 from forest_core.tables import ReadChoices, read_table
 
 
 @pytest.fixture(scope="module")
-def saved(make_work):
-    return save_work(make_work(n_trees=2))
+def saved(make_study):
+    return save_work(make_study(n_trees=2))
 
 
 def rewritten(data, members):
@@ -27,10 +28,12 @@ def rewritten(data, members):
     return file.getvalue()
 
 
-def with_manifest(data, **changes):
+def with_manifest(data, changes):
+    """`changes` maps paths such as "study.plan.target" to new values."""
     manifest = json.loads(zipfile.ZipFile(io.BytesIO(data)).read("work.json"))
-    for key, value in changes.items():
-        manifest[key] = manifest[key] | value if key in ("plan", "settings") else value
+    for path, value in changes.items():
+        *parents, key = path.split(".")
+        reduce(dict.__getitem__, parents, manifest)[key] = value
     return rewritten(data, {"work.json": json.dumps(manifest)})
 
 
@@ -42,24 +45,22 @@ def with_manifest(data, **changes):
         {"n_trees": 2, "samples": ((0, 1, 1, 9), (2, 3, 50)), "max_features": 2},
     ],
 )
-def test_work_reopens_whole_and_predicts_identically(make_work, options):
-    work = make_work(**options)
+def test_work_reopens_whole_and_predicts_identically(make_study, options):
+    work = make_study(**options)
     back = load_work(save_work(work))
     pd.testing.assert_frame_equal(back.table.frame, work.table.frame)
     for field in ("name", "choices", "source", "reading"):
         assert getattr(back.table, field) == getattr(work.table, field)
-    assert (back.plan, back.settings, back.threshold) == (work.plan, work.settings, work.threshold)
-    before, after = (Grower(w.dataset, w.settings, w.trees).forest() for w in (work, back))
+    assert back == work and back.grower.n_grown == work.n_trees
+    before, after = work.forest, back.forest
     assert np.array_equal(before.answers(work.dataset.X), after.answers(back.dataset.X))
     assert np.array_equal(before.oob_curve.error, after.oob_curve.error, equal_nan=True)
 
 
 def test_a_reopened_forest_grows_on_as_if_never_closed(saved):
     work = load_work(saved)
-    grower = Grower(work.dataset, work.settings, work.trees)
-    list(grower.grow(5))
     fresh, X = grow_forest(work.dataset, work.settings, 5), work.dataset.X
-    assert np.array_equal(grower.forest().answers(X), fresh.answers(X))
+    assert np.array_equal(work.with_trees(5).forest.answers(X), fresh.answers(X))
 
 
 def test_the_saved_table_does_not_depend_on_reading_the_source_again(saved):
@@ -81,8 +82,8 @@ def test_a_work_file_is_known_by_its_content_or_its_name(saved):
 
 
 def test_a_newer_file_is_refused_as_newer_whatever_else_it_holds(saved):
-    with pytest.raises(WorkFileError, match=r"newer Forest Explorer \(file version 2"):
-        load_work(with_manifest(saved, version=2, columns="changed", novelty=1))
+    with pytest.raises(WorkFileError, match=r"newer Forest Explorer \(file version 3"):
+        load_work(with_manifest(saved, {"version": 3, "columns": "changed", "novelty": 1}))
 
 
 @pytest.mark.parametrize(
@@ -90,25 +91,27 @@ def test_a_newer_file_is_refused_as_newer_whatever_else_it_holds(saved):
     [
         {"format": "other"},
         {"version": "1"},
-        {"name": 5},
+        {"study.file.name": 5},
+        {"study.file.content": "absent"},
         {"n_rows": 159},
-        {"n_trees": 0},
-        {"n_trees": 3},
-        {"classes": ["late", "early", "on time"]},
-        {"threshold": {"positive": 3, "share": 0.5}},
-        {"threshold": {"positive": 0, "share": float("nan")}},
-        {"plan": {"target": "absent"}},
-        {"plan": {"excluded": []}},
-        {"settings": {"seed": 1}},
-        {"settings": {"max_samples": 50}},
-        {"settings": {"class_weight": [1.0]}},
-        {"settings": {"samples": [[0], [10**6]]}},
+        {"forest.n_trees": 0},
+        {"forest.n_trees": 3},
+        {"study.n_trees": 10**6},
+        {"forest.classes": ["late", "early", "on time"]},
+        {"study.rule.thresholds": [{"label": "late", "share": float("nan")}]},
+        {"study.plan.target": "absent"},
+        {"study.plan.excluded": []},
+        {"study.chosen.changed": ["no such setting"]},
+        {"forest.settings.seed": 1},
+        {"forest.settings.max_samples": 50},
+        {"forest.settings.class_weight": [1.0]},
+        {"forest.settings.samples": [[0], [10**6]]},
     ],
     ids=str,
 )
 def test_a_description_that_does_not_fit_the_contents_is_refused(saved, changes):
     with pytest.raises(WorkFileError, match="damaged"):
-        load_work(with_manifest(saved, **changes))
+        load_work(with_manifest(saved, changes))
 
 
 def test_a_missing_member_or_a_cut_off_file_is_refused(saved):
@@ -138,11 +141,11 @@ def test_an_array_of_pickled_objects_is_refused(saved):
         load_work(rewritten(saved, {"columns/3.npy": file.getvalue()}))
 
 
-def test_a_file_that_expands_hugely_is_refused_but_none_that_we_write(make_work, monkeypatch):
+def test_a_file_that_expands_hugely_is_refused_but_none_that_we_write(make_study, monkeypatch):
     monkeypatch.setattr(archive, "_FREE_BYTES", 2**16)
-    work = make_work(n_trees=1)
-    honest = save_work(replace(work, table=replace(work.table, source=bytes(2**23))))
-    assert len(load_work(honest).table.source) == 2**23
+    work = make_study(n_trees=1)
+    honest = save_work(work.changed(new_rows=File("zeros", Content.of(bytes(2**23)))))
+    assert len(load_work(honest).new_rows.content.data) == 2**23
     with pytest.raises(WorkFileError, match="would unpack to 8 MB"):
         load_work(rewritten(honest, {}))
 

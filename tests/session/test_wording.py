@@ -44,7 +44,7 @@ def test_the_verdict_counts_only_rows_with_a_voter(n_trees):
     right = int((forest.oob.prediction == dataset.y).sum())
     sentence, detail = verdict(forest)
     assert sentence.startswith(f"Right on {right} of {scored} row")
-    assert sentence.endswith("always answering FALSE would get 4 of 7.")
+    assert sentence.endswith("always answering Not won would get 4 of 7.")
     assert f"{scored} of 7 rows scored" in detail
 
 

@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from forest_core.evaluation.checks import IMBALANCE, Finding, check_table
-from forest_core.tables import Table
-from forest_core.tables.table import Remark
-from forest_ui.page import note, slow
+from forest_core.evaluation.checks import IMBALANCE, Finding
+from forest_core.study.study import Study
+from forest_ui.page import note
 from forest_ui.session.workspace import Workspace
 
 _BALANCED = "Balanced: each tree now draws equally many rows from every class."
 
 
-def findings(space: Workspace, label: str | None = None, **options: float) -> list[Finding] | None:
-    """The checks of the table and plan in use. None while they are running."""
-    table, plan = space.table, space.plan
-    return slow(table, ("checks", plan), lambda: check_table(table, plan), label=label, **options)
+def _fix(space: Workspace, finding: Finding) -> None:
+    plan = finding.plan or space.plan
+    before = set(space.plan.excluded)
 
+    def edit(study: Study) -> Study:
+        # Columns may have been switched since the finding was made.
+        switched = before ^ set(study.plan.excluded)
+        return study.with_plan(replace(plan, excluded=tuple(set(plan.excluded) ^ switched)))
 
-def doubts(table: Table) -> list[Remark]:
-    """Where the reader had to guess, or left data out."""
-    return [remark for remark in table.reading.remarks if remark.doubtful]
+    space.change(f"“{finding.action}”", edit)
 
 
 def show_findings(space: Workspace, found: list[Finding]) -> None:
@@ -37,7 +38,7 @@ def show_findings(space: Workspace, found: list[Finding]) -> None:
         words, fix = st.columns([4, 1], vertical_alignment="center")
         action, fixed, message = finding.action, finding.fixed, finding.message
         if finding.plan is not None:
-            apply: Callable[[], None] = partial(space.change_plan, finding.plan)
+            apply: Callable[[], None] = partial(_fix, space, finding)
         elif finding.key == IMBALANCE:  # its fix is a setting, which the plan knows nothing of
             fixed = space.settings.class_weight == "balanced"
             apply = partial(space.change_settings, class_weight=None if fixed else "balanced")

@@ -9,14 +9,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from forest_core.study.study import Study
 from forest_core.tables import Table
 from forest_core.tables.roles import unusable_columns
 from forest_core.tables.summary import summarise_column
-from forest_core.tables.table import KINDS
-from forest_ui.page import component, memo, note, slow
-from forest_ui.pages.data.reading import show_remarks
+from forest_core.tables.table import KINDS, Kind
+from forest_core.tables.words import quote
+from forest_ui.page import background, component, memo, note
 from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.row_tables import show_table
 
 _COLUMNS_A_PAGE = 40
@@ -55,10 +57,10 @@ def show_conversions(table: Table) -> None:
 
 def show_columns(space: Workspace, names: list[str]) -> None:
     table, plan = space.table, space.plan
-    summaries = slow(
+    summaries = background(
         table,
         ("summaries", *names),
-        lambda: [summarise_column(table.frame[name]) for name in names],
+        lambda _: [summarise_column(table.frame[name]) for name in names],
         label="Summarising the columns",
     )
     if summaries is None:
@@ -77,8 +79,8 @@ def show_columns(space: Workspace, names: list[str]) -> None:
         }
         for name, summary in zip(names, summaries, strict=True)
     ]
-    # The serial redraws a switch whose change was refused.
-    data = {"rows": rows, "kinds": KINDS, "serial": st.session_state.get("column_edits", 0)}
+    received = None if space.loading else st.session_state.get("_column_edits")
+    data = {"rows": rows, "kinds": KINDS, "received": received}
     component(
         "data/columns.js",
         data,
@@ -93,15 +95,23 @@ def _blanks(n_blank: int, n_rows: int) -> str:
 
 
 def _edit(space: Workspace, event: dict[str, Any]) -> None:
-    st.session_state["column_edits"] = st.session_state.get("column_edits", 0) + 1
-    name, plan, choices = event["name"], space.plan, space.table.choices
-    if name not in space.table.reading.kinds:
-        return
-    if event.get("kind") in KINDS:
-        space.change_choices(replace(choices, kinds=(*choices.kinds, (name, event["kind"]))))
-    else:
-        others = tuple(column for column in plan.excluded if column != name)
-        space.change_plan(replace(plan, excluded=others if event["used"] else (*others, name)))
+    """An event repeats the edits that the browser has not seen answered."""
+    last = st.session_state.get("_column_edits", 0)
+    for edit in event["edits"]:
+        if edit["serial"] > last and (name := edit["name"]) in space.table.reading.kinds:
+            if edit.get("kind") in KINDS:
+                retype = partial(_with_kind, name=name, kind=edit["kind"])
+                space.change(f"the kind of {quote(name)}", retype, slow=True)
+            else:
+                doing = f"{'using' if edit['used'] else 'leaving out'} {quote(name)}"
+                switch = partial(Study.with_column, name=name, used=edit["used"])
+                space.change(doing, switch, slow=True)
+        st.session_state["_column_edits"] = max(last, edit["serial"])
+
+
+def _with_kind(study: Study, name: str, kind: Kind) -> Study:
+    choices = study.file.choices
+    return study.with_reading(replace(choices, kinds=(*choices.kinds, (name, kind))))
 
 
 def show_preview(table: Table, names: list[str]) -> None:

@@ -9,9 +9,10 @@ import streamlit as st
 from forest_core.evaluation.checks import Finding
 from forest_core.tables import possible_tasks
 from forest_ui.page import answer, controlled, memo
-from forest_ui.pages.data.checks import doubts
 from forest_ui.present import text
+from forest_ui.session.tab import browser_reading
 from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.cautions import doubts
 
 _TASKS = {"classification": "Classes", "regression": "A number"}
 
@@ -44,7 +45,10 @@ def show_toolbar(space: Workspace) -> None:
                 st.radio,
                 f"Predict {text.md(text.shorten(plan.target))} as",
                 current=plan.task,
-                on_change=lambda task: space.change_plan(replace(plan, task=task)),
+                on_change=lambda task: space.change(
+                    f"predicting {_TASKS[task].lower()}",
+                    lambda study: study.with_plan(replace(study.plan, task=task)),
+                ),
                 key="task",
                 options=list(_TASKS),
                 format_func=_TASKS.get,
@@ -53,7 +57,6 @@ def show_toolbar(space: Workspace) -> None:
                 "vote. As a number (regression), near misses count and the trees are averaged.",
             )
             st.space("stretch")
-        st.button("Undo last change", on_click=space.undo, disabled=not space.can_undo)
         with st.popover("Paste cells"), st.form("paste", clear_on_submit=True, border=False):
             st.text_area(
                 "Copy cells in a spreadsheet, with their column names, and paste them here",
@@ -65,6 +68,6 @@ def show_toolbar(space: Workspace) -> None:
                 "Use these cells",
                 type="primary",
                 on_click=lambda: space.open_file(
-                    "Pasted cells", st.session_state["pasted"].encode()
+                    "Pasted cells", st.session_state["pasted"].encode(), browser_reading()
                 ),
             )

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import streamlit as st
 
+from forest_core.study.decisions import File
 from forest_core.tables import ReadChoices
 from forest_core.tables.files.peek import Peek, peek
-from forest_core.tables.table import Remark
-from forest_ui.page import note, slow
+from forest_ui.page import background, note
 from forest_ui.present import text
-from forest_ui.session.workspace import RefusedFile, Workspace
+from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import Control, draw_control, reading_controls
 
 
 def show_reading(space: Workspace) -> None:
     table, reading = space.table, space.table.reading
-    top = slow(table, "peek", lambda: peek(table.source, reading.used), label=None)
+    top = background(table, "peek", lambda _: peek(table.source, reading.used), label=None)
     controls = reading_controls(top or Peek(sheets=reading.sheets), reading.used)
     if all(remark.choice == "kinds" for remark in reading.remarks):
         note("The table was found as it stands: no row or column had to be skipped.", "text")
 
     def draw(control: Control) -> None:
-        draw_control(control, table.choices, reading.used, space.change_choices, "read")
+        draw_control(control, table.choices, reading.used, space.change_reading, "read")
 
     unremarked = []
     for control in controls:
@@ -47,19 +46,14 @@ def show_reading(space: Workspace) -> None:
                 draw(control)
 
 
-def show_remarks(remarks: Iterable[Remark]) -> None:
-    for remark in remarks:
-        note(remark.text, "warning" if remark.doubtful else "text")
-
-
-def show_refused(space: Workspace, file: RefusedFile) -> None:
+def show_refused(space: Workspace, file: File) -> None:
     """Other choices may mend a file that could not be used."""
-    top = slow(file, "peek", lambda: peek(file.data, file.choices), label=None)
+    top = background(file, "peek", lambda _: peek(file.content.data, file.choices), label=None)
     if top is None or not top.rows:
         return
 
     def retry(choices: ReadChoices) -> None:
-        space.open_file(file.name, file.data, choices)
+        space.open_file(file.name, file.content.data, choices)
 
     with st.container(border=True, key="refused"):
         st.header(f"Try reading {text.md(file.name)} another way", anchor=False)

@@ -10,18 +10,26 @@ from forest_core.explain.effects import partial_dependence
 from forest_core.explain.importance import (
     ENOUGH_ROWS,
     Importance,
-    Measure,
     impurity_importance,
     permutation_importance,
     usual_measure,
 )
 from forest_core.explain.related import MOST_COLUMNS, Related, related_columns
-from forest_ui.page import Click, chart, controlled, note, row_picker, threads
+from forest_ui.page import (
+    Click,
+    chart,
+    controlled,
+    note,
+    page_view,
+    row_picker,
+    threads,
+)
 from forest_ui.pages.drivers.shared import EFFECT, class_choice, computed, select_clicked_row
+from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present import text
 from forest_ui.present.drivers import effect_figures, figures, wording
 from forest_ui.present.glossary import help_for
-from forest_ui.widgets.choices import choice, recall, remember
+from forest_ui.widgets.choices import choice, show_tab
 
 _MOST_LISTED = 200
 _MEASURES = {"error": "By wrong answers", "brier": "By vote shares"}
@@ -36,9 +44,8 @@ class RankedFeatures:
 
 def rank_columns(forest: Forest) -> RankedFeatures | None:
     """Permutation importance as the user has set it up. None while it is being measured."""
-    measure: Measure = recall("drivers_measure", usual_measure(forest.dataset))
-    groups, n_jobs = recall("drivers_groups"), threads()
-    groups = groups and tuple(map(tuple, groups))
+    view, n_jobs = page_view(DriversView), threads()
+    measure, groups = view.measure or usual_measure(forest.dataset), view.groups
     found = computed(
         forest,
         ("importance", measure, groups),
@@ -70,7 +77,9 @@ def what_matters(forest: Forest, ranking: RankedFeatures) -> None:
     )
 
     def show_effect(click: Click) -> None:
-        remember(drivers_column=click.customdata, drivers_second=_ALONE, drivers_tab=EFFECT)
+        view = page_view(DriversView)
+        view.column, view.second = click.customdata, None
+        show_tab("drivers_tab", EFFECT)
 
     with picture:
         shares = np.full(dataset.n_features, np.nan) if impurity is None else impurity
@@ -85,10 +94,11 @@ def what_matters(forest: Forest, ranking: RankedFeatures) -> None:
 
 
 def _related(forest: Forest, order: list[int]) -> Related | None:
+    view = page_view(DriversView)
     compared = tuple(sorted(order[:MOST_COLUMNS]))
-    if len(compared) < forest.dataset.n_features and recall("drivers_groups"):
-        compared = tuple(recall("drivers_compared"))  # those that the groups were formed from
-    remember(drivers_compared=list(compared))
+    if len(compared) < forest.dataset.n_features and view.groups:
+        compared = view.compared
+    view.compared = compared
     return computed(
         forest.dataset,
         ("related", compared),
@@ -99,23 +109,25 @@ def _related(forest: Forest, order: list[int]) -> Related | None:
 
 def _ranking_controls(forest: Forest, ranking: RankedFeatures, related: Related | None) -> int:
     """Returns how many bars to show."""
+    view = page_view(DriversView)
     if forest.dataset.is_classification:
         choice(
             st.segmented_control,
             "Judge by",
-            "drivers_measure",
+            view,
+            "measure",
             ranking.importance.measure,
             options=list(_MEASURES),
             format_func=_MEASURES.get,
             required=True,
             label_visibility="collapsed",
         )
-    groups = related and related.families and [list(group) for group in related.groups]
+    groups = tuple(map(tuple, related.groups)) if related and related.families else None
     controlled(
         st.toggle,
         "Shuffle related columns together",
-        current=bool(recall("drivers_groups")),
-        on_change=lambda together: remember(drivers_groups=groups if together else None),
+        current=bool(view.groups),
+        on_change=lambda together: setattr(view, "groups", groups if together else None),
         key="drivers_together",
         disabled=not groups,
         help=help_for("Permutation importance"),
@@ -123,7 +135,7 @@ def _ranking_controls(forest: Forest, ranking: RankedFeatures, related: Related 
     n_bars = min(len(ranking.importance.groups), _MOST_LISTED)
     if n_bars > wording.MOST_BARS:
         words = f"Show {'all' if n_bars < _MOST_LISTED else 'the top'} {n_bars}"
-        if choice(st.toggle, words, "drivers_all", False):
+        if choice(st.toggle, words, view, "all_bars"):
             return n_bars
     return wording.MOST_BARS
 
@@ -132,15 +144,16 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
     dataset, n_jobs = forest.dataset, threads()
     names = [feature.name for feature in dataset.features]
     # Kept, so that the picture stays on its column when a slider changes the ranking.
-    remember(drivers_column=recall("drivers_column", order[0]))
-    if recall("drivers_second") == recall("drivers_column"):
-        remember(drivers_second=_ALONE)
+    view = page_view(DriversView)
+    view.column = order[0] if view.column is None else view.column
+    if view.second == view.column:
+        view.second = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = choice(
             st.selectbox,
             "Column to vary",
-            "drivers_column",
-            order[0],
+            view,
+            "column",
             options=order,
             format_func=names.__getitem__,
             help=help_for("Partial dependence"),
@@ -149,7 +162,8 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
         second = choice(
             st.selectbox,
             "Together with",
-            "drivers_second",
+            view,
+            "second",
             _ALONE,
             options=[_ALONE, *(column for column in order if column != first)],
             format_func=[*names, "(no second column)"].__getitem__,
@@ -157,7 +171,7 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
         )
         of_class = class_choice(dataset)
         row = row_picker() if second == _ALONE else None
-        singly = second == _ALONE and choice(st.toggle, "Single rows", "drivers_curves", True)
+        singly = second == _ALONE and choice(st.toggle, "Single rows", view, "curves")
 
     columns = (first,) if second == _ALONE else (first, second)
     effect = computed(
@@ -188,8 +202,8 @@ def how_it_acts(forest: Forest, order: list[int]) -> None:
     else:
         figure = effect_figures.effect_curve(dataset, effect)
     with picture:
-        view = [*(names[column] for column in columns), of_class, singly]
-        chart(figure, key="effect", alt=sentence, on_click=select_clicked_row, view=view)
+        axes = [*(names[column] for column in columns), of_class, singly]
+        chart(figure, key="effect", alt=sentence, on_click=select_clicked_row, view=axes)
     note(wording.effect_method(dataset, effect))
     related = _related(forest, order)
     if related and (caution := wording.effect_caution(dataset, first, related)):

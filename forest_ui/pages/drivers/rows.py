@@ -12,7 +12,7 @@ from forest_ui.page import chart, link_to, note, row_picker
 from forest_ui.pages.drivers.shared import WHY, class_choice, computed, row_list, select_clicked_row
 from forest_ui.present import text
 from forest_ui.present.drivers import figures, wording
-from forest_ui.widgets.choices import remember
+from forest_ui.widgets.choices import show_tab
 
 _MOST_LISTED = 100
 _LEAST_LISTED = 5
@@ -98,7 +98,7 @@ def odd_rows(forest: Forest, order: list[int]) -> None:
 
 
 def _explain_it() -> None:
-    remember(drivers_tab=WHY)
+    show_tab("drivers_tab", WHY)
 
 
 def _mislabelled(forest: Forest, order: list[int]) -> None:

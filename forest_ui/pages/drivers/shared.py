@@ -8,11 +8,11 @@ import streamlit as st
 
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
-from forest_ui.page import Click, watched, workspace
+from forest_ui.page import Click, background, page_view, workspace
+from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present import text
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.row_tables import by_place, headed, show_table
-from forest_ui.widgets.scheme_choices import current_positive
 
 T = TypeVar("T")
 
@@ -31,20 +31,21 @@ def computed(
     label: str,
     patience: float = _PATIENCE,
 ) -> T | None:
-    return watched(owner, ("drivers", key), compute, label=label, patience=patience)
+    return background(owner, ("drivers", key), compute, label=label, patience=patience)
 
 
 def class_choice(dataset: Dataset, *, or_winner: bool = False) -> int | None:
     """Whose votes to show. None for regression, or for whichever of many classes wins."""
     if not dataset.is_classification:
         return None
-    options, name, default = list(range(dataset.n_classes)), "drivers_class", current_positive()
+    options, name, default = list(range(dataset.n_classes)), "of_class", workspace().study.positive
     if or_winner and dataset.n_classes > 2:
-        options, name, default = [_WINNER, *options], "drivers_row_class", _WINNER
+        options, name, default = [_WINNER, *options], "row_class", _WINNER
     labels = [*dataset.target.labels, "(the winner)"]
     chosen = choice(
         st.selectbox,
         "Votes for",
+        page_view(DriversView),
         name,
         default,
         options=options,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from forest_ui.page import link_to, note, workspace
-from forest_ui.pages.data.checks import doubts, findings
+from forest_ui.widgets.cautions import doubts, findings
 
 _MOST_SHOWN = 2
 
@@ -11,7 +11,7 @@ _MOST_SHOWN = 2
 def cautions() -> None:
     """The checks run beside the page, so that they never hold up its pictures."""
     space = workspace()
-    reasons = [finding.message for finding in findings(space, patience=0) or () if finding.serious]
+    reasons = [finding.message for finding in findings(patience=0) or () if finding.serious]
     reasons += [remark.text for remark in doubts(space.table)]
     if reasons:
         note(" ".join(reasons[:_MOST_SHOWN]), "warning")

@@ -30,14 +30,14 @@ def samples(forest: Forest, draws: Draws) -> None:
         draws.counts,
         key="forest_samples",
         tree=_selected_tree(forest),
-        row=space.row,
+        row=space.view.row,
         on_select=space.select,
     )
 
 
 def tree(forest: Forest) -> None:
     space, index = workspace(), _selected_tree(forest)
-    shown, x = forest.trees[index], forest.dataset.X[space.row]
+    shown, x = forest.trees[index], forest.dataset.X[space.view.row]
     says = text.answer(forest.dataset, shown.answers(x[None])[0])
     _heading(
         2,
@@ -53,7 +53,7 @@ def tree(forest: Forest) -> None:
 
 def votes(forest: Forest, draws: Draws) -> None:
     space, dataset = workspace(), forest.dataset
-    x, named = dataset.X[space.row], dataset.columns[:_VALUES_NAMED]
+    x, named = dataset.X[space.view.row], dataset.columns[:_VALUES_NAMED]
     values = text.abridge(
         dataset, " · ".join(f"{c.name}: {text.column_value(c, x)}" for c in named), 20
     )
@@ -65,9 +65,9 @@ def votes(forest: Forest, draws: Draws) -> None:
         {"label": "Row", "value": _row_number(forest), "max": len(space.table.frame)},
         space.select_row_number,
     )
-    row_draws = draws.counts[:, space.row - draws.rows.start]
+    row_draws = draws.counts[:, space.view.row - draws.rows.start]
     vote_tiles(
-        row_ballot(forest.head(len(row_draws)), space.row, row_draws),
+        row_ballot(forest.head(len(row_draws)), space.view.row, row_draws),
         key="forest_votes",
         tree=_selected_tree(forest),
         on_select=space.select,
@@ -112,11 +112,11 @@ def _heading(
 
 
 def _selected_tree(forest: Forest) -> int:
-    return min(workspace().tree, forest.n_trees - 1)
+    return min(workspace().view.tree, forest.n_trees - 1)
 
 
 def _row_number(forest: Forest) -> int:
-    return int(forest.dataset.row_numbers[workspace().row]) + 1
+    return int(forest.dataset.row_numbers[workspace().view.row]) + 1
 
 
 def _so_far(forest: Forest, draws: Draws) -> str:

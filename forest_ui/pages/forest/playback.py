@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from forest_core.study.study import DEFAULT_TREES, MOST_TREES
 from forest_ui.page import after, workspace
 from forest_ui.session.tab import this_run
-from forest_ui.session.workspace import DEFAULT_TREES, MAX_TREES
 
 
 @dataclass
@@ -37,7 +37,7 @@ class _Playback:
 
     def _move_to(self, n_trees: int) -> None:
         space = workspace()
-        space.set_trees(n_trees)
+        space.set_trees(n_trees, gesture="play")
         space.select(tree=n_trees - 1)
         self.at = space.n_trees
 
@@ -62,6 +62,6 @@ def playback_buttons() -> int:
         width=92,
     )
     st.button(
-        "Step", icon=":material/add:", on_click=state.step, disabled=n_trees >= MAX_TREES, width=84
+        "Step", icon=":material/add:", on_click=state.step, disabled=n_trees >= MOST_TREES, width=84
     )
     return max(n_trees, state.goal)

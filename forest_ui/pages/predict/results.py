@@ -13,14 +13,14 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.export.spreadsheets import Sheet, scored_sheet, to_csv, to_excel
 from forest_core.progress import Report
 from forest_core.study.predictions import Scored
-from forest_ui.page import answer, controlled, link_to, memo, note, workspace
+from forest_ui.page import answer, controlled, link_to, memo, note, page_view, workspace
+from forest_ui.pages.predict.view import PredictView
 from forest_ui.present import theme
 from forest_ui.present.predictions import wording
 from forest_ui.present.predictions.preview import Preview, default_order, orders, preview
 from forest_ui.present.text import file_name
 from forest_ui.widgets.downloads import download
 from forest_ui.widgets.row_tables import show_table
-from forest_ui.widgets.scheme_choices import current_positive
 
 _ROWS, _COLUMNS = 200, 30
 _NOVELTIES_IN_VIEW = 3
@@ -48,8 +48,12 @@ def cautions(scored: Scored) -> None:
 
 
 def current_order(scored: Scored) -> str:
-    chosen = workspace().values.get("predict.order")
-    return chosen if chosen in orders(scored) else default_order(scored, current_positive())
+    chosen = page_view(PredictView).order
+    return (
+        chosen
+        if chosen and chosen in orders(scored)
+        else default_order(scored, workspace().study.positive)
+    )
 
 
 def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) -> None:
@@ -60,7 +64,7 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
             st.selectbox,
             "Show",
             current=order,
-            on_change=lambda new: workspace().values.update({"predict.order": new}),
+            on_change=lambda new: setattr(page_view(PredictView), "order", new),
             key="predict-order",
             options=list(orders(scored)),
             width=260,
@@ -125,7 +129,7 @@ def _table(scored: Scored, shown: Preview, of_class: int | None) -> None:
 
 
 def _link_to_selected(scored: Scored) -> None:
-    number = scored.dataset.row_numbers[workspace().row] + 1
+    number = scored.dataset.row_numbers[workspace().view.row] + 1
     with st.container(horizontal=True, vertical_alignment="center"):
         note("Click a row to select it.")
         link_to("votes", f"See how the trees voted on row {number:,} →")

@@ -4,11 +4,13 @@ import streamlit as st
 
 from forest_core.evaluation.decisions import Goal, Threshold, decided, suggest_threshold
 from forest_core.evaluation.scores import Evaluation
-from forest_ui.page import controlled, memo, note
+from forest_core.tables.words import quote
+from forest_ui.page import controlled, memo, note, page_view, workspace
+from forest_ui.pages.quality.view import QualityView
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
-from forest_ui.widgets.choices import balance_switch, choice, remember
-from forest_ui.widgets.scheme_choices import current_positive, current_threshold, set_threshold
+from forest_ui.widgets.choices import choice
+from forest_ui.widgets.controls import setting_control
 
 _GOALS: dict[Goal, tuple[str, str]] = {
     "balance": ("Treat the class and the rest as equally important", "balanced accuracy"),
@@ -19,22 +21,28 @@ _GOALS: dict[Goal, tuple[str, str]] = {
 
 def at_threshold(judged: Evaluation) -> Evaluation:
     """The answers under the user's threshold."""
-    threshold = current_threshold()
+    threshold = workspace().study.threshold
     if threshold is None:
         return judged
     return memo(judged, ("decided", threshold), lambda: decided(judged, threshold))
 
 
+def set_threshold(threshold: Threshold | None) -> None:
+    workspace().change("the decision threshold", lambda study: study.with_threshold(threshold))
+
+
 def controls(judged: Evaluation) -> None:
-    positive, threshold = current_positive(), current_threshold()
+    positive, threshold = workspace().study.positive, workspace().study.threshold
     labels = judged.dataset.target.labels
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        balance_switch("quality_balance")
+        setting_control("class_weight", "quality_balance")
         controlled(
             st.selectbox,
             "Class to look for",
             current=labels[positive],
-            on_change=lambda name: remember(positive=labels.index(name), threshold=None),
+            on_change=lambda name: workspace().change(
+                f"looking for {quote(name)}", lambda study: study.looking_for(labels.index(name))
+            ),
             key="quality_positive",
             options=labels,
             width=170,
@@ -64,7 +72,9 @@ def controls(judged: Evaluation) -> None:
 
 def _suggestion(judged: Evaluation, positive: int) -> None:
     options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
-    goal = choice(st.radio, "What should the threshold do?", "goal", "balance", **options)
+    goal = choice(
+        st.radio, "What should the threshold do?", page_view(QualityView), "goal", **options
+    )
     found = memo(judged, (goal, positive), lambda: suggest_threshold(judged, positive, goal))
     share, percent = f"{found.threshold.share:.0%}", wording.percent
     note(

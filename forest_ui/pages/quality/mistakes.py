@@ -10,15 +10,14 @@ from forest_core.evaluation.decisions import counts_of
 from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cell
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
-from forest_ui.page import Click, chart, controlled, memo, note, workspace
+from forest_ui.page import Click, chart, controlled, memo, note, page_view, workspace
 from forest_ui.pages.quality.deciding import at_threshold
 from forest_ui.pages.quality.rows import row_table
 from forest_ui.pages.quality.summary import ranking_of, residuals_of
+from forest_ui.pages.quality.view import QualityView
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import class_figures, number_figures, wording
-from forest_ui.widgets.choices import recall, remember
-from forest_ui.widgets.scheme_choices import current_positive
 
 _SIDE_BY_SIDE = 8  # classes
 _LARGEST_MISSES = 100
@@ -27,15 +26,15 @@ _LARGEST_MISSES = 100
 def class_mistakes(votes: Evaluation) -> None:
     judged, labels = at_threshold(votes), votes.dataset.target.labels
     table = memo(judged, "confusion", lambda: confusion(judged))
-    actual, answer = recall("cell") or _commonest_mistake(table)
-    note(wording.decision_sentence(judged, current_positive()), "text")
+    actual, answer = page_view(QualityView).cell or _commonest_mistake(table)
+    note(wording.decision_sentence(judged, workspace().study.positive), "text")
     left, right = st.columns(2 if len(labels) <= _SIDE_BY_SIDE else [7, 3])
     with left:
         chart(
             class_figures.confusion_figure(table, labels, (actual, answer)),
             key="confusion",
             alt="Confusion table: rows by actual class and the forest's answer",
-            on_click=lambda click: remember(cell=[int(click.y), int(click.x)]),
+            on_click=lambda click: _open_cell(int(click.y), int(click.x)),
             view=labels,
         )
     with right:
@@ -53,6 +52,10 @@ def class_mistakes(votes: Evaluation) -> None:
         row_table(judged, rows_in_cell(judged, actual, answer), f"cell_{actual}_{answer}")
 
 
+def _open_cell(actual: int, answer: int) -> None:
+    page_view(QualityView).cell = actual, answer
+
+
 def _commonest_mistake(table: Ints) -> tuple[int, int]:
     mistakes = table - np.diag(table.diagonal())
     return divmod(int((mistakes if mistakes.any() else table).argmax()), len(table))
@@ -65,7 +68,7 @@ def _class_picker(
         st.selectbox,
         label,
         current=labels[current],
-        on_change=lambda name: remember(cell=cell(labels.index(name))),
+        on_change=lambda name: _open_cell(*cell(labels.index(name))),
         key=label,
         options=labels,
         width=190,
@@ -73,7 +76,7 @@ def _class_picker(
 
 
 def curves(judged: Evaluation) -> None:
-    positive = current_positive()
+    positive = workspace().study.positive
     ranking, name = ranking_of(judged, positive), quote(judged.dataset.target.labels[positive])
     if ranking is None:
         note(f"The curves need scored rows that are {name} and others that are not.", "info")
@@ -118,7 +121,7 @@ def number_mistakes(judged: Evaluation) -> None:
     for column, (name, draw) in zip(st.columns(2), panels.items(), strict=True):
         figure = memo(judged, name, lambda: draw(found, target))  # noqa: B023
         if by_row:
-            figure = number_figures.with_row_marked(figure, workspace().row)
+            figure = number_figures.with_row_marked(figure, workspace().view.row)
         with column:
             st.header(
                 name, anchor=False, help=help_for("Residual") if name == "Residuals" else None

@@ -7,7 +7,7 @@ import streamlit as st
 from forest_core.evaluation.other_models import FOREST, compare_models
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import listing
-from forest_ui.page import chart, memo, note, watched
+from forest_ui.page import background, chart, memo, note
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality import wording
 from forest_ui.present.quality.parts import Contender, contest_figure
@@ -16,7 +16,7 @@ from forest_ui.present.quality.parts import Contender, contest_figure
 def comparison(evaluation: Evaluation) -> None:
     with st.container():
         fit = partial(compare_models, evaluation)
-        models = watched(evaluation, "other models", fit, label="Fitting the other models")
+        models = background(evaluation, "other models", fit, label="Fitting the other models")
     if models is None:
         return
     figure, verdict = memo(evaluation, "contest", lambda: _contest(models))

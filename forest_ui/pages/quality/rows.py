@@ -40,8 +40,8 @@ def row_table(judged: Evaluation, rows: Ints, key: str) -> None:
             placeholder="",
         )
     with below:
-        if space.row in shown:
-            number = judged.dataset.row_numbers[space.row] + 1
+        if space.view.row in shown:
+            number = judged.dataset.row_numbers[space.view.row] + 1
             st.button(f"See the votes on row {number:,}", on_click=go_to, args=("votes",))
         hidden = len(space.table.frame.columns) - 1 - _MOST_COLUMNS
         note(

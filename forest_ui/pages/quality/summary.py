@@ -5,21 +5,13 @@ import streamlit as st
 from forest_core.evaluation.decisions import Ranking, rank
 from forest_core.evaluation.mistakes import Residuals, residuals
 from forest_core.evaluation.scores import Evaluation
-from forest_ui.page import answer, link_to, memo, note, workspace
-from forest_ui.pages.data.checks import findings
+from forest_ui.page import answer, memo, note, workspace
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
-from forest_ui.widgets.scheme_choices import (
-    current_positive,
-    current_threshold,
-    tuning_caution,
-)
 
 # A name, its figure, a line under it, and the glossary's term.
 Tile = tuple[str, str, str, str]
-# Data checks that the score and its interval allow for already.
-_ALLOWED_FOR = ("repeats", "few rows", "blank targets")
 
 
 def ranking_of(judged: Evaluation, positive: int) -> Ranking | None:
@@ -37,28 +29,18 @@ def headline(shown: Evaluation) -> None:
         ), f"{wording.interval_sentence(shown)} {wording.source(shown)}"
 
     sentence, detail = memo(shown, "headline", words)
-    answer(sentence, detail + " By majority vote." * (current_threshold() is not None))
+    answer(sentence, detail + " By majority vote." * (workspace().study.threshold is not None))
 
 
 def cautions(shown: Evaluation) -> None:
     """Reasons to believe that new rows will fare worse than the headline."""
-    if caution := tuning_caution(shown.settings):
+    if caution := workspace().study.tuning.caution(shown.settings):
         note(caution)
-
-
-def data_warning(about: str = "this score") -> None:
-    """A giveaway column flatters every test on the page, so none of them can reveal it."""
-    found = findings(workspace(), patience=0.05) or []
-    serious = [f for f in found if f.serious and f.key not in _ALLOWED_FOR]
-    if serious:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            note(f"Do not take {about} at face value. {serious[0].message}", "warning")
-            link_to("data", "See the data checks")
 
 
 def figures(shown: Evaluation) -> None:
     if shown.dataset.is_classification:
-        positive = current_positive()
+        positive = workspace().study.positive
         tiles = memo(shown, ("tiles", positive), lambda: _class_tiles(shown, positive))
     else:
         tiles = _number_tiles(shown)

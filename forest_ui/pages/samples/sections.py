@@ -5,11 +5,11 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.explain.trees.samples import RowSample, Theory, TreeSample, distinct_shares
 from forest_core.explain.votes.asked_row import AskedRow
-from forest_ui.page import chart, link_to, memo, note, watched, workspace
+from forest_ui.page import background, chart, link_to, memo, note, workspace
 from forest_ui.pages.samples import figures, wording
-from forest_ui.pages.votes.wording import values_of
 from forest_ui.present import text, theme
 from forest_ui.present.class_styles import Tile, class_legend, look_of
+from forest_ui.present.rows import values_of
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import Draws, page_of
 from forest_ui.widgets.asked_row import select_row
@@ -27,7 +27,7 @@ def sample_of(forest: Forest, tree: int) -> TreeSample:
 
 def tree_rows(tree: int, sample: TreeSample) -> None:
     """A tile for every draw, so a row that was drawn twice appears twice."""
-    dataset, selected = sample.dataset, workspace().row
+    dataset, selected = sample.dataset, workspace().view.row
     rows = page_of(selected, _ROWS_SHOWN, dataset.n_rows)
     truth = dataset.y[rows.start : rows.stop]
 
@@ -62,7 +62,7 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
 
 def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
     space = workspace()
-    row, number = space.row, int(forest.dataset.row_numbers[space.row]) + 1
+    row, number = space.view.row, int(forest.dataset.row_numbers[space.view.row]) + 1
     seen = RowSample.of(forest, row, draws.counts[:, row - draws.rows.start])
     trees = page_of(tree, _TREES_SHOWN, forest.n_trees)
 
@@ -116,7 +116,7 @@ def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> 
     with distinct_place:
         st.header("Every tree's share of the rows", anchor=False)
         place, settings, n_trees = st.container(), forest.settings, space.n_trees
-        shares = watched(
+        shares = background(
             dataset,
             ("distinct shares", settings, n_trees),
             lambda progress: distinct_shares(dataset, settings, n_trees, progress),

@@ -5,30 +5,29 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.explain.trees.gallery import agreement
-from forest_ui.page import controlled, memo, note
+from forest_ui.page import controlled, memo, note, page_view
 from forest_ui.pages.trees import wording
-from forest_ui.pages.trees.focus import Focus
+from forest_ui.pages.trees.shown_tree import ShownTree
+from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.diagrams import HALF
 from forest_ui.present.text import count, number, percent
 
-_OTHER_KEY = "trees_other"
 
-
-def show_comparison(focus: Focus) -> None:
-    forest, first = focus.forest, focus.tree
+def show_comparison(shown_tree: ShownTree) -> None:
+    forest, first = shown_tree.forest, shown_tree.tree
     if forest.n_trees < 2:
         note("There is only one tree. Raise the number of trees to compare two.", "info")
         return
-    other = min(
-        st.session_state.get(_OTHER_KEY, (first.index + 1) % forest.n_trees), forest.n_trees - 1
-    )
+    view = page_view(TreesView)
+    following = (first.index + 1) % forest.n_trees
+    other = following if view.other_tree is None else min(view.other_tree, forest.n_trees - 1)
     second = forest.trees[other]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controlled(
             st.number_input,
             "Compare with tree",
             current=other + 1,
-            on_change=lambda number: st.session_state.update({_OTHER_KEY: number - 1}),
+            on_change=lambda number: setattr(view, "other_tree", number - 1),
             key="trees_other_number",
             min_value=1,
             max_value=forest.n_trees,
@@ -49,7 +48,7 @@ def show_comparison(focus: Focus) -> None:
                 f"Their answers are {number(found.difference)} apart on average, on the {unseen}.",
                 "text",
             )
-    sides = {"trees_first": focus, "trees_second": replace(focus, tree=second)}
+    sides = {"trees_first": shown_tree, "trees_second": replace(shown_tree, tree=second)}
     for column, (key, side) in zip(st.columns(2, border=True), sides.items(), strict=True):
         with column:
             verdict = wording.verdict(side.tree, side.stats, side.asked, side.path)

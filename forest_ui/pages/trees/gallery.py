@@ -1,6 +1,6 @@
 """All the trees as thumbnails, and which features take the root."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from functools import partial
 from html import escape
 
@@ -10,17 +10,28 @@ import streamlit as st
 from forest_core.engine import Forest, node_stats
 from forest_core.engine.tree import Ints
 from forest_core.explain.trees.gallery import own_score, root_counts, root_features
+from forest_core.progress import Report
 from forest_core.threads import in_order
-from forest_ui.page import background, chart, current_forest, memo, note, threads, workspace
+from forest_ui.page import (
+    background,
+    chart,
+    current_forest,
+    memo,
+    note,
+    page_view,
+    threads,
+    workspace,
+)
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.choices import choice, choices
 from forest_ui.pages.trees.figures import MOST_ROOTS, root_figure, root_name
-from forest_ui.pages.trees.focus import FIRST_TAB, TAB_KEY, Focus
+from forest_ui.pages.trees.shown_tree import FIRST_TAB, TAB_KEY, ShownTree
+from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.diagrams.thumbnail import MOST_SQUARES, thumbnail
 from forest_ui.present.measures import error_text
 from forest_ui.present.text import count, md, percent, short_names, shorten
 from forest_ui.present.theme import class_colour
-from forest_ui.widgets.choices import recall, remember
+from forest_ui.widgets.choices import show_tab
 from forest_ui.widgets.paging import one_page
 
 _PAGE_SIZE = 12
@@ -36,11 +47,11 @@ _ORDERS = {
 }
 
 
-def show_gallery(focus: Focus) -> None:
+def show_gallery(shown_tree: ShownTree) -> None:
     forest = current_forest(partial=False)
     counts = memo(forest, "root counts", lambda: root_counts(forest))
-    root = recall("trees_root")
-    root = root if root in counts else None
+    view = page_view(TreesView)
+    root = view.root if view.root in counts else None
     cards, shares = st.columns([7, 3], gap="medium")
     with shares:
         _root_shares(forest, counts, root)
@@ -52,14 +63,14 @@ def show_gallery(focus: Focus) -> None:
             page = one_page(len(trees), _PAGE_SIZE, f"trees_page_{order}_{root}")
             if root is not None:
                 name = md(shorten(root_name(forest.dataset, root), 20))
-                st.button(f"✕ Only {name}", on_click=lambda: remember(trees_root=None))
+                st.button(f"✕ Only {name}", on_click=lambda: setattr(view, "root", None))
         shown = trees[page].tolist()
         owner = tuple(forest.trees[index] for index in shown)
         steps = partial(_cards, forest, shown, threads())
         drawn = background(owner, "cards", steps, label="Drawing the trees", patience=_PATIENCE)
         entries = [
-            choice(index, card, current=index == focus.tree.index)
-            for index, card in zip(shown, drawn.value or (), strict=False)
+            choice(index, card, current=index == shown_tree.tree.index)
+            for index, card in zip(shown, drawn or (), strict=False)
         ]
         total = count(len(trees), "tree")
         choices(entries, kind="gallery", label="Trees", on_pick=_open)
@@ -68,7 +79,7 @@ def show_gallery(focus: Focus) -> None:
 
 def _open(tree: int) -> None:
     workspace().select(tree=tree)
-    st.session_state[TAB_KEY] = FIRST_TAB
+    show_tab(TAB_KEY, FIRST_TAB)
 
 
 def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> None:
@@ -80,8 +91,8 @@ def _root_shares(forest: Forest, counts: dict[int, int], root: int | None) -> No
         root_figure(dataset, counts, root),
         key="trees_roots",
         alt=f"How often each feature takes the root. {lead}",
-        on_click=lambda click: remember(
-            trees_root=None if click.customdata == root else click.customdata
+        on_click=lambda click: setattr(
+            page_view(TreesView), "root", None if click.customdata == root else click.customdata
         ),
     )
     rest = f" {len(counts) - MOST_ROOTS:,} rarer ones are not shown." * (len(counts) > MOST_ROOTS)
@@ -116,11 +127,14 @@ def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | Non
     return trees if root is None else trees[roots[trees] == root]
 
 
-def _cards(forest: Forest, trees: Sequence[int], n_jobs: int) -> Iterator[tuple[float, list[str]]]:
+def _cards(
+    forest: Forest, trees: Sequence[int], n_jobs: int, progress: Report
+) -> Generator[list[str], None, None]:
     cards: list[str] = []
     for card in in_order(partial(_card, forest), trees, n_jobs):
         cards = [*cards, card]
-        yield len(cards) / len(trees), cards
+        progress(len(cards) / len(trees))
+        yield cards
 
 
 def _card(forest: Forest, index: int) -> str:

@@ -10,7 +10,7 @@ from forest_core.explain.trees.rules import steps_to
 from forest_ui.page import note
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.choices import choice, choices
-from forest_ui.pages.trees.focus import Focus
+from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.present.diagrams import HALF
 from forest_ui.present.diagrams.colours import NodeColours
 from forest_ui.present.measures import error_text
@@ -21,37 +21,37 @@ _PAGE_SIZE = 12
 _BIGGEST, _HIGHEST, _LOWEST = "Biggest first", "Highest answer first", "Lowest answer first"
 
 
-def show_leaves(focus: Focus) -> None:
-    tree = focus.tree
+def show_leaves(shown_tree: ShownTree) -> None:
+    tree = shown_tree.tree
     picture, panel = st.columns(2, gap="medium")
     with panel:
-        order, leaves = _ordered(focus)
-        node = focus.node or (int(leaves[0]) if len(leaves) else 0)
+        order, leaves = _ordered(shown_tree)
+        node = shown_tree.node or (int(leaves[0]) if len(leaves) else 0)
         listing = st.container()
-        page = one_page(len(leaves), _PAGE_SIZE, f"trees_leaf_page_{focus.name}_{order}")
+        page = one_page(len(leaves), _PAGE_SIZE, f"trees_leaf_page_{shown_tree.name}_{order}")
         with listing:
-            colours = NodeColours(tree, focus.stats)
+            colours = NodeColours(tree, shown_tree.stats)
             entries = [
-                choice(leaf, _entry(focus, leaf, colours.of(leaf)), current=leaf == node)
+                choice(leaf, _entry(shown_tree, leaf, colours.of(leaf)), current=leaf == node)
                 for leaf in leaves[page].tolist()
             ]
-            choices(entries, kind="leaves", label="Leaves as rules", on_pick=focus.select)
+            choices(entries, kind="leaves", label="Leaves as rules", on_pick=shown_tree.select)
             total = count(len(leaves), "leaf", "leaves")
             note(
                 f"{page.start + 1:,}–{page.stop:,} of {total}" if entries else "No leaf says that."
             )
     with picture:
         lit = {"path": steps_to(tree, node) if tree.split(node) is None else ()}
-        focus.diagram(
-            "trees_rules", selected=node, on_select=focus.select, form=HALF, height=450, **lit
+        shown_tree.diagram(
+            "trees_rules", selected=node, on_select=shown_tree.select, form=HALF, height=450, **lit
         )
         if tree.split(node) is None:
-            note(wording.leaf_sentence(tree, focus.stats, node), "info")
+            note(wording.leaf_sentence(tree, shown_tree.stats, node), "info")
 
 
-def _ordered(focus: Focus) -> tuple[object, Ints]:
-    stats, target = focus.stats, focus.tree.dataset.target
-    leaves = np.flatnonzero(focus.tree.left < 0)
+def _ordered(shown_tree: ShownTree) -> tuple[object, Ints]:
+    stats, target = shown_tree.stats, shown_tree.tree.dataset.target
+    leaves = np.flatnonzero(shown_tree.tree.left < 0)
     leaves = leaves[np.argsort(-stats.draws[leaves], kind="stable")]
     answers = stats.prediction[leaves]
     if target.task == "regression":
@@ -68,8 +68,8 @@ def _ordered(focus: Focus) -> tuple[object, Ints]:
     return answer, leaves if answer is None else leaves[answers == answer]
 
 
-def _entry(focus: Focus, leaf: int, colour: str) -> str:
-    tree, stats, losses = focus.tree, focus.stats, focus.losses
+def _entry(shown_tree: ShownTree, leaf: int, colour: str) -> str:
+    tree, stats, losses = shown_tree.tree, shown_tree.stats, shown_tree.losses
     rows, loss = int(losses.oob_rows[leaf]), float(losses.oob[leaf])
     unseen = count(rows, "left-out row")
     if not rows:

@@ -7,33 +7,34 @@ import numpy as np
 import streamlit as st
 
 from forest_core.explain.trees.cutting import Stages, growth_stages, pruning_stages
-from forest_ui.page import chart, controlled, note, slow, workspace
+from forest_ui.page import background, chart, controlled, note, page_view, workspace
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.figures import stages_figure
-from forest_ui.pages.trees.focus import Focus
+from forest_ui.pages.trees.shown_tree import ShownTree
+from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.glossary import help_for
 from forest_ui.present.measures import error_text
 from forest_ui.present.text import count, number
-from forest_ui.widgets.choices import recall, remember
 
 _SLIDER_STOPS = 100
 _ORDER = "The most useful split is shown first. Any order ends in the same tree."
 
 
-def show_growth(focus: Focus) -> None:
-    stages = _stages(focus, growth_stages, "Replaying the growth")
+def show_growth(shown_tree: ShownTree) -> None:
+    stages = _stages(shown_tree, growth_stages, "Replaying the growth")
     if stages is None:
         return
     last = len(stages.order)
-    stage = min(recall("trees_splits_made", 1), last)
+    view = page_view(TreesView)
+    stage = min(view.splits_made, last)
     newest = int(stages.order[stage - 1]) if stage else None
 
     def go(stage: int) -> None:
-        remember(trees_splits_made=stage)
+        view.splits_made = stage
 
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:
-        focus.diagram("trees_growth", keep=stages.keep(stage), selected=newest, path=())
+        shown_tree.diagram("trees_growth", keep=stages.keep(stage), selected=newest, path=())
     with panel:
         with st.container(horizontal=True):
             st.button("Back", on_click=go, args=(stage - 1,), disabled=stage == 0)
@@ -44,36 +45,40 @@ def show_growth(focus: Focus) -> None:
         controlled(
             st.select_slider, "Splits made", current=stage, on_change=go, key="trees_grow", **slider
         )
-        if newest is None or (split := focus.tree.split(newest)) is None:
+        if newest is None or (split := shown_tree.tree.split(newest)) is None:
             step = "Before any question, every row gets the same answer."
         else:
-            draws, gain = count(int(focus.stats.draws[newest]), "draw"), focus.stats.gain[newest]
-            asks = wording.question(focus.tree, split)
+            draws, gain = (
+                count(int(shown_tree.stats.draws[newest]), "draw"),
+                shown_tree.stats.gain[newest],
+            )
+            asks = wording.question(shown_tree.tree, split)
             step = f"{asks} splits {draws} and gains {wording.gain(gain)}."
         note(step, "text")
-        _errors(focus, stages, stage, go, "trees_growth_errors")
-        note(_standing(focus, stages, stage))
+        _errors(shown_tree, stages, stage, go, "trees_growth_errors")
+        note(_standing(shown_tree, stages, stage))
 
 
-def show_pruning(focus: Focus) -> None:
-    stages = _stages(focus, pruning_stages, "Ranking the splits")
+def show_pruning(shown_tree: ShownTree) -> None:
+    stages = _stages(shown_tree, pruning_stages, "Ranking the splits")
     if stages is None or stages.alphas is None:
         return
     leaves, last, best = stages.n_leaves, len(stages.n_splits) - 1, stages.best
-    wanted = recall("trees_leaves_kept") or leaves[-1]
+    view = page_view(TreesView)
+    wanted = view.leaves_kept or leaves[-1]
     stage = int(np.searchsorted(leaves, wanted, side="right")) - 1
     alpha = float(stages.alphas[stage])
 
     def keep(n_leaves: int) -> None:
-        remember(trees_leaves_kept=None if n_leaves == leaves[-1] else n_leaves)
+        view.leaves_kept = None if n_leaves == leaves[-1] else n_leaves
 
     def prune_forest() -> None:
         workspace().change_settings(ccp_alpha=alpha)
-        remember(trees_leaves_kept=None)
+        view.leaves_kept = None
 
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:
-        focus.diagram("trees_pruning", keep=stages.keep(stage))
+        shown_tree.diagram("trees_pruning", keep=stages.keep(stage))
     with panel:
         controlled(
             st.select_slider,
@@ -84,8 +89,8 @@ def show_pruning(focus: Focus) -> None:
             options=leaves[sorted({stage, *stages.spread(_SLIDER_STOPS)})].tolist(),
             help=help_for("Pruning"),
         )
-        _errors(focus, stages, stage, lambda s: keep(int(leaves[s])), "trees_pruning_errors")
-        note(_standing(focus, stages, stage), "text")
+        _errors(shown_tree, stages, stage, lambda s: keep(int(leaves[s])), "trees_pruning_errors")
+        note(_standing(shown_tree, stages, stage), "text")
         with st.container(horizontal=True):
             st.button(
                 "Lowest OOB error",
@@ -103,28 +108,29 @@ def show_pruning(focus: Focus) -> None:
             )
 
 
-def _stages(focus: Focus, find: Callable[..., Stages], label: str) -> Stages | None:
-    if focus.tree.n_nodes == 1:
+def _stages(shown_tree: ShownTree, find: Callable[..., Stages], label: str) -> Stages | None:
+    if shown_tree.tree.n_nodes == 1:
         note("This tree is a single leaf, so it has no split to add or take away.", "info")
         return None
-    return slow(
-        focus.tree, label, partial(find, focus.tree, focus.stats, focus.losses), label=label
-    )
+    tree, stats, losses = shown_tree.tree, shown_tree.stats, shown_tree.losses
+    return background(tree, label, lambda _: find(tree, stats, losses), label=label)
 
 
-def _errors(focus: Focus, stages: Stages, stage: int, go: Callable[[int], None], key: str) -> None:
+def _errors(
+    shown_tree: ShownTree, stages: Stages, stage: int, go: Callable[[int], None], key: str
+) -> None:
     chart(
-        stages_figure(focus.tree.dataset, stages, stage),
+        stages_figure(shown_tree.tree.dataset, stages, stage),
         key=key,
         alt="This tree's training and out-of-bag error against its number of leaves",
         height=270,
         on_click=lambda click: go(click.customdata),
-        view=focus.name,
+        view=shown_tree.name,
     )
 
 
-def _standing(focus: Focus, stages: Stages, stage: int) -> str:
-    dataset = focus.tree.dataset
+def _standing(shown_tree: ShownTree, stages: Stages, stage: int) -> str:
+    dataset = shown_tree.tree.dataset
     error = partial(error_text, dataset)
     errs, of = ("is wrong on", "of") if dataset.is_classification else ("typically misses by", "on")
     size = count(int(stages.n_leaves[stage]), "leaf", "leaves")

@@ -6,12 +6,13 @@ import streamlit as st
 
 from forest_core.engine import Candidate, NodeSearch, NumberSplit, explain_node
 from forest_core.explain.trees.thresholds import better_undrawn, gain_curve, level_mix
-from forest_ui.page import background, chart, note, slow
+from forest_ui.page import background, chart, note, page_view
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.choices import choice, choices
 from forest_ui.pages.trees.figures import gain_figure, levels_figure
-from forest_ui.pages.trees.focus import Focus
 from forest_ui.pages.trees.node_rows import node_rows
+from forest_ui.pages.trees.shown_tree import ShownTree
+from forest_ui.pages.trees.view import TreesView
 from forest_ui.pages.trees.working import arithmetic_table, candidate_line, impurity_name
 from forest_ui.present.diagrams import PAGE, PATH
 from forest_ui.present.diagrams.dot import write_whole_tree
@@ -20,14 +21,13 @@ from forest_ui.present.text import count
 
 _MOST_LISTED = 40
 _MOST_LEVELS = 30
-_PICK_KEY = "trees_candidate"
 
 
-def show_why(focus: Focus) -> None:
-    tree, stats, node = focus.tree, focus.stats, focus.node
+def show_why(shown_tree: ShownTree) -> None:
+    tree, stats, node = shown_tree.tree, shown_tree.stats, shown_tree.node
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:
-        _diagram(focus, node)
+        _diagram(shown_tree, node)
     with panel:
         is_leaf = tree.split(node) is None
         st.header(
@@ -35,7 +35,9 @@ def show_why(focus: Focus) -> None:
             anchor=False,
             help=help_for("Gain"),
         )
-        search = slow(tree, ("search", node), partial(explain_node, tree, node), label="Searching")
+        search = background(
+            tree, ("search", node), lambda _: explain_node(tree, node), label="Searching"
+        )
         if search is None:
             return
         if is_leaf:
@@ -44,11 +46,11 @@ def show_why(focus: Focus) -> None:
             note(f"{wording.support(tree, stats, node)}. {stop}")
         else:
             note(wording.why_split(tree, search), "text")
-            picked = _candidates(focus, node, search)
+            picked = _candidates(shown_tree, node, search)
     if not is_leaf:
         curve, sums = st.columns([5, 3], gap="medium")
         with curve:
-            _cuts(focus, node, search, picked)
+            _cuts(shown_tree, node, search, picked)
         with sums:
             name = impurity_name(tree)
             st.header(f"{name}, before and after", anchor=False, help=help_for("Impurity"))
@@ -57,37 +59,41 @@ def show_why(focus: Focus) -> None:
     node_rows(tree, search)
 
 
-def _diagram(focus: Focus, node: int) -> None:
+def _diagram(shown_tree: ShownTree, node: int) -> None:
     place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         note("Click a box to explain it, and its + or − to fold. Drag to move.")
         alone = st.toggle("Path only", key="trees_alone", help=help_for("Path"))
-        _whole_tree(focus)
+        _whole_tree(shown_tree)
     with place:
         form = PATH if alone else PAGE
-        focus.diagram("trees_diagram", selected=node, on_select=focus.select, form=form)
+        shown_tree.diagram("trees_diagram", selected=node, on_select=shown_tree.select, form=form)
 
 
-def _whole_tree(focus: Focus) -> None:
+def _whole_tree(shown_tree: ShownTree) -> None:
     menu = st.popover("Whole tree", type="tertiary", key="trees_whole", on_change="rerun")
     if not menu.open:
         return
     with menu:
-        note(f"{count(focus.tree.n_nodes, 'node')}, none folded, for Graphviz to draw.")
-        steps = partial(write_whole_tree, focus.tree, focus.stats)
-        file = background(focus.tree, "whole", steps, label="Writing")
-        if file.done and file.value:
-            name = f"tree-{focus.tree.index + 1}-whole.dot"
-            st.download_button("Download DOT", file.value, name, on_click="ignore")
+        note(f"{count(shown_tree.tree.n_nodes, 'node')}, none folded, for Graphviz to draw.")
+        steps = partial(write_whole_tree, shown_tree.tree, shown_tree.stats)
+        file = background(shown_tree.tree, "whole", steps, label="Writing")
+        if file:
+            name = f"tree-{shown_tree.tree.index + 1}-whole.dot"
+            st.download_button("Download DOT", file, name, on_click="ignore")
 
 
-def _candidates(focus: Focus, node: int, search: NodeSearch) -> Candidate:
+def _candidates(shown_tree: ShownTree, node: int, search: NodeSearch) -> Candidate:
     """Lists every feature's best split. Returns the one that was clicked, or the winner."""
     winner, missed = search.winner, better_undrawn(search)
     assert winner is not None
     usable = {c.feature: c for c in search.candidates if c.split is not None}
-    where, feature = st.session_state.get(_PICK_KEY, (None, None))
-    picked = usable.get(feature, winner) if where == (focus.name, node) else winner
+    view, where = page_view(TreesView), (shown_tree.tree.index, node)
+    picked = (
+        usable.get(view.candidate[2], winner)
+        if view.candidate and view.candidate[:2] == where
+        else winner
+    )
     highest = max(c.gain for c in usable.values())
 
     def line(candidate: Candidate) -> str:
@@ -95,7 +101,7 @@ def _candidates(focus: Focus, node: int, search: NodeSearch) -> Candidate:
         tag = "winner" if won else "tied" if candidate.tied else "better" * (candidate is missed)
         return choice(
             candidate.feature,
-            candidate_line(focus.tree, candidate, tag, highest),
+            candidate_line(shown_tree.tree, candidate, tag, highest),
             current=candidate is picked,
             kind="winner" if won else "drawn" if candidate.drawn else "undrawn",
             enabled=candidate.split is not None,
@@ -110,20 +116,22 @@ def _candidates(focus: Focus, node: int, search: NodeSearch) -> Candidate:
             entries += [f"<p>{heading}{part}</p>", *map(line, group[:_MOST_LISTED])]
 
     def pick(feature: int) -> None:
-        st.session_state[_PICK_KEY] = (focus.name, node), feature
+        view.candidate = *where, feature
 
     choices(entries, kind="candidates", label="Features at this node", on_pick=pick)
     return picked
 
 
-def _cuts(focus: Focus, node: int, search: NodeSearch, candidate: Candidate) -> None:
-    tree, split, dataset = focus.tree, candidate.split, focus.tree.dataset
+def _cuts(shown_tree: ShownTree, node: int, search: NodeSearch, candidate: Candidate) -> None:
+    tree, split, dataset = shown_tree.tree, candidate.split, shown_tree.tree.dataset
     assert split is not None
     name, asides = split.feature.name, ["Click another feature in the list to see its cuts."]
     if isinstance(split, NumberSplit):
         st.header("Why this threshold?", anchor=False)
         compute = partial(gain_curve, tree, search, candidate)
-        curve = slow(tree, ("cuts", node, candidate.feature), compute, label="Trying every cut")
+        curve = background(
+            tree, ("cuts", node, candidate.feature), lambda _: compute(), label="Trying every cut"
+        )
         if curve is None:
             return
         figure = gain_figure(dataset, curve, split)
@@ -142,5 +150,5 @@ def _cuts(focus: Focus, node: int, search: NodeSearch, candidate: Candidate) -> 
         lead = f"The draws here by {name}: values with similar answers go the same way."
         if mix.groups.draws.sum() < search.counts.sum():
             asides.insert(0, f"Only the {_MOST_LEVELS} commonest are shown.")
-    chart(figure, key="trees_cuts", alt=lead, height=340, view=(focus.name, node, name))
+    chart(figure, key="trees_cuts", alt=lead, height=340, view=(shown_tree.name, node, name))
     note(" ".join([lead, *asides]))

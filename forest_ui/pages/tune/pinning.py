@@ -1,38 +1,44 @@
 """Pinning a forest, to compare later ones with it."""
 
-from dataclasses import asdict
-
 import numpy as np
 import streamlit as st
 
-from forest_core.engine import Forest, Settings
+from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, grow
+from forest_core.study.decisions import Pin
+from forest_core.study.study import Study
 from forest_core.tables.words import count
-from forest_ui.page import Report, chart, memo, note, watched, workspace
-from forest_ui.pages.tune.wording import changes
+from forest_ui.page import Report, background, chart, memo, note, workspace
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison, error_noun
+from forest_ui.present.settings import differences
 from forest_ui.session.scores import evaluation_of
-from forest_ui.widgets.choices import recall, remember
 
 
 def compare(forest: Forest) -> None:
-    space, pin = workspace(), recall("pin")
-    now = {"settings": asdict(space.settings), "trees": space.n_trees}
+    space = workspace()
+    pin, now = space.study.tuning.pin, Pin(space.settings, space.n_trees)
     with st.container(horizontal=True):
         st.button(
             "Pin this forest instead" if pin and pin != now else "Pin this forest",
             type="secondary" if pin else "primary",
-            on_click=lambda: remember(pin=now),
+            on_click=lambda: space.change("the pin", lambda study: study.with_tuning(pin=now)),
             disabled=pin == now,
             key="pin_forest",
         )
         if pin:
-            st.button("Go back to the pinned one", on_click=_restore, disabled=pin == now)
-            st.button("Unpin", on_click=lambda: remember(pin=None))
+            st.button(
+                "Go back to the pinned one", on_click=_restore, args=(pin,), disabled=pin == now
+            )
+            st.button(
+                "Unpin",
+                on_click=lambda: space.change(
+                    "unpinning", lambda study: study.with_tuning(pin=None)
+                ),
+            )
     if pin is None:
         note("Pin the forest, then move any slider: the two are compared on the same rows.", "text")
         return
@@ -40,7 +46,7 @@ def compare(forest: Forest) -> None:
         note("The comparison follows as soon as the trees are grown.")
         return
     with st.container():
-        present, pinned = evaluation_of(forest), _pinned(forest)
+        present, pinned = evaluation_of(forest), _pinned(forest, pin)
     if present is None or pinned is None:
         return
     sentence, figures = memo((pinned, present), "comparison", lambda: _comparison(pinned, present))
@@ -49,22 +55,22 @@ def compare(forest: Forest) -> None:
         chart(figure, key=f"pin_{place}", alt="Errors of the pinned and the present forest")
 
 
-def _restore() -> None:
-    space, pin = workspace(), recall("pin")
-    space.change_settings(**pin["settings"])
-    space.set_trees(pin["trees"])
+def _restore(pin: Pin) -> None:
+    def edit(study: Study) -> Study:
+        return study.with_settings(**vars(pin.settings)).with_trees(pin.n_trees)
+
+    workspace().change("going back to the pinned forest", edit)
 
 
-def _pinned(forest: Forest) -> Evaluation | None:
+def _pinned(forest: Forest, pin: Pin) -> Evaluation | None:
     """A pin keeps only settings. They grow the same trees again, should the score be forgotten."""
-    pin, dataset = recall("pin"), forest.dataset
-    settings, n_trees = Settings(**pin["settings"]), pin["trees"]
+    dataset, settings, n_trees = forest.dataset, pin.settings, pin.n_trees
     is_present = (settings, n_trees) == (forest.settings, forest.n_trees)
 
     def score(report: Report) -> Evaluation:
         return evaluate(forest if is_present else grow(dataset, settings, n_trees, report), report)
 
-    return watched(dataset, ("pin", settings, n_trees), score, label="Scoring the pinned forest")
+    return background(dataset, ("pin", settings, n_trees), score, label="Scoring the pinned forest")
 
 
 def _comparison(pinned: Evaluation, present: Evaluation) -> tuple[str, list[Figure]]:
@@ -73,7 +79,7 @@ def _comparison(pinned: Evaluation, present: Evaluation) -> tuple[str, list[Figu
     if not both.any():
         return "No row was scored by both forests. Grow more trees.", []
     old, new = old.only(both), new.only(both)
-    changed = changes(pinned.settings, pinned.n_trees, present.settings, present.n_trees)
+    changed = differences(pinned.settings, pinned.n_trees, present.settings, present.n_trees)
     # Balancing trades one kind of error for the other, so a fair comparison shows both.
     measures = [False, True] if pinned.equal_classes or present.equal_classes else [False]
     findings, figures = [], []

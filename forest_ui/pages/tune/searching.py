@@ -1,10 +1,9 @@
 """The search: asking for one, running it, and using what it finds."""
 
-from dataclasses import asdict
+from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.engine import Settings
 from forest_core.evaluation.search import (
     Cell,
     FinalTest,
@@ -14,15 +13,17 @@ from forest_core.evaluation.search import (
     grid_around,
     plan_search,
 )
+from forest_core.study.decisions import SearchRequest
+from forest_core.study.study import Study
 from forest_core.tables import TableError
-from forest_ui.page import Click, chart, controlled, memo, note, watched, workspace
+from forest_ui.page import Click, background, chart, controlled, memo, note, page_view, workspace
 from forest_ui.pages.tune import wording
 from forest_ui.pages.tune.figures import search_figure
+from forest_ui.pages.tune.view import TuneView
 from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison
-from forest_ui.widgets.choices import one_of, recall, remember
-from forest_ui.widgets.scheme_choices import set_tuned
+from forest_ui.widgets.choices import one_of
 
 _SCORING = {False: "Out of bag", True: "Cross-validation"}
 
@@ -46,11 +47,12 @@ def search_tab() -> Search | None:
 
 
 def _current_search() -> Search | None:
-    request, space = recall("search"), workspace()
+    space = workspace()
+    request = space.study.tuning.search
     if request is None:
         return None
-    start = Settings(**request["settings"])
-    options = request["trees"], request["kind"], request["by_folds"], start.class_weight is not None
+    start = request.start
+    options = request.n_trees, request.kind, request.by_folds, start.class_weight is not None
 
     def plan() -> Search:
         return plan_search(space.dataset, start, *options)
@@ -60,10 +62,12 @@ def _current_search() -> Search | None:
         if not search.fits(space.settings):
             note("The last search is hidden: you changed a setting that it held fixed.", "info")
             return None
-        if request["cut_short"]:
-            watched(search, len(search.trials), search.test_best, label="Testing the best so far")
+        if request.cut_short:
+            background(
+                search, len(search.trials), search.test_best, label="Testing the best so far"
+            )
         else:
-            watched(search, "run", search.run, label="Searching")
+            background(search, "run", search.run, label="Searching")
     except TableError as error:
         note(str(error), "warning")
         return None
@@ -73,26 +77,28 @@ def _current_search() -> Search | None:
 def _controls() -> Limit:
     space = workspace()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-        kind: Limit = one_of("Try m, sample fraction and", "search_kind", wording.LIMITS)
+        kind: Limit = one_of(
+            "Try m, sample fraction and", page_view(TuneView), "kind", wording.LIMITS
+        )
         if space.dataset.times is None:
             about = "Cross-validation takes about four times as long."
-            by_folds = one_of("Score by", "search_by_folds", _SCORING, help=about)
+            by_folds = one_of("Score by", page_view(TuneView), "by_folds", _SCORING, help=about)
         else:
             by_folds = True
-
-        def ask() -> None:
-            what = {"kind": kind, "by_folds": by_folds}
-            start = {"settings": asdict(space.settings), "trees": space.n_trees}
-            remember(search=what | start | {"cut_short": False})
 
         size = len(grid_around(space.dataset, space.settings, kind).cells)
         st.button(
             f"Search {size} settings",
-            type="secondary" if recall("search") else "primary",
-            on_click=ask,
+            type="secondary" if space.study.tuning.search else "primary",
+            on_click=_ask,
+            args=(SearchRequest(space.settings, space.n_trees, kind, by_folds),),
             key="start_search",
         )
     return kind
+
+
+def _ask(request: SearchRequest) -> None:
+    workspace().change("the search", lambda study: study.with_tuning(search=request))
 
 
 def _map(search: Search | None, grid: Grid) -> None:
@@ -102,7 +108,7 @@ def _map(search: Search | None, grid: Grid) -> None:
     def use_clicked(click: Click) -> None:
         cell = Cell(grid.ms[int(click.x)], grid.fractions[click.trace], grid.limits[int(click.y)])
         if search is None:
-            space.change_settings(**asdict(grid.apply(cell, space.settings)))
+            space.change_settings(**vars(grid.apply(cell, space.settings)))
         else:
             _use(search, cell)
 
@@ -124,7 +130,7 @@ def _map(search: Search | None, grid: Grid) -> None:
 
 
 def _buttons(search: Search, present: Cell) -> None:
-    final, trials, request = search.final, search.trials, recall("search")
+    final, trials, request = search.final, search.trials, workspace().study.tuning.search
     ranked = sorted(
         (cell for cell in trials if len(trials[cell].parts)), key=lambda c: trials[c][0]
     )
@@ -153,11 +159,11 @@ def _buttons(search: Search, present: Cell) -> None:
         )
     if present != search.start_cell:
         st.button("Back to the starting settings", on_click=_use, args=(search, search.start_cell))
-    if ranked and not search.is_complete:
-        short = request["cut_short"]
+    if request and ranked and not search.is_complete:
+        short = request.cut_short
         st.button(
             "Carry on searching" if short else "Test the best so far",
-            on_click=lambda: remember(search=request | {"cut_short": not short}),
+            on_click=lambda: _ask(replace(request, cut_short=not short)),
         )
 
 
@@ -173,7 +179,12 @@ def _final_test(search: Search, final: FinalTest) -> None:
 
 
 def _use(search: Search, cell: Cell) -> None:
-    space = workspace()
-    space.change_settings(**asdict(search.grid.apply(cell, space.settings)))
-    fair = wording.final_figures(search, search.final) if search.final else ""
-    set_tuned(None if cell == search.start_cell else space.settings, fair)
+    final = search.final
+    fair = wording.final_figures(search, final) if final and final.cell == cell else ""
+
+    def edit(study: Study) -> Study:
+        study = study.with_settings(**vars(search.grid.apply(cell, study.settings)))
+        picked = None if cell == search.start_cell else study.settings
+        return study.with_tuning(picked=picked, fair_score=fair)
+
+    workspace().change("using settings from the search", edit)

@@ -7,12 +7,12 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.search import FEWEST_TREES, spread_of_m, trees_to_compare
 from forest_core.evaluation.strength import MOST_ROWS, Enough, TradeOff, trade_offs
-from forest_ui.page import Click, Report, chart, memo, note, watched, workspace
+from forest_core.study.study import MOST_TREES
+from forest_ui.page import Click, Report, background, chart, memo, note, workspace
 from forest_ui.pages.tune import figures, wording
 from forest_ui.present.figures.oob import oob_curve_figure
 from forest_ui.present.figures.parts import upright_line
 from forest_ui.present.glossary import help_for
-from forest_ui.session.workspace import MAX_TREES
 
 _VALUES_OF_M = 7
 
@@ -34,7 +34,7 @@ def strength_and_correlation() -> None:
     def use(click: Click) -> None:
         space.change_settings(max_features=int(click.x))
 
-    whole = watched(dataset, key, sweep, label="Growing a forest for each m")
+    whole = background(dataset, key, sweep, label="Growing a forest for each m")
     done, points = whole is not None, whole or list(so_far.copy().values())
     if done and not points:
         note("No row is out of bag. Draw with replacement, or lower the sample fraction.", "info")
@@ -71,6 +71,6 @@ def number_of_trees(forest: Forest, enough: Enough | None) -> None:
         mark = upright_line(enough.trees, 1.5, name="Enough", showlegend=True)
         figure["layout"]["shapes"] = [*figure["layout"].get("shapes", []), mark]
     chart(figure, key="enough", alt="OOB error as trees are added", height=340)
-    more = min(max(3 * space.n_trees, FEWEST_TREES), MAX_TREES)
+    more = min(max(3 * space.n_trees, FEWEST_TREES), MOST_TREES)
     if not enough.settled and more > space.n_trees:
         st.button(f"Grow {more:,} trees", on_click=space.set_trees, args=(more,), type="primary")

@@ -1,35 +1,18 @@
 """Tuning results in plain sentences. They hold the user's names as they are."""
 
 import math
-from dataclasses import fields
 
-from forest_core.engine import Forest, Settings
+from forest_core.engine import Forest
 from forest_core.evaluation.search import Cell, FinalTest, Grid, Limit, Search
 from forest_core.evaluation.strength import Enough, TradeOff
 from forest_core.features.dataset import Dataset
-from forest_core.tables.words import count, listing
+from forest_core.tables.words import count
 from forest_ui.present import text
 from forest_ui.present.measures import error_name, error_text
 from forest_ui.present.quality.wording import error_noun
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
 _FEWEST_TO_TELL = 20  # held-back rows
-_SETTINGS = {
-    "max_features": "m",
-    "max_samples": "sample fraction",
-    "bootstrap": "replacement",
-    "features_per_tree": "features once per tree",
-    "criterion": "impurity",
-    "max_depth": "greatest depth",
-    "max_leaf_nodes": "most leaves",
-    "min_samples_leaf": "smallest leaf",
-    "min_samples_split": "smallest node to split",
-    "min_impurity_decrease": "least gain",
-    "ccp_alpha": "pruning strength",
-    "class_weight": "balancing",
-    "seed": "random seed",
-    "samples": "given samples",
-}
 
 
 def show_limit(limit: int | None) -> str:
@@ -131,21 +114,3 @@ def trade_off_sentence(dataset: Dataset, points: list[TradeOff]) -> str:
         f"{number(last.correlation, 2)}. The {error_noun(dataset)} is lowest at m = {best.m} "
         f"({error_text(dataset, best.forest_error)}), but that may be luck: a search tests it."
     )
-
-
-def changes(before: Settings, trees_before: int, after: Settings, trees_after: int) -> str:
-    """What differs between two forests, or nothing."""
-    pairs = [("trees", trees_before, trees_after)] + [
-        (_SETTINGS[field.name], getattr(before, field.name), getattr(after, field.name))
-        for field in fields(Settings)
-    ]
-    differences = [f"{name} {_show(a)} → {_show(b)}" for name, a, b in pairs if a != b]
-    return listing(differences, most=len(pairs))
-
-
-def _show(value: object) -> str:
-    if value is None or value is False:
-        return "off"
-    if value is True or value == "balanced" or isinstance(value, tuple):
-        return "on"
-    return f"{value:g}" if isinstance(value, float) else str(value)

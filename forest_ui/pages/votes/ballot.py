@@ -17,7 +17,7 @@ from forest_core.explain.votes.ballot import (
     tied_leaves,
     trace_routes,
 )
-from forest_ui.page import chart, go_to, note, watched, workspace
+from forest_ui.page import background, chart, go_to, note, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.figures import running_figure, tally_figure
 from forest_ui.present import text
@@ -77,7 +77,7 @@ def _marks(forest: Forest, asked: AskedRow, ballot: Ballot) -> tuple[list[Route]
     if forest.n_trees < workspace().n_trees:
         return [], []
     before = asked.original if asked.changed else None
-    routes = watched(
+    routes = background(
         forest,
         ("routes", asked.x.tobytes(), asked.original.tobytes()),
         lambda progress: trace_routes(forest, asked.x, before, progress),
@@ -86,7 +86,7 @@ def _marks(forest: Forest, asked: AskedRow, ballot: Ballot) -> tuple[list[Route]
     )
     if not forest.dataset.is_classification:
         return routes or [], []
-    tied = watched(
+    tied = background(
         forest, "tied leaves", lambda progress: tied_leaves(forest, progress), label="Finding ties"
     )
     ties = [len(t) > 0 and leaf in t for leaf, t in zip(ballot.leaves, tied or [], strict=False)]
@@ -100,7 +100,7 @@ def _tiles(
     size = _size(workspace().n_trees, dataset.is_classification)
     span = ballot.middle(1)
     flips = np.zeros(n_trees, dtype=bool) if before is None else flipped(before, ballot)
-    selected, tiles = workspace().tree, []
+    selected, tiles = workspace().view.tree, []
     for tree, answer in enumerate(ballot.answers.tolist()):
         route = routes[tree] if routes else Route([], None)
         tied = bool(ties and ties[tree])
@@ -175,7 +175,7 @@ def _legend(ballot: Ballot, tiles: Sequence[Tile], size: str) -> list[Tile]:
 def _tally(ballot: Ballot, before: Ballot | None) -> None:
     if not ballot.dataset.is_classification:
         st.markdown("**The spread of the answers**")
-        tree = workspace().tree
+        tree = workspace().view.tree
         vote_tiles(ballot, key="votes_spread", tree=tree, on_select=open_tree, height=_CHART_HEIGHT)
         return
     st.markdown("**The tally**")

@@ -8,10 +8,11 @@ from forest_core.engine.tree import Ints
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.explain.votes.regions import Regions, leading_features, map_regions
 from forest_core.features.feature import Floats
-from forest_ui.page import Click, chart, memo, note, tree_picker, watched, workspace
-from forest_ui.pages.votes import wording
+from forest_ui.page import Click, background, chart, memo, note, page_view, tree_picker, workspace
 from forest_ui.pages.votes.map_figure import map_figure
+from forest_ui.pages.votes.view import VotesView
 from forest_ui.present import text
+from forest_ui.present.rows import values_of
 from forest_ui.session.cache import identity
 from forest_ui.widgets.asked_row import select_row, set_asked_row
 from forest_ui.widgets.choices import choice
@@ -30,14 +31,16 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
         across = _feature_choice("Across", leading, leading[0])
         others = [j for j in leading if j != across]
         up = _feature_choice("Up", others, others[0]) if others else None
-        holding = choice(st.selectbox, "Hold the rest at", "votes_held", _HELD[0], options=_HELD)
+        holding = choice(
+            st.selectbox, "Hold the rest at", page_view(VotesView), "held", _HELD[0], options=_HELD
+        )
         tree = tree_picker(forest)
     held = asked
     if holding != _HELD[0]:
         typical = memo(dataset, "typical row", lambda: typical_row(dataset))
         held = AskedRow.of_values(dataset, "typical values", typical)
     place = st.container(gap="xsmall")
-    regions = watched(
+    regions = background(
         forest,
         ("map", across, up, held.x.tobytes(), asked.x.tobytes()),
         lambda _: map_regions(forest, across, up, held.x, asked.x),
@@ -64,11 +67,11 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
 
 
 def _feature_choice(label: str, allowed: list[int], default: int) -> int:
-    features, name = workspace().dataset.features, f"votes_{label.lower()}"
+    features, view, name = workspace().dataset.features, page_view(VotesView), label.lower()
     places = {features[j].name: j for j in sorted(allowed)}
-    if workspace().values.get(name) not in places:
-        workspace().values[name] = features[default].name
-    return places[choice(st.selectbox, label, name, None, options=list(places))]
+    if getattr(view, name) not in places:
+        setattr(view, name, features[default].name)
+    return places[choice(st.selectbox, label, view, name, options=list(places))]
 
 
 def _follow(click: Click, regions: Regions, asked: AskedRow) -> None:
@@ -86,7 +89,7 @@ def _holding(regions: Regions, held: AskedRow, asked: AskedRow) -> str:
     if not rest:
         return "There is no other feature to hold."
     at = f"the values of {asked.name}" if held is asked else "their middle or commonest values"
-    return f"The other features are held at {at} ({wording.values_of(held, rest)})."
+    return f"The other features are held at {at} ({values_of(held, rest)})."
 
 
 def _is_flat_alone(tree_answers: Floats, regions: Regions) -> bool:

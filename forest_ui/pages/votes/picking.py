@@ -18,13 +18,12 @@ from forest_core.explain.votes.finding_rows import (
 )
 from forest_core.progress import Progress
 from forest_core.tables.words import label_of
-from forest_ui.page import controlled, note, watched, workspace
+from forest_ui.page import background, controlled, note, page_view, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.upcoming import upcoming_games
+from forest_ui.pages.votes.view import VotesView
 from forest_ui.present import text
 from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
-
-_WAY, _QUERY, _JUMP = "votes_way", "votes_query", "votes_jump"
 
 
 @dataclass(frozen=True)
@@ -35,21 +34,21 @@ class _Offer:
 
 def row_choices(forest: Forest) -> None:
     """Choosing a list, or typing a search, goes straight to its first row."""
-    space, games, classes = workspace(), upcoming_games(), forest.dataset.is_classification
+    games, classes = upcoming_games(), forest.dataset.is_classification
     ways = {
         "search": "Search",
         "close": "Closest calls" if classes else "Widest spreads",
         "wrong": "Confident mistakes" if classes else "Biggest misses",
     } | ({"games": "Upcoming games"} if games else {})
     line = st.container(horizontal=True, vertical_alignment="bottom")
-    number_place, way = line.container(width=175), space.values.get(_WAY)
+    number_place, way = line.container(width=175), page_view(VotesView).way
     with line:
         controlled(
             st.segmented_control,
             "Or find one",
             current=way,
-            on_change=lambda new: space.values.update({_WAY: new, _JUMP: True}),
-            key=_WAY,
+            on_change=lambda new: _look("way", new),
+            key="votes_way",
             options=list(ways),
             format_func=ways.get,
         )
@@ -63,6 +62,18 @@ def row_choices(forest: Forest) -> None:
         _row_number()
 
 
+def _look(name: str, value: str | None) -> None:
+    view = page_view(VotesView)
+    setattr(view, name, value)
+    view.jump = True
+
+
+def _take_jump() -> bool:
+    view = page_view(VotesView)
+    jump, view.jump = view.jump, False
+    return jump
+
+
 def _row_number() -> None:
     """Empty while the row on show did not come from the table."""
     space = workspace()
@@ -71,7 +82,6 @@ def _row_number() -> None:
     def pick(number: int | None) -> None:
         if number is not None:
             space.select_row_number(number)
-            select_row()
 
     controlled(
         st.number_input,
@@ -88,7 +98,7 @@ def _row_number() -> None:
 
 def _games(games: list[AskedRow]) -> None:
     space = workspace()
-    if space.values.pop(_JUMP, False):
+    if _take_jump():
         set_asked_row(games[0])
     origins, shown = [game.origin for game in games], current_asked_row(space.dataset).origin
     controlled(
@@ -104,13 +114,13 @@ def _games(games: list[AskedRow]) -> None:
 
 def _search() -> None:
     space = workspace()
-    query, frame, dataset = space.values.get(_QUERY, ""), space.table.frame, space.dataset
+    query, frame, dataset = page_view(VotesView).query, space.table.frame, space.dataset
     controlled(
         st.text_input,
         "Search any column",
         current=query,
-        on_change=lambda new: space.values.update({_QUERY: new, _JUMP: True}),
-        key=_QUERY,
+        on_change=lambda new: _look("query", new),
+        key="votes_query",
         placeholder="Words or numbers",
         max_chars=200,
         width=160,
@@ -127,7 +137,7 @@ def _search() -> None:
         return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
 
     if query.strip():
-        _offer(watched(dataset, ("search", query), search, label="Searching"))
+        _offer(background(dataset, ("search", query), search, label="Searching"))
 
 
 def _remarkable(forest: Forest, way: str) -> None:
@@ -157,7 +167,7 @@ def _remarkable(forest: Forest, way: str) -> None:
         return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
 
     label = "Counting every row's votes"
-    _offer(watched(forest, ("remarkable", way), rank, label=label, patience=0.5))
+    _offer(background(forest, ("remarkable", way), rank, label=label, patience=0.5))
 
 
 def _first(found: Shortlist) -> str:
@@ -172,12 +182,12 @@ def _offer(offer: _Offer | None) -> None:
     space = workspace()
     if offer is None:
         return
-    if space.values.pop(_JUMP, False) and offer.rows:
+    if _take_jump() and offer.rows:
         select_row(next(iter(offer.rows.values())))
     controlled(
         st.selectbox,
         offer.title,
-        current=next((name for name, row in offer.rows.items() if row == space.row), None),
+        current=next((name for name, row in offer.rows.items() if row == space.view.row), None),
         on_change=lambda name: select_row(offer.rows.get(name)),
         key="votes_offer",
         options=list(offer.rows),

@@ -9,11 +9,12 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import VoteTable, vote_table
-from forest_ui.page import component, go_to, note, workspace
+from forest_ui.page import component, go_to, note, page_view, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.upcoming import upcoming_games
+from forest_ui.pages.votes.view import VotesView
 from forest_ui.present.class_styles import GREY, class_legend, look_of, number_legend
-from forest_ui.session.draws import Draws, page_of
+from forest_ui.session.draws import Draws, nearby_draws, page_of
 from forest_ui.widgets.asked_row import select_row, set_asked_row
 from forest_ui.widgets.paging import row_pages, span_of, tree_pages
 
@@ -24,7 +25,13 @@ _TREES_IN_VIEW = 12
 def all_rows(forest: Forest, asked: AskedRow, draws: Draws) -> None:
     """The table's rows around the selected one, or the upcoming games while one is on show."""
     dataset, games = forest.dataset, upcoming_games()
-    trees = page_of(min(workspace().tree, forest.n_trees - 1), _TREES_SHOWN, forest.n_trees)
+    trees = page_of(min(workspace().view.tree, forest.n_trees - 1), _TREES_SHOWN, forest.n_trees)
+    view, is_typed = page_view(VotesView), asked.row is None
+    if is_typed and view.table_row is not None:
+        draws = nearby_draws(forest, view.table_row)
+        forest = forest.head(len(draws.counts))
+    else:
+        view.table_row = None
     showing_games = any(game.origin == asked.origin for game in games)
     if showing_games:
         rows, which = games, "The upcoming games"
@@ -54,7 +61,8 @@ def all_rows(forest: Forest, asked: AskedRow, draws: Draws) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if not showing_games:
-            row_pages(draws.rows, key="votes_row_page")
+            turn = (lambda row: setattr(view, "table_row", row)) if is_typed else select_row
+            row_pages(draws.rows, key="votes_row_page", on_turn=turn)
         tree_pages(trees, _TREES_SHOWN, forest.n_trees, key="votes_tree_page")
 
 
@@ -98,7 +106,7 @@ def _draw(
         "headings": ["Row", *([] if table.truth is None else ["Truth", "Out of bag"]), overall],
         "rows": lines,
         "trees": list(trees),
-        "tree": workspace().tree,
+        "tree": workspace().view.tree,
         "legend": legend,
     }
     component(

@@ -98,15 +98,6 @@ def row_result(dataset: Dataset, tally: Tally, row: int, truth: float | None = N
     return f"{shown} {votes}{' tie' if tally.tied[row] else ''}{mark}"
 
 
-def values_of(asked: AskedRow, columns: Sequence[int], most: int = 6) -> str:
-    listed = [
-        f"{text.column_name(asked.dataset, j)}: {text.shorten(asked.show(j))}"
-        for j in columns[:most]
-    ]
-    more = len(columns) - most
-    return " · ".join(listed) + (f" · and {more:,} more" if more > 0 else "")
-
-
 def _result(dataset: Dataset, count: Count, which: str = "") -> str:
     trees, one = f"{text.count(count.voters, 'tree')}{which}", count.voters == 1
     shown = text.answer(dataset, count.answer)

@@ -1,10 +1,9 @@
 """Trees as DOT, for Graphviz and the tools that read it."""
 
-from collections.abc import Iterator
-
 import graphviz
 
 from forest_core.engine import NodeStats, Tree
+from forest_core.progress import Report, unreported
 from forest_ui.present.diagrams.boxes import class_mix
 from forest_ui.present.diagrams.colours import NodeColours
 from forest_ui.present.diagrams.scene import Scene
@@ -35,12 +34,12 @@ def dot_of(scene: Scene) -> str:
     return str(graph.source)
 
 
-def write_whole_tree(tree: Tree, stats: NodeStats) -> Iterator[tuple[float, str]]:
-    """Every node, with nothing folded or shortened. Yields the share done, and at last the DOT."""
+def write_whole_tree(tree: Tree, stats: NodeStats, progress: Report = unreported) -> str:
+    """Every node, with nothing folded or shortened."""
     graph, colours = _graph(f"Tree {tree.index + 1}"), NodeColours(tree, stats)
     for node, left in enumerate(tree.left.tolist()):
         if node % _NODES_A_STEP == 0:
-            yield node / tree.n_nodes, ""
+            progress(node / tree.n_nodes)
         held = (count(int(stats.draws[node]), "draw"), class_mix(tree, stats, node))
         if split := tree.split(node):
             graph.node(str(node), _label(f"{split.question()}?", *held))
@@ -49,7 +48,7 @@ def write_whole_tree(tree: Tree, stats: NodeStats) -> Iterator[tuple[float, str]
         else:
             answer = tree.dataset.target.show(stats.prediction[node])
             graph.node(str(node), _label(answer, *held), fillcolor=colours.of(node) + _TINT)
-    yield 1.0, str(graph.source)
+    return str(graph.source)
 
 
 def _graph(title: str) -> graphviz.Digraph:

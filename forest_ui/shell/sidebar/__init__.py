@@ -3,6 +3,7 @@
 import streamlit as st
 
 from forest_ui.session.tab import workspace
+from forest_ui.shell.sidebar.history import history_bar
 from forest_ui.shell.sidebar.more import more_settings
 from forest_ui.shell.sidebar.sliders import sliders
 from forest_ui.shell.sidebar.table import table_chooser
@@ -13,4 +14,5 @@ def sidebar() -> None:
     with st.sidebar:
         table_chooser(space)
         sliders(space)
+        history_bar(space)
         more_settings(space)

@@ -6,10 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from forest_core.study.study import MOST_TREES
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.session.url import LARGEST_COUNT
-from forest_ui.session.workspace import MAX_TREES, Workspace
+from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.component import component
 
 _TREE_STOPS = [*range(1, 20), *range(20, 50, 5), *range(50, 200, 10), *range(200, 1001, 50)]
@@ -25,14 +26,15 @@ def sliders(space: Workspace) -> None:
     repeats = "" if settings.bootstrap else ", no repeats"
     draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
     data = {
-        "received": st.session_state.get("_slider_message"),
+        # Not while it waits behind a slow change, or the slider would jump back meanwhile.
+        "received": None if space.loading else st.session_state.get("_slider_message"),
         "sliders": [
             {
                 "name": "trees",
                 "label": "Number of trees",
                 "value": space.n_trees,
                 "min": 1,
-                "max": MAX_TREES,
+                "max": MOST_TREES,
                 "stops": _TREE_STOPS,
                 "log": True,
                 "says": f"{text.count(space.n_trees, 'tree')}, with one vote each",
@@ -66,12 +68,16 @@ def sliders(space: Workspace) -> None:
 
 def _apply(space: Workspace, event: dict[str, Any]) -> None:
     st.session_state["_slider_message"] = event["message"]
-    changes = event["changes"]
+    changes, gesture = event["changes"], event.get("gesture")
     if "trees" in changes:
-        space.set_trees(changes["trees"])
+        space.set_trees(changes["trees"], gesture)
     if "m" in changes:
-        space.change_settings(max_features=max(1, int(changes["m"])))
+        space.change_settings(max_features=max(1, int(changes["m"])), gesture=gesture)
     if "fraction" in changes:
-        space.change_settings(max_samples=min(max(float(changes["fraction"]), 0.01), 1.0))
-    if "redraws" in changes:
-        space.change_settings(seed=(space.settings.seed + int(changes["redraws"])) % LARGEST_COUNT)
+        fraction = min(max(float(changes["fraction"]), 0.01), 1.0)
+        space.change_settings(max_samples=fraction, gesture=gesture)
+    if redraws := int(changes.get("redraws", 0)):
+        space.change(
+            "the new random draw",
+            lambda study: study.with_settings(seed=(study.settings.seed + redraws) % LARGEST_COUNT),
+        )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import streamlit as st
 
 from forest_ui.present import text
-from forest_ui.session.examples import EXAMPLES, load_example
-from forest_ui.session.url import OWN_TABLE
+from forest_ui.session.examples import EXAMPLES
+from forest_ui.session.tab import browser_reading
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.controls import controlled
 from forest_ui.widgets.prose import note
@@ -14,20 +16,28 @@ from forest_ui.widgets.uploader import file_taker
 
 
 def table_chooser(space: Workspace) -> None:
-    titles = {key: example.title for key, example in EXAMPLES.items()}
-    if space.own is not None:
-        titles = {OWN_TABLE: f"Yours: {space.own.table.name}"} | titles
+    own = _own_tables(space)
+    titles = {key: f"Yours: {name}" for key, name in own.items()}
+    titles |= {key: example.title for key, example in EXAMPLES.items()}
+    keys = {title: key for key, title in titles.items()}
     controlled(
         st.selectbox,
         "Table",
-        current=titles[space.example or OWN_TABLE],
-        on_change=lambda title: _choose(space, {v: k for k, v in titles.items()}.get(title)),
+        current=titles[space.entry.key],
+        on_change=lambda title: space.open_kept(keys[title]),
         key="table",
-        options=list(titles.values()),
+        options=list(keys),
     )
-    note(_about(space))
-    kinds = "CSV, text, Excel, OpenDocument or Parquet, or a work saved from the Predict page."
-    file_taker("Upload your own table", space.open_file, "upload", help=kinds)
+    with st.container(key="about-table", gap=None):
+        note(_about(space))
+        if own:
+            _kept_work(space, own)
+    file_taker(
+        "Upload your own table",
+        lambda name, data: space.open_file(name, data, browser_reading()),
+        "upload",
+        help="A spreadsheet, CSV or other table, or a file made by Save work.",
+    )
     controlled(
         st.selectbox,
         "Column to predict",
@@ -38,6 +48,17 @@ def table_chooser(space: Workspace) -> None:
     )
 
 
+def _own_tables(space: Workspace) -> dict[str, str]:
+    """By key, the latest first. Tables of one name are numbered."""
+    names = {listed.key: listed.name for listed in space.library.recent}
+    names.setdefault(space.entry.key, space.study.file.name)
+    seen: Counter[str] = Counter()
+    for key in sorted(names):  # keys begin with the time, so a number stays with its table
+        seen[name := names[key]] += 1
+        names[key] += f" ({seen[name]})" * (seen[name] > 1)
+    return {key: name for key, name in names.items() if key not in EXAMPLES}
+
+
 def _about(space: Workspace) -> str:
     if space.example:
         return f"{EXAMPLES[space.example].about} {EXAMPLES[space.example].credit}"
@@ -45,9 +66,14 @@ def _about(space: Workspace) -> str:
     return f"{text.count(n_rows, 'row')} and {text.count(n_columns, 'column')}."
 
 
-def _choose(space: Workspace, key: str | None) -> None:
-    own = space.own
-    if key == OWN_TABLE and own is not None:
-        space.open_table(own.table.name, lambda: own)
-    elif key in EXAMPLES:
-        space.open_table(EXAMPLES[key].title, lambda: load_example(key))
+def _kept_work(space: Workspace, own: dict[str, str]) -> None:
+    menu = st.popover("Recent work", type="tertiary", key="recent-work", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
+        where = space.library.store.described
+        note(f"Your work is kept as you go, {where}. Only this browser can open it.")
+        for key, name in own.items():
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                note(name, "text")
+                st.button("Forget", key=f"forget-{key}", on_click=space.forget, args=(key,))

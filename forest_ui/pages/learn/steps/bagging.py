@@ -1,10 +1,11 @@
 """Step 8: five ways to use trees, and bagging for other learners."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from forest_core.features.feature import Floats
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.lessons.trial import Score, recipes
+from forest_core.progress import Report
 from forest_ui.page import background
 from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, highest, scripted
@@ -88,15 +89,15 @@ def other_learners(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
     n = stage.slider(Dial("models", "Models in the bag", range(1, MOST_MODELS + 1), 1))
 
-    def fit() -> Iterator[tuple[float, dict[str, tuple[Floats, Floats]]]]:
+    def fit(progress: Report) -> Generator[dict[str, tuple[Floats, Floats]], None, None]:
         done: dict[str, tuple[Floats, Floats]] = {}
         learners = bag_learners(trial, MOST_MODELS) if stage.own else tables.league_learners()
         for learner, answers in learners:
             done = done | {learner: answers}
-            yield len(done) / len(LEARNERS), done
+            progress(len(done) / len(LEARNERS))
+            yield done
 
-    job = background(trial, "lesson learners", fit, label="Training the learners")
-    fitted = job.value or {}
+    fitted = background(trial, "lesson learners", fit, label="Training the learners") or {}
     alone = {learner: trial.score(one).error for learner, (one, _) in fitted.items()}
     bagged, final, first = (
         {learner: trial.score(many[:, :size]) for learner, (_, many) in fitted.items()}
@@ -115,7 +116,7 @@ def other_learners(stage: Stage) -> Outcome:
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     facts: dict[str, object] = {"models": text.count(n, "model"), "most": MOST_MODELS}
-    if not job.done:
+    if len(fitted) < len(LEARNERS):
         return Outcome(facts, None, "result_waiting")
     for learner in LEARNERS:
         ends = (error_text(train, error) for error in (alone[learner], final[learner].error))

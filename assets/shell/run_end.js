@@ -29,7 +29,7 @@ function nameFieldsAsShown() {
     if (label && field.matches("input, [role=radiogroup]")) field.ariaLabel = label;
   }
 }
-document.addEventListener("focusin", nameFieldsAsShown); // some widgets load after the pulse
+document.addEventListener("focusin", nameFieldsAsShown); // some widgets load after the run has ended
 
 function showStatus(root, status) {
   if (!pill.isConnected) root.append(pill);

@@ -3,25 +3,23 @@
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 from forest_core.engine import Forest, NodeStats, Step, Tree, node_stats
 from forest_core.explain.trees.cutting import NodeLosses, node_losses
 from forest_core.explain.trees.gallery import OwnScore, own_score
 from forest_core.explain.trees.rules import steps_to
 from forest_core.explain.votes.asked_row import AskedRow
-from forest_ui.page import memo
+from forest_ui.page import memo, page_view
+from forest_ui.pages.trees.view import TreesView
 from forest_ui.session.cache import identity
 from forest_ui.widgets.tree_diagram import tree_diagram
 
 TAB_KEY = "trees_tab"
 FIRST_TAB = "Why this split?"
 DIAGRAM_HEIGHT = 500
-_NODE_KEY = "trees_node"
 
 
 @dataclass(frozen=True)
-class Focus:
+class ShownTree:
     forest: Forest
     tree: Tree
     asked: AskedRow
@@ -50,16 +48,16 @@ class Focus:
     @property
     def node(self) -> int:
         """The node in the place that was last clicked, or the leaf above it in a regrown tree."""
-        name, answers = st.session_state.get(_NODE_KEY, (None, ()))
+        index, answers = page_view(TreesView).node
         node, left = 0, self.tree.left
-        for yes in answers if name == self.name else ():
+        for yes in answers if index == self.tree.index else ():
             if left[node] >= 0:
                 node = int(left[node]) + (not yes)
         return node
 
     def select(self, node: int) -> None:
-        answers = [step.went_left for step in steps_to(self.tree, node)[:-1]]
-        st.session_state[_NODE_KEY] = self.name, answers
+        answers = tuple(bool(step.went_left) for step in steps_to(self.tree, node)[:-1])
+        page_view(TreesView).node = self.tree.index, answers
 
     def diagram(self, key: str, **options: Any) -> None:
         """This tree with the row's path lit, unless `options` say otherwise."""

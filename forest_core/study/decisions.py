@@ -1,0 +1,134 @@
+"""The parts of a study. Each is made of plain values, so that it can be compared and saved."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from forest_core.engine import Settings, default_settings
+from forest_core.engine.settings import ABOUT
+from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.search import Limit
+from forest_core.features.dataset import Dataset
+from forest_core.tables import Plan, ReadChoices
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file's bytes. They are compared, and named in saved work, by their SHA-256."""
+
+    digest: str
+    data: bytes = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, data: bytes) -> Content:
+        return cls(hashlib.sha256(data).hexdigest(), data)
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: Content
+    choices: ReadChoices = field(default_factory=ReadChoices)
+
+
+@dataclass(frozen=True)
+class ChosenSettings:
+    """The settings that the user changed. The others follow the table's defaults."""
+
+    values: Settings = field(default_factory=Settings)
+    changed: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> ChosenSettings:
+        return cls(Settings(**values), frozenset(values))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: getattr(self.values, name) for name in self.changed}
+
+    def updated(self, dataset: Dataset, **changes: Any) -> ChosenSettings:
+        usual = default_settings(dataset)
+        back = {name for name, value in changes.items() if value == getattr(usual, name)}
+        return self.of({k: v for k, v in (self.as_dict() | changes).items() if k not in back})
+
+    def for_another_target(self, earlier: ChosenSettings) -> ChosenSettings:
+        """Those that belong to one target give way to the ones it had `earlier`."""
+        kept = {k: v for k, v in self.as_dict().items() if not ABOUT[k].of_one_target}
+        return self.of(
+            kept | {k: v for k, v in earlier.as_dict().items() if ABOUT[k].of_one_target}
+        )
+
+    def applied_to(self, dataset: Dataset) -> Settings:
+        changes = self.as_dict()
+        if not dataset.is_classification:
+            changes = {
+                name: value for name, value in changes.items() if not ABOUT[name].classes_only
+            }
+        settings = replace(default_settings(dataset), **changes)
+        return replace(settings, max_features=settings.m(dataset))
+
+
+@dataclass(frozen=True, order=True)
+class ClassThreshold:
+    label: str
+    share: float
+    of: Literal["votes", "chance"] = "votes"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.share <= 1:
+            raise ValueError("A threshold must be from 0 to 1.")
+
+
+@dataclass(frozen=True)
+class DecisionRule:
+    """Classes are named as the file writes them. Each keeps its threshold while another is used."""
+
+    looked_for: str | None = None  # None leaves it to the table
+    thresholds: tuple[ClassThreshold, ...] = ()
+
+    def with_threshold(self, label: str, threshold: Threshold | None) -> DecisionRule:
+        others = [kept for kept in self.thresholds if kept.label != label]
+        own = [ClassThreshold(label, threshold.share, threshold.of)] if threshold else []
+        return replace(self, looked_for=label, thresholds=tuple(sorted(others + own)))
+
+
+@dataclass(frozen=True)
+class Pin:
+    settings: Settings
+    n_trees: int
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    start: Settings
+    n_trees: int
+    kind: Limit
+    by_folds: bool
+    cut_short: bool = False
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """What tuning has looked at."""
+
+    pin: Pin | None = None
+    search: SearchRequest | None = None
+    picked: Settings | None = None  # by a search, on these same rows
+    fair_score: str = ""  # of those settings, on the rows that the search held back
+
+    def caution(self, settings: Settings) -> str | None:
+        if settings != self.picked:
+            return None
+        picked = "A search picked these settings on these same rows, which flatters."
+        return f"{picked} {self.fair_score}".strip()
+
+
+@dataclass(frozen=True)
+class TargetChoices:
+    """What was decided for one target, kept while another is predicted."""
+
+    plan: Plan
+    chosen: ChosenSettings = field(default_factory=ChosenSettings)
+    rule: DecisionRule = field(default_factory=DecisionRule)
+    tuning: Tuning = field(default_factory=Tuning)

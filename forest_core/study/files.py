@@ -1,0 +1,36 @@
+"""Paths, bytes and DataFrames as the one kind of file that a study holds."""
+
+import io
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from forest_core.study.decisions import Content, File
+from forest_core.tables import TableError
+from forest_core.tables.words import quote
+
+Rows = str | os.PathLike[str] | bytes | pd.DataFrame
+
+
+def as_file(rows: Rows) -> File:
+    if isinstance(rows, pd.DataFrame):
+        return File("table.parquet", Content.of(_as_parquet(rows)))
+    if isinstance(rows, bytes):
+        return File("table", Content.of(rows))
+    path = Path(rows)
+    try:
+        return File(path.name, Content.of(path.read_bytes()))
+    except OSError as error:
+        raise TableError(f"{quote(path.name)} cannot be opened: {error.strerror}.") from error
+
+
+def _as_parquet(frame: pd.DataFrame) -> bytes:
+    """Parquet keeps the frame's types, and then it is read and saved like any other file."""
+    names = pd.Index(map(str, frame.columns))
+    if names.has_duplicates:
+        raise TableError(f"Two columns are named {quote(names[names.duplicated()][0])}.")
+    frame, file = frame.set_axis(names, axis=1).infer_objects(), io.BytesIO()
+    mixed = {name: "str" for name, dtype in frame.dtypes.items() if dtype == object}  # noqa: E721
+    frame.astype(mixed).to_parquet(file, index=False)
+    return file.getvalue()

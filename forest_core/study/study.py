@@ -1,0 +1,235 @@
+"""All that a user decided about one table, and what follows from it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from forest_core.engine import Forest, Grower, Settings, Tree
+from forest_core.evaluation.checks import Finding, check_table
+from forest_core.evaluation.decisions import Threshold, decided, default_positive
+from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.evaluation.scores import Evaluation, Score
+from forest_core.evaluation.validation import evaluate
+from forest_core.features.dataset import Dataset
+from forest_core.features.prepare import prepare
+from forest_core.progress import Report, unreported
+from forest_core.study import answers
+from forest_core.study.decisions import (
+    ChosenSettings,
+    DecisionRule,
+    File,
+    TargetChoices,
+    Tuning,
+)
+from forest_core.study.files import Rows, as_file
+from forest_core.study.plans import carried_plan
+from forest_core.study.stages import hand_on, provide, stage
+from forest_core.tables import Plan, ReadChoices, Table, read_table
+
+DEFAULT_TREES = 100
+MOST_TREES = 1000
+
+# The fields that each stage depends on.
+_TABLE = ("file",)
+_DATASET = (*_TABLE, "plan")
+_TREES = (*_DATASET, "chosen")
+_FOREST = (*_TREES, "n_trees")
+
+
+@dataclass(frozen=True)
+class Study:
+    """A change makes a new study, which takes over every result that the change leaves true.
+
+    Undo, autosave and the work file are made of these fields, so a new decision is a new field.
+    """
+
+    file: File
+    plan: Plan
+    chosen: ChosenSettings = field(default_factory=ChosenSettings)
+    n_trees: int = DEFAULT_TREES
+    rule: DecisionRule = field(default_factory=DecisionRule)
+    tuning: Tuning = field(default_factory=Tuning)
+    new_rows: File | None = None
+    other_targets: tuple[TargetChoices, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.n_trees <= MOST_TREES:
+            raise ValueError(f"A study has from 1 to {MOST_TREES:,} trees, not {self.n_trees}.")
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.plan.target!r} in {self.file.name!r}, {self.n_trees} trees>"
+
+    # What follows
+
+    @stage("file")
+    def source_table(self) -> Table:
+        """The file as it was read."""
+        return read_table(self.file.content.data, self.file.choices, name=self.file.name)
+
+    @stage(*_TABLE)
+    def table(self) -> Table:
+        return self.source_table
+
+    @stage(*_DATASET)
+    def dataset(self) -> Dataset:
+        return prepare(self.table, self.plan)
+
+    @stage(*_DATASET)
+    def findings(self) -> list[Finding]:
+        return check_table(self.table, self.plan)
+
+    @stage(*_DATASET)
+    def saved_trees(self) -> dict[Settings, tuple[Tree, ...]]:
+        """Those of reopened work, which a later release might grow differently."""
+        return {}
+
+    @stage(*_TREES)
+    def settings(self) -> Settings:
+        return self.chosen.applied_to(self.dataset)
+
+    @stage(*_TREES)
+    def grower(self) -> Grower:
+        return Grower(self.dataset, self.settings, self.saved_trees.get(self.settings, ()))
+
+    @property
+    def forest(self) -> Forest:
+        return self.grow()
+
+    def grow(self, progress: Report = unreported) -> Forest:
+        for n_grown in self.grower.grow(self.n_trees):
+            progress(n_grown / self.n_trees)
+        return self.grower.forest(self.n_trees)
+
+    @property
+    def positive(self) -> int:
+        """The class that curves and the threshold are about."""
+        labels, label = self.dataset.target.written, self.rule.looked_for
+        return labels.index(label) if label in labels else default_positive(self.dataset)
+
+    @property
+    def threshold(self) -> Threshold | None:
+        """None for the majority vote."""
+        if not self.dataset.is_classification:
+            return None
+        label = self.dataset.target.written[self.positive]
+        kept = next((kept for kept in self.rule.thresholds if kept.label == label), None)
+        return Threshold(self.positive, kept.share, kept.of) if kept else None
+
+    def read_like(self, file: File) -> Table:
+        """Another file, read as new rows for this table."""
+        return read_table(file.content.data, file.choices, name=file.name, like=self.source_table)
+
+    # Answers
+
+    @stage(*_FOREST)
+    def evaluation(self) -> Evaluation:
+        """Before the decision rule."""
+        return evaluate(self.forest)
+
+    @property
+    def score(self) -> Score:
+        return decided(self.evaluation, self.threshold).score
+
+    def predict(self, rows: Rows) -> pd.DataFrame:
+        """The prediction for each row, then its 80% range or the chance of each class."""
+        found = answers.predict(self.forest, self.read_like(as_file(rows)), self.threshold)
+        return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
+
+    def drivers(self) -> pd.Series:
+        """How much each column matters, the most important first."""
+        return answers.drivers(self.forest)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from forest_core.export import save_work, write_atomically
+
+        write_atomically(Path(path), save_work(self))
+
+    # Changes
+
+    def changed(self, **fields: Any) -> Study:
+        return replace(self, **fields).reusing(self)
+
+    def reusing(self, other: Study) -> Study:
+        """Takes over the results of `other` that hold for this study too."""
+        hand_on(other, self)
+        return self
+
+    def bare(self) -> Study:
+        """The decisions alone, which keep no table or tree alive."""
+        return replace(self)
+
+    def with_settings(self, **changes: Any) -> Study:
+        return self.changed(chosen=self.chosen.updated(self.dataset, **changes))
+
+    def with_trees(self, n_trees: int) -> Study:
+        return self.changed(n_trees=min(max(int(n_trees), 1), MOST_TREES))
+
+    def with_tuning(self, **changes: Any) -> Study:
+        return self.changed(tuning=replace(self.tuning, **changes))
+
+    def looking_for(self, positive: int) -> Study:
+        label = self.dataset.target.written[positive]
+        return self.changed(rule=replace(self.rule, looked_for=label))
+
+    def with_threshold(self, threshold: Threshold | None) -> Study:
+        positive = threshold.positive if threshold else self.positive
+        if threshold == Threshold(positive, 0.5) and self.dataset.n_classes == 2:
+            threshold = None  # this is the majority vote, which has its own rule for ties
+        label = self.dataset.target.written[positive]
+        return self.changed(rule=self.rule.with_threshold(label, threshold))
+
+    def with_column(self, name: str, used: bool) -> Study:
+        others = tuple(column for column in self.plan.excluded if column != name)
+        plan = replace(self.plan, excluded=others if used else (*others, name))
+        return self.with_plan(settle_new_case(self.table, plan))
+
+    def with_plan(self, plan: Plan) -> Study:
+        """Each target, predicted as classes or as a number, keeps what was decided for it."""
+        if _aim(plan) == _aim(self.plan):
+            return self.changed(plan=plan)
+        aside = {_aim(other.plan): other for other in self.other_targets}
+        earlier = aside.pop(_aim(plan), TargetChoices(plan))
+        present = TargetChoices(self.plan, self.chosen, self.rule, self.tuning)
+        return self.changed(
+            plan=plan,
+            chosen=self.chosen.for_another_target(earlier.chosen),
+            rule=earlier.rule,
+            tuning=earlier.tuning,
+            other_targets=(present, *aside.values()),
+        )
+
+    def with_target(self, target: str) -> Study:
+        self.table.column(target)
+        earlier = (other.plan for other in self.other_targets if other.plan.target == target)
+        plan = self.plan if target == self.plan.target else next(earlier, None)
+        return self.with_plan(plan or carried_plan(self.plan, self.table, self.table, target))
+
+    def with_reading(self, choices: ReadChoices) -> Study:
+        """Read the file again, and keep every plan as far as it applies."""
+        reread = self.changed(file=replace(self.file, choices=choices))
+
+        def carried(plan: Plan) -> Plan:
+            return carried_plan(plan, self.table, reread.table, plan.target)
+
+        others = tuple(
+            replace(other, plan=carried(other.plan))
+            for other in self.other_targets
+            if other.plan.target in reread.table.frame.columns
+        )
+        return reread.changed(other_targets=others).with_plan(carried(self.plan))
+
+
+def start_study(file: File, table: Table, plan: Plan, **fields: Any) -> Study:
+    """A study of a file that has been read already."""
+    study = Study(file, plan, **fields)
+    provide(study, source_table=table)
+    return study
+
+
+def _aim(plan: Plan) -> tuple[str, str]:
+    return plan.target, plan.task

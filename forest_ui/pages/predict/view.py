@@ -1,0 +1,13 @@
+"""What the Predict page is looking at."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Rows = Literal["training", "blank", "new"]
+
+
+@dataclass
+class PredictView:
+    rows: Rows | None = None  # None for the new ones, if there are any
+    order: str | None = None
+    report_rows: bool = False

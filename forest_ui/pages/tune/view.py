@@ -1,0 +1,11 @@
+"""What the Tune page is looking at."""
+
+from dataclasses import dataclass
+
+from forest_core.evaluation.search import Limit
+
+
+@dataclass
+class TuneView:
+    kind: Limit = "min_samples_leaf"  # what the next search varies
+    by_folds: bool = False

@@ -1,0 +1,55 @@
+"""Undo, Redo and Save work."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from forest_core.export import SUFFIX, save_work
+from forest_core.progress import Report
+from forest_core.tables.limits import MAX_BYTES
+from forest_ui.present import text
+from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.downloads import download
+from forest_ui.widgets.prose import note
+
+_SAVES = (
+    "One file with the trees, all your choices and the whole of your original file. "
+    "Upload it to carry on, on any computer."
+)
+
+
+def history_bar(space: Workspace) -> None:
+    history = space.entry.history
+    past, future = history.past[-1:], history.future[-1:]
+    with st.container(key="history", gap="xxsmall"):
+        bar, status = st.container(horizontal=True, wrap=False, gap="xsmall"), st.container()
+        with bar:
+            st.button("Undo", key="undo", on_click=space.undo, disabled=not past)
+            st.button("Redo", key="redo", on_click=space.redo, disabled=not future)
+            size = _save_button(space, status)
+        lines = [f"Undo takes back {change.name}." for change in past]
+        lines += [f"Redo brings back {change.name}." for change in future]
+        note(" ".join(lines))
+        if size > MAX_BYTES:
+            how = "Open it with the command forest-explorer FILE."
+            note(f"At {text.size(size)}, this file is too large to upload. {how}", "info")
+
+
+def _save_button(space: Workspace, status: object) -> int:
+    study, growing = space.study, space.forest_job()
+
+    def make(progress: Report) -> bytes:
+        growing.reserve_memory(study.n_trees)
+        return save_work(study, progress)
+
+    return download(
+        "Save work",
+        text.file_name(study.file.name, SUFFIX),
+        make,
+        owner=study.dataset,
+        inputs=study.bare(),
+        doing="Saving",
+        status=status,
+        width="stretch",
+        help=_SAVES,
+    )

@@ -1,0 +1,44 @@
+"""What the checks and the reader found, on any page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from forest_core.evaluation.checks import Finding
+from forest_core.tables import Table
+from forest_core.tables.table import Remark
+from forest_ui.session.progress import background
+from forest_ui.session.tab import workspace
+from forest_ui.widgets.navigation import link_to
+from forest_ui.widgets.prose import note
+
+# Data checks that the score and its interval allow for already.
+_ALLOWED_FOR = ("repeats", "few rows", "blank targets")
+
+
+def findings(label: str | None = None, patience: float = 0.2) -> list[Finding] | None:
+    """The study's findings. None while the checks are running."""
+    study = workspace().study
+    key = "checks", study.plan
+    return background(study.table, key, lambda _: study.findings, label=label, patience=patience)
+
+
+def doubts(table: Table) -> list[Remark]:
+    """Where the reader had to guess, or left data out."""
+    return [remark for remark in table.reading.remarks if remark.doubtful]
+
+
+def show_remarks(remarks: Iterable[Remark]) -> None:
+    for remark in remarks:
+        note(remark.text, "warning" if remark.doubtful else "text")
+
+
+def data_warning(about: str = "this score") -> None:
+    """A giveaway column flatters every test on the page, so none of them can reveal it."""
+    found = findings(patience=0.05) or []
+    if serious := [f for f in found if f.serious and f.key not in _ALLOWED_FOR]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            note(f"Do not take {about} at face value. {serious[0].message}", "warning")
+            link_to("data", "See the data checks")

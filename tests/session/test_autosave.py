@@ -1,0 +1,167 @@
+import errno
+import os
+import random
+import stat
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from forest_core.evaluation.decisions import Threshold
+from forest_core.export import load_work, save_work
+from forest_core.study.decisions import Content, File, Pin
+from forest_core.tables import ReadChoices
+from forest_ui.session import stores
+from forest_ui.session.arrival import arrive
+from forest_ui.session.stores import MemoryStore, Place
+from forest_ui.session.view import TypedRow
+from tests.export.conftest import orders_csv
+from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit
+
+FIXTURES = Path(__file__).parents[1] / "export" / "fixtures"
+
+
+def with_upload(store, name="mine.csv", data=GAPPY):
+    space = visit(store)
+    space.open_file(name, data)
+    loaded(space).library.save()
+    return space
+
+
+def figures(study):
+    return repr(study.score), study.forest.answers(study.dataset.X).tobytes(), study.threshold
+
+
+def change_at_random(space, rng):
+    study, column = space.study, rng.choice(["shop", "région", "weight", "gift", "items"])
+    edits = [
+        lambda s: s.with_trees(rng.randint(3, 9)),
+        lambda s: s.with_settings(max_features=rng.randint(1, 4), seed=rng.randint(0, 3)),
+        lambda s: s.with_settings(ccp_alpha=rng.choice([0.0, 0.01]), bootstrap=True),
+        lambda s: s.with_settings(class_weight=rng.choice([None, "balanced"])),
+        lambda s: s.with_column(column, used=rng.random() < 0.5),
+        lambda s: s.with_target(rng.choice(["outcome", "days", "insured"])),
+        lambda s: s.with_reading(ReadChoices(kinds=(("items", rng.choice(["text", "number"])),))),
+        lambda s: s.with_tuning(pin=Pin(s.settings, s.n_trees), picked=s.settings),
+        lambda s: s.changed(new_rows=File("new.csv", Content.of(orders_csv(5, rng.randint(0, 9))))),
+    ]
+    if study.dataset.is_classification:
+        edits.append(lambda s: s.with_threshold(Threshold(rng.randint(0, 1), rng.random())))
+        edits.append(lambda s: s.looking_for(rng.randint(0, 1)))
+    space.change("something", rng.choice(edits), slow=True)
+    assert loaded(space).changes.refusal is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undo_autosave_and_a_saved_file_each_give_back_the_same_study(disk, seed):
+    rng, space = random.Random(seed), with_upload(disk, "orders.csv", orders_csv())
+    space.set_trees(5)
+    trail = [(space.study, figures(space.study))]
+    for _ in range(10):
+        change_at_random(space, rng)
+        if space.study != trail[-1][0]:
+            trail.append((space.study, figures(space.study)))
+        for again in (reloaded(space).study, load_work(save_work(space.study))):
+            assert (again, figures(again)) == trail[-1]
+    space = reloaded(space)
+    for step, expected in [(space.undo, trail[-2::-1]), (space.redo, trail[1:])]:
+        for earlier in expected:
+            step()
+            assert (loaded(space).study, figures(space.study)) == earlier
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_a_closed_tab_comes_back_with_what_it_was_looking_at(disk, in_memory):
+    space = with_upload(MemoryStore(10**7) if in_memory else disk)
+    space.select(tree=41, row=2)
+    space.view.typed_row = TypedRow("row 1", (1.0, 5.0), (2.0, 5.0), 0, ())
+    space.view.tabs["votes_tab"] = "Table of votes"
+    reloaded(space)
+    again = visit(space.library.store)
+    assert (again.table.name, again.view) == ("mine.csv", space.view)
+    assert disk.folder.exists() != in_memory
+
+
+def test_reopened_work_keeps_its_own_trees_across_a_restart(disk):
+    space = with_upload(disk, "old.forest", (FIXTURES / "version-1-classes.forest").read_bytes())
+    again = reloaded(space).study
+    assert again.grower.n_grown == 7
+    X = again.dataset.X
+    assert np.array_equal(again.forest.answers(X), space.study.forest.answers(X))
+
+
+def test_two_tabs_on_one_upload_build_on_each_others_changes(disk):
+    one = with_upload(disk)
+    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
+    two.set_trees(7)
+    loaded(one).change_settings(seed=5)
+    assert (loaded(two).n_trees, two.settings.seed) == (one.n_trees, one.settings.seed) == (7, 5)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the profile private itself")
+def test_only_the_user_can_read_what_is_kept(disk):
+    with_upload(disk)
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in [disk.folder, *disk.folder.rglob("*")]}
+    assert modes == {0o700, 0o600}
+
+
+def test_forget_leaves_nothing_of_the_table(disk):
+    space = with_upload(disk)
+    key = space.entry.key
+    space.forget(key)
+    loaded(space).library.save()
+    assert space.example == "saints" and not list(disk.folder.glob(f"*/{key}"))
+    assert not any(b"mine.csv" in file.read_bytes() for file in disk.folder.rglob("*.*"))
+
+
+def test_the_same_file_again_replaces_only_an_untouched_study(disk):
+    space = with_upload(disk)
+    for expected in (1, 2):
+        space.open_file("mine.csv", GAPPY)
+        assert loaded(space).n_trees == 100
+        assert sum(listed.name == "mine.csv" for listed in space.library.recent) == expected
+        space.set_trees(7)
+
+
+def test_a_full_disk_is_named_harms_nothing_and_is_tried_again(disk, monkeypatch):
+    space = with_upload(disk)
+
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        space.set_trees(7)
+        assert reloaded(space).n_trees == 100
+        assert space.library.failure == "No space left on device"
+        assert not list(disk.folder.rglob(".writing*"))
+    assert reloaded(space).n_trees == 7 and space.library.failure is None
+
+
+def test_damage_to_what_was_kept_is_one_message(disk):
+    space = with_upload(disk)
+    next(disk.folder.rglob("*.forest")).write_bytes(b"PK")
+    again = visit(disk, link_of(space))
+    assert again.example == "saints" and "damaged" in again.changes.refusal.message
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+def test_the_oldest_go_past_the_limits_of_size_number_and_age(disk, monkeypatch, in_memory):
+    store = MemoryStore(0) if in_memory else disk
+    store.most_bytes = 350
+    monkeypatch.setattr(stores, "MOST_STUDIES", 2)
+    for browser, study in ("a1", "b1", "a2", "a3", "a4"):
+        store.write(Place(browser, study), "file", bytes(100))
+        time.sleep(0.01)
+
+    def kept():
+        store.trim()
+        return ["".join(usage.place) for usage in store.newest_first()]
+
+    assert kept() == ["a4", "a3", "b1"]
+    store.most_bytes = 250
+    assert kept() == ["a4", "a3"]
+    store.most_seconds = 0
+    assert kept() == []
