@@ -18,7 +18,7 @@ from forest_core.progress import Report, unreported
 from forest_core.study.predictions import Scored, answer_columns
 from forest_core.tables import Table, TableError, original_cells
 from forest_core.tables.shaping import as_read
-from forest_core.tables.values.numbers import CURRENCY_PATTERN, UNIT_PATTERN
+from forest_core.tables.values.affixes import CURRENCY_PATTERN, UNIT_PATTERN
 from forest_core.tables.words import label_of
 from forest_core.threads import spans
 

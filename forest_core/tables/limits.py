@@ -18,10 +18,11 @@ _RAW_ROWS = 2 * MAX_ROWS + 1_000
 _RAW_COLUMNS = 16_384
 
 
-def check_size(n_bytes: int) -> None:
+def check_size(n_bytes: int, *, unpacked: bool = False) -> None:
     if n_bytes > MAX_BYTES:
+        what = "Unpacked, the file" if unpacked else "The file"
         raise TableError(
-            f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. "
+            f"{what} is larger than the limit of {MAX_BYTES // MEGABYTE} MB. "
             "Save fewer rows or columns."
         )
 

@@ -9,10 +9,14 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 import numpy as np
 import pandas as pd
 
+from forest_core.tables.errors import TableError
 from forest_core.tables.files.header import name_key
-from forest_core.tables.table import Remark, Table
-from forest_core.tables.values.blanks import ALWAYS_BLANK, is_marker
+from forest_core.tables.roles import unusable_columns
+from forest_core.tables.table import Kind, Remark, Table
+from forest_core.tables.values.affixes import unit_key
+from forest_core.tables.values.blanks import is_marker, markers_among
 from forest_core.tables.values.labels import label_key, truth_of
+from forest_core.tables.values.survey import Known
 from forest_core.tables.words import quote, quoted
 
 
@@ -25,14 +29,53 @@ def match_names(own: list[str], known: list[str]) -> dict[str, str]:
     return {name: renamed.get(name, name) for name in own}
 
 
+def kinds_like(like: Table) -> dict[str, Kind]:
+    """Words are taken as written, and matched to the other table's afterwards."""
+    kinds = like.reading.kinds
+    return {
+        name: kind if kind in ("number", "date") else "exact text" for name, kind in kinds.items()
+    }
+
+
+def identifiers(like: Table) -> set[str]:
+    """Columns that only label their rows, so that new rows may be labelled in another way."""
+    reasons = unusable_columns(like).items()
+    return {name for name, reason in reasons if reason in ("identifier", "row number")}
+
+
+def known_columns(like: Table) -> dict[str, Known]:
+    units, codes = like.reading.units, like.reading.missing_codes
+    return {
+        str(name): Known(column, units.get(str(name), ""), codes.get(str(name), ()))
+        for name, column in like.frame.items()
+    }
+
+
+def check_units(units: dict[str, list[str]], like: Table, remarks: list[Remark]) -> None:
+    for name, found in units.items():
+        known = like.reading.units.get(name)
+        if known is None and name in like.frame.columns:
+            text = f"{quote(name)} is in {quoted(found)} here, and had no unit in the first table."
+            remarks.append(Remark(f"{text} Check that they mean the same.", doubtful=True))
+        elif known and (other := [unit for unit in found if unit_key(unit) != unit_key(known)]):
+            raise TableError(
+                f"{quote(name)} is in {quoted(other)} in the new rows, but in {quote(known)} in "
+                f"the table that the forest learned from. Convert it to {quote(known)} first."
+            )
+
+
 def respell(
-    frame: pd.DataFrame, like: Table, blank_markers: Collection[str], remarks: list[Remark]
+    frame: pd.DataFrame,
+    like: Table,
+    names: Iterable[str],
+    blank_markers: Collection[str],
+    remarks: list[Remark],
 ) -> pd.DataFrame:
-    """`frame` with the words of shared columns spelled as in `like`. New words stay as they are."""
+    """`frame` with the words of these columns spelled as in `like`. New words stay as they are."""
     frame = frame.copy(deep=False)
-    blanks = ALWAYS_BLANK | like.reading.blank_markers | set(blank_markers)
-    for name, kind in like.reading.kinds.items():
-        if name not in frame.columns or kind in ("number", "date"):
+    markers = {*like.reading.blank_markers, *blank_markers}
+    for name in names:
+        if (kind := like.reading.kinds[name]) in ("number", "date"):
             continue
         words, known = frame[name].cat.categories.tolist(), like.frame[name]
         codes = frame[name].cat.codes.to_numpy()
@@ -46,7 +89,8 @@ def respell(
             keys: list[Callable[[str], Hashable]] = [str, _number_key]
             if kind != "exact text":
                 keys.append(truth_of if kind == "yes/no" else label_key)
-            spelled = _spell_as(words, known.cat.categories.tolist(), keys, blanks)
+            levels = known.cat.categories.tolist()
+            spelled = _spell_as(words, levels, keys, markers_among(levels[:300], markers))
             frame[name] = pd.Categorical([*spelled, None])[np.asarray(codes)]
     return frame
 

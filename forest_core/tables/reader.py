@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from forest_core.tables import limits
+from forest_core.tables import limits, matching
 from forest_core.tables.errors import TableError
-from forest_core.tables.files.footer import ends_with_sums, total_labels
-from forest_core.tables.files.header import unique_names
-from forest_core.tables.files.layout import Cells, cut_table
-from forest_core.tables.files.parquet import is_parquet, read_parquet
-from forest_core.tables.files.text import read_text
-from forest_core.tables.files.workbook import WORKBOOK_SIGNATURES, read_workbook
-from forest_core.tables.matching import match_names, respell
+from forest_core.tables.files.declared import Declared
+from forest_core.tables.files.opening import OpenFile, open_file
+from forest_core.tables.files.raw import take_rows
+from forest_core.tables.files.totals import ends_with_sums
 from forest_core.tables.table import Kind, ReadChoices, Reading, Remark, Table
 from forest_core.tables.values.columns import ColumnTyper
 from forest_core.tables.values.conventions import Conventions
-from forest_core.tables.words import count, quote
+from forest_core.tables.values.labels import are_truth_words
+from forest_core.tables.words import listing, quote
 
 Source = str | os.PathLike[str] | bytes
 _NO_CHOICES = ReadChoices()
@@ -36,47 +36,18 @@ def read_table(
     name: str | None = None,
     like: Table | None = None,
 ) -> Table:
-    """Read a CSV, TSV, text, xlsx, xls, ods or Parquet file, given as a path or as its bytes.
+    """Read a text table, workbook, Parquet, SPSS, Stata or ARFF file, from a path or its bytes.
 
     With `like`, the file is new rows for that table. It is parsed by its own conventions, but the
-    columns they share take that table's names, kinds and spellings.
+    columns they share take that table's names, kinds and spellings, and must be in its units.
 
     Raises TableError, whose text names the cause.
     """
     data = _load(source)
-    file = _open(data, choices, list(like.frame.columns) if like else ())
-    columns, true_numbers = file.cells.columns, file.cells.true_numbers
-    forced: dict[str, Kind] = dict(choices.kinds)
-    conventions = Conventions(file.used, like.reading.used if like else _NO_CHOICES)
-    if like:
-        names = match_names(list(columns), list(like.frame.columns))
-        columns = {names[own]: columns.pop(own) for own in names}
-        true_numbers = frozenset(names[own] for own in true_numbers)
-        # Words are taken as written here, and matched to the other table's afterwards.
-        forced |= {
-            column: kind if kind in ("number", "date") else "exact text"
-            for column, kind in like.reading.kinds.items()
-        }
-
-    typer = ColumnTyper(conventions, forced)
-    frame = typer.type_all(columns, true_numbers)
-    remarks = file.remarks + typer.remarks()
-    if file.cells.header_row is not None and not choices.keep_all_rows:
-        frame = _without_totals(frame, remarks)
-    if like:
-        frame = respell(frame, like, conventions.blank_markers, remarks)
-
-    used = replace(
-        file.used, decimal=conventions.decimal_used, day_first=conventions.day_first_used
-    )
-    kinds = {
-        column: (like.reading.kinds if like else {}).get(column, kind)
-        for column, kind in typer.kinds.items()
-    }
-    reading = Reading(
-        used, file.sheets, kinds, frozenset(conventions.blank_markers), tuple(remarks)
-    )
-    digest = hashlib.sha256(data)
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(hashlib.sha256, data)
+        frame, reading = _read(data, choices, like)
+    digest = hashing.result()
     digest.update(f"{choices!r}{like.digest if like else ''}".encode())
     name = name or ("table" if isinstance(source, bytes) else Path(source).name)
     return Table(name, frame, choices, digest.hexdigest(), data, reading)
@@ -84,20 +55,67 @@ def read_table(
 
 def original_cells(table: Table) -> pd.DataFrame:
     """The cells behind `table.frame`, row for row and column for column, as the file's own text."""
-    header_row = table.reading.used.header_row
-    choices = replace(table.choices, header_row=header_row)
-    columns = _open(table.source, choices, ()).cells.columns
+    # Nothing is guessed again, so a table saved by an earlier release lines up too.
+    columns = open_file(table.source, table.reading.used).cells.columns
+    _leave_out(columns, table.reading.skipped_rows)
     texts = {name: cells.cast(pa.string()).fill_null("") for name, cells in columns.items()}
     frame: pd.DataFrame = pa.table(texts).slice(0, len(table.frame)).to_pandas()
     return frame
 
 
-@dataclass(frozen=True)
-class _File:
-    cells: Cells
-    used: ReadChoices
-    remarks: list[Remark]
-    sheets: tuple[str, ...] = ()
+def _read(data: bytes, choices: ReadChoices, like: Table | None) -> tuple[pd.DataFrame, Reading]:
+    chosen, inherited = dict(choices.kinds), matching.kinds_like(like) if like else {}
+    if like:
+        choices = replace(
+            choices,
+            kinds=tuple((inherited | chosen).items()),
+            language=choices.language or like.choices.language,
+            long_names=choices.long_names or like.choices.long_names,
+            keep_codes=choices.keep_codes or like.choices.keep_codes,
+        )
+    file = open_file(data, choices, list(inherited))
+    own = list(file.cells.columns)
+    names = matching.match_names(own, list(inherited))
+    skipped = tuple(file.cells.odd_rows.tolist())
+    _leave_out(file.cells.columns, skipped)
+    if not choices.keep_codes:
+        _blank_declared_codes(file)
+    columns = {names[name]: file.cells.columns.pop(name) for name in own}
+    declared = {names[name]: column for name, column in file.declared.items()}
+    for name in matching.identifiers(like) & columns.keys() if like else ():
+        if inherited[name] == "number" and not _are_plain_digits(columns[name]):
+            chosen.setdefault(name, "exact text")
+
+    forced = _declared_kinds(declared) | inherited | chosen
+    conventions = Conventions(file.used, like.reading.used if like else _NO_CHOICES)
+    typer = ColumnTyper(conventions, forced, matching.known_columns(like) if like else {})
+    frame = typer.type_all(columns, {names[name] for name in file.cells.true_numbers})
+    remarks, kinds = file.remarks + typer.remarks(), typer.kinds
+    units = {name: [column.unit] for name, column in declared.items() if column.unit} | typer.units
+    if file.cells.header_row is not None and not choices.keep_all_rows:
+        frame = _without_last_sums(frame, remarks)
+    for name, column in declared.items():
+        if column.levels and kinds[name] in ("text", "exact text"):
+            frame[name] = _in_declared_order(frame[name], column)
+    if like:
+        matching.check_units(units, like, remarks)
+        shared = [name for name in frame.columns if inherited.get(name) == forced.get(name, "")]
+        frame = matching.respell(frame, like, shared, conventions.blank_markers, remarks)
+        kinds |= {name: like.reading.kinds[name] for name in shared}
+
+    used = replace(
+        file.used, decimal=conventions.decimal_used, day_first=conventions.day_first_used
+    )
+    return frame, Reading(
+        used,
+        file.sheets,
+        kinds,
+        frozenset(conventions.blank_markers),
+        tuple(remarks),
+        {name: found[0] for name, found in units.items() if len(found) == 1},
+        typer.missing_codes,
+        skipped,
+    )
 
 
 def _load(source: Source) -> bytes:
@@ -112,40 +130,50 @@ def _load(source: Source) -> bytes:
         raise TableError(f"{quote(path.name)} cannot be opened: {error.strerror}.") from error
 
 
-def _open(data: bytes, choices: ReadChoices, expected: Collection[str]) -> _File:
-    if not data or data.isspace():
-        raise TableError("The file is empty.")
-    if is_parquet(data):
-        names, columns, remarks = read_parquet(data)
-        if not columns or len(columns[0]) == 0:
-            raise TableError("The file has no rows.")
-        named = dict(zip(unique_names(names, remarks), columns, strict=True))
-        return _File(Cells(named, None, frozenset(named)), choices, remarks)
-    sheets: tuple[str, ...] = ()
-    if data.startswith(WORKBOOK_SIGNATURES):
-        grid, used, remarks, sheets = read_workbook(data, choices)
-    else:
-        grid, used, remarks = read_text(data, choices)
-    cells = cut_table(grid, choices, remarks, expected)
-    return _File(cells, replace(used, header_row=cells.header_row), remarks, sheets)
+def _leave_out(columns: dict[str, pa.ChunkedArray], rows: tuple[int, ...]) -> None:
+    if rows:
+        kept = np.setdiff1d(np.arange(len(next(iter(columns.values())))), rows)
+        columns.update(zip(columns, take_rows(list(columns.values()), kept), strict=True))
 
 
-def _without_totals(frame: pd.DataFrame, remarks: list[Remark]) -> pd.DataFrame:
-    """Drop a last row that only the numbers reveal as a total, and point out subtotals."""
-    words = [name for name in frame.columns if isinstance(frame[name].dtype, pd.CategoricalDtype)]
-    if ends_with_sums(frame):
-        frame = frame.iloc[:-1]
-        frame = frame.assign(**{name: frame[name].cat.remove_unused_categories() for name in words})
-        remarks.append(
-            Remark("Skipped the last row: it is the sum of the others.", "keep_all_rows")
-        )
-    for name in words[:3]:
-        if labels := total_labels(frame[name].cat.categories[:1000].tolist()):
-            rows = count(int(frame[name].isin(labels).sum()), "row")
-            text = (
-                f"{quote(name)} is {quote(labels[0])}{' or the like' * (len(labels) > 1)} "
-                f"in {rows}, kept as data. If such rows add up other rows, "
-                "remove them from the file."
-            )
-            remarks.append(Remark(text, doubtful=True))
-    return frame
+def _are_plain_digits(column: pa.ChunkedArray) -> bool:
+    return (
+        pc.all(pc.match_substring_regex(column.cast(pa.string()), r"^(?:0|[1-9]\d{0,14})$")).as_py()
+        is not False
+    )
+
+
+def _blank_declared_codes(file: OpenFile) -> None:
+    places = []
+    for name, column in file.declared.items():
+        if column.missing is not None and column.missing.any():
+            file.cells.columns[name] = pc.if_else(column.missing, None, column.cells)
+            places.append(f"{quote(name)} ({column.missing.sum():,})")
+    if places:
+        text = f"Read the file's codes for “no value” as blank in {listing(places)}."
+        file.remarks.append(Remark(text, "keep_codes"))
+
+
+def _declared_kinds(declared: dict[str, Declared]) -> dict[str, Kind]:
+    """Yes and No are left to be recognised, as in any other file."""
+    return {
+        name: column.kind
+        for name, column in declared.items()
+        if column.kind and not are_truth_words(column.levels)
+    }
+
+
+def _in_declared_order(values: pd.Series, column: Declared) -> pd.Series:
+    places = {level: place for place, level in enumerate(column.levels)}
+    levels = sorted(values.cat.categories, key=lambda level: places.get(level, len(places)))
+    return values.cat.reorder_categories(levels, ordered=column.ordered)
+
+
+def _without_last_sums(frame: pd.DataFrame, remarks: list[Remark]) -> pd.DataFrame:
+    """Drop a last row that only the numbers reveal as a total."""
+    if not ends_with_sums(frame):
+        return frame
+    remarks.append(Remark("Skipped the last row: it is the sum of the others.", "keep_all_rows"))
+    frame = frame.iloc[:-1]
+    words = frame.select_dtypes("category").columns
+    return frame.assign(**{name: frame[name].cat.remove_unused_categories() for name in words})

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from forest_core.tables import ReadChoices
+from forest_core.tables.files.decoding import ENCODINGS
 from forest_core.tables.files.peek import Peek
 from forest_core.tables.files.separator import NO_SEPARATOR, SEPARATORS
-from forest_core.tables.files.text import ENCODINGS
 from forest_ui.widgets.controls import controlled
 
 _AUTOMATIC = "Automatic"

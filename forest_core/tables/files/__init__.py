@@ -1,1 +1,1 @@
-"""Each file format as a grid of untyped cells, and the table within that grid."""
+"""Each file format as raw cells of untyped cells, and the table within that raw."""

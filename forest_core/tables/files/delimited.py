@@ -15,7 +15,7 @@ import pyarrow.csv as arrow_csv
 
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
-from forest_core.tables.files.grid import Grid, Indices, columns_from_rows, stack, take_rows
+from forest_core.tables.files.raw import Indices, RawCells, columns_from_rows, stack, take_rows
 from forest_core.tables.files.separator import sample_rows, split_lines, usual_width
 from forest_core.tables.table import Remark
 
@@ -26,7 +26,9 @@ def lines_of(text: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
 
 
-def parse_delimited(text: bytes, head: list[str], separator: str, remarks: list[Remark]) -> Grid:
+def parse_delimited(
+    text: bytes, head: list[str], separator: str, remarks: list[Remark]
+) -> RawCells:
     """`head` is the text's first lines."""
     width, n_lines = usual_width(sample_rows(head, separator)), _count_lines(text)
     limits.check_shape(n_lines, width, raw=True)
@@ -34,15 +36,15 @@ def parse_delimited(text: bytes, head: list[str], separator: str, remarks: list[
     plain = separator.isascii() and " " not in separator
     spaced = any(f"{separator} " in line for line in head) or len(text) < limits.MEGABYTE
     spaced_quotes = spaced and b'"' in text and f'{separator} "'.encode() in text
-    grid = _parse_fast(text, separator, width, n_lines) if plain and not spaced_quotes else None
-    grid = grid or _parse_line_by_line(text, separator)
-    if plain and (line := _stray_quote_line(text, grid, separator, width, n_lines)):
+    raw = _parse_fast(text, separator, width, n_lines) if plain and not spaced_quotes else None
+    raw = raw or _parse_line_by_line(text, separator)
+    if plain and (line := _stray_quote_line(text, raw, separator, width, n_lines)):
         problem = f"A quotation mark on line {line} is not closed"
-        grid = _parse_fast(text, separator, width, n_lines, quotes=False)
-        if grid is None or grid.widths is not None:
+        raw = _parse_fast(text, separator, width, n_lines, quotes=False)
+        if raw is None or raw.widths is not None:
             raise TableError(f"{problem}, so it swallows the rows after it. Remove it.")
         remarks.append(Remark(f"{problem}, so all quotation marks were read as text."))
-    return grid
+    return raw
 
 
 def _read_columns(
@@ -82,10 +84,10 @@ def _read_columns(
 
 def _parse_fast(
     text: bytes, separator: str, width: int, n_lines: int, *, quotes: bool = True
-) -> Grid | None:
+) -> RawCells | None:
     """Parse with Arrow, putting rows of other widths back in place. None if it cannot cope."""
     if columns := _read_columns(text, separator, width, quotes):
-        return Grid(columns, _start_lines(columns, n_lines))
+        return RawCells(columns, _start_lines(columns, n_lines))
     odd: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -101,10 +103,10 @@ def _parse_fast(
     order = np.insert(np.arange(n_rows), places, np.arange(n_rows, n_rows + len(odd)))
     columns = take_rows(stack([columns, columns_from_rows(rows)]), order)
     widths = np.insert(np.full(n_rows, width, np.int32), places, list(map(len, rows)))
-    return Grid(columns, _start_lines(columns, n_lines), widths)
+    return RawCells(columns, _start_lines(columns, n_lines), widths)
 
 
-def _parse_line_by_line(text: bytes, separator: str) -> Grid:
+def _parse_line_by_line(text: bytes, separator: str) -> RawCells:
     starts, widths = array("q", [1]), array("i")
     n_lines = 0
 
@@ -121,7 +123,7 @@ def _parse_line_by_line(text: bytes, separator: str) -> Grid:
             yield row
 
     columns = columns_from_rows(measured_rows())
-    return Grid(columns, np.array(starts[:-1], np.intp), np.array(widths, np.int32))
+    return RawCells(columns, np.array(starts[:-1], np.intp), np.array(widths, np.int32))
 
 
 def _count_lines(text: bytes) -> int:
@@ -149,13 +151,13 @@ def _start_lines(columns: list[pa.ChunkedArray], n_lines: int) -> Indices:
 
 
 def _stray_quote_line(
-    text: bytes, grid: Grid, separator: str, width: int, n_lines: int
+    text: bytes, raw: RawCells, separator: str, width: int, n_lines: int
 ) -> int | None:
     """The line of an opening quotation mark that runs on through other rows, if there is one."""
-    spans = np.diff(grid.lines, append=n_lines + 1)
+    spans = np.diff(raw.lines, append=n_lines + 1)
     lines, position = lines_of(text), 1
     for row in np.flatnonzero(spans > 1):
-        start, span = int(grid.lines[row]), int(spans[row])
+        start, span = int(raw.lines[row]), int(spans[row])
         record = list(islice(lines, start - position, start - position + span))
         position = start + span
         if width > 2 and all(line.count(separator) == width - 1 for line in record):

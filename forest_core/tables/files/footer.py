@@ -5,22 +5,15 @@ from __future__ import annotations
 import re
 from statistics import median
 
-import numpy as np
-import pandas as pd
-
 from forest_core.tables.files.profile import Profile, Row, filled
 
-_TOTAL_WORDS = (
+TOTAL_WORDS = (
     r"(?:grand |sub-? ?|overall )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|totaal"
     r"|totale|totalt|total g[ée]n[ée]ral|suma|soma|razem|итого|всего|合计|合計|总计|합계"
 )
-_TOTAL_LABEL = re.compile(rf"\W*(?:{_TOTAL_WORDS})(?:\s*\(.*\))?\W*", re.IGNORECASE)
-# Excel's Subtotal command and its pivot tables write "North Total".
-_SUBTOTAL_LABEL = re.compile(
-    rf"(.+?)\W+(?:{_TOTAL_WORDS}|ergebnis)|(?:{_TOTAL_WORDS})\W+(?:for )?(.+)", re.IGNORECASE
-)
+TOTAL_LABEL = re.compile(rf"\W*(?:{TOTAL_WORDS})(?:\s*\(.*\))?\W*", re.IGNORECASE)
 _STATISTIC = re.compile(r"(?:average|mean|median|count|min|max|all)\W*", re.IGNORECASE)
-_SUMMARY_START = re.compile(rf"(?:{_TOTAL_WORDS}|average|mean|median)\b", re.IGNORECASE)
+_SUMMARY_START = re.compile(rf"(?:{TOTAL_WORDS}|average|mean|median)\b", re.IGNORECASE)
 _NOTE_START = re.compile(
     r"[*#†©`]|\(\d+ rows?|(?:sources?|notes?|quelle|fuente|fonte)\b.*:"
     r"|(?:generated|exported|printed|created|copyright|end of)\b",
@@ -29,7 +22,7 @@ _NOTE_START = re.compile(
 
 
 def find_footer(rows: list[Row], after_gap: list[bool], profile: Profile) -> int:
-    """The index in the grid's last `rows` of the first that is not data."""
+    """The index in the file's last `rows` of the first that is not data."""
     if len(profile.looks) == 1:
         return len(rows)
     gaps = (index for index in range(2, len(rows)) if after_gap[index])
@@ -79,7 +72,7 @@ def _is_total(row: Row, profile: Profile) -> bool:
     column, label = words[0]
     if profile.values[column][label] > 1:
         return False
-    if _TOTAL_LABEL.fullmatch(label):
+    if TOTAL_LABEL.fullmatch(label):
         return True
     # An opening word that no other row has, in a row that lacks a cell they fill.
     stands_out = column == 0 and profile.novel(row) and filled(row) < profile.usual_filled
@@ -102,33 +95,3 @@ def _is_note(row: Row, after_gap: bool, profile: Profile) -> bool:
     longest, is_prose = max(map(len, others)), median(value.count(" ") for value in others) >= 2
     sentence = len(cell) > 1.5 * longest and cell.count(" ") >= 3 and not is_prose
     return after_gap or sentence or bool(profile.misfits(row))
-
-
-def total_labels(levels: list[str]) -> list[str]:
-    """The labels among a column's values that may mark a row of totals."""
-    known = set(levels)
-
-    def totals_a_group(level: str) -> bool:
-        match = _SUBTOTAL_LABEL.fullmatch(level)
-        return match is not None and (match[1] or match[2]) in known
-
-    short = (level for level in levels if len(level) < 100)
-    return [level for level in short if _TOTAL_LABEL.fullmatch(level) or totals_a_group(level)]
-
-
-def ends_with_sums(frame: pd.DataFrame) -> bool:
-    """Whether the last row, whatever its label, is the sum of the rows above."""
-    if len(frame) < 5:
-        return False
-    sums = others = 0
-    for name in frame.columns:
-        column = frame[name]
-        if column.dtype.kind in "if" and not np.isnan(last := column.iloc[-1]):
-            above = column.to_numpy()[:-1]
-            is_sum = np.isclose(np.nansum(above), last, rtol=1e-4, atol=0)
-            sums += bool(is_sum and last != 0 and np.count_nonzero(np.nan_to_num(above)) > 2)
-            others += not is_sum
-            if others > sums + 3:
-                return False
-    # One sum can be chance, unless the row holds nothing else.
-    return sums > max(1, others) or (sums == 1 and frame.iloc[-1].count() == 1 < frame.shape[1])

@@ -10,8 +10,8 @@ from itertools import groupby, pairwise
 
 from forest_core.tables.files.profile import Profile, Row, filled
 from forest_core.tables.table import Remark
+from forest_core.tables.values.affixes import CURRENCY_PATTERN, UNIT_PATTERN
 from forest_core.tables.values.blanks import is_marker
-from forest_core.tables.values.numbers import CURRENCY_PATTERN, UNIT_PATTERN
 from forest_core.tables.words import count, quoted
 
 _UNIT = re.compile(
@@ -141,6 +141,19 @@ def is_units_row(row: Row, profile: Profile) -> bool:
     alone = filled(row) == len(misfits) and len(misfits) > 1
     unlike_data = len(set(misfits)) > 2 and not profile.recurring(row)
     return _mostly_units(misfits) or alone or unlike_data
+
+
+def describes_columns(row: Row, profile: Profile, *, under_another: bool) -> bool:
+    """Whether a row under the names has no value of its columns, only words that stand alone."""
+    # Survey tools repeat an option's name over the column of those who ticked it.
+    shared = sum(
+        look == "text" and values[cell] > 1 and len(values) > 2
+        for cell, look, values in zip(row, profile.looks, profile.values, strict=True)
+    )
+    misfits = [cell for cell in profile.misfits(row) if not any(map(str.isdigit, cell[:2]))]
+    unlike = len(misfits) + profile.novel(row)
+    needed = 1 if under_another or (misfits and not shared and len(row) < 3) else 2
+    return len(profile.later) > 5 and not profile.fits(row) and unlike >= needed + 3 * shared
 
 
 def join_group_names(groups: Row, names: Row) -> Row:

@@ -1,4 +1,4 @@
-"""What a grid's columns usually hold, so that a row can be told from the data around it."""
+"""What a file's columns usually hold, so that a row can be told from the data around it."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from functools import lru_cache
 from statistics import median
 from typing import Literal
 
+from forest_core.tables.values.affixes import CURRENCY_PATTERN
 from forest_core.tables.values.blanks import is_marker
 from forest_core.tables.values.dates import MONTH_PATTERN
-from forest_core.tables.values.numbers import CURRENCY_PATTERN
 
 Row = list[str]
 Look = Literal["blank", "number", "date", "truth", "text"]
@@ -90,6 +90,9 @@ class Profile:
     def novel(self, row: Row) -> int:
         """How many of a sampled row's words stand alone in columns whose other words repeat."""
         return sum(
-            look == "text" and values[cell] == 1 and len(values) <= 0.3 * values.total()
+            look == "text"
+            and bool(cell)
+            and values[cell] <= 1
+            and len(values) <= 0.3 * values.total()
             for cell, look, values in zip(row, self.looks, self.values, strict=True)
         )

@@ -1,57 +1,70 @@
-"""A text table as a grid: its encoding and its separator."""
+"""A text table as raw cells: its encoding and its separator."""
 
 from __future__ import annotations
 
-import codecs
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
+from forest_core.tables.files.decoding import DAMAGE, ENCODINGS, as_utf8, likely_encoding
 from forest_core.tables.files.delimited import lines_of, parse_delimited
-from forest_core.tables.files.grid import Grid
+from forest_core.tables.files.raw import RawCells
 from forest_core.tables.files.separator import (
     SEPARATORS,
     guess_separator,
+    sample_rows,
 )
 from forest_core.tables.table import ReadChoices, Remark
+from forest_core.tables.words import agree, count
 
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "mac-roman": "Western European (old Mac)",
-    "cp850": "Western European (DOS)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB18030)",
-    "big5": "Traditional Chinese (Big5)",
-    "cp949": "Korean (Windows-949)",
-}
-# Offered more code pages, the detector mistakes ordinary Western files for them.
-_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAMPLE_LINES = 150
 _SAMPLE_CHARACTERS = 300_000
 _WRAPPED_LINE = re.compile(rb'(?m)^"((?:[^"\r\n]|"")*+)"(?=\r?$)')
-_OTHER_FILES = {b"%PDF-": "a PDF", b"\x1f\x8b": "compressed", b"7z\xbc\xaf": "compressed"}
+_OTHER_FILES = {
+    rb"%PDF-": "a PDF",
+    rb"\{\\rtf": "a document",
+    rb"7z\xbc\xaf|Rar!\x1a|BZh.1AY|\xfd7zXZ|\x1f\x8b|.{257}ustar[ \0]": "packed in another way",
+}
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d]+[.,!?]?(?!\S)")
+_BARE_SEPARATOR = re.compile(r"[\t|]|[,;](?=\S)|\d  ")
 _NOT_A_TABLE = re.compile(r'\s*(?:(?P<JSON>\[?\s*\{\s*"|\[\s*\[)|<(?i:!doctype|html|\?xml|table))')
 
 
-def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, list[Remark]]:
-    """The grid, the choices as settled, and remarks on them."""
+def decode(data: bytes, choices: ReadChoices, remarks: list[Remark]) -> tuple[bytes, ReadChoices]:
+    """The file as UTF-8, and the choices with its encoding."""
     for signature, what in _OTHER_FILES.items():
-        if data.startswith(signature):
+        if re.match(signature, data, re.DOTALL):
             raise TableError(f"The file is {what}. Save or unpack the table as CSV or Excel.")
-    encoding = choices.encoding or _detect_encoding(data)
-    text = _as_utf8(data, encoding)
+    encoding = choices.encoding or likely_encoding(data, choices.language)
+    if not choices.encoding and not encoding.startswith("utf"):
+        text = (
+            f"The file does not name its encoding, so {ENCODINGS.get(encoding, encoding)} was "
+            "assumed. If letters look wrong, choose another."
+        )
+        remarks.append(Remark(text, "encoding", doubtful=True))
+    return as_utf8(data, encoding), replace(choices, encoding=encoding)
+
+
+def count_damage(text: bytes, columns: list[pa.ChunkedArray], remarks: list[Remark]) -> None:
+    mark = DAMAGE.encode()
+    if mark[:1] not in text or mark not in text:  # one byte is far quicker to look for
+        return
+    if cells := sum(pc.sum(pc.match_substring(column, DAMAGE)).as_py() or 0 for column in columns):
+        has = agree(range(cells), "has", "have")
+        said = f"{count(cells, 'cell')} {has} a damaged letter, shown as {DAMAGE}."
+        remarks.append(Remark(said, "encoding", doubtful=True))
+
+
+def read_text(
+    text: bytes, choices: ReadChoices, remarks: list[Remark], *, prose_allowed: bool
+) -> tuple[RawCells, ReadChoices]:
+    """The cells of UTF-8 text, and the choices with its separator."""
     lines = _first_lines(text)
     if other := _NOT_A_TABLE.match("".join(lines[:5])):
         raise TableError(
@@ -67,52 +80,22 @@ def read_text(data: bytes, choices: ReadChoices) -> tuple[Grid, ReadChoices, lis
     separator = choices.separator or (declared[1] if declared else guess_separator(lines))
     if (len(separator) != 1 and separator not in SEPARATORS) or separator in '"\r\n':
         raise TableError("The separator must be one character, such as a comma.")
-
-    remarks = []
+    if not (prose_allowed or choices.separator or declared) and _is_prose(lines, separator):
+        raise TableError("The file holds sentences, not a table with rows and columns.")
     if separator != "," and separator in SEPARATORS:
         remarks.append(Remark(f"Cells are separated by {SEPARATORS[separator]}.", "separator"))
-    if encoding == "cp1252" and not choices.encoding:
-        remarks.append(
-            Remark(
-                f"The file does not name its encoding, so {ENCODINGS[encoding]} was assumed. "
-                "If letters look wrong, choose another.",
-                "encoding",
-                doubtful=True,
-            )
-        )
-    grid = parse_delimited(text, lines, separator, remarks)
-    return grid, replace(choices, encoding=encoding, separator=separator), remarks
+    return parse_delimited(text, lines, separator, remarks), replace(choices, separator=separator)
 
 
-def _detect_encoding(data: bytes) -> str:
-    if data.isascii() and b"\0" not in data[:100]:
-        return "utf-8"
-    import chardet  # loading its models would delay the first picture
-
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False
-    )
-    if found["encoding"] is None:
-        raise TableError(
-            "The file is not a table that can be read. Use CSV, text, xlsx, xls, ods or Parquet."
-        )
-    return "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
-
-
-def _as_utf8(data: bytes, encoding: str) -> bytes:
-    try:
-        plain = encoding == "utf-8" and data.isascii()
-        text = "" if plain else data.decode(encoding)
-    except LookupError as error:
-        raise TableError(f"There is no text encoding called {encoding}.") from error
-    except UnicodeError as error:
-        raise TableError(
-            f"The file is not in the encoding {ENCODINGS.get(encoding, encoding)}. "
-            "Choose another, or save it as CSV UTF-8."
-        ) from error
-    utf8 = data if encoding == "utf-8" else text.encode()
-    # Fixed-width exports pad with NUL, and DOS ends a file with Ctrl-Z.
-    return utf8.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"").removesuffix(b"\x1a")
+def _is_prose(lines: list[str], separator: str) -> bool:
+    """Sentences, whose commas are punctuation and make no even columns."""
+    sentences = sum(len(_PLAIN_WORD.findall(line)) >= 4 for line in lines)
+    marks = sum(len(_BARE_SEPARATOR.findall(line.strip())) for line in lines)
+    if sentences < len(lines) / 5 or not sentences or marks >= len(lines) / 2:
+        return False
+    widths = Counter(sum(map(bool, row)) for row in sample_rows(lines, separator))
+    width, times = widths.most_common(1)[0] if widths else (0, 0)
+    return width < 2 or times < max(2, 0.8 * widths.total())
 
 
 def _are_wrapped(lines: list[str]) -> bool:

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
+from forest_core.tables.files.xlsx_details import column_number, pieces
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)<""")
@@ -30,21 +30,8 @@ def check_expansion(data: bytes) -> None:
             _check_xlsx(archive)
         else:
             raise TableError(
-                "The file is a zip archive or a document, not an xlsx or ods workbook. "
-                "Unpack it, or save the table as xlsx or CSV."
+                "The file is a document, not an xlsx or ods workbook. Save the table as xlsx or CSV."
             )
-
-
-def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
-    """A member in pieces that end between rows."""
-    with archive.open(name) as member:
-        rest = b""
-        while piece := member.read(4 * limits.MEGABYTE):
-            whole, end, rest = (rest + piece).rpartition(b"row>")
-            if not end:
-                whole, rest = rest, b""
-            yield whole
-        yield rest
 
 
 def _check_xlsx(archive: ZipFile) -> None:
@@ -53,22 +40,15 @@ def _check_xlsx(archive: ZipFile) -> None:
     lengths = list(map(len, _SHARED_TEXT_END.split(archive.read(shared)))) if shared else []
     for name in names:
         last_row = last_column = text_bytes = 0
-        for piece in _pieces(archive, name) if name != shared else ():
+        for piece in pieces(archive, name) if name != shared else ():
             if cells := _FILLED_CELL.findall(piece):
                 letters, rows = zip(*cells, strict=True)
                 last_row = max(last_row, *map(int, set(rows)))
-                last_column = max(last_column, *map(_column_number, set(letters)))
+                last_column = max(last_column, *map(column_number, set(letters)))
                 limits.check_sheet_shape(last_row, last_column)
             indices = map(int, _SHARED_CELL.findall(piece))
             text_bytes += sum(lengths[index] for index in indices if index < len(lengths))
             limits.check_unpacked_size(text_bytes)
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + letter - ord("A") + 1
-    return number
 
 
 class _OdsExtent:

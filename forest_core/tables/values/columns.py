@@ -11,17 +11,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind, Remark
-from forest_core.tables.values.blanks import ALWAYS_BLANK
+from forest_core.tables.values.blanks import markers_among
+from forest_core.tables.values.codes import codes_among, find_missing_codes
 from forest_core.tables.values.conventions import Conventions
 from forest_core.tables.values.dates import Dates
 from forest_core.tables.values.labels import are_truth_words, read_labels, read_truth, truth_of
-from forest_core.tables.values.numbers import Numbers, narrowed
+from forest_core.tables.values.numbers import NOTES, Numbers, narrowed
 from forest_core.tables.values.plain import Plain, read_plain, shows_other_marks
 from forest_core.tables.values.spellings import Mask, Spellings
-from forest_core.tables.values.survey import Survey, survey_column
-from forest_core.tables.words import agree, count, listing, quote, quoted
+from forest_core.tables.values.survey import Known, Survey, survey_column
+from forest_core.tables.words import agree, count, listing, quote, quoted, show_number
 
 _THREADED_ROWS = 4_000
 
@@ -29,14 +31,20 @@ _THREADED_ROWS = 4_000
 class ColumnTyper:
     """Types one table. Columns that depend on the others wait until all have been seen."""
 
-    def __init__(self, conventions: Conventions, forced: Mapping[str, Kind]) -> None:
+    def __init__(
+        self, conventions: Conventions, forced: Mapping[str, Kind], known: Mapping[str, Known]
+    ) -> None:
         self.conventions = conventions
         self.forced = forced
+        self.known = known
         self.kinds: dict[str, Kind] = {}
+        self.units: dict[str, list[str]] = {}  # several only where the kind was forced
+        self.missing_codes: dict[str, tuple[float, ...]] = {}
         self._remarks: list[Remark] = []
         self._alike: dict[str, list[str]] = defaultdict(list)  # remark -> the columns it is about
         self._marked: dict[str, int] = defaultdict(int)  # column -> its cells with a blank marker
         self._markers: dict[str, None] = {}
+        self._examples: dict[str, str] = {}
 
     def type_all(
         self, columns: dict[str, pa.ChunkedArray], true_numbers: Collection[str]
@@ -59,6 +67,9 @@ class ColumnTyper:
                 waiting[name] = survey
         for name in list(waiting):
             typed[name] = self._finish(name, waiting.pop(name))
+        for name, kind in self.kinds.items():
+            if kind == "number":
+                typed[name] = self._as_known(name, self._without_codes(name, typed[name]))
         self.kinds = {name: self.kinds[name] for name in typed}
         return pd.DataFrame(typed, copy=False)
 
@@ -72,7 +83,7 @@ class ColumnTyper:
         def examine(name: str) -> tuple[str, Plain | Survey]:
             column, kind = columns.pop(name), self.forced.get(name)
             plain = read_plain(name, column, kind, points_are_decimal=usual)
-            return name, plain or survey_column(name, column, kind)
+            return name, plain or survey_column(name, column, kind, self.known.get(name))
 
         names = list(columns)
         if not names or len(columns[names[0]]) < _THREADED_ROWS:
@@ -106,19 +117,55 @@ class ColumnTyper:
         self._count_strays(name, survey.spellings, survey.unreadable(), f"a {survey.kind}")
         if isinstance(survey.parsed, Dates):
             return survey.per_row(self.conventions.settle_dates(name, survey.parsed))
-        for symbol in survey.parsed.symbols:
-            effect = "so 45% is 0.45" if symbol == "%" else "which was dropped"
-            self._alike[f"is marked {quote(symbol)}, {effect}"].append(name)
+        if units := survey.parsed.units:
+            self.units[name] = units
+            effect = ", so 45% is 0.45" if "%" in units else ""
+            if not survey.remark:
+                self._alike[f"is in {quoted(units)}{effect}"].append(name)
+        for note, example in survey.parsed.notes.items():
+            said = self._examples.setdefault(note, NOTES[note].format(quote(example)))
+            self._alike[said].append(name)
         values = self.conventions.settle_numbers(name, survey.parsed)
         if survey.spellings.counts[survey.spellings.marker].any():
             return survey.per_row(values)
         return survey.per_row(narrowed(values))
 
+    def _without_codes(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        if self.conventions.choices.keep_codes:
+            return values
+        known = self.known.get(name)
+        if known and known.values.dtype.kind in "if":
+            codes = tuple(codes_among(values, known.values.to_numpy(), known.missing_codes))
+        else:
+            codes = find_missing_codes(values)
+        if not codes:
+            return values
+        self.missing_codes[name] = codes
+        coded = np.isin(values, codes)
+        text = (
+            f"{quote(name)} has {listing(map(show_number, codes))} in "
+            f"{count(int(coded.sum()), 'row')}, far from its other values. "
+            "That looks like a code for “no value”, and was read as blank."
+        )
+        self._remarks.append(Remark(text, "keep_codes", doubtful=True))
+        return np.where(coded, np.nan, values)
+
+    def _as_known(self, name: str, values: NDArray[Any]) -> NDArray[Any]:
+        """A bare 20, where the first table has 20%, is one that lost its sign."""
+        known = self.known.get(name)
+        if not known or known.unit != "%" or name in self.units:
+            return values
+        bare = np.abs(values) > max(1, known.values.abs().max())
+        if not bare.any():
+            return values
+        self._alike["has no % sign, so 45 was read as 45%"].append(name)
+        return values / 100
+
     def _finish_words(self, name: str, survey: Survey) -> Any:
         spellings, forced = survey.spellings, self.forced.get(name)
-        blanks = {""} if forced == "exact text" else ALWAYS_BLANK | self.conventions.blank_markers
-        if len(spellings.texts) <= 40 and "+" in spellings.texts.to_pylist():
-            blanks = blanks - {"-"}
+        words = spellings.texts[:300].to_pylist()
+        markers = self.conventions.blank_markers
+        blanks = {""} if forced == "exact text" else markers_among(words, markers)
         blank = spellings.among(blanks)
         few = forced is None and len(blank) <= 40
         if survey.kind == "yes/no" or (few and are_truth_words(spellings.distinct(~blank))):

@@ -73,7 +73,7 @@ class Conventions:
             return ".", False
         mark = "," if "," in numbers.example else "."
         if separator != ";":
-            return ".", mark == "," and not numbers.symbols
+            return ".", mark == "," and not numbers.units
         # Whole numbers in the hundreds beside 1.613 suggest that it is a count too.
         as_decimals = numbers.readings[mark]
         whole = as_decimals[as_decimals == numbers.readings["," if mark == "." else "."]]

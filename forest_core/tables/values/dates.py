@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from dataclasses import dataclass
 
@@ -10,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from forest_core.tables.values.numbers import Floats, number_field, on_24_hour_clock
+from forest_core.tables.values.durations import on_24_hour_clock
+from forest_core.tables.values.numbers import Floats, number_field
 from forest_core.tables.values.spellings import mask, probe, try_cast
 from forest_core.tables.words import name_words
 
@@ -60,6 +62,10 @@ _SPELLINGS = tuple(
         r"(?P<m>\d\d?)/(?P<y>(?:19|20)\d\d)",
     )
 )
+_FIRST_YEAR = 1950
+_BIRTH = re.compile(
+    r"birth|\b(?:dob|born|bday)\b|geburt|geboorte|naissance|nacimiento|nasc|urodz|рожд"
+)
 _SERIAL_ZERO = np.datetime64("1899-12-30", "us")
 
 
@@ -76,8 +82,11 @@ class Dates:
         return next(iter(self.readings.values()))
 
 
-def parse_dates(texts: pa.Array, counts: NDArray[np.intp]) -> Dates | None:
-    """Read texts in the order that fits most of them, or in both. None if few look like dates."""
+def parse_dates(texts: pa.Array, counts: NDArray[np.intp], first_year: int) -> Dates | None:
+    """Read texts in the order that fits most of them, or in both. None if few look like dates.
+
+    Two-digit years fall in the century from `first_year`, or in an earlier one that keeps a run whole.
+    """
     sample = [text.lower() for text in probe(texts) if len(text) < 50]
     if not any(character.isdigit() for text in sample for character in text):
         return None
@@ -98,7 +107,8 @@ def parse_dates(texts: pa.Array, counts: NDArray[np.intp]) -> Dates | None:
         matched = mask(parts.is_valid())
         if matched.any():
             parts, found, left = parts.filter(matched), left[matched], left[~matched]
-            for day_first, moments in _moments(parts).items():
+            first_year = _unbroken(first_year, number_field(parts, "y"))
+            for day_first, moments in _moments(parts, first_year).items():
                 readings[day_first][found] = moments
             has_zones |= bool(np.nan_to_num(number_field(parts, "zone")).any())
             if "<a>" in pattern:
@@ -116,17 +126,33 @@ def is_date_name(name: str) -> bool:
     return not {"date", "datum", "fecha", "dob"}.isdisjoint(name_words(name))
 
 
+def first_short_year(name: str, earliest: int | None = None) -> int:
+    """The first year that two digits stand for. `earliest` is from the same column elsewhere."""
+    if _BIRTH.search(" ".join(name_words(name))):
+        return datetime.date.today().year - 99  # nobody is born in the future
+    return _FIRST_YEAR if earliest is None else int(np.clip(earliest - 10, 1925, _FIRST_YEAR))
+
+
+def _unbroken(first_year: int, years: Floats) -> int:
+    """48, 49, 50 and 51 are neighbours, so the century must not start among them."""
+    ahead = np.unique((years[years < 100] - first_year) % 100)
+    if first_year != _FIRST_YEAR or len(ahead) < 2 or ahead[0] + 100 - ahead[-1] > 5:
+        return first_year
+    start = first_year - 100 + int(ahead[np.argmax(np.diff(ahead)) + 1])
+    return max(start, 1900)
+
+
 def _are_seasons(sample: list[str]) -> bool:
     """2010-11 beside 2011-12 is a financial year, not November."""
     spans = [re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text) for text in sample]
     return all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans)
 
 
-def _moments(parts: pa.StructArray) -> dict[bool, Moments]:
+def _moments(parts: pa.StructArray, first_year: int) -> dict[bool, Moments]:
     """The matched dates, read with the day first and with the month first."""
     groups = {field.name for field in parts.type}
     year = number_field(parts, "y")
-    year = np.where(year < 100, year + np.where(year < 50, 2000, 1900), year)
+    year = np.where(year < 100, first_year + (year - first_year) % 100, year)
     time = _seconds(parts)
     if "a" in groups:
         a, b = number_field(parts, "a"), number_field(parts, "b")

@@ -1,10 +1,11 @@
-"""Numbers as people write them: 1,234.5  1.234,5  $12  (300)  45%  12 kg."""
+"""Numbers as people write them: 1,234.5  1.234,5  $12  (300)  45%  12 kg  1.2M  <0.5."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,31 +13,34 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from forest_core.tables.values.affixes import (
+    CURRENCY_PATTERN,
+    DIGITS,
+    Affix,
+    read_affix,
+    read_affixes,
+    unit_key,
+)
 from forest_core.tables.values.spellings import Mask, mask, matches, probe, try_cast
 
 Floats = NDArray[np.float64]
 
-CURRENCY_PATTERN = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫฿₱₦]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY|SEK|NOK|DKK"
-    r"|PLN|kr\.?|zł|Kč|Rs\.?"
-)
-UNIT_PATTERN = (
-    r"[kmµ]?g|lbs?|oz|[kcmµ]?m[²³23]?|mi|ft|in|sq ?ft|m?[lL]|°[CF]?|m?s|sec|mins?|h|hrs?|hours?"
-    r"|days?|weeks?|months?|years?|yrs?|km/h|mph|k?Wh?|[hk]Pa|ppm|hp|cc|[KMG]B|kcal|bpm|mmHg"
-)
-_SYMBOL = f"{CURRENCY_PATTERN}|%|{UNIT_PATTERN}"
 _PARTS = (
-    rf"^(?P<open>\(?) ?(?P<sign>[-+]?) ?(?P<before>{CURRENCY_PATTERN}|%|) ?(?P<inner>[-(]?) ?"
-    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
-    rf"(?P<early>\)?) ?(?P<after>{_SYMBOL}|) ?(?P<close>[-)]?)$"
+    r"^(?P<before>(?:Rs\.|kr\.|[^\d#]){0,12}?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(?P<after>.{0,32})$"
 )
-_LOOKS_NUMERIC = re.compile(rf"(?:\W|{CURRENCY_PATTERN})*\d[\d\W]*(?:[eE]\W?\d+|{_SYMBOL})?\W*")
+_MOST_AFFIXES = 500
 # Excel's Accounting format writes zero as a dash beside the currency sign.
 _ACCOUNTING_ZERO = rf"^(?:({CURRENCY_PATTERN}) *-|- *({CURRENCY_PATTERN}))$"
 _TIDY = {"[−–]": "-", "[\u00a0\u202f\u2009]": " ", "’": "'"}
-_CLOCK = r"^(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[AaPp][Mm])?$"
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
+# What is said of a column with such an affix, around an example.
+NOTES = {
+    "power": "shortens large numbers, as in {}; they were read in full",
+    "limit": "has limits such as {}, read as the limit itself",
+    "footnote": "has footnote marks, as in {}; the numbers were kept",
+}
 EXACT_INTEGERS = 2**53  # a float holds every whole number below this
 
 
@@ -51,8 +55,10 @@ class Numbers:
     """A value per text, NaN where the text is not a number."""
 
     readings: dict[str, Floats]  # by decimal mark; "" when the texts show none, two when in doubt
-    symbols: list[str] = field(default_factory=list)  # currency signs, units, "%"
+    units: list[str] = field(default_factory=list)  # with currency signs and %; commonest first
     example: str = ""  # a text that shows the decimal mark
+    in_other_units: Mask | None = None  # per text, whether it has a unit that is not the first
+    notes: dict[str, str] = field(default_factory=dict)  # "power", "limit", "footnote": an example
 
     @property
     def any_reading(self) -> Floats:
@@ -62,9 +68,13 @@ class Numbers:
 def may_be_numbers(texts: pa.Array) -> bool:
     """A quick look that spares columns of words the full parse."""
     sample = probe(texts)
-    return sum(len(t) < 50 and bool(_LOOKS_NUMERIC.fullmatch(t)) for t in sample) >= 0.4 * len(
-        sample
-    )
+    shapes = Counter(re.sub(r"\d(?:[\d\W]*\d)?(?:[eE]\W?\d+)?", DIGITS, t, count=1) for t in sample)
+    numeric = (n for s, n in shapes.items() if len(s) < 40 and DIGITS in s and _may_be_affix(s))
+    return sum(numeric) >= 0.4 * len(sample)
+
+
+def _may_be_affix(text: str) -> bool:
+    return not any(map(str.isalnum, text)) or bool(read_affix(" ".join(text.split()).strip("−–")))
 
 
 def parse_numbers(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
@@ -105,7 +115,11 @@ def _parse_plain(texts: pa.Array) -> Numbers | None:
 
 
 def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
-    digits, sign, symbol = _take_apart(texts)
+    digits, affixes, which = _take_apart(texts, counts)
+
+    def per_text(values: Iterable[Any]) -> NDArray[Any]:
+        return np.array(list(values))[which]
+
     fits = {decimal: matches(digits, _written_with(decimal)) for decimal in ".,"}
     rows = {decimal: counts[fit].sum() for decimal, fit in fits.items()}
     marks = [decimal for decimal in ".," if rows[decimal] == max(rows.values())]
@@ -114,29 +128,48 @@ def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
     if not marked.any():
         marks = marks[:1]
 
-    percent = mask(pc.equal(symbol, "%"))
+    sign, power = per_text(a.sign for a in affixes), per_text(a.power for a in affixes)
+    percent = per_text(a.unit == "%" for a in affixes)
     readings = {}
     for decimal in marks:
         bare = pc.if_else(fits[decimal], digits, None)
         for group in " '" + ("," if decimal == "." else "."):
             bare = pc.replace_substring(bare, group, "")
         values = _floats(pc.replace_substring(bare, ",", "."))
+        if power.any():
+            values = np.where(power, np.round(values * 10.0**power, 2), values)
         if percent.any():
             # Among percentages a bare 12 is one that lost its sign, but a bare 0.12 is a fraction.
             scaled = percent | ((values > 1) & (counts[percent].sum() > counts.sum() / 2))
             values = np.where(scaled, np.round(values / 100, 14), values)
         readings[decimal if marked.any() else ""] = values * sign + 0.0
 
-    numbers = Numbers(readings, sorted(filter(None, symbol.filter(readable).unique().to_pylist())))
-    if not marked.any():
-        return numbers
+    def first(chosen: Mask) -> str:
+        return str(texts[int(np.argmax(chosen))].as_py())
+
+    units = _units_of(affixes, np.bincount(which, counts * readable, len(affixes)))
+    others = per_text(unit_key(a.unit) not in ("", *map(unit_key, units[:1])) for a in affixes)
+    having = {note: readable & per_text(bool(getattr(a, note)) for a in affixes) for note in NOTES}
+    notes = {note: first(chosen) for note, chosen in having.items() if chosen.any()}
     grouped = mask(pc.match_substring(digits, "," if marks[0] == "." else ".")) & readable
-    example = texts[int(np.argmax(grouped if grouped.any() else marked))].as_py()
-    return replace(numbers, example=example)
+    example = first(grouped if grouped.any() else marked) if marked.any() else ""
+    return Numbers(readings, units, example, others, notes)
 
 
-def _take_apart(texts: pa.Array) -> tuple[pa.Array, Floats, pa.Array]:
-    """Each text's digits with their marks, its sign, and its currency or unit."""
+def _units_of(affixes: list[Affix], rows: NDArray[Any]) -> list[str]:
+    """Each unit in its commonest spelling, the commonest unit first."""
+    spellings: dict[str, str] = {}
+    times: Counter[str] = Counter()
+    for index in np.argsort(-rows, kind="stable"):
+        if rows[index] and (unit := affixes[index].unit):
+            times[spellings.setdefault(unit_key(unit), unit)] += rows[index]
+    return [unit for unit, _ in times.most_common()]
+
+
+def _take_apart(
+    texts: pa.Array, counts: NDArray[np.intp]
+) -> tuple[pa.Array, list[Affix], NDArray[np.intp]]:
+    """Each text's digits with their marks; the different affixes; and which each text has."""
     if not pc.all(pc.string_is_ascii(texts)).as_py():
         for pattern, plain in _TIDY.items():
             texts = pc.replace_substring_regex(texts, pattern, plain)
@@ -147,20 +180,22 @@ def _take_apart(texts: pa.Array) -> tuple[pa.Array, Floats, pa.Array]:
     # Capturing groups is slow, so only texts with more than digits go through it.
     dressed = ~matches(texts, r"\d[\d.,]*\d|\d")
     parts = pc.extract_regex(texts.filter(dressed), _PARTS)
+    before, digits, after = (pc.struct_field(parts, n) for n in ("before", "digits", "after"))
+    around = pc.binary_join_element_wise(before, after, DIGITS).fill_null("")
+    encoded = pa.concat_arrays([pa.array([DIGITS]), around]).dictionary_encode()
+    which = np.zeros(len(texts), np.intp)
+    which[dressed] = encoded.indices.to_numpy()[1:]
+    rows = np.bincount(which, counts, len(encoded.dictionary))
 
-    def joined(*names: str) -> pa.Array:
-        return pc.binary_join_element_wise(*(pc.struct_field(parts, name) for name in names), "")
-
-    marks = joined("open", "sign", "inner", "early", "close")
-    negative = mask(pc.is_in(marks, pa.array(["-", "()", "(-)"])))
-    valid = negative | mask(pc.is_in(marks, pa.array(["", "+"])))
-    sign = np.ones(len(texts))
-    sign[dressed] = np.where(negative, -1.0, 1.0)
-    digits = pc.replace_with_mask(texts, dressed, pc.if_else(valid, joined("digits"), None))
-    symbol = pc.replace_with_mask(
-        pa.nulls(len(texts), pa.string()), dressed, joined("before", "after")
-    )
-    return digits, sign, symbol
+    common = np.argsort(-rows, kind="stable")[:_MOST_AFFIXES]
+    written = encoded.dictionary.take(common).to_pylist()
+    affixes = [*read_affixes(dict(zip(written, rows[common], strict=True))), None]
+    places = np.full(len(rows), len(common))
+    places[common] = np.arange(len(common))
+    which = places[which]
+    valid = np.array([affix is not None for affix in affixes])[which]
+    digits = pc.if_else(valid, pc.replace_with_mask(texts, dressed, digits), None)
+    return digits, [affix or Affix() for affix in affixes], which
 
 
 def _floats(texts: pa.Array) -> Floats:
@@ -168,36 +203,10 @@ def _floats(texts: pa.Array) -> Floats:
     return np.where(np.isinf(values), np.nan, values)
 
 
-def parse_clock_times(texts: pa.Array) -> Floats | None:
-    """Times such as 14:30 or 2:30 PM as hours; None for a column of anything else."""
-    sample = probe(texts)
-    if sum(bool(re.match(_CLOCK, text)) for text in sample) <= len(sample) / 2:
-        return None
-    parts = pc.extract_regex(texts, _CLOCK)
-    hours, minutes, seconds = (number_field(parts, name) for name in "hms")
-    return on_24_hour_clock(hours, parts) + minutes / 60 + np.nan_to_num(seconds) / 3600
-
-
 def number_field(parts: pa.StructArray, name: str) -> Floats:
     """A group of a regular expression as numbers, NaN where it did not match."""
     texts = pc.struct_field(parts, name)
     return _floats(pc.if_else(pc.equal(texts, ""), None, texts))
-
-
-def on_24_hour_clock(hours: Floats, parts: pa.StructArray) -> Floats:
-    half = pc.utf8_lower(pc.struct_field(parts, "half"))
-    morning, afternoon = (mask(pc.starts_with(half, letter)) for letter in "ap")
-    return np.where(morning | afternoon, hours % 12 + 12 * afternoon, hours)
-
-
-def are_codes(texts: pa.Array, values: Floats) -> Mask:
-    """Digits that would lose something as a number: leading zeros, or those past the 15th."""
-    if (values[:50] % 1 > 0).any():
-        return np.zeros(len(texts), bool)
-    suspect = (mask(pc.starts_with(texts, "0")) & (values >= 1)) | (abs(values) >= EXACT_INTEGERS)
-    if suspect.any():
-        suspect[suspect] = matches(texts.filter(suspect), r"-?\d+") & ~(values % 1 > 0).any()
-    return suspect
 
 
 def narrowed(values: Floats) -> NDArray[Any]:

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind
+from forest_core.tables.values.codes import may_be_versions
 from forest_core.tables.values.dates import MOMENT, is_date_name
 from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, swap_marks, telling_example
 from forest_core.tables.values.spellings import try_cast
@@ -51,6 +52,8 @@ def read_plain(
     head = [cell for cell in column[:30].to_pylist() if cell]
     example = telling_example(head)
     if example or (points_are_decimal and any("." in cell for cell in head)):
+        if forced is None and may_be_versions(head, column):
+            return None
         decimal = "," if "," in example else "."
         if decimal == ",":
             column = pa.chunked_array([swap_marks(chunk) for chunk in column.chunks])

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind
+from forest_core.tables.values.affixes import is_known_unit
+from forest_core.tables.values.codes import are_labels
 from forest_core.tables.values.dates import (
     NO_DATE,
     Dates,
     dates_from_numbers,
+    first_short_year,
     is_date_name,
     parse_dates,
 )
+from forest_core.tables.values.durations import HOURS, parse_durations
 from forest_core.tables.values.labels import are_truth_words, says_true_or_false
 from forest_core.tables.values.numbers import (
     Numbers,
-    are_codes,
     may_be_numbers,
-    parse_clock_times,
     parse_numbers,
 )
 from forest_core.tables.values.spellings import Mask, Spellings, matches
@@ -30,6 +33,18 @@ from forest_core.tables.words import quote, quoted
 
 # Integers are only used when no row is blank, so their filler is never seen.
 _BLANKS = {"M": NO_DATE, "f": np.nan, "i": 0}
+
+
+_SHORT_SCALE = 8  # different values
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The same column in the table that new rows belong to."""
+
+    values: pd.Series
+    unit: str = ""
+    missing_codes: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,18 +72,22 @@ class Survey:
         return stray
 
 
-def survey_column(name: str, column: pa.ChunkedArray, kind: Kind | None) -> Survey:
+def survey_column(
+    name: str, column: pa.ChunkedArray, kind: Kind | None, known: Known | None = None
+) -> Survey:
     """Parse a column as `kind`, or find the kind that fits."""
     spellings = Spellings.of(column)
     texts, counts = spellings.filled()
     if kind == "number" or (kind is None and len(texts) == 0):
-        hours = parse_clock_times(texts) if len(texts) else None
-        numbers = parse_numbers(texts, counts) if hours is None else Numbers({"": hours})
+        usual = float(known.values.median()) if known and known.unit == HOURS else None
+        numbers = parse_durations(texts, usual) or parse_numbers(texts, counts)
         # A column of nothing but NA or * may be words, and must not make them blank elsewhere.
         words = kind is None and bool(spellings.distinct(spellings.marker))
         return Survey(spellings, "text") if words else Survey(spellings, "number", numbers)
     if kind == "date":
-        dates = parse_dates(texts, counts)
+        earliest = known.values.min() if known and known.values.dtype.kind == "M" else None
+        year = None if pd.isna(earliest) else earliest.year
+        dates = parse_dates(texts, counts, first_short_year(name, year))
         return Survey(spellings, kind, dates or _as_dates(parse_numbers(texts, counts)))
     if kind is not None:
         return Survey(spellings, kind)
@@ -82,35 +101,50 @@ def _guess(name: str, spellings: Spellings, texts: pa.Array, counts: NDArray[np.
         return Survey(spellings, "yes/no" if settled else "text")
 
     remark = ""
+    hours = parse_durations(texts)
+    if hours and _mostly_readable(texts, counts, hours.any_reading):
+        place = int(np.argmax(np.nan_to_num(hours.any_reading) % 1 > 0))
+        example = f"{quote(texts[place].as_py())} is {hours.any_reading[place]:.4g}"
+        return Survey(spellings, "number", hours, f"holds times, read as hours: {example}")
     if may_be_numbers(texts):
-        numbers = parse_numbers(texts, counts)
+        numbers = _in_one_unit(parse_numbers(texts, counts), counts)
         values = numbers.any_reading
         if _mostly_readable(texts, counts, values):
-            return _judge_numbers(name, spellings, texts, numbers)
+            return _judge_numbers(name, spellings, numbers)
         remark = _mixed_remark(texts, counts, values, "numbers")
-    if dates := parse_dates(texts, counts):
+    if dates := parse_dates(texts, counts, first_short_year(name)):
         if _mostly_readable(texts, counts, dates.any_reading):
             zones = (
                 "names time zones, so its times were converted to UTC" if dates.has_zones else ""
             )
             return Survey(spellings, "date", dates, zones)
         remark = _mixed_remark(texts, counts, dates.any_reading, "dates")
-    hours = parse_clock_times(texts)
-    if hours is not None and _mostly_readable(texts, counts, hours):
-        remark = "holds times, which were read as hours: 14:30 is 14.5"
-        return Survey(spellings, "number", Numbers({"": hours}), remark)
     return Survey(spellings, "text", remark=remark)
 
 
-def _judge_numbers(name: str, spellings: Spellings, texts: pa.Array, numbers: Numbers) -> Survey:
-    """Digits may still be codes, amounts in several units, or dates."""
-    values = numbers.any_reading
-    if (codes := are_codes(texts, values)).any():
+def _in_one_unit(numbers: Numbers, counts: NDArray[np.intp]) -> Numbers:
+    """A few amounts in another unit are strays, and do not cost the column its numbers."""
+    others = numbers.in_other_units
+    if others is None or len(counts) <= 20 or not 0 < counts[others].sum() <= counts.sum() / 20:
+        return numbers
+    readings = {mark: np.where(others, np.nan, values) for mark, values in numbers.readings.items()}
+    return replace(numbers, readings=readings, units=numbers.units[:1])
+
+
+def _judge_numbers(name: str, spellings: Spellings, numbers: Numbers) -> Survey:
+    """Digits may still be codes, amounts in several units, a short scale, or dates."""
+    values, (texts, counts) = numbers.any_reading, spellings.filled()
+    if (codes := are_labels(texts, values, counts)).any():
         example = quote(texts[int(np.argmax(codes))].as_py())
         return Survey(spellings, "text", remark=f"holds codes such as {example}, kept as text")
-    if len(numbers.symbols) > 1:
-        remark = f"mixes {quoted(numbers.symbols)}, so it was kept as text"
-        return Survey(spellings, "text", remark=remark)
+    known_units = all(map(is_known_unit, numbers.units))
+    if len(numbers.units) > 1:
+        remark = f"mixes {quoted(numbers.units)}, so it was kept as text"
+        return Survey(spellings, "text", remark=remark * (known_units or len(numbers.units) < 4))
+    # 0, 1, 2, 3+ and 3G, 4G, 5G are labels.
+    repeats = len(texts) <= min(_SHORT_SCALE, counts.sum() / 2)
+    if repeats and (not known_units or numbers.notes.keys() - {"footnote"}):
+        return Survey(spellings, "text")
     if is_date_name(name):
         known = values[~np.isnan(values)]
         recent = (known > 1800e4) | ((known > 10_000) & (known < 60_000))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -20,7 +20,7 @@ _MOST_SLICES = 50
 
 
 @dataclass
-class Grid:
+class RawCells:
     """Columns of text, null where a cell is empty."""
 
     columns: list[pa.ChunkedArray]
@@ -28,6 +28,7 @@ class Grid:
     widths: NDArray[np.int32] | None = None  # per row, its number of fields; None if all alike
     line_word: str = "line"
     true_numbers: frozenset[int] = frozenset()  # columns whose decimal points we wrote ourselves
+    merged: dict[int, list[tuple[int, int]]] = field(default_factory=dict)  # column: top, bottom
 
     def rows(self, indices: Indices) -> list[list[str]]:
         """A few rows as trimmed text."""
