@@ -3,34 +3,33 @@
 A spreadsheet runs a cell that looks like a formula, so text is always written as text.
 """
 
-import datetime as dt
 import io
-import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from forest_core.evaluation.decisions import Threshold
+from forest_core.export.excel_cells import Cell, cell_maker
 from forest_core.progress import Report, unreported
 from forest_core.study.predictions import Scored, answer_columns
 from forest_core.tables import Table, TableError, original_cells
 from forest_core.tables.shaping import as_read
-from forest_core.tables.values.affixes import CURRENCY_PATTERN, UNIT_PATTERN
+from forest_core.tables.values.affixes import CURRENCY_PATTERN
 from forest_core.tables.words import label_of
 from forest_core.threads import spans
 
 EXCEL_ROWS = 1_048_575  # under the header
 _EXCEL_TEXT = 32_767
-_EXCEL_WHOLE = 1e15  # a longer whole number, such as an identifier, would lose digits
 _CELLS_A_STEP = 20_000
+_LEAST_ROWS_A_STEP = 250  # each step visits every column, so short steps would cost columns squared
 
-_SYMBOL = f"{CURRENCY_PATTERN}|%|{UNIT_PATTERN}"
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
-_AMOUNT = rf" ?(?:{CURRENCY_PATTERN})? ?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)? ?(?:{_SYMBOL})?\s*"
-_ZONED = re.compile(r":\d\d(?:\.\d+)? ?[-+]\d\d")
+# A dash, a negative amount or a telephone number: none can name a function or a cell.
+_AMOUNT = rf"(?:{CURRENCY_PATTERN})? ?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)? ?[A-Za-z°µ²³%€£$/]*"
+_HARMLESS = rf" *(?:-+|[-+] ?{_AMOUNT}|\+\d[\d() /-]*) *"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,9 @@ class Sheet:
         return [*self.cells.columns, *self.answers.columns]
 
     def steps(self, progress: Report) -> Iterator[slice]:
-        for span in spans(0, len(self.cells), max(1, _CELLS_A_STEP // len(self.header))):
+        for span in spans(
+            0, len(self.cells), max(_LEAST_ROWS_A_STEP, _CELLS_A_STEP // len(self.header))
+        ):
             progress(span.start / len(self.cells))
             yield slice(span.start, span.stop)
 
@@ -72,33 +73,43 @@ def plain_sheet(frame: pd.DataFrame) -> Sheet:
 
 def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
-    numeric = [column.dtype.kind in "if" for _, column in sheet.typed.items()]
-    columns = [_defused(c, n) for (_, c), n in zip(sheet.cells.items(), numeric, strict=True)]
+    columns = [_defused(cells) for _, cells in sheet.cells.items()]
     columns += [c if c.dtype.kind in "if" else _defused(c) for _, c in sheet.answers.items()]
     frame = pd.concat(columns, axis=1, keys=_defused(pd.Series(sheet.header)))
     style: dict[str, Any] = {"sep": sheet.separator, "decimal": sheet.decimal, "index": False}
+    style |= {"float_format": "%.12g", "lineterminator": "\r\n"}
     # The byte-order mark tells Excel that this is UTF-8.
     file = io.BytesIO()
     with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
         for rows in sheet.steps(progress):
-            frame.iloc[rows].to_csv(
-                text, header=rows.start == 0, float_format="%.12g", lineterminator="\r\n", **style
-            )
+            frame.iloc[rows].to_csv(text, header=rows.start == 0, chunksize=rows.stop, **style)
         text.flush()
         return file.getvalue()
 
 
 def to_excel(sheet: Sheet, progress: Report = unreported) -> bytes:
     """Raises TableError rather than lose what a sheet cannot hold."""
-    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
 
     if len(sheet.cells) > EXCEL_ROWS:
         raise TableError(f"An Excel sheet holds at most {EXCEL_ROWS:,} rows. Download the CSV.")
+    try:
+        return _workbook(sheet, progress)
+    except (OSError, FileCreateError) as error:
+        raise TableError(
+            "The Excel file could not be made: the disk may be full. Download the CSV."
+        ) from error
+
+
+def _workbook(sheet: Sheet, progress: Report) -> bytes:
+    import xlsxwriter
+
     file = io.BytesIO()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder})
         writer = _ExcelWriter(book, sheet.header)
-        columns = [_excel_cell(typed.dtype) for _, typed in sheet.typed.items()]
+        pairs = zip(sheet.cells.items(), sheet.typed.items(), strict=True)
+        columns = [cell_maker(cells, typed) for (_, cells), (_, typed) in pairs]
         for rows in sheet.steps(progress):
             parts = (_lists(part.iloc[rows]) for part in (sheet.cells, sheet.typed, sheet.answers))
             for texts, values, answers in zip(*parts, strict=True):
@@ -123,12 +134,12 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(object).map(label_of, na_action="ignore").fillna("").astype("str")
 
 
-def _defused(column: pd.Series, numeric: bool = False) -> pd.Series:
+def _defused(column: pd.Series) -> pd.Series:
     texts = column.astype("str").fillna("")
-    risky = texts[texts.str.match(f"(?:{_FORMULA})")]
-    harmless = rf"(?: *-+ *| *{'[-+]' if numeric else '-'}{_AMOUNT})"
-    risky = risky[~risky.str.fullmatch(harmless)]
-    return texts.mask(texts.index.isin(risky.index), "'" + texts) if len(risky) else texts
+    risky = texts.str.match(f"(?:{_FORMULA})")
+    return (
+        texts.mask(risky & ~texts.str.fullmatch(_HARMLESS), "'" + texts) if risky.any() else texts
+    )
 
 
 def _lists(frame: pd.DataFrame) -> list[list[Any]]:
@@ -136,45 +147,12 @@ def _lists(frame: pd.DataFrame) -> list[list[Any]]:
     return rows
 
 
-Cell = tuple[Any, str]  # a value and its number format
-
-
-def _excel_cell(dtype: Any) -> Callable[[str, Any], Cell]:
-    if dtype.kind in "if":
-        return _number_cell
-    if dtype.kind == "M":
-        return _date_cell
-    return _truth_cell if dtype.kind == "b" else lambda text, value: (text, "")
-
-
-def _number_cell(text: str, value: float | None) -> Cell:
-    """A number, which keeps its currency sign, unit or percent sign as a format."""
-    if value is None or ":" in text or (abs(value) >= _EXCEL_WHOLE and text.strip().isdigit()):
-        return text, ""
-    if text.replace(".", "").isdigit() or not (found := re.search(_SYMBOL, text)):
-        return value, ""
-    if found[0] == "%":
-        return value, "0.0##%"
-    leads = not any(map(str.isdigit, text[: found.start()]))
-    return value, f'"{found[0]}"#,##0.00##' if leads else f'General" {found[0]}"'
-
-
-def _date_cell(text: str, value: pd.Timestamp | None) -> Cell:
-    # Excel has no time zones, and no dates before 1900.
-    if value is None or value.year < 1900 or _ZONED.search(text):
-        return text, ""
-    return value.to_pydatetime(warn=False), "yyyy-mm-dd" + " hh:mm:ss" * (value.time() != dt.time())
-
-
-def _truth_cell(text: str, value: bool | None) -> Cell:
-    return (value if value is not None and text.lower() in ("true", "false") else text), ""
-
-
 class _ExcelWriter:
     def __init__(self, book: Any, header: list[str]) -> None:
         self._book, self._row = book, 0
         self._sheet = book.add_worksheet("Predictions")
         self._formats = {"": None, "header": book.add_format({"bold": True})}
+        self._plain = book.add_format()
         self._sheet.freeze_panes(1, 0)
         for column, name in enumerate(header):
             self._sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
@@ -189,7 +167,11 @@ class _ExcelWriter:
                 self._formats[style] = self._book.add_format({"num_format": style})
             # `write` would take text for a formula or a link.
             write = sheet.write_string if isinstance(value, str) else sheet.write
-            if write(row, column, value, self._formats[style]):
+            if isinstance(value, str) and value.startswith("<r>"):  # or for the library's own XML
+                failed = sheet.write_rich_string(row, column, "<", self._plain, value[1:])
+            else:
+                failed = write(row, column, value, self._formats[style])
+            if failed:
                 raise TableError(
                     f"Row {row + 1:,} has a cell longer than the {_EXCEL_TEXT:,} characters that "
                     "Excel holds. Download the CSV."

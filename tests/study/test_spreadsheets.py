@@ -12,8 +12,20 @@ from forest_core.study.predictions import score_out_of_bag, score_rows
 from forest_core.tables import TableError, read_table
 
 TRAINING = "x,=y\n" + "".join(f"{i - 10},{['=low', '@high'][i > 9]}\n" for i in range(20))
-RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =A1", "+4912345", "-A1"]
-PLAIN = ["{=1}", "http://example.com", "007", "-5", "---", 'a "b", c', "two\nlines", "Öl <b>"]
+RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =A1", "-1+A2", "-A1"]
+PLAIN = [
+    "{=1}",
+    "http://example.com",
+    "007",
+    "+4912345",
+    "-5 dBm",
+    "<r>x</r>",
+    "-5",
+    "---",
+    'a "b", c',
+    "two\nlines",
+    "Öl <b>",
+]
 
 
 def sheet_for(grown, text, training=TRAINING, **options):
@@ -75,6 +87,38 @@ def test_excel_keeps_dates_symbols_long_identifiers_and_stray_words(grown):
     assert [cell.value for cell in first[:6]] == [1, day, -5.5, 0.12, "123456789012345678", True]
     assert "$" in first[2].number_format and "%" in first[3].number_format
     assert [cell.value for cell in second[:2]] == ["n/a", "01/02/1850"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *(["008.45", "250.00"], ["250.00", "250.0"], ["02134", "10001"], ["1.10", "1.2"]),
+        *(["+447911100000", "+12"], ["12E3", "5E2"], ["25/06/48", "20-11-45"], ["true", "False"]),
+        *(["<0.5", "250+"], ["1.2M", "31.0 p"], ["1:11:09", "50:06"], ["Jan 2024", "Feb 2024"]),
+    ],
+)
+def test_in_excel_a_cell_that_a_number_would_change_stays_text(grown, cells):
+    sheet = sheet_for(grown, "x,v\n" + "".join(f"1,{cell}\n" for cell in cells), target="=y")
+    assert [row[1].value for row in excel_rows(sheet)[1:]] == cells
+    assert [row[1] for row in csv_rows(sheet)[1:]] == cells
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "style"),
+    [
+        ("12.50", 12.5, "0.00"),
+        ("1,200.50", 1200.5, "#,##0.00"),
+        ("123456789012", 123456789012, "0"),
+        ("7.5 kg", 7.5, '0.0" kg"'),
+        ("($4.25)", -4.25, '"($"0.00")";"($"0.00")"'),
+        ("12.3%", 0.123, "0.0%"),
+        ("0.30000000000000004", 0.1 + 0.2, "General"),
+        ("3/14/2024 9:05", dt.datetime(2024, 3, 14, 9, 5), r"m\/dd\/yyyy\ h:mm"),
+    ],
+)
+def test_in_excel_a_number_has_the_format_that_shows_it_as_written(grown, cell, value, style):
+    written = excel_rows(sheet_for(grown, f'x,v\n1,"{cell}"\n', target="=y"))[1][1]
+    assert (written.value, written.number_format) == (value, style)
 
 
 def test_a_scored_file_can_be_scored_again_and_loses_no_column(grown):

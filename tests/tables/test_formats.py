@@ -4,6 +4,7 @@ import datetime
 import io
 import subprocess
 import sys
+import uuid
 import zipfile
 from decimal import Decimal
 from pathlib import Path
@@ -188,3 +189,65 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(TableError, match="unpacks to more"):
         read_table(zipped({"xl/workbook.xml": " " * 2**21}))
+
+
+def styled_xlsx(rows, formats, change=lambda sheet: None):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        styles = [book.add_format({"num_format": code}) for code in formats]
+        for index, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                sheet.write(index, column + 1, cell, styles[column])
+        change(sheet)
+    return file.getvalue()
+
+
+def test_a_sheets_times_and_padded_codes_are_exact():
+    rows = [["lap", "until", "zip"], [10.55 / 86400, 0.5, 2134], [11.3 / 86400, 1, 10001]]
+    frame = read_table(styled_xlsx(rows, ["[h]:mm:ss.00", "h:mm", "00000"])).frame
+    assert (frame["lap"] * 3600).tolist() == pytest.approx([10.55, 11.3])
+    assert frame[["until", "zip"]].values.tolist() == [[12, "02134"], [24, "10001"]]
+
+
+@pytest.mark.parametrize(("value", "style"), [(-1e15, "yyyy-mm-dd"), (1e18, "[h]:mm")])
+def test_a_date_outside_the_calendar_is_a_plain_refusal(value, style):
+    with pytest.raises(TableError, match="outside the calendar"):
+        read_table(styled_xlsx([["day"], [value]], [style]))
+
+
+def test_merged_labels_are_filled_down_and_hidden_rows_are_mentioned():
+    def change(sheet):
+        sheet.merge_range(1, 1, 2, 1, "oak")
+        sheet.set_row(3, options={"hidden": True})
+
+    rows = [["tree", "n"], ["", 1], ["", 5], ["elm", 2], ["", 4]]
+    table = read_table(styled_xlsx(rows, ["General"] * 2, change))
+    assert original_cells(table)["tree"].tolist() == ["oak", "oak", "elm", ""]
+    assert "1 hidden" in " ".join(table.notes)
+
+
+def test_a_stray_space_does_not_make_a_sheet_the_largest():
+    data = xlsx({"New": SHEET, "Old": dict(enumerate(SHEET)) | {999: [" "]}})
+    assert read_table(data).reading.used.sheet == "New"
+
+
+def test_parquets_rarer_types_are_exact():
+    key, file = uuid.UUID(int=2**100), io.BytesIO()
+    columns = {
+        "key": pa.array([key.bytes], pa.uuid()),
+        "bytes": [b"\xff\0"],
+        "took": pa.array([1500], pa.duration("ms")),
+        "until": [datetime.datetime(9999, 12, 31)],
+        "month": pa.array(pd.period_range("2020-01", periods=1, freq="M")),
+    }
+    pq.write_table(pa.table(columns), file, use_deprecated_int96_timestamps=True)
+    assert read_table(file.getvalue()).frame.iloc[0].tolist() == [
+        str(key), "ff00", 1.5, pd.Timestamp("9999-12-31"), pd.Timestamp("2020-01-01"),
+    ]  # fmt: skip
+
+
+def test_parquet_of_fixed_width_is_measured_unpacked(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(TableError, match="unpacks to more"):
+        read_table(parquet({"a": pa.array([b"x" * 2000] * 1000, pa.binary(2000))}))

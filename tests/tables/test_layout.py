@@ -1,8 +1,10 @@
 """Finding the table within a file: separators, headers, footers and ragged rows."""
 
+from dataclasses import replace
+
 import pytest
 
-from forest_core.tables import ReadChoices, TableError, read_table
+from forest_core.tables import ReadChoices, TableError, original_cells, read_table
 
 ROWS = [[f"p{i}", "abc"[i % 3] * 2, str(20 + i * 7 % 31), f"{i * 1.25:.2f}"] for i in range(12)]
 NAMES = ["name", "group", "age", "score"]
@@ -81,7 +83,9 @@ def test_skipped_rows_can_be_kept():
 
 
 def test_subtotals_are_pointed_out():
-    assert "“Subtotal” in 1 row" in notes(read(CLEAN.replace("p5,", "Subtotal,,99,9\np5,")))
+    assert "Kept 1 row labelled “Subtotal”" in notes(
+        read(CLEAN.replace("p5,", "Subtotal,,99,9\np5,"))
+    )
 
 
 @pytest.mark.parametrize(
@@ -165,8 +169,7 @@ def test_encodings_are_recognised(encoding):
 def test_another_code_page_can_be_chosen():
     data = CLEAN.replace("p3", "Москва").encode("cp1251")
     assert read_table(data, ReadChoices(encoding="cp1251")).frame["name"][3] == "Москва"
-    with pytest.raises(TableError, match="not in the encoding"):
-        read_table(data, ReadChoices(encoding="utf-8"))
+    assert "1 cell has a damaged letter" in notes(read_table(data, ReadChoices(encoding="utf-8")))
 
 
 @pytest.mark.parametrize(
@@ -196,9 +199,11 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("label", ["{} Total", "Total for {}", "{} Ergebnis"])
-def test_a_spreadsheets_named_subtotals_are_pointed_out(label):
+def test_a_spreadsheets_named_subtotals_are_left_out(label):
     groups = (f"{name},a,1\n{name},b,2\n{label.format(name)},,3\n" for name in ("North", "South"))
-    assert "or the like in 2 rows" in notes(read("region,shop,sales\n" + "".join(groups)))
+    table = read("region,shop,sales\n" + "".join(groups))
+    assert table.frame["sales"].tolist() == [1, 2, 1, 2] and "Skipped 2 rows" in notes(table)
+    assert original_cells(table)["region"].tolist() == ["North", "North", "South", "South"]
 
 
 def test_a_name_with_the_word_total_is_no_subtotal():
@@ -229,3 +234,36 @@ def test_summaries_and_descriptions_are_not_learned_from(above, below):
 @pytest.mark.parametrize("last", ["Max,3,4.5,", "Average,3,4.5,u", "Total Recall,3,4.5,u"])
 def test_a_last_row_that_only_sounds_like_a_summary_is_kept(last):
     assert len(read(f"region,a,b,y\n{SHOPS}{last}\n").frame) == 25
+
+
+@pytest.mark.parametrize(
+    "above", ["Response,,,Response\n", "Part of town,Age,Score,Kind\n", "d,c,c,d\n,,,class\n"]
+)
+def test_more_rows_about_the_columns_are_skipped(above):
+    table = read(f"region,a,b,y\n{above}{SHOPS}")
+    assert table.frame.equals(read(f"region,a,b,y\n{SHOPS}").frame)
+    assert original_cells(table)["a"].tolist()[:2] == ["0", "7"]
+
+
+def test_a_table_saved_with_rows_that_are_now_skipped_still_lines_up():
+    text = f"region,a,b,y\nResponse,,,Response\n{SHOPS}"
+    table, whole = read(text), read(text, keep_all_rows=True).frame
+    saved = replace(table, frame=whole, reading=replace(table.reading, skipped_rows=()))
+    assert original_cells(saved)["region"].tolist() == whole["region"].tolist()
+
+
+def test_a_record_that_happens_to_sum_the_others_is_kept():
+    rows = [f"A{n},2024-01-0{n},{n},{2 * n}\n" for n in (1, 2, 3, 4)]
+    assert len(read(f"order,day,a,b\n{''.join(rows)}A5,2024-01-05,10,20\n").frame) == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Sam,\n\nThank you for the parcel, which came today.\nSee you soon.\n\nLove,\nAnn\n",
+        "Hello\nThe meeting is on 3 May at 10.\nBring 2 copies of the report\n",
+    ],
+)
+def test_a_letter_is_no_table(text):
+    with pytest.raises(TableError, match="sentences"):
+        read(text)

@@ -1,4 +1,4 @@
-"""A text file's bytes as UTF-8. A file that is not Unicode is in its user's code page, as in Excel."""
+"""A text file's bytes as UTF-8. What is not Unicode is in its user's code page, as in Excel."""
 
 from __future__ import annotations
 
@@ -88,7 +88,9 @@ def likely_encoding(data: bytes, language: str | None) -> str:
 
 def _sample(data: bytes) -> bytes:
     """The accented letters that recur, so that one stray byte does not speak for the file."""
-    if data.startswith(codecs.BOM_UTF8) or b"\0" in data[:1000]:
+    if data.startswith(codecs.BOM_UTF8):
+        return codecs.BOM_UTF8
+    if b"\0" in data[:1000]:
         return data
     runs = Counter(re.findall(rb"[\x80-\xff]+", data[: limits.MEGABYTE]))
     return b" ".join(run for run, times in runs.items() if times > 1) or data

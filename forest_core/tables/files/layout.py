@@ -1,4 +1,4 @@
-"""Cut the table out of raw cells: its names and data rows, with a remark for all that is left out."""
+"""Cut the table out of a file: its names and data rows, with a remark for all that is left out."""
 
 from __future__ import annotations
 

@@ -75,7 +75,7 @@ def _tables(archive: ZipFile) -> list[tuple[ZipInfo, int]]:
     ]
 
 
-def _within_limit(stream: io.IOBase | IO[bytes]) -> bytes:
+def _within_limit(stream: gzip.GzipFile | IO[bytes]) -> bytes:
     whole = io.BytesIO()
     with stream:
         while piece := stream.read(limits.MEGABYTE):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,10 +23,9 @@ def is_parquet(data: bytes) -> bool:
 
 def read_parquet(data: bytes, remarks: list[Remark]) -> list[Declared]:
     """Numbers and timestamps keep their types; everything else becomes text."""
-    # Importing the first teaches Arrow what pandas' periods are.
-    import pandas.core.arrays.arrow.extension_types  # noqa: F401
     import pyarrow.parquet as pq  # slow to import, and rarely needed
 
+    pa.array(pd.PeriodIndex([], freq="M"))  # pandas teaches Arrow its periods on their first use
     try:
         metadata = pq.read_metadata(pa.BufferReader(data))
         _check_size(metadata)

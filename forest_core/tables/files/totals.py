@@ -27,7 +27,7 @@ _MOST_SUMMED = 12
 def find_subtotals(
     columns: dict[int, pa.ChunkedArray], profile: Profile, remarks: list[Remark]
 ) -> Indices:
-    """The rows that are labelled as totals and add up. `columns` are by their place in `profile`."""
+    """The rows labelled as totals that add up. `columns` are by their place in `profile`."""
     found = np.empty(0, np.intp)
     for place in list(columns)[:_LABEL_COLUMNS]:
         if not _total_labels(list(profile.values[place])):
@@ -78,9 +78,10 @@ def _add_up(values: Floats, labelled: Mask) -> Mask:
     blocks = np.diff(running[places], prepend=0, append=running[-1])
     sums = np.array([blocks[:-1], blocks[1:], np.full(len(places), running[-1])])
     matches = np.isclose(sums, values[places], rtol=2e-3, atol=0) & (values[places] != 0)
-    if np.diff(places, prepend=-1, append=len(values)).max() < 3:
-        matches[:] = False  # equal to one neighbour, which is no sum
-    return np.asarray(matches.any(axis=0))
+    sizes = np.diff(places, prepend=-1, append=len(values)) - 1
+    several = np.array([sizes[:-1], sizes[1:], np.full(len(places), sizes.sum())]) > 1
+    # To equal one neighbour is no sum, unless other such rows are true sums.
+    return np.asarray(matches.any(axis=0) & (matches & several).any())
 
 
 def ends_with_sums(frame: pd.DataFrame) -> bool:
@@ -104,7 +105,7 @@ def ends_with_sums(frame: pd.DataFrame) -> bool:
 
 
 def _ends_with_a_record(frame: pd.DataFrame) -> bool:
-    """A row with its own date or ID, or a full one among so few that it could sum them by chance."""
+    """A row with its own date or ID, or a full one among so few that the sums may be chance."""
     filled = frame.iloc[-1].notna()
     for name in frame.columns[filled]:
         value = frame[name].iloc[-1]

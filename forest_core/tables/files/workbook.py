@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -19,7 +18,6 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -28,8 +26,8 @@ from python_calamine import (
 from forest_core.tables.errors import TableError
 from forest_core.tables.files.packed import ZIP_DAMAGE, ZIP_SIGNATURE
 from forest_core.tables.files.raw import RawCells, columns_from_rows
+from forest_core.tables.files.sheet_details import SheetDetails, padded, sheet_details
 from forest_core.tables.files.workbook_size import check_expansion
-from forest_core.tables.files.xlsx_details import SheetDetails, padded, sheet_details
 from forest_core.tables.table import ReadChoices, Remark
 from forest_core.tables.words import count, quote, quoted
 
@@ -45,16 +43,23 @@ def read_workbook(
     """The cells, the choices with their sheet, and the names of all sheets."""
     zipped = data.startswith(ZIP_SIGNATURE)
     try:
-        if zipped:
-            check_expansion(data)
+        ods = check_expansion(data) if zipped else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         if choices.sheet is not None and choices.sheet not in names:
             raise TableError(f"There is no sheet {quote(choices.sheet)}, only {quoted(names)}.")
-        sheet = _main_sheet(book, [choices.sheet] if choices.sheet else visible or list(names))
-        details = sheet_details(data, sheet.name) if zipped and not most_rows else SheetDetails()
+        sheet = _main_sheet(
+            book, [choices.sheet] if choices.sheet else visible or list(names), not ods
+        )
+        if ods:
+            details = ods.get(sheet.name, SheetDetails())
+        else:
+            details = (
+                sheet_details(data, sheet.name) if zipped and not most_rows else SheetDetails()
+            )
+            details.merged = [(c, top, end) for (top, c), (end, _) in sheet.merged_cell_ranges]
         raw = _cells_of(sheet, details, most_rows)
     except TableError:
         raise
@@ -82,11 +87,11 @@ def read_workbook(
     return raw, replace(choices, sheet=sheet.name), names
 
 
-def _main_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+def _main_sheet(book: CalamineWorkbook, names: list[str], with_merges: bool) -> CalamineSheet:
     """The first sheet, unless a later one holds clearly more."""
     best, best_size = None, 0
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=with_merges)
         size = sheet.height * sheet.width
         if len(names) > 1 and size > 1.5 * best_size:
             size = sum(len(row) - row.count("") - row.count(" ") for row in sheet.iter_rows())
@@ -122,15 +127,15 @@ def _cells_of(sheet: CalamineSheet, details: SheetDetails, most_rows: int | None
         return _other_text(cell)
 
     def rows() -> Iterator[list[str]]:
-        for index, row in enumerate(islice(sheet.iter_rows(preserve_errors=True), most_rows)):
+        cells: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        for index, row in enumerate(islice(cells, most_rows)):
             yield [as_text(index, column, cell) for column, cell in enumerate(row)]
 
     columns = columns_from_rows(rows())
     merged: dict[int, list[tuple[int, int]]] = {}
-    with suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-            if bottom > top:
-                merged.setdefault(column - left, []).append((top, bottom))
+    for column, top, bottom in details.merged:
+        if bottom > top:
+            merged.setdefault(column - left, []).append((top, bottom))
     lines = np.arange(len(columns[0])) + 1
     return RawCells(columns, lines, None, "row", frozenset(fractional), merged)
 

@@ -13,25 +13,26 @@ from zipfile import ZipFile
 
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
-from forest_core.tables.files.xlsx_details import column_number, pieces
+from forest_core.tables.files.sheet_details import SheetDetails, column_number, pieces
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)?r=["']([A-Za-z]+)(\d+)["'][^>]*(?<!/)>""")
 _SHARED_CELL = re.compile(rb"""\st=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)<""")
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
-def check_expansion(data: bytes) -> None:
+def check_expansion(data: bytes) -> dict[str, SheetDetails] | None:
+    """Of an ods file, also the details of each sheet, which the same pass finds."""
     with ZipFile(io.BytesIO(data)) as archive:
         limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
         if "content.xml" in names:
-            _check_ods(archive)
-        elif any(name.lower().endswith("workbook.xml") for name in names):
-            _check_xlsx(archive)
-        else:
+            return _check_ods(archive)
+        if not any(name.lower().endswith("workbook.xml") for name in names):
             raise TableError(
-                "The file is a document, not an xlsx or ods workbook. Save the table as xlsx or CSV."
+                "The file is a document, not an xlsx or ods workbook. Save the table as CSV."
             )
+        _check_xlsx(archive)
+    return None
 
 
 def _check_xlsx(archive: ZipFile) -> None:
@@ -58,14 +59,19 @@ class _OdsExtent:
         self.row = self.column = self.last_column = 0
         self.row_repeats = self.cell_repeats = 1
         self.text_bytes = 0
+        self.sheet = SheetDetails()
+        self.sheets: dict[str, SheetDetails] = {}
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
             self.row = self.last_column = 0
+            self.sheet = self.sheets[attributes.get("table:name", "")] = SheetDetails()
         elif tag == "table:table-row":
             self.row_repeats = _repeats(attributes, "table:number-rows-repeated")
             self.row += self.row_repeats
             self.column = 0
+            if attributes.get("table:visibility") in ("collapse", "filter"):
+                self.sheet.hidden_rows += self.row_repeats
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             self.cell_repeats = _repeats(attributes, "table:number-columns-repeated")
             self.column += self.cell_repeats
@@ -73,6 +79,8 @@ class _OdsExtent:
                 self.last_column = max(self.last_column, self.column)
                 limits.check_sheet_shape(self.row, self.last_column)
                 self.text(attributes.get("office:string-value", ""))
+                if (rows := _repeats(attributes, "table:number-rows-spanned")) > 1:
+                    self.sheet.merged.append((self.column - 1, self.row - 1, self.row + rows - 2))
         elif tag == "text:s":
             self._add_text(_repeats(attributes, "text:c"))
 
@@ -89,10 +97,11 @@ def _repeats(attributes: dict[str, str], key: str) -> int:
     return int(value) if value.isdecimal() else 1
 
 
-def _check_ods(archive: ZipFile) -> None:
+def _check_ods(archive: ZipFile) -> dict[str, SheetDetails]:
     extent = _OdsExtent()
     parser = expat.ParserCreate()
     parser.StartElementHandler = extent.start
     parser.CharacterDataHandler = extent.text
     with archive.open("content.xml") as content:
         parser.ParseFile(content)
+    return extent.sheets

@@ -85,7 +85,7 @@ class Dates:
 def parse_dates(texts: pa.Array, counts: NDArray[np.intp], first_year: int) -> Dates | None:
     """Read texts in the order that fits most of them, or in both. None if few look like dates.
 
-    Two-digit years fall in the century from `first_year`, or in an earlier one that keeps a run whole.
+    Two-digit years are in the century from `first_year`, or an earlier one that keeps a run whole.
     """
     sample = [text.lower() for text in probe(texts) if len(text) < 50]
     if not any(character.isdigit() for text in sample for character in text):

@@ -86,7 +86,7 @@ def survey_column(
         return Survey(spellings, "text") if words else Survey(spellings, "number", numbers)
     if kind == "date":
         earliest = known.values.min() if known and known.values.dtype.kind == "M" else None
-        year = None if pd.isna(earliest) else earliest.year
+        year = earliest.year if isinstance(earliest, pd.Timestamp) else None
         dates = parse_dates(texts, counts, first_short_year(name, year))
         return Survey(spellings, kind, dates or _as_dates(parse_numbers(texts, counts)))
     if kind is not None:

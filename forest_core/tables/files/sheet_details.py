@@ -1,4 +1,4 @@
-"""What the workbook library does not tell of an xlsx sheet: hidden rows, and formats such as 00000."""
+"""What the workbook library does not tell of a sheet: hidden rows, and formats such as 00000."""
 
 from __future__ import annotations
 
@@ -16,10 +16,11 @@ _STYLED_CELL = rb'[<:]c r="([A-Z]+)(\d+)"[^>]*? s="(%b)"'
 _PADDING = re.compile(r"0[0 -]*0")
 
 
-@dataclass(frozen=True)
+@dataclass
 class SheetDetails:
     hidden_rows: int = 0
     paddings: dict[tuple[int, int], str] = field(default_factory=dict)  # by row and column, from 0
+    merged: list[tuple[int, int, int]] = field(default_factory=list)  # column, top, bottom
 
 
 def sheet_details(data: bytes, sheet: str) -> SheetDetails:
