@@ -69,11 +69,9 @@ def read_arff(text: bytes) -> list[Declared]:
         bands = len(values) > 2 and sum(bool(re.search(r"\d\W+\d|[<>]", v)) for v in values) > 1
         if said.lower().startswith(("numeric", "real", "integer")):
             kind = "number"
-        declared.append(
-            Declared(
-                name, cells, kind, values, bands, pc.equal(cells, "?").fill_null(False).to_numpy()
-            )
-        )
+        # Other kinds know that a question mark is blank.
+        missing = pc.equal(cells, "?").fill_null(False).to_numpy() if values else None
+        declared.append(Declared(name, cells, kind, values, bands, missing))
     return declared
 
 
