@@ -62,7 +62,7 @@ def find_missing_codes(values: NDArray[Any]) -> tuple[float, ...]:
         return ()
     distinct, times = np.unique(values[~np.isnan(values)], return_counts=True)
     real = np.flatnonzero(~np.isin(distinct, list(MISSING_CODES)))
-    if len(real) < 2:
+    if len(real) < 2 or (len(values) < 8 and np.abs(distinct).max() < 100):  # too little to go by
         return ()
     rest = distinct[real[0] : real[-1] + 1]
     prices = np.mean((rest % 10 == 9) | (np.round(rest % 1, 2) == 0.99)) > 0.3
