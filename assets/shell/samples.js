@@ -28,7 +28,7 @@ function rowLabels(pen, { rows, row: selected }, rowHeight) {
     pen.text(`Row ${grouped(row.number)}`, 0, y, { size, bold: row.index === selected });
     if (row.mark) pen.mark(row.mark, numbers + 5, y, 5, row.colour);
     pen.text(row.label, numbers + mark, y, { size, room, alpha: 0.8 });
-    const found = { tip: `Row ${row.number}: ${row.label}`, choice: { row: row.index } };
+    const found = { tip: `R${row.name.slice(1)}: ${row.label}`, choice: { row: row.index } };
     pen.region(0, y - rowHeight / 2, numbers + mark + room, rowHeight, () => found);
   });
   return numbers + mark + room + 6;
@@ -90,7 +90,7 @@ function paint(pen, data) {
       const count = counts[i][tree];
       cell(pen, x, HEADER + i * height, width, height, count, colours.drawn);
       pen.region(x, HEADER + i * height, width, height, () => ({
-        tip: `Tree ${tree + 1}, row ${row.number}: ${times(count)}`,
+        tip: `Tree ${tree + 1}, ${row.name}: ${times(count)}`,
         choice: { tree, row: row.index },
       }));
     });

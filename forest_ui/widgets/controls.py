@@ -94,7 +94,7 @@ def row_picker(*, follows_typed_row: bool = False) -> int:
         on_change=space.select_row_number,
         key="selected_row",
         min_value=1,
-        max_value=len(space.table.frame),
+        max_value=len(space.study.source_table.frame),
         width=160,
     )
     if space.view.typed_row and not follows_typed_row:

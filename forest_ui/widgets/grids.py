@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.engine.sampling import Counts
+from forest_core.explain.votes.asked_row import row_names
 from forest_core.explain.votes.ballot import Ballot, Count
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
@@ -31,9 +32,9 @@ def samples_grid(
 ) -> None:
     """`counts` is trees x `rows`. Trees that do not fit appear in a strip under the grid."""
     labels = [
-        {"index": index, "number": int(dataset.row_numbers[index]) + 1}
+        {"index": index, "number": int(dataset.row_numbers[index]) + 1, "name": name}
         | _answer(dataset, dataset.y[index], _BESIDE_ROW)
-        for index in rows
+        for index, name in zip(rows, row_names(dataset, np.array(rows)), strict=True)
     ]
     data = {
         "rows": labels,

@@ -8,9 +8,18 @@ import streamlit as st
 
 from forest_core.engine.tree import Ints
 from forest_core.export.spreadsheets import plain_sheet, to_csv, to_excel
+from forest_core.features.dataset import Dataset
 from forest_ui.present import text
 
 _EXCEL_CELLS = 300_000  # more would take too long to write with no sign of progress
+
+
+def row_columns(dataset: Dataset, rows: Ints) -> list[tuple[str, Any]]:
+    """What a table of rows starts with: their numbers in the file, and any identifier."""
+    numbers = ("Row", dataset.row_numbers[rows] + 1)
+    if dataset.row_labels is None:
+        return [numbers]
+    return [numbers, (str(dataset.row_labels.name), dataset.labels_of(rows))]
 
 
 def by_place(columns: Sequence[tuple[str, Any]]) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from forest_core.features.dataset import Dataset
 from forest_core.features.encoder import Column
@@ -95,8 +96,12 @@ class AskedRow:
 
 def row_name(dataset: Dataset, row: int) -> str:
     """A training row by its number in the file and its identifier. Holds the user's text."""
-    number, label = f"row {dataset.row_numbers[row] + 1:,}", dataset.labels_of([row])[0]
-    return f"{number} ({shorten(label)})" if label else number
+    return row_names(dataset, np.array([row]))[0]
+
+
+def row_names(dataset: Dataset, rows: NDArray[np.int64]) -> list[str]:
+    pairs = zip(dataset.row_numbers[rows].tolist(), dataset.labels_of(rows), strict=True)
+    return [f"row {n + 1:,}" + (f" ({shorten(label)})" if label else "") for n, label in pairs]
 
 
 def typical_row(dataset: Dataset) -> Floats:

@@ -167,12 +167,17 @@ def missing_columns(rows: Table, needed: Iterable[str]) -> list[str]:
     if not isinstance(rows, ShapedTable):
         return absent
     have = {rows.origins[name].source for name in rows.frame.columns}
-    lacking = (
+    return [name for name in file_columns(rows, absent) if name not in have]
+
+
+def file_columns(table: Table, names: Iterable[str]) -> list[str]:
+    """The columns of the file that these are, or are made from."""
+    sources = (
         source
-        for origin in map(rows.origins.__getitem__, absent)
+        for origin in map(origins(table).__getitem__, names)
         for source in (origin.source, *sorted(origin.made_from, key=str))
     )
-    return [s for s in dict.fromkeys(lacking) if isinstance(s, str) and s not in have]
+    return [source for source in dict.fromkeys(sources) if isinstance(source, str)]
 
 
 def _aliases(table: Table) -> dict[str, str]:

@@ -12,7 +12,7 @@ from forest_ui.page import Click, background, page_view, workspace
 from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present import text
 from forest_ui.widgets.choices import choice
-from forest_ui.widgets.row_tables import by_place, headed, show_table
+from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
 
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ def row_list(
         (dataset.features[column], dataset.X[rows, column]) for column in columns[:_COLUMNS_LISTED]
     ]
     table = [
-        ("Row", dataset.row_numbers[rows] + 1),
+        *row_columns(dataset, np.asarray(rows)),
         (dataset.target.name, [dataset.target.show(y) for y in dataset.y[rows]]),
         *facts.items(),
         *((f.name, [text.value(f, value) for value in values]) for f, values in shown),

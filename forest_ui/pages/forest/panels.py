@@ -57,12 +57,14 @@ def votes(forest: Forest, draws: Draws) -> None:
     values = text.abridge(
         dataset, " · ".join(f"{c.name}: {text.column_value(c, x)}" for c in named), 20
     )
+    if label := dataset.labels_of([space.view.row])[0]:
+        values = f"{text.shorten(label)} · {values}"
     _heading(
         3,
         "The trees vote on a row" if dataset.is_classification else "Their answers are averaged",
         _so_far(forest, draws) or values + (" …" if len(dataset.columns) > _VALUES_NAMED else ""),
         "Vote",
-        {"label": "Row", "value": _row_number(forest), "max": len(space.table.frame)},
+        {"label": "Row", "value": _row_number(forest), "max": len(space.study.source_table.frame)},
         space.select_row_number,
     )
     row_draws = draws.counts[:, space.view.row - draws.rows.start]

@@ -13,6 +13,7 @@ from forest_core.study.decisions import Content, File
 from forest_core.study.predictions import Scored, blank_target_rows, score_out_of_bag, score_rows
 from forest_core.tables import ReadChoices, Table, TableError
 from forest_core.tables.files.peek import Peek, peek
+from forest_core.tables.shaping import file_columns
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
 from forest_ui.page import background, controlled, memo, note, page_view, workspace
@@ -33,7 +34,7 @@ def uploader() -> None:
     space = workspace()
     with st.container(border=True, gap="xsmall", key="new-rows"):
         st.header("Predict new rows", anchor=False)
-        needed = space.dataset.encoder.names
+        needed = file_columns(space.table, space.dataset.encoder.names)
         note(f"Upload rows with {quoted(needed, 2)}, in any order. Other columns are kept.")
         file_taker("New rows", _take, "new-file", label_visibility="collapsed")
         if space.example == "saints":

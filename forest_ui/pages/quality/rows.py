@@ -9,7 +9,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import go_to, note, workspace
 from forest_ui.present import text
 from forest_ui.widgets.paging import one_page
-from forest_ui.widgets.row_tables import by_place, headed, show_table
+from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
 
 _PAGE_ROWS = 100
 _MOST_COLUMNS = 100
@@ -55,7 +55,7 @@ def _columns(
 ) -> list[tuple[str, object]]:
     dataset = judged.dataset
     actual, answers = dataset.y[rows], judged.answers[rows]
-    columns: list[tuple[str, object]] = [("Row", dataset.row_numbers[rows] + 1)]
+    columns: list[tuple[str, object]] = row_columns(dataset, rows)
     if dataset.is_classification and judged.tally is not None:
         votes = judged.tally.totals[rows, answers.astype(np.int64)]
         voters = judged.tally.voters[rows]
@@ -68,8 +68,9 @@ def _columns(
         # Rounded to about a thousandth of the target's spread.
         answers = answers.round(3 - int(np.floor(np.log10(np.sqrt(dataset.baseline_error) or 1))))
         columns += [("Actual", actual), ("Predicted", answers), ("Residual", actual - answers)]
-    names = [name for name in table.columns if name != dataset.target.name]
-    own = table.iloc[dataset.row_numbers[rows]]
+    label = getattr(dataset.row_labels, "name", None)
+    names = [name for name in table.columns if name not in (dataset.target.name, label)]
+    own = table.loc[dataset.row_numbers[rows]]
     if whole:
         return columns + [(name, own[name].array) for name in names]
     return columns + [(name, _cells(own[name])) for name in names[:_MOST_COLUMNS]]

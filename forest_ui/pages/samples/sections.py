@@ -38,7 +38,7 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
         return look_of(dataset, dataset.y[row], (truth.min(), truth.max())) | {
             "name": str(dataset.row_numbers[row] + 1),
             "selected": row == selected,
-            "tip": f"{asked.name.capitalize()}: "
+            "tip": f"{text.capital(asked.name)}: "
             f"{text.shorten(dataset.target.show(dataset.y[row]))}, {drawn}. {values}",
             "choice": {"row": row},
         }
@@ -85,7 +85,9 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
     )
     some = f" Trees {trees.start + 1:,} to {trees.stop:,} are shown."
     st.header(f"Row {number:,}'s trees", anchor=False)
-    note(values_of(AskedRow.of_row(forest.dataset, row), range(len(forest.dataset.columns))))
+    values = values_of(AskedRow.of_row(forest.dataset, row), range(len(forest.dataset.columns)))
+    label = forest.dataset.labels_of([row])[0]
+    note(f"{text.shorten(label)}: {values}" if label else values)
     note(wording.row_sentence(number, seen) + (some if len(trees) < forest.n_trees else ""))
     tile_groups(
         {f"Saw it: {len(saw)}": saw, f"Can judge it: {len(judges)}": judges},

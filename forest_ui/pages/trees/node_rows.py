@@ -20,8 +20,12 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
     # The features come in the order of the search, so those drawn are on view first.
     asked = (dataset.features[c.feature].column for c in search.candidates)
     features = list(dict.fromkeys(asked))[:_MOST_COLUMNS]
-    table = workspace().table.frame.iloc[dataset.row_numbers[rows]]
-    table = table[[dataset.target.name, *features]].set_axis(dataset.row_numbers[rows] + 1)
+    table = workspace().table.frame.loc[dataset.row_numbers[rows]]
+    label = [] if dataset.row_labels is None else [dataset.row_labels.name]
+    table = table[list(dict.fromkeys([*label, dataset.target.name, *features]))]
+    table = table.set_axis(dataset.row_numbers[rows] + 1)
+    if dataset.is_classification:
+        table[dataset.target.name] = list(map(dataset.target.show, dataset.y[rows]))
     table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
     heading = "Times drawn"
     while heading in table.columns:

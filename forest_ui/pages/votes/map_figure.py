@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.asked_row import AskedRow, row_names
 from forest_core.explain.votes.regions import Axis, Regions
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
@@ -142,7 +142,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Figure]:
 
     def trace(chosen: Any, name: str, marker: Figure) -> Figure:
         shown = [text.plotly_text(text.answer(dataset, t)) for t in truth[chosen]]
-        numbers = dataset.row_numbers[rows[chosen]] + 1
+        names = [text.plotly_text(text.capital(n)) for n in row_names(dataset, rows[chosen])]
         size = 11 if len(rows) < 40 else 6
         return {
             "type": "scatter",
@@ -152,7 +152,7 @@ def _dots(regions: Regions, rows: Ints) -> list[Figure]:
             "x": x[chosen],
             "y": y[chosen],
             "customdata": rows[chosen].tolist(),
-            "text": [f"Row {n:,}: {label}" for n, label in zip(numbers, shown, strict=True)],
+            "text": [f"{name}: {label}" for name, label in zip(names, shown, strict=True)],
             "hovertemplate": "%{text}<extra></extra>",
             "cliponaxis": False,
             "marker": marker | {"size": size, "line": {"color": theme.INK, "width": 0.6}},

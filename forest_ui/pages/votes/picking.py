@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.engine.tree import Ints
 from forest_core.evaluation.spread import tally_and_spread
-from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.asked_row import AskedRow, row_name
 from forest_core.explain.votes.finding_rows import (
     Shortlist,
     closest_calls,
@@ -16,6 +15,7 @@ from forest_core.explain.votes.finding_rows import (
     search_rows,
     widest_spreads,
 )
+from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
 from forest_core.tables.words import label_of
 from forest_ui.page import background, controlled, note, page_view, workspace
@@ -90,7 +90,7 @@ def _row_number() -> None:
         on_change=pick,
         key="votes_row",
         min_value=1,
-        max_value=len(space.table.frame),
+        max_value=len(space.study.source_table.frame),
         value=None,
         placeholder="number",
     )
@@ -130,11 +130,11 @@ def _search() -> None:
         found = search_rows(frame, dataset, query)
 
         def describe(row: int) -> str:
-            cells = frame.iloc[int(dataset.row_numbers[row]), :8].dropna()
+            cells = frame.iloc[:, :8].loc[int(dataset.row_numbers[row])].dropna()
             return " · ".join(text.shorten(label_of(cell)) for cell in cells)
 
         title = f"{text.count(found.total, 'row')} found"
-        return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
+        return _Offer(title + _first(found), _described(found, describe, dataset))
 
     if query.strip():
         _offer(background(dataset, ("search", query), search, label="Searching"))
@@ -164,7 +164,7 @@ def _remarkable(forest: Forest, way: str) -> None:
         title = (
             f"{text.count(found.total, 'row')} {kind} {'out of bag' if honest else 'in all trees'}"
         )
-        return _Offer(title + _first(found), _described(found, describe, dataset.row_numbers))
+        return _Offer(title + _first(found), _described(found, describe, dataset))
 
     label = "Counting every row's votes"
     _offer(background(forest, ("remarkable", way), rank, label=label, patience=0.5))
@@ -174,8 +174,11 @@ def _first(found: Shortlist) -> str:
     return f", first {len(found.rows)} listed" if found.total > len(found.rows) else ""
 
 
-def _described(found: Shortlist, describe: Callable[[int], str], numbers: Ints) -> dict[str, int]:
-    return {f"Row {numbers[row] + 1:,}: {describe(row)}": row for row in found.rows.tolist()}
+def _described(
+    found: Shortlist, describe: Callable[[int], str], dataset: Dataset
+) -> dict[str, int]:
+    rows = found.rows.tolist()
+    return {f"{text.capital(row_name(dataset, row))}: {describe(row)}": row for row in rows}
 
 
 def _offer(offer: _Offer | None) -> None:

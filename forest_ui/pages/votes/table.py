@@ -13,6 +13,7 @@ from forest_ui.page import component, go_to, note, page_view, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.upcoming import upcoming_games
 from forest_ui.pages.votes.view import VotesView
+from forest_ui.present import text
 from forest_ui.present.class_styles import GREY, class_legend, look_of, number_legend
 from forest_ui.session.draws import Draws, nearby_draws, page_of
 from forest_ui.widgets.asked_row import select_row, set_asked_row
@@ -87,7 +88,7 @@ def _draw(
             (looks[a]["mark"], looks[a]["colour"], pale, dataset.target.show(a)[:40])
             for a, pale in zip(answers[i].tolist(), drew, strict=True)
         ]
-        name, selected = row.name.removeprefix("upcoming ").capitalize(), row.name == asked.name
+        name, selected = text.capital(row.name.removeprefix("upcoming ")), row.name == asked.name
         lines.append(
             {"index": i, "name": name, "selected": selected, "results": results, "votes": votes}
         )
