@@ -5,7 +5,8 @@ tree learns each row's value plus a multiple of what a first forest missed it by
 tree in every other way, so the answer is still the mean of the trees.
 
 The first forest is the same for every tree, but each tree fills its leaves with only the rows that
-it drew itself. A row that it left out therefore has no say in the values that it learns.
+it drew itself. A row that it left out still helped to place the first forest's questions. That
+makes the out-of-bag error a little too high, where using its value would make it far too high.
 """
 
 import threading
@@ -23,7 +24,7 @@ from forest_core.engine.tree import Tree
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 
-_FIRST_TREES, _FEWEST_FIRST_TREES = 32, 8
+_FIRST_TREES, _FEWEST_FIRST_TREES = 72, 8
 _MOST_CELLS = 2**23  # rows x first trees
 _FIRST_SEED = 2**40  # beyond the seeds of the app, so that its samples are no other forest's
 
@@ -70,21 +71,31 @@ _FIRST_FORESTS: WeakKeyDictionary[Dataset, _FirstForest] = WeakKeyDictionary()
 _LOCKS: WeakKeyDictionary[Dataset, threading.Lock] = WeakKeyDictionary()
 
 
-def corrected(dataset: Dataset, settings: Settings, counts: Counts) -> Dataset:
+def _corrected(dataset: Dataset, settings: Settings, counts: Counts) -> Dataset:
     """The table with the values that a tree with these settings and this sample learns."""
-    if not settings.corrects(dataset):
-        return dataset
     with _LOCKS.setdefault(dataset, threading.Lock()):
         if dataset not in _FIRST_FORESTS:
             _FIRST_FORESTS[dataset] = _FirstForest(dataset)
     y = dataset.y + settings.correction * _FIRST_FORESTS[dataset].misses(counts)
-    # No tree may answer with what cannot be, such as a negative price.
-    return replace(dataset, y=np.clip(y, dataset.y.min(), dataset.y.max()))
+    return replace(dataset, y=y)
+
+
+def possible(dataset: Dataset, answers: Floats) -> Floats:
+    """No tree may answer beyond the table's own values, with a negative price for instance."""
+    return np.asarray(np.clip(answers, dataset.y.min(), dataset.y.max()))
+
+
+def grow_correcting(dataset: Dataset, settings: Settings, index: int, counts: Counts) -> Tree:
+    """An unpruned tree on one sample."""
+    tree = grow_on(_corrected(dataset, settings, counts), settings, [index], counts[None])[0]
+    leaves = tree.nodes[:, 1] == 0
+    tree.cuts[leaves] = possible(dataset, tree.cuts[leaves])
+    return replace(tree, dataset=dataset)
 
 
 def as_taught(tree: Tree) -> Tree:
     """The same tree as an ordinary one, on a table that holds the values it learned."""
     if not tree.settings.corrects(tree.dataset):
         return tree
-    dataset = corrected(tree.dataset, tree.settings, tree.counts())
+    dataset = _corrected(tree.dataset, tree.settings, tree.counts())
     return replace(tree, dataset=dataset, settings=replace(tree.settings, correction=0.0))

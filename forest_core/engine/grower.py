@@ -4,11 +4,11 @@ import math
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from forest_core.engine.corrections import corrected
+from forest_core.engine.corrections import grow_correcting
 from forest_core.engine.forest import Forest
 from forest_core.engine.kernel_call import grow_on
 from forest_core.engine.pruning import prune_to_settings
@@ -78,17 +78,19 @@ class Grower:
         return trees, visit(self.dataset, addresses_of(trees), self.dataset.X, seen)
 
     def _new_trees(self, indices: range, counts: Counts) -> list[Tree]:
-        dataset, alike, grown = self.dataset, defaultdict(list), []
+        dataset, alike = self.dataset, defaultdict(list)
+        grown: list[Tree] = []
         if self.settings.recipe is None and not self.settings.corrects(dataset):
             return grow_on(dataset, self.settings, indices, counts)
         for index in indices:
             alike[self.settings.of_tree(dataset, index)].append(index)
         for settings, own in alike.items():
-            # Each correcting tree learns values of its own.
-            for some in [[index] for index in own] if settings.corrects(dataset) else [own]:
-                drawn = counts[np.array(some) - indices.start]
-                grown += grow_on(corrected(dataset, settings, drawn[0]), settings, some, drawn)
-        return [replace(tree, dataset=dataset) for tree in sorted(grown, key=lambda t: t.index)]
+            drawn = counts[np.array(own) - indices.start]
+            if settings.corrects(dataset):
+                grown += map(partial(grow_correcting, dataset, settings), own, drawn)
+            else:
+                grown += grow_on(dataset, settings, own, drawn)
+        return sorted(grown, key=lambda tree: tree.index)
 
     def _batch_size(self, n_trees: int, threads: int) -> int:
         draws, m = self.settings.draws(self.dataset), self.settings.m(self.dataset)

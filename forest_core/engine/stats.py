@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from forest_core.engine.corrections import as_taught
+from forest_core.engine.corrections import as_taught, possible
 from forest_core.engine.kernels.sums import sum_up
 from forest_core.engine.tree import Ints, Tree
 from forest_core.features.feature import Floats
@@ -69,12 +69,15 @@ def node_stats(tree: Tree) -> NodeStats:
         gain[splits] = np.maximum(mixed[splits] - after, 0)
     else:
         by_class, tied = np.empty((n_nodes, 0)), np.zeros(n_nodes, dtype=bool)
-        prediction = np.where(left < 0, tree.cuts, total(counts * y) / draws)
-        gain[splits] = (
-            shares[0] * shares[1] * (prediction[children[0]] - prediction[children[1]]) ** 2
-        )
+        means = total(counts * y) / draws
+        prediction = np.where(left < 0, tree.cuts, means)
+        if tree.settings.corrects(dataset):
+            prediction = possible(tree.dataset, prediction)
+        else:
+            means = prediction
+        gain[splits] = shares[0] * shares[1] * (means[children[0]] - means[children[1]]) ** 2
         # Squares within the leaves plus those between children: nothing is subtracted.
-        within = np.bincount(leaves, counts * (y - prediction[leaves]) ** 2, n_nodes)
+        within = np.bincount(leaves, counts * (y - means[leaves]) ** 2, n_nodes)
         mixed = below(within + gain * draws)[:, 0] / draws
     return NodeStats(
         draws=draws.astype(np.int64),

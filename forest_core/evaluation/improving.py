@@ -24,9 +24,9 @@ from forest_core.progress import Progress, part_of
 from forest_core.tables.errors import TableError
 from forest_core.threads import spans
 
-IMPROVED_TREES = 300
+IMPROVED_TREES = 400
 _ORDERED_TREES = 1000
-_TRIAL_TREES, _FEWEST_TRIAL_TREES, _TRIAL_CELLS = 48, 20, 100_000
+_TRIAL_TREES, _FEWEST_TRIAL_TREES, _TRIAL_CELLS = 64, 24, 128_000
 _MOST_CHOOSING_CELLS = 2**19  # rows x classes
 _MOST_CHOOSING_ROWS = 30_000
 _MOST_BYTES = 2**30

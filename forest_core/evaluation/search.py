@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class SettingsGrid:
     kind: Limit
     ms: tuple[int, ...]
     fractions: tuple[float, ...]
@@ -52,7 +52,9 @@ class Grid:
         return Cell(settings.m(dataset), settings.max_samples, getattr(settings, self.kind))
 
     def apply(self, cell: Cell, settings: Settings) -> Settings:
-        settings = replace(settings, max_features=cell.m, max_samples=cell.fraction, samples=None)
+        settings = replace(
+            settings, max_features=cell.m, max_samples=cell.fraction, samples=None, recipe=None
+        )
         if self.kind == "max_depth":
             return replace(settings, max_depth=cell.limit)
         return replace(settings, min_samples_leaf=cell.limit or 1)
@@ -74,7 +76,7 @@ def spread_of_m(n_features: int, current: int, count: int) -> tuple[int, ...]:
     return tuple(sorted(values | {current}))
 
 
-def grid_around(dataset: Dataset, settings: Settings, kind: Limit) -> Grid:
+def grid_around(dataset: Dataset, settings: Settings, kind: Limit) -> SettingsGrid:
     """A grid that holds the given settings, unless they leave no row out of bag."""
     fractions = set(_FRACTIONS if settings.bootstrap else _FRACTIONS_WITHOUT_REPLACEMENT)
     if settings.max_samples not in fractions and (
@@ -90,7 +92,7 @@ def grid_around(dataset: Dataset, settings: Settings, kind: Limit) -> Grid:
         sizes = {size for size in _LEAF_SIZES if size == 1 or 2 * size < dataset.n_rows}
         limits = [*sorted(sizes | {settings.min_samples_leaf})]
     ms = spread_of_m(dataset.n_features, settings.m(dataset), 5)
-    return Grid(kind, ms, tuple(sorted(fractions)), tuple(limits))
+    return SettingsGrid(kind, ms, tuple(sorted(fractions)), tuple(limits))
 
 
 class Trial(NamedTuple):
@@ -129,7 +131,7 @@ class Search:
     dataset: Dataset
     start: Settings
     n_trees: int
-    grid: Grid
+    grid: SettingsGrid
     by_folds: bool
     equal_classes: bool = False
     trials: dict[Cell, Trial] = field(default_factory=dict)  # replaced, never changed in place

@@ -13,6 +13,9 @@ from forest_core.evaluation.search import Limit
 from forest_core.features.dataset import Dataset
 from forest_core.tables import Plan, ReadChoices
 
+# An improved forest sets all the others itself, so changing one of those makes it plain again.
+KEPT_BY_RECIPE = ("seed", "class_weight")
+
 
 @dataclass(frozen=True)
 class Content:
@@ -48,7 +51,9 @@ class ChosenSettings:
         return {name: getattr(self.values, name) for name in self.changed}
 
     def updated(self, dataset: Dataset, **changes: Any) -> ChosenSettings:
-        usual = default_settings(dataset)
+        usual, now = default_settings(dataset), self.applied_to(dataset)
+        if any(getattr(now, k) != v for k, v in changes.items() if k not in KEPT_BY_RECIPE):
+            changes = {"recipe": None} | changes
         back = {name for name, value in changes.items() if value == getattr(usual, name)}
         return self.of({k: v for k, v in (self.as_dict() | changes).items() if k not in back})
 
@@ -116,6 +121,7 @@ class Tuning:
     search: SearchRequest | None = None
     picked: Settings | None = None  # by a search, on these same rows
     fair_score: str = ""  # of those settings, on the rows that the search held back
+    before_improving: Pin | None = None
 
     def caution(self, settings: Settings) -> str | None:
         if settings != self.picked:

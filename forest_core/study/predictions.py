@@ -13,17 +13,17 @@ from forest_core.evaluation.ranges import COVERAGE, calibrate
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
+from forest_core.features.encoder import Encoder
 from forest_core.features.feature import Floats
 from forest_core.features.novelties import Novelty, find_novelties
-from forest_core.progress import Report, unreported
+from forest_core.progress import Progress, part_of
+from forest_core.study.model import Answers, Model
 from forest_core.tables import Table, TableError
 from forest_core.tables.shaping import every_row, filtered_out, missing_columns
 from forest_core.tables.words import agree, quote, quoted
-from forest_core.threads import spans
 
 OUTSIDE_FILTER = "outside the rows kept for training"
 
-_CELLS = 2**21  # rows x trees between two reports of progress
 _MOST_MARKS = 5  # named in one row's note
 
 
@@ -33,6 +33,7 @@ class Scored:
     table: Table
     rows: Ints  # of the table
     tally: Tally
+    chances: Floats | None = None  # rows x classes
     interval: tuple[Floats, Floats] | None = None
     novelties: tuple[Novelty, ...] = ()
     evaluation: Evaluation | None = None  # for the training rows: how each was left unseen
@@ -46,6 +47,10 @@ class Scored:
             marked[novelty.rows] = True
         return marked
 
+    def decided(self, threshold: Threshold | None) -> Floats:
+        """Each row's class or number, or NaN if no tree could judge it."""
+        return decide(self.tally, threshold, self.chances)
+
     def take(self, places: Ints) -> "Scored":
         """A few of the rows, in this order."""
         tally = self.tally
@@ -53,6 +58,7 @@ class Scored:
             self,
             rows=self.rows[places],
             tally=Tally(tally.totals[places], tally.voters[places], tally.is_classification),
+            chances=None if self.chances is None else self.chances[places],
             interval=self.interval and (self.interval[0][places], self.interval[1][places]),
             novelties=tuple(
                 replace(n, rows=np.flatnonzero(np.isin(places, n.rows))) for n in self.novelties
@@ -61,7 +67,7 @@ class Scored:
 
     @property
     def nbytes(self) -> int:
-        return self.tally.totals.nbytes * 2 + self.rows.nbytes * 5 + len(self.table.source)
+        return self.tally.totals.nbytes * 4 + self.rows.nbytes * 5 + len(self.table.source)
 
 
 def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
@@ -72,55 +78,73 @@ def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
 
 
 def score_rows(
-    forest: Forest, table: Table, rows: Ints | None = None, progress: Report = unreported
+    forest: Forest,
+    table: Table,
+    rows: Ints | None = None,
+    progress: Progress = None,
+    model: Model | None = None,
 ) -> Scored:
-    """Let every tree vote on rows that it was not grown on. `progress` may raise to stop."""
+    """Let every tree vote on rows that it was not grown on. `progress` may raise to stop.
+
+    `model` is the forest's own, if the caller has it.
+    """
     dataset, table = forest.dataset, every_row(table)
-    _require_columns(dataset, table)
+    require_columns(dataset.encoder, table)
     frame = table.frame if rows is None else table.frame.iloc[rows]
     X = dataset.encode(frame)
-    tally, interval = Tally.empty(dataset, len(X)), None
-    if dataset.is_classification:
-        _vote(forest, X, tally, progress)
-    else:
-        spread = _vote(forest, X, tally, lambda share: progress(share / 2))
-        if forest.oob_curve.scored[-1]:
-            evaluation = evaluate(forest, lambda share: progress(0.5 + share / 4))
-            found = calibrate(forest, evaluation, lambda share: progress(0.75 + share / 4))
-            interval = found.around(tally.prediction, spread) if found else None
     return Scored(
         dataset,
         table,
         np.arange(len(X)) if rows is None else rows,
-        tally,
-        interval,
+        *(model or Model.of(forest)).answer(X, progress),
         find_novelties(dataset, frame, X),
         n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
     )
 
 
-def score_out_of_bag(forest: Forest, table: Table, progress: Report = unreported) -> Scored:
+def score_out_of_bag(
+    forest: Forest, table: Table, progress: Progress = None, evaluation: Evaluation | None = None
+) -> Scored:
     """Every row of the training table, with the answers that the forest's score is made of.
 
     Rows that a filter kept out of training are new to every tree, so all of them vote on those.
     """
-    table = every_row(table)
-    dataset, n_rows = forest.dataset, len(table.frame)
-    evaluation = evaluate(forest, lambda share: progress(share / 2))
-    votes = evaluation.tally or forest.oob
-    tally, spread = Tally.empty(dataset, n_rows), np.zeros(n_rows)
-    tally.totals[dataset.row_numbers] = votes.totals
-    tally.voters[dataset.row_numbers] = votes.voters
+    dataset, table = forest.dataset, every_row(table)
+    evaluation = evaluation or evaluate(forest, part_of(progress, 0, 3))
+    parts = [(dataset.row_numbers, _held_out(forest, evaluation, part_of(progress, 1, 3)))]
     if len(others := np.flatnonzero(filtered_out(table))):
-        new = Tally.empty(dataset, len(others))
         X = dataset.encode(table.frame.iloc[others])
-        spread[others] = _vote(forest, X, new, lambda _: progress(0.5))
-        tally.totals[others], tally.voters[others] = new.totals, new.voters
-    interval = None
-    if intervals := calibrate(forest, evaluation, lambda share: progress(0.5 + share / 2)):
-        spread[dataset.row_numbers] = intervals.oob_spread
-        interval = intervals.around(tally.prediction, spread)
-    return Scored(dataset, table, np.arange(n_rows), tally, interval, evaluation=evaluation)
+        parts.append((others, Model.of(forest, evaluation).answer(X, part_of(progress, 2, 3))))
+    tally = Tally.empty(dataset, len(table.frame))
+    chances, ends = np.full_like(tally.totals, np.nan), np.full((2, len(table.frame)), np.nan)
+    for rows, answers in parts:
+        tally.totals[rows], tally.voters[rows] = answers.tally.totals, answers.tally.voters
+        if answers.chances is not None:
+            chances[rows] = answers.chances
+        if answers.interval:
+            ends[:, rows] = answers.interval
+    return Scored(
+        dataset,
+        table,
+        np.arange(len(table.frame)),
+        tally,
+        chances if dataset.is_classification else None,
+        (ends[0], ends[1]) if answers.interval else None,
+        evaluation=evaluation,
+    )
+
+
+def _held_out(forest: Forest, evaluation: Evaluation, progress: Progress) -> Answers:
+    tally = evaluation.tally or forest.oob
+    if tally.is_classification:
+        return Answers(tally, evaluation.chances.cross_fitted)
+    ranges = calibrate(forest, evaluation, progress)
+    interval = ranges.around(tally.prediction, ranges.oob_spread) if ranges else None
+    return Answers(tally, None, interval)
+
+
+def chance_column(label: str) -> str:
+    return f"Chance of {label}"
 
 
 def share_column(label: str) -> str:
@@ -131,11 +155,12 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
     """What is added to each row: the prediction first, and the notes last."""
     target, tally = scored.dataset.target, scored.tally
     columns: dict[str, object] = {}
-    if tally.is_classification:
-        codes = np.nan_to_num(decide(tally, threshold), nan=-1).astype(np.int64)
+    if scored.chances is not None:
+        codes = np.nan_to_num(scored.decided(threshold), nan=-1).astype(np.int64)
         numbered = pd.Index(target.classes).dtype.kind in "if"
         classes = pd.array(target.classes) if numbered else pd.Categorical(target.written)
         columns[f"Predicted {target.name}"] = classes.take(codes, allow_fill=True)
+        columns |= dict(zip(map(chance_column, target.written), scored.chances.T, strict=True))
         columns |= dict(zip(map(share_column, target.written), tally.shares.T, strict=True))
     else:
         columns[f"Predicted {target.name}"] = tally.prediction
@@ -148,29 +173,13 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
     return pd.DataFrame(columns)
 
 
-def _require_columns(dataset: Dataset, table: Table) -> None:
-    if missing := missing_columns(table, dataset.encoder.names):
+def require_columns(encoder: Encoder, table: Table) -> None:
+    if missing := missing_columns(table, encoder.names):
         raise TableError(
             f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
             f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
             f"to the file, or switch {agree(missing, 'it', 'them')} off on the Data page."
         )
-
-
-def _vote(forest: Forest, X: Floats, tally: Tally, progress: Report) -> Floats:
-    """Fill in the tally. Returns the standard deviation of a regression forest's answers."""
-    spread = np.zeros(len(X))
-    for span in spans(0, len(X), max(1, _CELLS // forest.n_trees)):
-        progress(span.start / len(X))
-        part = slice(span.start, span.stop)
-        if tally.is_classification:
-            tally.totals[part] = forest.votes(X[part]).totals
-        else:
-            answers = forest.answers(X[part])
-            tally.totals[part, 0] = answers.sum(axis=1)
-            spread[part] = answers.std(axis=1, ddof=min(1, forest.n_trees - 1))
-    tally.voters[:] = forest.n_trees
-    return spread
 
 
 def _fingerprints(X: Floats) -> pd.Series:
@@ -185,9 +194,8 @@ def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     if scored.evaluation:
         trained = np.isin(scored.rows, scored.dataset.row_numbers)
         marks.append(("not used for training", np.flatnonzero(~trained & ~outside)))
-        marks.append(
-            ("every tree drew this row", np.flatnonzero(trained & (scored.tally.voters == 0)))
-        )
+        why = "not in a tested period" if scored.dataset.times else "every tree drew this row"
+        marks.append((why, np.flatnonzero(trained & (scored.tally.voters == 0))))
     if mark_ties:
         marks.insert(0, ("tied vote", np.flatnonzero(scored.tally.tied)))
     notes, codes, sizes = (

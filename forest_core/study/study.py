@@ -18,7 +18,7 @@ from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
 from forest_core.features.prepare import prepare
 from forest_core.progress import Report, unreported
-from forest_core.study import answers
+from forest_core.study import answers, improvement
 from forest_core.study.decisions import (
     ChosenSettings,
     DecisionRule,
@@ -27,6 +27,7 @@ from forest_core.study.decisions import (
     Tuning,
 )
 from forest_core.study.files import Rows, as_file
+from forest_core.study.model import Model
 from forest_core.study.plans import carried_plan
 from forest_core.study.stages import hand_on, provide, stage
 from forest_core.tables import Plan, ReadChoices, Table, read_table
@@ -135,9 +136,14 @@ class Study:
     def score(self) -> Score:
         return decided(self.evaluation, self.threshold).score
 
+    @stage(*_FOREST, "rule")
+    def model(self) -> Model:
+        """All that predicting needs, with no training row."""
+        return replace(Model.of(self.forest, self.evaluation), threshold=self.threshold)
+
     def predict(self, rows: Rows) -> pd.DataFrame:
         """The prediction for each row, then its 80% range or the chance of each class."""
-        found = answers.predict(self.forest, self.read_like(as_file(rows)), self.threshold)
+        found = answers.predict(self.model, self.read_like(as_file(rows)))
         return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
 
     def drivers(self) -> pd.Series:
@@ -165,6 +171,14 @@ class Study:
 
     def with_settings(self, **changes: Any) -> Study:
         return self.changed(chosen=self.chosen.updated(self.dataset, **changes))
+
+    def improved(self, progress: Report = unreported) -> Study:
+        """The study with the best forest that the search finds."""
+        return improvement.with_recipe(self, improvement.search(self, progress))
+
+    def plain(self) -> Study:
+        """The study with the forest that it had before it was improved."""
+        return improvement.without_recipe(self)
 
     def with_trees(self, n_trees: int) -> Study:
         return self.changed(n_trees=min(max(int(n_trees), 1), MOST_TREES))

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest
-from forest_core.evaluation.search import Grid, grid_around, plan_search
+from forest_core.evaluation.search import SettingsGrid, grid_around, plan_search
 from forest_core.evaluation.strength import enough_trees, trade_off, trade_offs
 from forest_core.features.dataset import build_dataset
 from forest_core.features.times import Times
 
-SMALL = Grid("min_samples_leaf", (1, 2, 4), (0.5, 1.0), (1, 20))
+SMALL = SettingsGrid("min_samples_leaf", (1, 2, 4), (0.5, 1.0), (1, 20))
 
 
 def search_of(dataset, settings=None, grid=SMALL, **options):

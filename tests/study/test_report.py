@@ -103,11 +103,12 @@ def test_a_preview_pairs_each_row_with_its_own_answer_in_every_order(grown, targ
         shown = preview(scored, None, order, 20, 3)
         assert shown.extent == "the first 20 of 200 rows and the first 3 of 4 columns"
         assert shown.frame["name"].tolist() == [f"secret-{n - 1:03}" for n in shown.frame.index]
-        shares = forest.oob.shares
+        shares = forest.oob.shares if scored.chances is None else scored.chances
         if of_class is not None:
             most = sorted(shares[forest.oob.voters > 0, of_class], reverse=True)[:20]
             assert shown.frame[shown.share].tolist() == most
         else:
-            own = shares.max(axis=1)[shown.rows]
+            answers = np.nan_to_num(forest.oob.prediction).astype(int) * bool(shown.share)
+            own = shares[shown.rows, answers[shown.rows]]
             found = shown.frame[shown.share or f"Predicted {forest.dataset.target.name}"]
             assert found.tolist() == pytest.approx(own, abs=0.006, nan_ok=True)

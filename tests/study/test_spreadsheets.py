@@ -124,7 +124,7 @@ def test_in_excel_a_number_has_the_format_that_shows_it_as_written(grown, cell, 
 def test_a_scored_file_can_be_scored_again_and_loses_no_column(grown):
     once = to_csv(sheet_for(grown, "x,k\n1,a\n5,b\n", target="=y")).decode("utf-8-sig")
     header = csv_rows(sheet_for(grown, once, target="=y"))[0]
-    assert len(set(header)) == len(header) == 10
+    assert len(set(header)) == len(header) == 14
 
 
 def test_numbered_classes_stay_numbers_and_unscored_rows_stay_empty(grown):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.evaluation.search import Cell, Grid, Search
+from forest_core.evaluation.search import Cell, Search, SettingsGrid
 from forest_core.evaluation.strength import TradeOff
 from forest_core.features.dataset import Dataset
 from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
@@ -36,7 +36,7 @@ _SHADES = (
 )
 
 
-def search_figure(grid: Grid, present: Cell, search: Search | None = None) -> Figure:
+def search_figure(grid: SettingsGrid, present: Cell, search: Search | None = None) -> Figure:
     """A panel for each fraction. Cells within noise of the best share one colour, so that
     the map does not paint luck as a pattern."""
     looks = _looks(search) if search else {}

@@ -7,9 +7,9 @@ import streamlit as st
 from forest_core.evaluation.search import (
     Cell,
     FinalTest,
-    Grid,
     Limit,
     Search,
+    SettingsGrid,
     grid_around,
     plan_search,
 )
@@ -101,7 +101,7 @@ def _ask(request: SearchRequest) -> None:
     workspace().change("the search", lambda study: study.with_tuning(search=request))
 
 
-def _map(search: Search | None, grid: Grid) -> None:
+def _map(search: Search | None, grid: SettingsGrid) -> None:
     """With no search, the empty map shows what one would try."""
     space = workspace()
 

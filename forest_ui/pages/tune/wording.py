@@ -3,7 +3,7 @@
 import math
 
 from forest_core.engine import Forest
-from forest_core.evaluation.search import Cell, FinalTest, Grid, Limit, Search
+from forest_core.evaluation.search import Cell, FinalTest, Limit, Search, SettingsGrid
 from forest_core.evaluation.strength import Enough, TradeOff
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count
@@ -19,7 +19,7 @@ def show_limit(limit: int | None) -> str:
     return "no limit" if limit is None else f"{limit:,}"
 
 
-def cell_words(grid: Grid, cell: Cell) -> str:
+def cell_words(grid: SettingsGrid, cell: Cell) -> str:
     return (
         f"m = {cell.m}, sample fraction {cell.fraction:g}, "
         f"{LIMITS[grid.kind].lower()} {show_limit(cell.limit)}"

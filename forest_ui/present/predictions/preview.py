@@ -8,7 +8,7 @@ import pandas as pd
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold
 from forest_core.features.dataset import Target
-from forest_core.study.predictions import Scored, answer_columns, share_column
+from forest_core.study.predictions import Scored, answer_columns, chance_column
 from forest_core.tables.words import label_of
 from forest_ui.present import text
 
@@ -22,13 +22,15 @@ _FEW_ROWS = 12
 class Preview:
     rows: Ints  # of the table
     frame: pd.DataFrame  # indexed by row number, from 1
-    share: str | None  # the name of the column of vote shares
+    share: str | None  # the name of the column of chances
     extent: str  # says what is left out
 
 
 def orders(scored: Scored) -> dict[str, int | None]:
-    """The ways to sort, each with the class whose votes it sorts by."""
-    by_class = {f"Most votes for {name}": c for c, name in enumerate(scored.dataset.target.labels)}
+    """The ways to sort, each with the class whose chance it sorts by."""
+    by_class = {
+        f"Highest chance of {name}": c for c, name in enumerate(scored.dataset.target.labels)
+    }
     ways = [
         FILE_ORDER,
         *(by_class or (_HIGHEST, _LOWEST)),
@@ -49,19 +51,17 @@ def preview(
     """The identifier comes first, then the answers, then any true answer, then the rest."""
     of_class, target = orders(scored)[order], scored.dataset.target
     places = np.argsort(_rank(scored, order, of_class), kind="stable")[:most_rows]
-    answers, share = answer_columns(scored.take(places), threshold), None
-    if scored.dataset.is_classification:
-        predicted, shares = answers.iloc[:, 0], scored.tally.shares[places]
-        if of_class is None:
-            share, own = "Its vote share", predicted.astype(object).map(label_of)
-            values = shares[
-                np.arange(len(places)), pd.Index(target.written).get_indexer(pd.Index(own))
-            ]
-        else:
-            share, values = share_column(target.labels[of_class]), shares[:, of_class]
-        answers = answers.drop(columns=answers.columns[1 : 1 + len(target.labels)])
-        answers.insert(1, share, values)
-        answers[answers.columns[0]] = _by_name(predicted, target)
+    shown = scored.take(places)
+    answers, share = answer_columns(shown, threshold), None
+    if shown.chances is not None:
+        answered = np.nan_to_num(shown.decided(threshold)).astype(np.int64)
+        cells = np.arange(len(places)), answered if of_class is None else of_class
+        share = "Its chance" if of_class is None else chance_column(target.labels[of_class])
+        votes = zip(shown.tally.totals[cells].tolist(), shown.tally.voters.tolist(), strict=True)
+        answers = answers.iloc[:, [0, -1]]
+        answers.insert(1, share, shown.chances[cells])
+        answers.insert(2, "Votes for it", [f"{n:.0f} of {of}" if of else "" for n, of in votes])
+        answers[answers.columns[0]] = _by_name(answers.iloc[:, 0], target)
     else:
         spread = np.sqrt(scored.dataset.baseline_error) or 1.0
         answers = answers.round(max(0, 2 - int(np.floor(np.log10(spread)))))
@@ -90,8 +90,8 @@ def _by_name(classes: pd.Series, target: Target) -> pd.Series:
 
 
 def _rank(scored: Scored, order: str, of_class: int | None) -> np.ndarray:
-    if of_class is not None:
-        return -scored.tally.shares[:, of_class]
+    if of_class is not None and scored.chances is not None:
+        return -scored.chances[:, of_class]
     if order in (_HIGHEST, _LOWEST):
         return scored.tally.prediction * (-1 if order == _HIGHEST else 1)
     return ~scored.marked if order == MARKED_FIRST else scored.rows

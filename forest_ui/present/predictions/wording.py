@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forest_core.evaluation.decisions import Threshold, decide
+from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.ranges import COVERAGE, FEWEST_ROWS
 from forest_core.features.novelties import Novelty
 from forest_core.study.predictions import Scored
@@ -13,7 +13,7 @@ from forest_ui.present.quality.wording import source, threshold_rule
 
 def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
     """What the forest says about these rows. `noun` is their kind, such as "new row"."""
-    target, answers = scored.dataset.target, decide(scored.tally, threshold)
+    target, answers = scored.dataset.target, scored.decided(threshold)
     answers = answers[~np.isnan(answers)]
     rows, name = count(len(answers), noun), quote(target.name)
     if not scored.dataset.is_classification:
@@ -45,7 +45,7 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
     if scored.dataset.is_classification:
         tied = int(scored.tally.tied.sum())
         ties = f" A tie, as in {count(tied, 'row')}, goes to the class that sorts first."
-        return voters + ties * bool(tied)
+        return f"{voters} The majority decides.{ties * bool(tied)}"
     if scored.interval:
         return f"{voters} About {COVERAGE} in 100 true values lie within their interval."
     return f"{voters} There are no intervals: they need at least {FEWEST_ROWS} out-of-bag rows."

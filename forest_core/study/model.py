@@ -1,0 +1,102 @@
+"""All that predicting needs, and no training row."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forest_core.engine import Forest, Tally
+from forest_core.engine.leaf_shares import LeafShares, add_leaf_shares
+from forest_core.engine.predictor import Predictor
+from forest_core.evaluation.calibration import Calibration
+from forest_core.evaluation.decisions import Threshold, decide
+from forest_core.evaluation.ranges import Intervals, calibrate
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import evaluate
+from forest_core.features.dataset import Target
+from forest_core.features.encoder import Encoder
+from forest_core.features.feature import Floats
+from forest_core.progress import Progress
+from forest_core.threads import spans
+
+_CELLS = 2**21  # rows x trees between two reports of progress
+
+
+class Answers(NamedTuple):
+    """What the trees say of some rows, before a decision rule picks a class."""
+
+    tally: Tally
+    chances: Floats | None = None  # rows x classes
+    interval: tuple[Floats, Floats] | None = None  # for a number, if enough rows were scored
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    encoder: Encoder
+    target: Target
+    predictor: Predictor
+    leaf_shares: tuple[LeafShares, ...]  # none where a leaf's vote says it all
+    calibration: Calibration | None  # for classes
+    ranges: Intervals | None
+    threshold: Threshold | None = None  # None is the majority vote
+
+    @classmethod
+    def of(
+        cls, forest: Forest, evaluation: Evaluation | None = None, progress: Progress = None
+    ) -> "Model":
+        """`evaluation` is the forest's own, if the caller has it."""
+        evaluation = evaluation or evaluate(forest)
+        dataset, ranges = forest.dataset, calibrate(forest, evaluation, progress)
+        return cls(
+            dataset.encoder,
+            dataset.target,
+            forest.predictor,
+            forest.leaf_shares,
+            evaluation.chances.calibration if dataset.is_classification else None,
+            ranges and replace(ranges, oob_spread=np.empty(0)),
+        )
+
+    def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The prediction for each row, then the chance of each class or the 80% range."""
+        tally, chances, interval = self.answer(self.encoder.encode(frame))
+        answers = decide(tally, self.threshold, chances)
+        if chances is None:
+            low, high = interval or (np.nan, np.nan)
+            return pd.DataFrame({"prediction": answers, "low": low, "high": high})
+        classes = pd.Index(self.target.classes)[answers.astype(np.int64)]
+        names = (f"chance of {label}" for label in self.target.written)
+        return pd.DataFrame({"prediction": classes, **dict(zip(names, chances.T, strict=True))})
+
+    def answer(self, X: Floats, progress: Progress = None) -> Answers:
+        """For encoded rows. `progress` may raise to stop."""
+        n_trees, n_classes = self.predictor.n_trees, self.predictor.n_classes
+        totals, voters = np.zeros((len(X), max(n_classes, 1))), np.full(len(X), n_trees)
+        in_leaves, spread = np.zeros_like(totals) if self.leaf_shares else None, np.zeros(len(X))
+        for span in spans(0, len(X), max(1, _CELLS // n_trees)):
+            if progress:
+                progress(span.start / len(X))
+            part = slice(span.start, span.stop)
+            if n_classes:
+                self._count(X[part], totals[part], None if in_leaves is None else in_leaves[part])
+            else:
+                answers = self.predictor.answers(X[part])
+                totals[part, 0] = answers.sum(axis=1)
+                spread[part] = answers.std(axis=1, ddof=min(1, n_trees - 1))
+        tally = Tally(totals, voters, n_classes > 0, in_leaves)
+        if self.calibration:
+            return Answers(tally, self.calibration.chances(tally.leaf_shares))
+        interval = self.ranges.around(tally.prediction, spread) if self.ranges else None
+        return Answers(tally, None, interval)
+
+    def _count(self, X: Floats, totals: Floats, in_leaves: Floats | None) -> None:
+        tally = Tally(totals, np.zeros(len(X), dtype=np.int64), True)
+
+        def count(rows: Floats, start: int) -> None:
+            for trees, visits in self.predictor.visits(rows, range(self.predictor.n_trees)):
+                tally.add(visits, start)
+                if in_leaves is not None:
+                    shares = self.leaf_shares[trees.start : trees.stop]
+                    add_leaf_shares(shares, visits, in_leaves[start:])
+
+        self.predictor.share_out(X, -1, count)
