@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.library import Library, untouched_example
 from forest_ui.session.snapshots import Entry
 from forest_ui.session.workspace import Workspace
-from forest_ui.shell.launcher import FILE_VARIABLE, TARGET_VARIABLE
+from forest_ui.shell.given_file import GivenFile, offered_to_everyone, redeem_ticket
 
 _NOT_HERE = (
     "This link is to an uploaded table, which only the browser that uploaded it can open, for as "
@@ -26,7 +25,9 @@ _NOT_HERE = (
 
 
 def arrive(library: Library, query: Mapping[str, str], reading: ReadChoices) -> Workspace:
-    table, file = query.get("table"), os.environ.get(FILE_VARIABLE)
+    if file := redeem_ticket(query):
+        return _given_file(library, file, query, reading)
+    table, file = query.get("table"), offered_to_everyone()
     recent = [listed.key for listed in library.recent]
     own = [key for key in recent if key not in EXAMPLES]
     if table == url.OWN_TABLE:
@@ -34,7 +35,7 @@ def arrive(library: Library, query: Mapping[str, str], reading: ReadChoices) -> 
         if wanted in own:
             return _resume(library, wanted)
     if file and table in (None, url.OWN_TABLE):
-        return _given_file(library, Path(file), query, reading)
+        return _given_file(library, file, query, reading)
     if table == url.OWN_TABLE:
         space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
         space.changes.refusal = Refusal(_NOT_HERE)
@@ -78,12 +79,13 @@ def _linked_example(library: Library, query: Mapping[str, str]) -> Workspace:
 
 
 def _given_file(
-    library: Library, path: Path, query: Mapping[str, str], reading: ReadChoices
+    library: Library, file: GivenFile, query: Mapping[str, str], reading: ReadChoices
 ) -> Workspace:
     """A table that this browser has worked on carries on. Saved work opens as it was saved."""
     space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
+    path, target = Path(file.path), file.target
     try:
-        data, target = path.read_bytes(), os.environ.get(TARGET_VARIABLE)
+        data = path.read_bytes()
     except OSError as error:
         space.changes.refusal = Refusal(f"{path.name} cannot be opened: {error.strerror}.")
         return space

@@ -68,7 +68,7 @@ class ForestJob:
     def _grow(self, n_trees: int) -> Generator[int, None, None]:
         with self._turn:
             yield self.n_grown  # a job that was stopped while it queued ends here
-            yield from self.grower.grow(n_trees, n_jobs=machine.threads())
+            yield from self.grower.grow(n_trees)
 
     def reserve_memory(self, n_trees: int) -> None:
         total = estimate_bytes(self.dataset, self.settings, n_trees)

@@ -5,7 +5,6 @@ A store holds a few named files for each study of each browser.
 
 from __future__ import annotations
 
-import os
 import shutil
 import time
 from abc import ABC, abstractmethod
@@ -14,11 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_data_path
-
 from forest_core.export import write_atomically
 
-DATA_VARIABLE = "FOREST_EXPLORER_DATA"
 MOST_STUDIES = 20  # of one browser
 
 _HOUR = 3600
@@ -146,8 +142,3 @@ class MemoryStore(Store):
 
     def _files(self, place: Place) -> dict[str, bytes]:
         return self._studies.get(place, (0, {}))[1]
-
-
-def data_folder() -> Path:
-    given = os.environ.get(DATA_VARIABLE)
-    return Path(given) if given else user_data_path("Forest Explorer", appauthor=False)

@@ -15,12 +15,13 @@ from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forest_core.tables import ReadChoices
+from forest_ui.paths import data_folder
 from forest_ui.session import machine
 from forest_ui.session.arrival import arrive
 from forest_ui.session.browser import secret_among
 from forest_ui.session.cache import identity
 from forest_ui.session.library import Library
-from forest_ui.session.stores import DiskStore, MemoryStore, Store, data_folder
+from forest_ui.session.stores import DiskStore, MemoryStore, Store
 from forest_ui.session.workspace import Workspace
 
 T = TypeVar("T")

@@ -12,6 +12,7 @@ from forest_core.engine.settings import ABOUT
 from forest_core.study.decisions import ChosenSettings
 from forest_core.study.study import DEFAULT_TREES, MOST_TREES, Study
 from forest_ui.session.examples import EXAMPLES, load_example
+from forest_ui.shell.given_file import TICKET_PARAMETER
 
 OWN_TABLE = "own"
 LARGEST_COUNT = 2**31 - 1
@@ -22,12 +23,12 @@ PARAMETERS = ("table", "work", "target", "without", "trees", *_LINKED)
 
 
 def to_query(key: str, study: Study) -> dict[str, str | None]:
-    """Every one of `PARAMETERS`; None where the default holds.
+    """Every one of `PARAMETERS`; None where the default holds, and for a spent ticket.
 
     `work` tells a browser's own tables apart, and means nothing to any other browser.
     """
     changed = study.chosen.as_dict()
-    query: dict[str, str | None] = dict.fromkeys(PARAMETERS)
+    query: dict[str, str | None] = dict.fromkeys([*PARAMETERS, TICKET_PARAMETER])
     if key not in EXAMPLES:
         query |= {"table": OWN_TABLE, "work": key}
     else:

@@ -6,17 +6,19 @@ import argparse
 import os
 import socket
 import sys
+import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
 
 from forest_ui.paths import SITE
+from forest_ui.shell.given_file import GivenFile, issue_ticket, offer_to_everyone
+from forest_ui.shell.instance import HOST, own_instance
 
-FILE_VARIABLE = "FOREST_EXPLORER_FILE"
-TARGET_VARIABLE = "FOREST_EXPLORER_TARGET"
+FIRST_QUERY = "FOREST_EXPLORER_QUERY"  # for the address that the server opens once it listens
 
-_LOOPBACK = ("127.0.0.1", "localhost")
+_LOOPBACK = (HOST, "localhost")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
@@ -27,8 +29,8 @@ def parse_arguments(arguments: Sequence[str] | None = None) -> argparse.Namespac
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a table or a saved work to open")
     add("--target", metavar="COLUMN", help="the column of FILE to predict")
-    add("--port", type=int, metavar="N", help="default: the first free one from 8501")
-    add("--host", default=_LOOPBACK[0], metavar="ADDRESS", help="default: this computer only")
+    add("--port", type=int, metavar="N", help="default: as last time, or a free one from 8501")
+    add("--host", default=HOST, metavar="ADDRESS", help="default: this computer only")
     add("--no-browser", action="store_true", help="do not open a browser")
     options = parser.parse_args(arguments)
     if options.file and not (options.file.is_file() and os.access(options.file, os.R_OK)):
@@ -46,7 +48,7 @@ def addresses(host: str) -> list[str]:
         return [host]
     interfaces = psutil.net_if_addrs().values()
     found = [one.address for each in interfaces for one in each if one.family == socket.AF_INET]
-    return list(dict.fromkeys([_LOOPBACK[0], *found]))
+    return list(dict.fromkeys([HOST, *found]))
 
 
 def own_names(host: str) -> list[str]:
@@ -59,17 +61,32 @@ def own_names(host: str) -> list[str]:
 def streamlit_arguments(options: argparse.Namespace) -> list[str]:
     flags = [f"--server.address={options.host}", f"--server.headless={options.no_browser}"]
     flags += [f"--server.allowedHosts={name}" for name in own_names(options.host)]
+    flags.append("--server.baseUrlPath=")  # whatever the user's environment says
     if options.port:
         flags.append(f"--server.port={options.port}")
     return ["run", str(SITE / "app.py"), *flags]
 
 
-def main() -> None:
-    options = parse_arguments()
+def _offer(options: argparse.Namespace, to_one_tab: bool) -> str:
+    """Arrange for FILE to open. Returns what to add to the address."""
     if options.file:
-        os.environ[FILE_VARIABLE] = str(options.file.resolve())
-    if options.target:
-        os.environ[TARGET_VARIABLE] = options.target
+        file = GivenFile(str(options.file.resolve()), options.target)
+        if to_one_tab:
+            return issue_ticket(file)
+        offer_to_everyone(file)
+    return ""
+
+
+def _join(options: argparse.Namespace) -> None:
+    address = f"http://{options.host}:{options.port}"
+    query = _offer(options, to_one_tab=True)
+    print(f"Forest Explorer is already running, at {address}{query}", flush=True)
+    if not options.no_browser:
+        webbrowser.open(address + query)
+
+
+def _serve(options: argparse.Namespace, is_private: bool = False) -> None:
+    os.environ[FIRST_QUERY] = _offer(options, to_one_tab=is_private and not options.no_browser)
     if options.host not in _LOOPBACK:
         shared = f", and sees {options.file.name}" if options.file else ""
         print(f"Anyone who can reach this computer can use the app{shared}.", file=sys.stderr)
@@ -77,6 +94,21 @@ def main() -> None:
     from streamlit.web.cli import main as streamlit
 
     streamlit(streamlit_arguments(options), prog_name="streamlit")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parse_arguments(arguments)
+    if options.port or options.host != HOST:
+        return _serve(options)
+    with own_instance() as instance:
+        options.port = instance.port
+        try:
+            if instance.is_running:
+                _join(options)
+            else:
+                _serve(options, is_private=instance.port is not None)
+        except OSError as error:
+            sys.exit(f"Forest Explorer could not start: {error}")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import gc
 import gzip
+import os
 import sys
 import threading
 import time
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -20,11 +22,11 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import cli_util, net_util
+from streamlit import net_util
 
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session.browser import issue_secrets
-from forest_ui.shell.launcher import addresses
+from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
 
@@ -84,11 +86,12 @@ def _announce() -> None:
     """Say where the app is and open it, which Streamlit does not do for an `st.App`."""
     hosts = (f"[{h}]" if ":" in h else h for h in addresses(st.get_option("server.address")))
     first, *others = (f"http://{host}:{st.get_option('server.port')}" for host in hosts)
-    print(f"Forest Explorer is at {first} (Ctrl+C stops it)", flush=True)
+    first += os.environ.get(FIRST_QUERY, "")
+    print(f"Forest Explorer is at {first} (Ctrl+C, or closing this window, stops it)", flush=True)
     for url in others:
         print(f"Others can open {url}", flush=True)
     if not st.get_option("server.headless"):
-        threading.Thread(target=cli_util.open_browser, args=(first,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(first,), daemon=True).start()
 
 
 def import_app() -> None:

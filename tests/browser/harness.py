@@ -176,6 +176,14 @@ class App:
         with self.rerun(working):
             (within or self.sidebar).locator("input[type=file]").set_input_files(file)
 
+    def download(self, button, folder):
+        """Click the button with this name, and return the path of the file that it saves."""
+        with self.page.expect_download(timeout=PATIENCE_MS) as started:
+            self.page.get_by_role("button", name=button).click()
+        started.value.save_as(path := folder / started.value.suggested_filename)
+        self.settle()
+        return path
+
     def choose(self, label, option):
         """Pick an option of the select box with this label."""
         box = self.page.get_by_role("combobox", name=label).first

@@ -2,13 +2,19 @@
 
 import os
 import re
+import zipfile
 from urllib.parse import urlsplit
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from forest_ui.paths import ASSETS, PAGES
 from tests.browser import webdrivers
 from tests.browser.tab import open_tab
+from tests.conftest import SHARED_DATA
+
+SLIDERS = ("Number of trees", "Features per split", "Sample fraction")
 
 
 @pytest.fixture(params=webdrivers.NAMES)
@@ -19,8 +25,12 @@ def browser_name(request):
     return request.param
 
 
+def sliders(tab):
+    return {name: float(tab.slider(name).get_attribute("aria-valuenow")) for name in SLIDERS}
+
+
 def n_trees(tab):
-    return int(tab.slider("Number of trees").get_attribute("aria-valuenow"))
+    return int(sliders(tab)["Number of trees"])
 
 
 def test_every_page_draws_and_follows_the_mouse(browser_name, server):
@@ -42,6 +52,37 @@ def test_every_page_draws_and_follows_the_mouse(browser_name, server):
         before = tab.go_to("/trees").text
         tab.click(tab.find_all("g.node")[1])
         assert tab.text != before
+
+
+@pytest.fixture
+def churn(tmp_path):
+    """The published table, or where that is absent a small one like it."""
+    if (published := SHARED_DATA / "tables" / "telco_churn.csv").exists():
+        return published
+    tenure, charges, luck = np.random.default_rng(0).integers(1, 72, (3, 500))
+    left = np.where(charges + luck > 2 * tenure, "Yes", "No")
+    made = pd.DataFrame({"tenure": tenure, "MonthlyCharges": charges, "Churn": left})
+    made.to_csv(tmp_path / "telco_churn.csv", index=False)
+    return tmp_path / "telco_churn.csv"
+
+
+def test_an_upload_outlives_a_reload_and_is_downloaded(browser_name, server, churn):
+    with open_tab(browser_name, server) as tab:
+        tab.open().upload(churn)
+        start = sliders(tab)
+        for name in SLIDERS:
+            tab.drag(tab.slider(name), 40 if name == "Features per split" else -20)
+        moved, answer = sliders(tab), tab.answer
+        assert "Churn" in answer and all(moved[name] != start[name] for name in SLIDERS)
+
+        assert tab.reload().answer == answer and sliders(tab) == moved
+        tab.drag(tab.slider("Number of trees"), 20)
+        assert tab.open().answer != answer and n_trees(tab) > moved["Number of trees"]
+
+        scored = pd.read_csv(tab.go_to("/predict").download("Download CSV"))
+        assert scored["tenure"].equals(pd.read_csv(churn)["tenure"])
+        assert (scored["Predicted Churn"] == scored["Churn"]).mean() > 0.7
+        assert zipfile.is_zipfile(tab.download("Save work"))
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_starting_opens_the_browser_and_looks_up_no_public_address(monkeypatch):
     opened = Queue()
     options = {"server.address": "127.0.0.1", "server.port": 8600, "server.headless": False}
     monkeypatch.setattr(server.st, "get_option", options.get)
-    monkeypatch.setattr(server.cli_util, "open_browser", opened.put)
+    monkeypatch.setattr(server.webbrowser, "open", opened.put)
     monkeypatch.setattr(net_util, "get_external_ip", lambda: "looked up")
     monkeypatch.setattr(server, "_warm_up", lambda: None)
     monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
