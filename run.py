@@ -3,12 +3,16 @@
 python run.py [FILE] [--target COLUMN] [--port N] [--host ADDRESS] [--no-browser]
 python run.py test [pytest's arguments]
 python run.py lint
+python run.py windows [test]    builds the download for Windows, or tests it under Wine
 """
 
+import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -17,14 +21,36 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(SCRIPTS / ("python.exe" if os.name == "nt" else "python"))
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+NOT_INSTALLED = (
+    "\nForest Explorer could not install its libraries. The first start needs the internet. If "
+    "that works,\nthey may not be made for this system or this version of Python: README.md lists "
+    "those that are."
+)
 
 
-def call(*command: str, folder: Path = ROOT) -> None:
+def call(*command: str, folder: Path = ROOT, failure: str = "") -> None:
     paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     env = dict(os.environ, PYTHONPATH=paths, PYTHONDONTWRITEBYTECODE="")
     status = subprocess.call(command, cwd=folder, env=env)
     if status:
-        sys.exit(status)
+        sys.exit(failure or status)
+
+
+def unsupported() -> str:
+    """Why no wheels exist for this Python, where that is known beforehand."""
+    if sys.maxsize < 2**32:
+        return "Forest Explorer needs a 64-bit Python, and this one is 32-bit."
+    if platform.system() == "Darwin" and platform.machine() != "arm64":
+        return (
+            "Forest Explorer cannot run on an Intel Mac, for which numba, its compiler, is not "
+            "made. On a Mac with Apple silicon, install the Python from python.org and try again."
+        )
+    if sysconfig.get_platform() == "win-arm64":
+        return (
+            "Forest Explorer cannot run on Python for ARM Windows, for which pyarrow is not made. "
+            "Try the download for Windows, or a Python marked 64-bit instead of ARM64."
+        )
+    return ""
 
 
 def install(requirements: str) -> None:
@@ -36,15 +62,25 @@ def install(requirements: str) -> None:
         return
     print("Installing what Forest Explorer needs into .venv. This is done once.", flush=True)
     if not (os.path.exists(PYTHON) and shutil.which("pip", path=str(SCRIPTS))):
+        if not importlib.util.find_spec("ensurepip"):
+            sys.exit(
+                "This Python cannot install libraries. Install the python3-venv package first."
+            )
         venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
-    call(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-qr", requirements)
+    # Wheels only: a build from source would run for many minutes, and then fail for lack of tools.
+    pip = ("pip", "install", "--disable-pip-version-check", "--only-binary=:all:")
+    call(PYTHON, "-m", *pip, "-qr", requirements, failure=unsupported() or NOT_INSTALLED)
     stamp.write_bytes(wanted)
 
 
-def test(arguments: "list[str]") -> None:
+def install_for_tests() -> None:
     install("requirements-dev.txt")
     if not any(map(shutil.which, BROWSERS)):
         call(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+def test(arguments: "list[str]") -> None:
+    install_for_tests()
     # Compiled here once, not by every test process and server at the same time.
     call(PYTHON, "-c", "import forest_core.engine as engine; engine.warm_up()")
     call(PYTHON, "-m", "pytest", "-n", "2", "--dist", "worksteal", *arguments)
@@ -65,9 +101,15 @@ def main(arguments: "list[str]") -> None:
         test(arguments[1:])
     elif arguments == ["lint"]:
         lint()
+    elif arguments == ["windows"]:
+        call(sys.executable, "-m", "windows.build")
+    elif arguments == ["windows", "test"]:
+        install_for_tests()
+        call(PYTHON, "-m", "windows.try_under_wine")
     else:
         install("requirements.txt")
-        call(PYTHON, "-m", "forest_ui.shell.launcher", *arguments, folder=Path.cwd())
+        # -P, or a stray random.py in the current folder would replace Python's own.
+        call(PYTHON, "-Pm", "forest_ui.shell.launcher", *arguments, folder=Path.cwd())
 
 
 if __name__ == "__main__":
