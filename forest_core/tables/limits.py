@@ -6,6 +6,7 @@ from forest_core.tables.errors import TableError
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 250 * MEGABYTE
+MAX_PASTED_BYTES = 20 * MEGABYTE  # under the 25 MB that Streamlit takes in one message
 MAX_ROWS = 2_500_000
 MAX_COLUMNS = 2_500
 MAX_CELLS = 130_000_000  # what the largest file holds at two bytes a cell

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from forest_core.tables import ReadChoices
 from forest_core.tables.files.decoding import ENCODINGS
 from forest_core.tables.files.peek import Peek
 from forest_core.tables.files.separator import NO_SEPARATOR, SEPARATORS
+from forest_core.tables.table import KINDS, Kind
 from forest_ui.widgets.controls import controlled
 
 _AUTOMATIC = "Automatic"
@@ -21,6 +22,7 @@ _HELP = {
     "decimal": "Decides whether 1,286 is about one or about a thousand." + _ONLY_IN_DOUBT,
     "day_first": "Decides whether 01/02/2024 is in January or February." + _ONLY_IN_DOUBT,
     "keep_all_rows": "Rows of units, totals and footnotes, and rows with too many cells.",
+    "keep_codes": "Values such as -999 far from all others, and codes that the file calls missing.",
 }
 
 
@@ -34,6 +36,11 @@ class Control:
 def reading_controls(top: Peek, used: ReadChoices) -> list[Control]:
     """The choices that apply to this kind of file."""
     controls = []
+    if len(top.members) > 1:
+        controls.append(Control("member", "File", {name: name for name in top.members}))
+    if top.has_labels:
+        names = {False: "Their short names", True: "Their labels"}
+        controls.append(Control("long_names", "Column names", names))
     if len(top.sheets) > 1:
         controls.append(Control("sheet", "Sheet", {name: name for name in top.sheets}))
     if top.rows:
@@ -53,7 +60,8 @@ def reading_controls(top: Peek, used: ReadChoices) -> list[Control]:
     if used.day_first is not None:
         order = {True: "Day first: 31/01/2024", False: "Month first: 01/31/2024"}
         controls.append(Control("day_first", "Date order", order))
-    return controls
+    codes = {False: "Read them as blank", True: "Keep them as values"}
+    return [*controls, Control("keep_codes", "Codes for “no value”", codes)]
 
 
 def draw_control(
@@ -67,14 +75,15 @@ def draw_control(
     chosen = getattr(choices, control.choice)
     current = getattr(used, control.choice) if chosen is None else chosen
     labels = dict(control.options)
-    if current is None or (chosen is not None and control.choice != "keep_all_rows"):
+    if current is None or (chosen is not None and getattr(ReadChoices, control.choice) is None):
         labels = {None: _AUTOMATIC} | labels
     labels.setdefault(current, str(current))
     values = {label: value for value, label in labels.items()}
 
     def change(label: str) -> None:
-        # Another sheet is another table, to which the other choices do not apply.
-        base = ReadChoices() if control.choice == "sheet" else choices
+        base = choices
+        if control.choice in ("sheet", "member"):  # another table: the other choices do not apply
+            base = ReadChoices(language=choices.language, member=choices.member)
         if label in values:
             apply(replace(base, **{control.choice: values[label]}))
 
@@ -86,5 +95,31 @@ def draw_control(
         key=f"{prefix}-{control.choice}",
         options=list(values),
         help=_HELP.get(control.choice),
+        width=_CONTROL_WIDTH,
+    )
+
+
+def draw_kind_control(
+    kinds: Mapping[str, Kind],
+    choices: ReadChoices,
+    apply: Callable[[ReadChoices], None],
+    prefix: str,
+) -> None:
+    """A column and its kind, for a file that has no list of its columns on the page."""
+    name = st.selectbox("Column", list(kinds), key=f"{prefix}-column", width=_CONTROL_WIDTH)
+    others = {column: kind for column, kind in choices.kinds if column != name}
+    labels = {kind.capitalize(): kind for kind in KINDS}
+
+    def change(label: str) -> None:
+        chosen = {name: labels[label]} if label in labels else {}
+        apply(replace(choices, kinds=tuple((others | chosen).items())))
+
+    controlled(
+        st.selectbox,
+        "Read it as",
+        current=dict(choices.kinds).get(name, kinds[name]).capitalize(),
+        on_change=change,
+        key=f"{prefix}-kind",
+        options=[_AUTOMATIC] * (name in dict(choices.kinds)) + list(labels),
         width=_CONTROL_WIDTH,
     )

@@ -27,6 +27,7 @@ class Peek:
     sheets: tuple[str, ...] = ()
     rows: dict[int, str] = field(default_factory=dict)  # the start of each, by line or sheet row
     members: tuple[str, ...] = ()
+    has_labels: bool = False
 
 
 def peek(data: bytes, choices: ReadChoices) -> Peek:
@@ -42,7 +43,7 @@ def peek(data: bytes, choices: ReadChoices) -> Peek:
 
 def _peek_unpacked(data: bytes, choices: ReadChoices) -> Peek:
     if is_parquet(data) or is_statistical(data):
-        return Peek()
+        return Peek(has_labels=is_statistical(data))
     if data.startswith(WORKBOOK_SIGNATURES):
         raw, _, sheets = read_workbook(data, choices, [], most_rows=_ROWS)
         rows = (", ".join(filter(None, row)) for row in raw.rows(np.arange(len(raw.lines))))

@@ -13,7 +13,7 @@ from forest_core.study.decisions import Content, File
 from forest_core.study.predictions import Scored, blank_target_rows, score_out_of_bag, score_rows
 from forest_core.tables import ReadChoices, Table, TableError
 from forest_core.tables.files.peek import Peek, peek
-from forest_core.tables.shaping import file_columns
+from forest_core.tables.shaping import as_read, file_columns
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
 from forest_ui.page import background, controlled, memo, note, page_view, workspace
@@ -22,7 +22,7 @@ from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.present import text
 from forest_ui.session.tab import browser_reading
 from forest_ui.widgets.cautions import show_remarks
-from forest_ui.widgets.read_choices import draw_control, reading_controls
+from forest_ui.widgets.read_choices import draw_control, draw_kind_control, reading_controls
 from forest_ui.widgets.uploader import file_taker
 
 NOUNS: dict[Rows, str] = {"training": "training row", "blank": "unanswered row", "new": "new row"}
@@ -122,6 +122,9 @@ def reading_details(upload: File, table: Table | None) -> None:
         with st.container(horizontal=True):
             for control in reading_controls(top or Peek(), used):
                 draw_control(control, upload.choices, used, change, "new")
+        with st.container(horizontal=True):
+            kinds = as_read(table or workspace().table).reading.kinds
+            draw_kind_control(kinds, upload.choices, change, "new")
 
 
 def _read(upload: File) -> Table | None:
