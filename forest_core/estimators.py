@@ -137,6 +137,7 @@ class _Forest(BaseEstimator):
             min_samples_split=max(2, math.ceil(split * n)) if _is_share(split) else split,
             min_impurity_decrease=self.min_impurity_decrease,
             ccp_alpha=self.ccp_alpha,
+            charge_many_levels=True,
             seed=int(
                 seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31)
             ),

@@ -7,7 +7,7 @@ from forest_core.engine.predictor import Predictor
 from forest_core.engine.pruning import best_first_order, prune_levels
 from forest_core.engine.resources import estimate_bytes, kernels_ready, warm_up
 from forest_core.engine.settings import Settings, default_settings
-from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, Split
+from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, RangeSplit, Split
 from forest_core.engine.stats import NodeStats, impurity, node_stats
 from forest_core.engine.tally import OobCurve, Tally
 from forest_core.engine.tree import Step, Tree
@@ -23,6 +23,7 @@ __all__ = [
     "NumberSplit",
     "OobCurve",
     "Predictor",
+    "RangeSplit",
     "Settings",
     "Split",
     "Step",

@@ -23,6 +23,19 @@ class Candidate(NamedTuple):
     split: Split | None  # None if this feature cannot split the node
     gain: float  # NaN without a split
     tied: bool  # drawn, and as good as the winner, which is marked too
+    charge: float = (
+        0.0  # taken from the gain of a category with many levels; inf if chance explains it
+    )
+
+    @property
+    def net_gain(self) -> float:
+        """What features compete on. NaN for one that may not split the node."""
+        return np.nan if self.ruled_out else self.gain - self.charge
+
+    @property
+    def ruled_out(self) -> bool:
+        """Whether its many levels would gain as much by chance."""
+        return self.charge == np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +57,15 @@ def explain_node(tree: Tree, node: int) -> NodeSearch:
     sides = [1 - child % 2 for child in tree.lineage(node)[1:]]
     best_of = partial(best_stump, tree, sides, counts)
     threads = -1 if dataset.X.size > _THREADED_CELLS else 1
-    stumps, gains = zip(*in_order(best_of, range(dataset.n_features), threads), strict=True)
+    stumps = list(in_order(best_of, range(dataset.n_features), threads))
+    gains = [stump.gain - stump.charge for stump in stumps]
     tolerance = TIE * (1.0 if dataset.is_classification else float(np.ptp(dataset.y[rows])) ** 2)
 
     drawn: list[int] = []
     winner = None
     for feature in feature_order(dataset, settings, tree.index, sides):
-        if len(drawn) >= settings.m(dataset) and winner is not None:
+        doubtful = winner is not None and stumps[winner].charge > gains[winner]
+        if len(drawn) >= settings.m(dataset) + doubtful and winner is not None:
             break
         drawn.append(feature)
         if gains[feature] > (-np.inf if winner is None else gains[winner] + tolerance):
@@ -58,10 +73,14 @@ def explain_node(tree: Tree, node: int) -> NodeSearch:
 
     equal = {f for f in drawn if winner is not None and gains[f] >= gains[winner] - tolerance}
     was_drawn = set(drawn)
-    candidates = tuple(
-        Candidate(f, f in was_drawn, stumps[f].split(0), gains[f], f in equal and len(equal) > 1)
-        for f in drawn + [f for f in range(dataset.n_features) if f not in was_drawn]
-    )
+
+    def candidate(f: int) -> Candidate:
+        stump, gain, charge = stumps[f]
+        tied, split = f in equal and len(equal) > 1, stump.split(0)
+        return Candidate(f, f in was_drawn, split, gain, tied, charge if split else 0.0)
+
+    undrawn = [f for f in range(dataset.n_features) if f not in was_drawn]
+    candidates = tuple(map(candidate, drawn + undrawn))
     chosen = None if winner is None else candidates[drawn.index(winner)]
-    coarse = any(stump.is_coarse(0) for stump in stumps)
+    coarse = any(stump.tree.is_coarse(0) for stump in stumps)
     return NodeSearch(rows, counts[0, rows], candidates, chosen, coarse)

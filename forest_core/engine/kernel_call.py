@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from forest_core.engine.kernels import streams
 from forest_core.engine.kernels.buffers import Rules
 from forest_core.engine.kernels.grow import grow_trees
+from forest_core.engine.kernels.records import FREE_WORDS
 from forest_core.engine.sampling import Counts, keys_of, pool_size
-from forest_core.engine.settings import Settings
+from forest_core.engine.settings import FEW_LEVELS, Settings
 from forest_core.engine.tree import Ints, Tree
 from forest_core.engine.workspace import Workspace
 from forest_core.features.dataset import Dataset
@@ -26,17 +28,33 @@ def grow_on(
     return _grow(dataset, settings, _rules(dataset, settings), indices, keys, counts)[0]
 
 
-def best_stump(tree: Tree, sides: list[int], counts: Counts, feature: int) -> tuple[Tree, float]:
-    """One feature's split of the node that `sides` leads to, and its gain or NaN."""
+class Stump(NamedTuple):
+    tree: Tree
+    gain: float  # NaN if it is a leaf
+    charge: float
+
+
+def best_stump(tree: Tree, sides: list[int], counts: Counts, feature: int) -> Stump:
+    """One feature's split of the node that `sides` leads to.
+
+    If the charge for its many levels rules it out, that is the split it would have made.
+    """
     dataset, settings = tree.dataset, replace(tree.settings, min_impurity_decrease=0.0)
     rules = _rules(dataset, settings)
     rules = rules._replace(
         pool_size=1, m=1, max_depth=1, min_split=2 * rules.min_leaf, only_feature=feature
     )
     root_key = keys_of(settings, streams.FEATURES, [tree.index])[0]
-    key = streams.node_key(root_key, np.array(sides, dtype=np.int64))
-    stumps, gains = _grow(dataset, settings, rules, [tree.index], np.array([key]), counts)
-    return stumps[0], float(np.maximum(gains[0], 0))
+    keys = np.array([streams.node_key(root_key, np.array(sides, dtype=np.int64))])
+
+    def stump(rules: Rules) -> Stump:
+        trees, gains = _grow(dataset, settings, rules, [tree.index], keys, counts)
+        return Stump(trees[0], *np.maximum(gains[0], 0).tolist())
+
+    found = stump(rules)
+    if found.tree.n_nodes == 1 and settings.charges(dataset.features[feature]):
+        return stump(rules._replace(few_levels=_NO_LIMIT))._replace(charge=np.inf)
+    return found
 
 
 def _grow(
@@ -53,10 +71,11 @@ def _grow(
     most_rows = min(draws, dataset.n_rows)
     space = Workspace(dataset, rules, most_rows, draws)
     nodes = np.empty((n_trees * 2 * most_rows, 2), dtype=np.int64)
-    ends, gains = np.empty((n_trees, 2), dtype=np.int64), np.full(n_trees, np.nan)
+    ends, gains = np.empty((n_trees, 2), dtype=np.int64), np.full((n_trees, 2), np.nan)
     data = (ranked.codes, ranked.index, ranked.values, dataset.y, counts, keys)
     limits = (np.array(rules, dtype=np.int64), float(settings.min_impurity_decrease))
-    levels = np.empty(n_trees * 16 * most_rows * dataset.has_categories, dtype=np.int32)
+    room = n_trees * 16 * most_rows + 2 * FREE_WORDS
+    levels = np.empty(room * dataset.has_categories, dtype=np.int32)
     while not grow_trees(*data, *limits, space.addresses, nodes, levels, ends, gains):
         levels = np.empty(4 * len(levels), dtype=np.int32)
     space.check_guards()
@@ -75,6 +94,7 @@ def _rules(dataset: Dataset, settings: Settings) -> Rules:
     if settings.max_leaf_nodes is not None:
         depths.append(settings.max_leaf_nodes - 1)
     min_leaf = min(settings.min_samples_leaf, 2**31)
+    charged = dataset.units and any(map(settings.charges, dataset.features))
     return Rules(
         n_classes=dataset.n_classes,
         entropy=dataset.is_classification and settings.criterion == "entropy",
@@ -84,5 +104,7 @@ def _rules(dataset: Dataset, settings: Settings) -> Rules:
         min_leaf=min_leaf,
         min_split=min(_NO_LIMIT, max(settings.min_samples_split, 2 * min_leaf)),
         random_thresholds=bool(settings.random_thresholds),
+        few_levels=FEW_LEVELS if settings.charge_many_levels else _NO_LIMIT,
+        n_units=dataset.units.count if dataset.units and charged else 0,
         only_feature=-1,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels import layout
+from forest_core.engine.kernels.records import FREE_WORDS, write_records
 from forest_core.engine.settings import Settings
 from forest_core.engine.tree import Ints, Tree
 from forest_core.features.dataset import Dataset
@@ -17,9 +18,9 @@ NODE = np.dtype(
     [
         ("left", "<i4"),  # -1 at a leaf; the right child is left + 1
         ("feature", "<i4"),  # -1 at a leaf
-        ("threshold", "<f8"),  # of a number or date split, else NaN
+        ("threshold", "<f8"),  # of a number or date split, or a range's first level, else NaN
         ("answer", "<f8"),  # of a leaf, else NaN
-        ("n_left_levels", "<i4"),
+        ("n_left_levels", "<i4"),  # a range's are not listed
         ("n_right_levels", "<i4"),
         ("blank_left", "u1"),
         ("saw_blank", "u1"),
@@ -48,6 +49,10 @@ def to_portable(tree: Tree) -> PortableTree:
     nodes["blank_left"] = ~leaf & (links & layout.BLANK_RIGHT == 0)
     nodes["saw_blank"] = links & layout.SAW_BLANK != 0
     nodes["coarse"] = links & layout.COARSE != 0
+    ranges = links & layout.RANGE != 0
+    nodes["threshold"][ranges] = cuts[ranges] >> layout.HALF
+    nodes["n_left_levels"][ranges] = cuts[ranges] & layout.LOW_HALF
+    category &= ~ranges
     records = cuts[category] >> layout.HALF
     n_left, n_right = tree.levels[records], tree.levels[records + 1]
     nodes["n_left_levels"][category], nodes["n_right_levels"][category] = n_left, n_right
@@ -72,17 +77,17 @@ def from_portable(saved: PortableTree, dataset: Dataset, settings: Settings, ind
 
     packed = np.zeros((len(nodes), 2), dtype=np.int64)
     packed[:, 0] = np.where(left == -1, nodes["answer"], nodes["threshold"]).view(np.int64)
-    subsets = splits[is_category]
-    packed[subsets, 0], records = _pack_levels(saved, subsets, n_labels[is_category])
+    is_range = is_category & ~np.isnan(nodes["threshold"][splits])
+    is_subset = is_category & ~is_range
+    packed[splits[is_range]] = _pack_ranges(nodes[splits[is_range]], n_labels[is_range])
+    packed[splits[is_subset]], records = _pack_levels(saved, splits[is_subset], n_labels[is_subset])
     flags = (
         layout.BLANK_RIGHT * (nodes["blank_left"][splits] == 0)
         | layout.SAW_BLANK * (nodes["saw_blank"][splits] != 0)
         | layout.COARSE * (nodes["coarse"][splits] != 0)
-        | layout.CATEGORY * is_category
-        # The code of an unseen level, one past the last, must fit the mask too.
-        | layout.MANY_LEVELS * (n_labels >= layout.MASK_LEVELS)
     )
-    packed[splits, 1] = left[splits] << layout.HALF | asked << layout.FEATURE_SHIFT | flags
+    packed[splits, 1] |= left[splits] << layout.HALF | asked << layout.FEATURE_SHIFT | flags
+    packed[0, 1] |= (packed[:, 1] & layout.WIDE).max()
 
     tree = Tree(dataset, settings.of_tree(dataset, index), index, packed, records)
     # Node statistics divide by each leaf's draws, and out-of-bag scores need the true sample.
@@ -113,10 +118,19 @@ def _check_thresholds(thresholds: NDArray[np.float64], asked: Ints, dataset: Dat
     _require(inside | (thresholds == -np.inf), "a threshold lies outside its column")
 
 
+def _pack_ranges(nodes: NDArray[np.void], n_labels: Ints) -> Ints:
+    """The cut and flags of each range of levels."""
+    first, count = nodes["threshold"], nodes["n_left_levels"].astype(np.int64)
+    known = (first >= 0) & (first == np.floor(first)) & (count >= 0) & (first + count <= n_labels)
+    _require(known, "it names an unknown category")
+    flags = np.full(len(nodes), layout.CATEGORY | layout.RANGE | layout.WIDE)
+    return np.column_stack([first.astype(np.int64) << layout.HALF | count, flags])
+
+
 def _pack_levels(
     saved: PortableTree, subsets: Ints, n_labels: Ints
 ) -> tuple[Ints, NDArray[np.int32]]:
-    """The cut of each category split, and the tree's list of records."""
+    """The cut and flags of each subset, and the tree's list of records."""
     n_left = saved.nodes["n_left_levels"][subsets].astype(np.int64)
     n_right = saved.nodes["n_right_levels"][subsets].astype(np.int64)
     sizes, levels = n_left + n_right, saved.levels.astype(np.int64)
@@ -129,14 +143,9 @@ def _pack_levels(
     in_order = (np.diff(keys[goes_left]) > 0).all() and (np.diff(np.sort(keys)) > 0).all()
     _require(in_order, "its lists of categories are out of order")
 
-    lengths = sizes + layout.RECORD_HEAD
-    starts = lengths.cumsum() - lengths
-    records = np.empty(lengths.sum(), dtype=np.int32)
-    records[starts], records[starts + 1] = n_left, n_right
-    records[starts[owner] + layout.RECORD_HEAD + place] = levels
-    masks = np.zeros(len(subsets), dtype=np.int64)
-    np.bitwise_or.at(masks, owner[goes_left], 1 << levels[goes_left] % layout.MASK_LEVELS)
-    return starts << layout.HALF | masks, records
+    listed, splits = (levels + 1) << 1 | ~goes_left, np.empty((len(subsets), 2), dtype=np.int64)
+    records = np.empty(2 * len(levels) + (layout.RECORD_HEAD + FREE_WORDS) * len(sizes), np.int32)
+    return splits, records[: write_records(listed, sizes, n_labels, records, splits)].copy()
 
 
 def _runs(sizes: Ints) -> tuple[Ints, Ints]:

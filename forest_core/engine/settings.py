@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from forest_core.engine.recipe import Kind, Recipe
 from forest_core.engine.setting_kinds import About, require_whole, setting, switch
 from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Feature
 
 _NAMED_M = ("sqrt", "log2", "all", "auto")
 # With the customary third, regression falls well behind bagging when a few columns matter most.
 _REGRESSION_SHARE, _REGRESSION_LEAST = 2 / 3, 4
+FEW_LEVELS = 16  # a category with no more is never charged for them
 _HUGE_TABLE = 200_000
 
 
@@ -65,6 +67,7 @@ class Settings:
     # For numbers: how many times a first forest's miss is added to the value that a tree learns.
     correction: float = setting(0.0, "Correction", "amount", of_one_target=True)
     recipe: Recipe | None = setting(None, "Improved mix of trees", of_one_target=True)  # noqa: RUF009
+    charge_many_levels: bool = switch(False, "Charge categories with many levels")
 
     def __post_init__(self) -> None:
         if self.max_features not in _NAMED_M:
@@ -108,6 +111,11 @@ class Settings:
     def of_kind(self, kind: Kind) -> "Settings":
         return _of_kind(self, kind)
 
+    def charges(self, feature: Feature) -> bool:
+        """Whether the feature's splits pay for what its many levels would gain by chance."""
+        many = feature.kind == "category" and len(feature.labels) > FEW_LEVELS
+        return many and self.charge_many_levels
+
     def corrects(self, dataset: Dataset) -> bool:
         return self.correction > 0 and not dataset.is_classification
 
@@ -118,7 +126,8 @@ class Settings:
         capped = self.max_depth is not None or self.max_leaf_nodes is not None
         sized = self.min_samples_leaf > 1 or self.min_samples_split > 2
         pruned = self.min_impurity_decrease > 0 or self.ccp_alpha > 0
-        return dataset.is_classification and (capped or sized or pruned or self.features_per_tree)
+        narrowed = self.features_per_tree or any(map(self.charges, dataset.features))
+        return dataset.is_classification and (capped or sized or pruned or narrowed)
 
     def by_class(self, dataset: Dataset) -> bool:
         return self.class_weight is not None and dataset.is_classification
@@ -152,7 +161,7 @@ def _of_kind(settings: Settings, kind: Kind) -> Settings:
 
 def default_settings(dataset: Dataset) -> Settings:
     """The app's starting point, with m as a count."""
-    settings = Settings(max_features="auto")
+    settings = Settings(max_features="auto", charge_many_levels=True)
     # A leaf for every row of a huge table costs gigabytes.
     huge = not dataset.is_classification and dataset.n_rows > _HUGE_TABLE
     return replace(settings, max_features=settings.m(dataset), min_samples_leaf=5 if huge else 1)

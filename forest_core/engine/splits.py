@@ -64,6 +64,17 @@ class CategorySplit(_Question):
 
 
 @dataclass(frozen=True)
+class RangeSplit(CategorySplit):
+    """A run of neighbouring labels goes left, whether or not the node saw each of them."""
+
+    def _test(self, left: bool, max_levels: int | None) -> str:
+        if len(self.left_levels) <= 2:
+            return super()._test(left, max_levels)
+        first, last = (self.feature.labels[self.left_levels[end]] for end in (0, -1))
+        return f"{'is' if left else 'is not'} from {first} to {last}"
+
+
+@dataclass(frozen=True)
 class BlankSplit(_Question):
     """Blanks go left, and every value goes right."""
 

@@ -1,6 +1,7 @@
 """One grown tree."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,7 @@ from forest_core.engine.kernels.sums import climb, sum_down
 from forest_core.engine.routing import Visits, addresses_of, visit
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.settings import Settings
-from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, Split
+from forest_core.engine.splits import BlankSplit, CategorySplit, NumberSplit, RangeSplit, Split
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 
@@ -116,6 +117,11 @@ class Tree:
         if not link & layout.CATEGORY:
             threshold = float(self.cuts[node])
             return BlankSplit(*common) if threshold == -np.inf else NumberSplit(*common, threshold)
+        if link & layout.RANGE:
+            first, count = cut >> layout.HALF, cut & layout.LOW_HALF
+            every = _every_level(len(feature.labels))
+            inside, outside = every[first : first + count], every[:first] + every[first + count :]
+            return RangeSplit(*common, inside, outside) if count else BlankSplit(*common)
         record = self.levels[cut >> layout.HALF :]
         n_left, n_right = record[: layout.RECORD_HEAD].tolist()
         seen = tuple(record[layout.RECORD_HEAD :][: n_left + n_right].tolist())
@@ -161,6 +167,11 @@ class Tree:
 
     def _visit(self, X: Floats) -> Visits:
         return visit(self.dataset, addresses_of([self]), X)
+
+
+@lru_cache(maxsize=8)
+def _every_level(n_levels: int) -> tuple[int, ...]:
+    return tuple(range(n_levels))
 
 
 def _note(split: Split | None, value: float) -> Note | None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from forest_core.engine.kernels.arrange import EVERY_SUBSET_LEVELS
-from forest_core.engine.kernels.buffers import WAITING, Rules, Work
+from forest_core.engine.kernels.buffers import UNIT_WORDS, WAITING, Rules, Work
 from forest_core.engine.kernels.entries import CELLS_PER_ROW
 from forest_core.engine.kernels.sorting import BUCKETS
 from forest_core.features.dataset import Dataset
@@ -18,7 +18,8 @@ _AHEAD = 1  # a branch-free loop writes each item before it knows whether to kee
 def sizes(dataset: Dataset, rules: Rules, rows: int, draws: int) -> Work:
     """The words that each buffer needs, for samples of up to so many distinct rows and draws."""
     classes = max(dataset.n_classes, 1)
-    most_codes = int(dataset.ranked.index[:, 2].max())
+    n_codes, is_category = dataset.ranked.index[:, 2:4].T
+    most_codes, most_levels = int(n_codes.max()), int((n_codes * is_category).max())
     steps = max(rows + _AHEAD, classes << EVERY_SUBSET_LEVELS if dataset.has_categories else 0)
     cells = min(CELLS_PER_ROW * rows, (most_codes + 1) * 2 * classes)
     return Work(
@@ -35,12 +36,15 @@ def sizes(dataset: Dataset, rules: Rules, rows: int, draws: int) -> Work:
         step_sums=steps,
         level_starts=rows + _AHEAD,
         best_levels=rows,
+        by_level=most_levels if most_levels > rules.few_levels else 0,
+        unit_of=dataset.n_rows if rules.n_units else 0,
+        by_unit=UNIT_WORDS * rules.n_units,
         buckets=BUCKETS,
         class_slots=classes,
         class_totals=classes + _AHEAD,
         class_left=classes,
         # A random threshold makes three bins, and a partition keeps a byte for each code here.
-        histogram=max(cells, 3 * 2 * classes, most_codes // 8 + 1),
+        histogram=max(cells, 3 * 2 * classes, most_levels // 8 + 1),
         concave=draws + 1 if rules.entropy else 0,
     )
 
@@ -57,6 +61,8 @@ class Workspace:
         self.addresses = self._words.ctypes.data + 8 * starts
         spans = Work._make(map(slice, starts.tolist(), self._guards.tolist()))
         self._words[spans.histogram] = 0
+        if dataset.units and rules.n_units:
+            self._words[spans.unit_of] = dataset.units.of_row
         if rules.entropy:
             self._words[spans.concave].view(np.float64)[:] = _concave(draws)
 

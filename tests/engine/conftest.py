@@ -100,6 +100,15 @@ class SlowGrower:
             for side, part in enumerate((yes, ~yes)):
                 waiting.append((left[node] + side, draws[part], stream(key, side), depth + 1))
 
+    @staticmethod
+    def leaves(tree, X):
+        """Route rows by the splits' own words."""
+        at, left, features = np.zeros(len(X), dtype=int), tree.left, tree.feature
+        for node in np.flatnonzero(left >= 0):
+            if (here := at == node).any():
+                at[here] = left[node] + ~says_yes(tree.split(node), X[here, features[node]])
+        return at
+
 
 def says_yes(split, x):
     """A split's own words, applied to values."""

@@ -40,7 +40,9 @@ def test_no_shape_of_table_overruns_a_buffer(random_table, n_rows, n_classes):
     """Every row is drawn, so the buffers fill. Growing checks their guard words itself."""
     for seed, n_levels in enumerate((2, 10, 11, 40, n_rows)):
         dataset = random_table(seed, n_rows, n_classes, n_levels)
-        settings = Settings("all", bootstrap=False, random_thresholds=seed == 2)
+        settings = Settings(
+            "all", bootstrap=False, random_thresholds=seed == 2, charge_many_levels=seed % 2 == 1
+        )
         assert node_stats(grow_forest(dataset, settings, 1).trees[0]).draws.min() > 0
 
 

@@ -7,10 +7,11 @@ from forest_core.engine.portable import BrokenTreeError, PortableTree, from_port
 from forest_core.features.dataset import build_dataset
 
 
-def walk(saved, x):
+def walk(saved, x, features):
     """The rule of docs/work-file.md, with nothing from the engine."""
     nodes, node = saved.nodes, 0
-    starts = np.cumsum([0, *(nodes["n_left_levels"] + nodes["n_right_levels"])])
+    listed = (nodes["n_left_levels"] + nodes["n_right_levels"]) * np.isnan(nodes["threshold"])
+    starts = np.cumsum([0, *listed])
     while nodes["left"][node] >= 0:
         here = nodes[node]
         value = x[here["feature"]]
@@ -18,6 +19,8 @@ def walk(saved, x):
             left = here["blank_left"]
         elif np.isnan(here["threshold"]):
             left = value in saved.levels[starts[node] :][: here["n_left_levels"]]
+        elif features[here["feature"]].kind == "category":
+            left = 0 <= value - here["threshold"] < here["n_left_levels"]
         else:
             left = value <= here["threshold"]
         node = here["left"] + (not left)
@@ -41,7 +44,11 @@ def test_the_plain_arrays_and_the_rebuilt_tree_answer_as_the_original(make_study
     for tree in work.forest.trees:
         saved = to_portable(tree)
         back = from_portable(saved, work.dataset, work.settings, tree.index)
-        assert [walk(saved, x) for x in X] == tree.answers(X).tolist() == back.answers(X).tolist()
+        assert (
+            [walk(saved, x, tree.dataset.features) for x in X]
+            == tree.answers(X).tolist()
+            == back.answers(X).tolist()
+        )
         assert all(back.split(node) == tree.split(node) for node in range(tree.n_nodes))
 
 

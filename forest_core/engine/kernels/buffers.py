@@ -6,6 +6,8 @@ from forest_core.engine.kernels.jit import Pointer, record_reader
 
 # A waiting node is (number, start, size, depth, key, a bit for each column known to be constant).
 WAITING = 6
+# Of a unit's rows so far: the latest's code and class slot, and their summed pull on a mean.
+UNIT_WORDS = 3
 
 
 class Rules(NamedTuple):
@@ -17,6 +19,8 @@ class Rules(NamedTuple):
     min_leaf: int
     min_split: int
     random_thresholds: int
+    few_levels: int  # a category with more is charged for chance
+    n_units: int  # 0 unless rows come in units and some category is charged
     only_feature: int  # or -1
 
 
@@ -37,6 +41,9 @@ class Work(NamedTuple):
     step_sums: Pointer
     level_starts: Pointer  # each level's first entry
     best_levels: Pointer  # of the best category split so far, as code << 1 | side
+    by_level: Pointer  # floats, by code: 1 / the level's draws in the node
+    unit_of: Pointer  # by row
+    by_unit: Pointer
     buckets: Pointer  # for sorting
     class_slots: Pointer
     class_totals: Pointer

@@ -22,12 +22,12 @@ from forest_core.engine.kernels.layout import (
     COARSE,
     HALF,
     LOW_HALF,
-    MANY_LEVELS,
-    MASK_LEVELS,
-    RECORD_HEAD,
+    RANGE,
     SAW_BLANK,
+    WIDE,
 )
 from forest_core.engine.kernels.node import Node
+from forest_core.engine.kernels.records import write_record
 from forest_core.engine.kernels.search import Choice
 
 
@@ -79,11 +79,11 @@ def partition(
 
     Returns the left's rows and draws.
     """
-    sides, n_levels = point_to(work.histogram, np.uint8), choice.above * column.is_category
+    sides, n_levels = point_to(work.histogram, np.uint8), choice.above * choice.is_subset
     for i in range(n_levels):
         sides[work.best_levels[i] >> 1] = work.best_levels[i] & 1
     wrap = int64(choice.blank_right)
-    first_right = choose(column.is_category, -1, choice.above - wrap)
+    first_right = choose(choice.is_subset, -1, choice.above - wrap)
     left = _move_rows(
         column.codes,
         column.stride,
@@ -119,27 +119,24 @@ def write_number_split(
 
 
 @inlined
-def write_category_split(
+def write_range_split(choice: Choice, column: Column, swap: int, cut: Pointer) -> int:
+    """The levels before the cut go left, or with `swap` those after it. Returns the flags."""
+    before = choose(choice.below > 0, (choice.below + choice.above - 1) >> 1, 0)
+    cut[0] = choose(swap, before << HALF | column.n_codes - 1 - before, before)
+    blank_right = not choice.saw_blank or choice.blank_right != swap
+    return CATEGORY | RANGE | WIDE | BLANK_RIGHT * blank_right | SAW_BLANK * choice.saw_blank
+
+
+@inlined
+def write_subset_split(
     choice: Choice, column: Column, swap: int, work: Work, levels: Pointer, place: int, cut: Pointer
-) -> int:
-    """Write the record of levels at levels[place] and return the flags.
+) -> tuple[int, int]:
+    """Write the record of levels from levels[place]. Returns the flags, and where it ends.
 
     With `swap`, the sides trade places. Whatever is not listed for the left goes right.
     """
-    record, chosen = offset(levels, place), work.best_levels
-    first = int64(choice.saw_blank)
-    n_left = 0
-    for i in range(first, choice.above):
-        n_left += chosen[i] & 1 == swap
-    record[0], record[1] = n_left, choice.above - first - n_left
-    mask, next_left, next_right = 0, RECORD_HEAD, RECORD_HEAD + n_left
-    for i in range(first, choice.above):
-        level, left = (chosen[i] >> 1) - 1, int64(chosen[i] & 1 == swap)
-        record[choose(left, next_left, next_right)] = level
-        mask |= left << (level & (MASK_LEVELS - 1))
-        next_left += left
-        next_right += 1 - left
-    cut[0] = place << HALF | mask
-    blank_right = not choice.saw_blank or chosen[0] & 1 != swap
-    many = column.n_codes > MASK_LEVELS
-    return CATEGORY | BLANK_RIGHT * blank_right | SAW_BLANK * choice.saw_blank | MANY_LEVELS * many
+    blanks = int64(choice.saw_blank)
+    listed, n_labels = offset(work.best_levels, blanks), column.n_codes - 1
+    flags, end = write_record(listed, choice.above - blanks, swap, n_labels, levels, place, cut)
+    blank_right = not choice.saw_blank or work.best_levels[0] & 1 != swap
+    return flags | BLANK_RIGHT * blank_right | SAW_BLANK * choice.saw_blank, end

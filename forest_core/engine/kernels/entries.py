@@ -17,6 +17,7 @@ from forest_core.engine.kernels.buffers import Work
 from forest_core.engine.kernels.jit import (
     Pointer,
     bit_length,
+    choose,
     inlined,
     int64,
 )
@@ -47,6 +48,11 @@ class Entries(NamedTuple):
     size: int
     low: int
     shift: int
+
+
+@inlined
+def first_code(bin_number: int, entries: Entries) -> int:
+    return choose(bin_number == 0, 0, entries.low + ((bin_number - 1) << entries.shift))
 
 
 @inlined

@@ -6,7 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels.buffers import WAITING, Rules, Work, read_rules, read_work
-from forest_core.engine.kernels.divide import partition, write_category_split, write_number_split
+from forest_core.engine.kernels.divide import (
+    partition,
+    write_number_split,
+    write_range_split,
+    write_subset_split,
+)
 from forest_core.engine.kernels.entries import OUTCLASSED, Column, collect, collect_at_random
 from forest_core.engine.kernels.jit import (
     Pointer,
@@ -19,8 +24,9 @@ from forest_core.engine.kernels.jit import (
     point_to,
     pointer,
 )
-from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF, RECORD_HEAD
+from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF, WIDE
 from forest_core.engine.kernels.node import Node, prepare
+from forest_core.engine.kernels.records import record_room
 from forest_core.engine.kernels.scan import NO_GAIN
 from forest_core.engine.kernels.search import Choice, improve
 from forest_core.engine.kernels.streams import child_key, draw_next, fill_pool
@@ -53,11 +59,13 @@ def _best_split(
     data: Data, node: Node, key: int, constant: int, pool: Pointer, rules: Rules, work: Work
 ) -> tuple[Choice, int]:
     """Try m features, or more until one can split. They come in random order, so that the first
-    of several equal gains is a fair winner."""
-    best = Choice(NO_GAIN, -1, 0, 0, False, False, False)
+    of several equal gains is a fair winner. A leader that is mostly chance meets one more."""
+    best = Choice(NO_GAIN, 0.0, -1, False, 0, 0, False, False, False)
     swaps, turn = offset(pool, rules.pool_size), int64(0)
     drawn, batch = int64(0), choose(node.size > 2, rules.m, 1)
-    while turn < rules.pool_size and (turn < rules.m or best.feature < 0):
+    while turn < rules.pool_size and (
+        turn < rules.m + (best.charge > best.gain) or best.feature < 0
+    ):
         while drawn <= turn or drawn < batch:
             swaps[drawn] = draw_next(pool, rules.pool_size, key, drawn)
             drawn += 1
@@ -80,7 +88,7 @@ def _best_split(
             constant |= bit
             continue
         best = improve(best, feature, column, entries, node, rules, work)
-        if best.gain >= node.perfect:
+        if best.gain >= node.perfect and best.charge == 0:
             break
     while drawn:
         drawn -= 1
@@ -114,7 +122,8 @@ def grow_trees(
     """Grow a tree for each row of `counts`, one after another in `nodes` and `levels`.
 
     `limits` holds the `Rules`, and `buffers` the addresses of `Work`. ends[t] receives where
-    tree t stops in each array. False if `levels` is too short.
+    tree t stops in each array, and root_gains[t] its root's gain and charge.
+    False if `levels` is too short.
     """
     keep_short()
     rules, work = read_rules(pointer(limits)), read_work(pointer(buffers))
@@ -147,24 +156,31 @@ def grow_trees(
             if node.pure or depth >= rules.max_depth or node.draws < rules.min_split:
                 continue
             choice, constant = _best_split(data, node, key, slot[5], pool, rules, work)
-            if choice.feature < 0 or choice.gain + node.tolerance < least_gain * draws:
+            if (
+                choice.feature < 0
+                or choice.gain + choice.charge + node.tolerance < least_gain * draws
+            ):
                 continue
             if number == 0:
-                root_gains[t] = choice.gain / node.draws
+                root_gains[t, 0] = (choice.gain + choice.charge) / node.draws
+                root_gains[t, 1] = choice.charge / node.draws
 
             column = _column(data, choice.feature, size)
             n_front, front_draws = partition(choice, column, node, offset(members, there), work)
-            swap = zero
-            if column.is_category:
-                if first_level + n_levels + RECORD_HEAD + choice.above > levels.shape[0]:
+            # A category's right side takes unseen levels, so it must be the one with more draws.
+            swap = int64(column.is_category and 2 * front_draws > node.draws)
+            if choice.is_subset:
+                if first_level + n_levels + record_room(choice.above) > levels.shape[0]:
                     return False
-                # The right side takes unseen levels, so it must be the one with more draws.
-                swap = int64(2 * front_draws > node.draws)
-                flags = write_category_split(choice, column, swap, work, records, n_levels, cut)
-                n_levels += RECORD_HEAD + choice.above - choice.saw_blank
+                flags, n_levels = write_subset_split(
+                    choice, column, swap, work, records, n_levels, cut
+                )
+            elif column.is_category:
+                flags = write_range_split(choice, column, swap, cut)
             else:
                 flags = write_number_split(choice, column, node, front_draws, cut)
             cut[1] = n_nodes << HALF | choice.feature << FEATURE_SHIFT | flags
+            tree[1] |= flags & WIDE
 
             back, n_back = 1 - swap, size - n_front
             _wait(

@@ -159,6 +159,19 @@ def either_is_nan(_: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
+def truncate(_: Any, value: Any) -> Any:
+    """Like `int`, but NaN or a huge value gives some integer instead of undefined behaviour."""
+
+    def emit(builder: Any, result: Any, number: Any) -> Any:
+        whole = builder.fptosi(number, result)
+        frozen = ir.Instruction(builder.block, result, "freeze", [whole])
+        builder._insert(frozen)
+        return frozen
+
+    return _operation(types.int64, (types.float64,), emit)
+
+
+@intrinsic
 def bit_length(_: Any, value: Any) -> Any:
     def emit(builder: Any, result: Any, bits: Any) -> Any:
         return builder.sub(result(64), builder.ctlz(bits, ir.IntType(1)(0)))

@@ -17,15 +17,20 @@ from forest_core.engine.kernels.jit import (
     point_to,
     pointer,
     routine,
+    truncate,
 )
 from forest_core.engine.kernels.layout import (
+    BITS,
     CATEGORY,
     FEATURE_SHIFT,
     HALF,
     LOW_HALF,
-    MANY_LEVELS,
     MASK_LEVELS,
+    MASK_SHIFT,
+    RANGE,
     RECORD_HEAD,
+    SEARCH,
+    WIDE,
 )
 
 _WALKERS = 128  # rows on their way down at once
@@ -45,7 +50,22 @@ def _goes_left(record: Pointer, level: int) -> bool:
 
 
 @inlined
-def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool) -> int:
+def _left_bits(nodes: Pointer, levels: Pointer, cut: int, link: int, level: int) -> int:
+    """At any category split, a mask in which bit `level % 32` says whether the level goes left."""
+    place, count = cut >> HALF, cut & LOW_HALF
+    inside = np.uint64(level - choose(link & RANGE, place, 0)) < np.uint64(count)
+    # Every kind of split reads a word, if only a harmless one, as a jump would be mispredicted.
+    word = offset(levels, place - 1 - (level >> MASK_SHIFT))
+    word = choose(inside & (link & BITS != 0), word, point_to(nodes, np.int32))
+    bits = choose(inside, choose(link & RANGE, -1, int64(word[0])), 0)
+    bits = choose(link & (RANGE | BITS), bits, cut)
+    if link & SEARCH and bits >> (level & (MASK_LEVELS - 1)) & 1:
+        return -int64(_goes_left(offset(levels, place), level))
+    return int64(bits)
+
+
+@inlined
+def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool, wide: bool) -> int:
     """The child that the row goes to. A leaf keeps it."""
     link, threshold = nodes[2 * node + 1], point_to(nodes, np.float64)[2 * node]
     value = row[(link & LOW_HALF) >> FEATURE_SHIFT]
@@ -53,30 +73,43 @@ def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool)
     value = choose(value < _LOWEST, _LOWEST, value)
     side, blank = int64(value > threshold), either_is_nan(value, threshold)
     if mixed:
-        cut, level = nodes[2 * node], int(value)
-        side = choose(link & CATEGORY, ~cut >> (level & (MASK_LEVELS - 1)), side)
-        if link & MANY_LEVELS and not blank and not side & 1:
-            side = int64(not _goes_left(offset(levels, cut >> HALF), level))
+        cut, level = nodes[2 * node], truncate(value)
+        bits = _left_bits(nodes, levels, cut, link, level) if wide else cut
+        side = choose(link & CATEGORY, ~bits >> (level & (MASK_LEVELS - 1)), side)
     return choose(link != 0, (link >> HALF) + (choose(blank, link, side) & 1), node)
 
 
 @inlined
-def _descend(nodes: Pointer, levels: Pointer, walking: Pointer, active: int, mixed: bool) -> None:
+def step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool) -> int:
+    """One step of one row, in a tree of any kind."""
+    return int(_step(nodes, levels, node, row, mixed, mixed))
+
+
+@inlined
+def _descend(
+    nodes: Pointer, levels: Pointer, walking: Pointer, active: int, mixed: bool, wide: bool
+) -> None:
     for i in range(active):
         row, node = point_to(walking[2 * i], np.float64), walking[2 * i + 1]
-        walking[2 * i + 1] = _step(nodes, levels, node, row, mixed)
+        walking[2 * i + 1] = _step(nodes, levels, node, row, mixed, wide)
 
 
 @routine
 def _descend_numbers(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
     keep_apart()
-    _descend(nodes, levels, walking, active, False)
+    _descend(nodes, levels, walking, active, False, False)
 
 
 @routine
 def _descend_mixed(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
     keep_apart()
-    _descend(nodes, levels, walking, active, True)
+    _descend(nodes, levels, walking, active, True, False)
+
+
+@routine
+def _descend_wide(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
+    keep_apart()
+    _descend(nodes, levels, walking, active, True, True)
 
 
 @routine
@@ -107,7 +140,9 @@ def route(
             active += 1
             start += 1
         for _ in range(_PASSES):
-            if mixed:
+            if nodes[1] & WIDE:
+                _descend_wide(nodes, levels, walking, active)
+            elif mixed:
                 _descend_mixed(nodes, levels, walking, active)
             else:
                 _descend_numbers(nodes, levels, walking, active)

@@ -12,30 +12,28 @@ from forest_core.engine.kernels.arrange import (
     find_levels,
 )
 from forest_core.engine.kernels.buffers import Rules, Work
-from forest_core.engine.kernels.entries import Column, Entries
+from forest_core.engine.kernels.chance import charges
+from forest_core.engine.kernels.entries import Column, Entries, first_code
 from forest_core.engine.kernels.jit import choose, inlined, int64
 from forest_core.engine.kernels.layout import LOW_HALF
 from forest_core.engine.kernels.node import Node
-from forest_core.engine.kernels.scan import scan
+from forest_core.engine.kernels.scan import NO_GAIN, scan
 
 
 class Choice(NamedTuple):
-    """A number split lies between the codes `below` and `above`; `below` is 0 if only blanks go
-    left. A category split has `above` levels in work.best_levels, each as `code << 1 | side`.
+    """A subset has `above` levels in work.best_levels, each as `code << 1 | side`. Any other split
+    lies between the codes `below` and `above`; `below` is 0 if only blanks go left.
     """
 
-    gain: float
+    gain: float  # less `charge`
+    charge: float
     feature: int
+    is_subset: bool
     below: int
     above: int
     saw_blank: bool
     blank_right: bool
     coarse: bool
-
-
-@inlined
-def _first_code(bin_number: int, entries: Entries) -> int:
-    return choose(bin_number == 0, 0, entries.low + ((bin_number - 1) << entries.shift))
 
 
 @inlined
@@ -49,10 +47,37 @@ def improve(
     work: Work,
 ) -> Choice:
     """The column's best split if it beats `best`, else `best`."""
+    if not column.is_category:
+        return _search(best, feature, False, 1.0, 0.0, NO_GAIN, entries, node, rules, work)
+    kept, least = 1.0, NO_GAIN
+    if column.n_codes - 1 > rules.few_levels:
+        kept, ceiling, fee = charges(column, entries, node, rules, work)
+        least = 0.0
+        best = _search(best, feature, False, 1.0, fee, least, entries, node, rules, work)
+        if kept == 0 or kept * ceiling <= best.gain:
+            return best
+    return _search(best, feature, True, kept, 0.0, least, entries, node, rules, work)
+
+
+@inlined
+def _search(
+    best: Choice,
+    feature: int,
+    is_subset: bool,
+    kept: float,
+    fee: float,
+    least: float,
+    entries: Entries,
+    node: Node,
+    rules: Rules,
+    work: Work,
+) -> Choice:
+    """Try subsets of the entries, or cuts of their order. The share `kept` of a gain, less `fee`,
+    must beat `least` as well as `best`."""
     bits = node.class_bits
     saw_blank = work.cells[0] >> bits == 0
     n_levels, n_orders, subsets, second_chance = 0, 1 + saw_blank, False, False
-    if column.is_category:
+    if is_subset:
         n_levels, n_orders = find_levels(entries.size, node, work), 1
         # Sorting the levels is exact only for two classes or a number.
         subsets = n_levels == 2 or (node.n_classes > 2 and n_levels <= EVERY_SUBSET_LEVELS)
@@ -80,25 +105,38 @@ def improve(
 
         cut = scan(cells, sums, size, node, rules, work)
         limited = cut.limited
-        if cut.gain <= best.gain + node.tolerance:
+        gain = cut.gain * kept - fee
+        if (
+            cut.gain == NO_GAIN
+            or gain <= choose(best.gain > least, best.gain, least) + node.tolerance
+        ):
             continue
+        charge = cut.gain - gain
         step = cells[cut.last] >> bits
-        if not column.is_category:
+        if not is_subset:
             below, above = (
-                _first_code(step, entries),
-                _first_code(cells[cut.last + 1] >> bits, entries),
+                first_code(step, entries),
+                first_code(cells[cut.last + 1] >> bits, entries),
             )
             above = choose(below == 0, 1, above)
             # Blanks against the rest is met by the first order too, and an equal gain never wins.
             best = Choice(
-                cut.gain, feature, below, above, saw_blank, attempt == 1, entries.shift > 0
+                gain,
+                charge,
+                feature,
+                False,
+                below,
+                above,
+                saw_blank,
+                attempt == 1,
+                entries.shift > 0,
             )
             continue
         on_left = choose(n_levels == 2, int64(1), step ^ step >> 1)
         for place in range(n_levels):
             level = place if subsets else order[place] & LOW_HALF
             side = ~(on_left >> place) & 1 if subsets else int64(place > step)
-            code = _first_code(work.cells[work.level_starts[level]] >> bits, entries)
+            code = first_code(work.cells[work.level_starts[level]] >> bits, entries)
             work.best_levels[level] = code << 1 | side
-        best = Choice(cut.gain, feature, int64(0), n_levels, saw_blank, False, False)
+        best = Choice(gain, charge, feature, True, int64(0), n_levels, saw_blank, False, False)
     return best
