@@ -66,7 +66,7 @@ def _grow(
     counts: Counts,
 ) -> tuple[list[Tree], Floats]:
     ranked, n_trees, draws = dataset.ranked, len(indices), settings.draws(dataset)
-    if dataset.units or dataset.fold:  # samples then differ in size
+    if dataset.units or dataset.fold or dataset.weights is not None:  # samples then differ in size
         draws = max(1, int(counts.sum(axis=1).max()))
     most_rows = min(draws, dataset.n_rows)
     space = Workspace(dataset, rules, most_rows, draws)

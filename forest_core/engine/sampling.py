@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels import streams
+from forest_core.engine.row_weights import draw_by_weight, whole_weights
 from forest_core.engine.settings import Settings
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
@@ -31,6 +32,8 @@ def draw_counts(dataset: Dataset, settings: Settings, trees: Sequence[int]) -> C
         for drawn, tree in zip(counts, trees, strict=True):
             drawn[:] = _given_counts(settings.samples, tree, dataset.n_rows)
         return counts
+    if dataset.weights is not None:
+        return _draw_weighted(dataset, dataset.weights, settings, trees)
     if dataset.units is not None or dataset.fold is not None:
         return _draw_units(dataset, settings, trees)
     if settings.by_class(dataset):
@@ -43,7 +46,8 @@ def draw_counts(dataset: Dataset, settings: Settings, trees: Sequence[int]) -> C
 
 def seen_counts(dataset: Dataset, settings: Settings, counts: Counts) -> Counts:
     """`counts`, but 0 only where a tree may judge a row: it drew nothing of the row's unit."""
-    if dataset.units is not None and (dataset.fold or settings.by_class(dataset)):
+    thinned = dataset.fold or settings.by_class(dataset) or dataset.weights is not None
+    if dataset.units is not None and thinned:
         units, by_unit = dataset.units, np.zeros((len(counts), dataset.units.count), np.int32)
         trees, rows = np.nonzero(counts)
         by_unit[trees, units.of_row[rows]] = counts[trees, rows]
@@ -64,6 +68,30 @@ def class_keep_shares(dataset: Dataset, settings: Settings) -> Floats:
     """The share of each class's rows that weighting leaves in a sample."""
     whole = replace(settings, max_samples=1.0).group_draws(dataset)
     return whole / np.maximum(dataset.class_sizes, 1)
+
+
+def weights_multiply(dataset: Dataset, settings: Settings) -> bool:
+    """Whether rows' weights multiply their draws, rather than their chances of being drawn."""
+    return dataset.weights is not None and (dataset.units is not None or not settings.bootstrap)
+
+
+def _draw_weighted(
+    dataset: Dataset, weights: Floats, settings: Settings, trees: Sequence[int]
+) -> Counts:
+    if weights_multiply(dataset, settings):
+        whole = whole_weights(weights)
+        counts = draw_counts(replace(dataset, weights=None), settings, trees) * whole
+        counts[~counts.any(axis=1), whole.argmax()] = 1  # a tree needs a row
+        return counts
+    if settings.by_class(dataset):
+        classes, factors = dataset.y.astype(np.int64), class_keep_shares(dataset, settings)
+        if settings.class_weight == "balanced":
+            totals = np.bincount(classes, weights, dataset.n_classes)
+            factors = settings.group_draws(dataset) / np.where(totals > 0, totals, 1)
+        weights = weights * factors[classes]
+        if not weights.any():
+            raise ValueError("sample_weight and class_weight leave no row with any weight.")
+    return draw_by_weight(keys_of(settings, streams.ROWS, trees), weights, settings.draws(dataset))
 
 
 def _draw_units(dataset: Dataset, settings: Settings, trees: Sequence[int]) -> Counts:

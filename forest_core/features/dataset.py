@@ -63,6 +63,7 @@ class Dataset:
     times: Times | None = None  # None unless the forest is for later times
     fold: Fold | None = None  # trees then draw only its training rows, and judge only its test rows
     row_labels: pd.Series | None = None  # an identifier's cells, by row number
+    weights: Floats | None = None  # how much each row counts in a tree's sample
 
     @property
     def n_rows(self) -> int:
@@ -147,7 +148,8 @@ class Dataset:
         )
         units = self.units and self.units.subset(chosen)
         times = self.times and self.times.subset(chosen)
-        return replace(part, units=units, times=times, row_labels=self.row_labels)
+        weights = None if self.weights is None else self.weights[chosen]
+        return replace(part, units=units, times=times, weights=weights, row_labels=self.row_labels)
 
 
 def build_dataset(

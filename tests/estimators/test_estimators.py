@@ -9,8 +9,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from forest_core import ForestClassifier, ForestRegressor, TableError
 
+# scikit-learn's own forests fail this one too.
+RANDOM = {"check_sample_weight_equivalence_on_dense_data": "weighted samples are drawn at random"}
 
-@parametrize_with_checks([ForestClassifier(20), ForestRegressor(20)])
+
+@parametrize_with_checks(
+    [ForestClassifier(20), ForestRegressor(20)], expected_failed_checks=lambda _: RANDOM
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
