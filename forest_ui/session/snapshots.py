@@ -53,7 +53,7 @@ class Listed:
     @classmethod
     def of(cls, entry: Entry) -> Listed:
         study, history = entry.study, entry.history
-        file, bare = study.file, Study(study.file, study.plan)
+        file, bare = study.file, Study(study.file, study.plan, n_trees=study.n_trees)
         untouched = not (history.past or history.future) and study == bare
         return cls(entry.key, file.name, file.content.digest, untouched)
 

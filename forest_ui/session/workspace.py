@@ -143,8 +143,9 @@ class Workspace:
         """Start a study of an uploaded or pasted table, or reopen a saved one."""
         file = File(name, Content.of(data), choices or ReadChoices())
 
-        def make(_: Entry, report: Report) -> Entry:
-            study = then(open_file(file, target, report))
+        def make(before: Entry, report: Report) -> Entry:
+            study = open_file(file, target, report)
+            study = then(study if study.saved_trees else study.with_trees(before.study.n_trees))
             # The same file again takes the place of a study in which nothing was decided.
             again = (name, study.file.content.digest, True)
             twins = (x.key for x in self.library.recent if (x.name, x.digest, x.untouched) == again)
@@ -157,7 +158,14 @@ class Workspace:
         """Go to an example, or back to one of this browser's own tables."""
         names = {listed.key: listed.name for listed in self.library.recent}
         name = EXAMPLES[key].title if key in EXAMPLES else names.get(key, "That table")
-        self._ask(Request(lambda _, report: self.library.open(key, report), opens=name, slow=True))
+
+        def make(before: Entry, report: Report) -> Entry:
+            entry = self.library.open(key, report)
+            if key in names:
+                return entry
+            return replace(entry, history=History(entry.study.with_trees(before.study.n_trees)))
+
+        self._ask(Request(make, opens=name, slow=True))
 
     def forget(self, key: str) -> None:
         self.library.forget(key)

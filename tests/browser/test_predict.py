@@ -75,7 +75,7 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
 def test_saved_work_reopens_from_the_uploader_and_a_damaged_file_is_refused(app, fetch):
     app.open("/predict", table="diabetes", trees=30, seed=4)
     before, saved = app.answer, fetch(app, "Save work").read_bytes()
-    app.open("/predict").upload("cut.forest", saved[:-200])
+    app.open("/predict", table="saints").upload("cut.forest", saved[:-200])
     assert "damaged or incomplete" in app.text and "7 training rows" in app.answer
     app.upload("whole.forest", saved)
     assert app.answer == before

@@ -11,7 +11,6 @@ import pytest
 from forest_core.features.dataset import build_dataset
 from forest_core.lessons.smoothing import curve_feature
 from forest_core.lessons.trial import FEWEST_ROWS, hold_out
-from forest_ui.page import Result
 from forest_ui.pages.learn import script
 from forest_ui.pages.learn.stage import Stage
 
@@ -60,7 +59,7 @@ def rehearse(dataset, monkeypatch):
 
 
 def finish(owner, key, steps, label):
-    return Result([value for _, value in steps()][-1], done=True)
+    return list(steps(lambda _: None))[-1]
 
 
 @pytest.mark.parametrize(("n_rows", "n_classes"), [(FEWEST_ROWS, 2), (FEWEST_ROWS, 0), (90, 30)])
