@@ -1,19 +1,22 @@
 """How the forest's answer moves with one column or two: partial dependence and its rows' curves."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from forest_core.engine import Forest
 from forest_core.engine.kernels.rerouting import WORD, stump_room, trial_votes
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.calibration import fit_calibration
+from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.unseen import scratch, some_rows, tree_sizes, voters_of
+from forest_core.explain.sweeps import Sweep, aspects, sweep_of
 from forest_core.features.dataset import Dataset
-from forest_core.features.feature import Feature, Floats
-from forest_core.progress import Progress, with_progress
+from forest_core.features.feature import Floats
+from forest_core.progress import Progress, part_of, with_progress
 from forest_core.threads import spans
 
 MOST_ROWS = 2000
@@ -22,27 +25,26 @@ _TREES_A_JOB = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """The values that a column is set to. NaN, a blank, comes last."""
-
-    feature: Feature
-    values: Floats
-    rows_near: Ints  # training rows with each value, or for numbers nearest to it
-    levels_left_out: int = 0
-
-
-@dataclass(frozen=True, eq=False)
 class Effect:
-    grids: tuple[Grid, ...]
-    of_class: int | None  # whose share of the votes this is; None for a predicted value
+    sweeps: tuple[Sweep, ...]
+    of_class: int | None  # whose chance this is; None for a predicted value
     rows: Ints
-    curves: Floats  # rows x first grid (x second grid)
+    curves: Floats  # rows x first sweep (x second sweep)
     out_of_bag: bool  # False only if every tree saw every row
 
     @property
     def average(self) -> Floats:
         """The partial dependence."""
         return np.asarray(self.curves.mean(axis=0))
+
+    def spread(self, sweep: int = 0) -> float:
+        """How far one sweep moves the average, as a standard deviation over the table's rows."""
+        table = np.moveaxis(self.average, sweep, 0)
+        if not table.size:
+            return 0.0
+        weights = self.sweeps[sweep].rows_near / self.sweeps[sweep].rows_near.sum()
+        gaps = (table - np.tensordot(weights, table, 1)).reshape(len(weights), -1)
+        return math.sqrt((weights @ np.square(gaps)).mean())
 
     @property
     def interaction(self) -> float:
@@ -54,78 +56,98 @@ class Effect:
         return float(np.square(rest).sum() / (np.square(table).sum() or 1))
 
 
-def grid_of(dataset: Dataset, column: int, points: int) -> Grid:
-    """At most `points` values that occur in the column, and a blank if it has any."""
-    feature, cells = dataset.features[column], dataset.X[:, column]
-    known = cells[~np.isnan(cells)]
-    values, counts = np.unique(known, return_counts=True)
-    left_out = 0
-    if feature.kind == "category":
-        commonest = np.sort(np.argsort(-counts, kind="stable")[:points])
-        left_out = len(values) - len(commonest)
-        values, counts = values[commonest], counts[commonest]
-    else:
-        values, counts = values[np.isfinite(values)], counts[np.isfinite(values)]
-        if len(values) > points:
-            values, counts = _thinned(values, counts, points)
-    if blanks := len(cells) - len(known):
-        values, counts = np.append(values, np.nan), np.append(counts, blanks)
-    return Grid(feature, values, counts, left_out)
-
-
-def _thinned(values: Floats, counts: Ints, points: int) -> tuple[Floats, Ints]:
-    """Quantiles that stop short of the extremes, which would squash the rest of the picture."""
-    # Capped, or a column that is nearly all zeros would be tried at zero alone.
-    weights = np.minimum(counts, counts.sum() / points)
-    weights = np.minimum(weights, weights.sum() / points)
-    marks = np.linspace(0.005, 0.995, points) * weights.sum()
-    chosen = values[np.unique(np.searchsorted(weights.cumsum(), marks))]
-    nearest = np.searchsorted(chosen[:-1] / 2 + chosen[1:] / 2, values)
-    return chosen, np.bincount(nearest, counts, len(chosen)).astype(np.int64)
+def main_effect(
+    forest: Forest,
+    evaluation: Evaluation,
+    column: int,
+    of_class: int | None = None,
+    progress: Progress = None,
+) -> Effect:
+    """The effect of one of the user's columns: for a date, of the aspect that moves it most."""
+    places = aspects(forest.dataset.columns[column])
+    effects = (
+        partial_dependence(
+            forest, [place], of_class, evaluation, progress=part_of(progress, step, len(places))
+        )
+        for step, place in enumerate(places)
+    )
+    return max(effects, key=Effect.spread)
 
 
 def partial_dependence(
     forest: Forest,
-    columns: Sequence[int],
+    features: Sequence[int],
     of_class: int | None = None,
+    evaluation: Evaluation | None = None,
     *,
     rows: Sequence[int] | None = None,
     n_jobs: int | None = -1,
     progress: Progress = None,
 ) -> Effect:
-    """Set one column or two to each value of a grid, and ask the trees that did not see the row.
+    """Sweep one or two of the columns' `aspects`, and ask the trees that did not see the row.
 
-    A classifier's answer is the share of the votes for `of_class`, by default the last class.
-    `rows` are training rows, by default a sample of MOST_ROWS.
+    A classifier's answer is the chance of `of_class`, by default the last class. Without an
+    `evaluation` it is the share of the out-of-bag votes. `rows` are by default a sample.
     """
-    dataset, columns = forest.dataset, list(columns)
-    if len(columns) not in _POINTS or len(set(columns)) < len(columns):
+    dataset = forest.dataset
+    if len(features) not in _POINTS or len(set(features)) < len(features):
         raise ValueError("Give one column, or two different ones.")
-    of_class = class_to_show(dataset, of_class)
-    grids = tuple(grid_of(dataset, column, _POINTS[len(columns)]) for column in columns)
-    shape = [len(grid.values) for grid in grids]
-    trials = np.zeros((math.prod(shape), dataset.n_features))
-    cells = list(itertools.product(*(grid.values for grid in grids)))
-    trials[:, columns] = np.reshape(cells, (len(trials), len(columns)))
-    asked = np.isin(np.arange(dataset.n_features), columns)
+    of_class = _class_to_show(dataset, of_class)
+    sweeps = tuple(sweep_of(dataset, place, _POINTS[len(features)]) for place in features)
+    judges: tuple[Forest, ...] = (forest,)
+    pool = np.arange(dataset.n_rows)
+    # A forest that was grown on the first months knows nothing of the others.
+    timed = dataset.times and any(s.feature.column in dataset.times.columns for s in sweeps)
+    if evaluation and evaluation.fold_forests and not timed:
+        judges, pool = evaluation.fold_forests, evaluation.rows
+    wanted = pool[some_rows(len(pool), MOST_ROWS)] if rows is None else np.asarray(rows)
 
-    wanted = some_rows(dataset.n_rows, MOST_ROWS) if rows is None else np.asarray(rows)
-    judged, voting, out_of_bag = voters_of(forest, wanted, n_jobs)
-    sizes = tree_sizes(forest)
+    panels = [(judge, *voters_of(judge, wanted, n_jobs)) for judge in judges]
+    panels = [panel for panel in panels if panel[3]] or [(forest, *voters_of(forest, wanted))]
+    curves = np.vstack(
+        [
+            _ask(judge, own, voting, sweeps, of_class, n_jobs, part_of(progress, i, len(panels)))
+            for i, (judge, own, voting, _) in enumerate(panels)
+        ]
+    )
+    judged = np.concatenate([panel[1] for panel in panels])
+    if evaluation and of_class is not None:
+        curves = _as_chances(evaluation, judged, curves, of_class)
+    shape = [len(sweep.values) for sweep in sweeps]
+    return Effect(sweeps, of_class, judged, curves.reshape(len(judged), *shape), panels[0][3])
+
+
+def _ask(
+    forest: Forest,
+    rows: Ints,
+    voting: NDArray[np.uint8],
+    sweeps: tuple[Sweep, ...],
+    of_class: int | None,
+    n_jobs: int | None,
+    progress: Progress,
+) -> Floats:
+    """Rows x every combination of the sweeps' values: the mean vote."""
+    dataset, sizes = forest.dataset, tree_sizes(forest)
+    steps = np.indices([len(sweep.values) for sweep in sweeps]).reshape(len(sweeps), -1)
+    trials = np.zeros((steps.shape[1], dataset.n_features))
+    for sweep, step in zip(sweeps, steps, strict=True):
+        trials[:, list(sweep.places)] = sweep.settings[step]
+    places = np.array([place for sweep in sweeps for place in sweep.places], dtype=np.int64)
+    asked = np.isin(np.arange(dataset.n_features), places)
 
     def tally(trees: range) -> Floats:
-        some, parts = slice(trees.start, trees.stop), [np.empty((len(judged), 0))]
-        X, room = dataset.X[judged], scratch(5, sizes[some], len(judged))
+        some, parts = slice(trees.start, trees.stop), [np.empty((len(rows), 0))]
+        X, room = dataset.X[rows], scratch(5, sizes[some], len(rows))
         for first in range(0, len(trials), WORD):
             batch = trials[first : first + WORD]
-            parts.append(np.zeros((len(judged), len(batch))))
+            parts.append(np.zeros((len(rows), len(batch))))
             trial_votes(
                 forest.addresses[some],
                 sizes[some],
                 voting[some],
                 X,
                 dataset.has_categories,
-                np.array(columns, dtype=np.int64),
+                places,
                 asked,
                 batch,
                 -1 if of_class is None else of_class,
@@ -136,11 +158,28 @@ def partial_dependence(
         return np.hstack(parts)
 
     totals = sum(with_progress(tally, spans(0, forest.n_trees, _TREES_A_JOB), n_jobs, progress))
-    curves = totals / voting.sum(axis=0)[:, None]
-    return Effect(grids, of_class, judged, curves.reshape(len(judged), *shape), out_of_bag)
+    return np.asarray(totals / voting.sum(axis=0)[:, None])
 
 
-def class_to_show(dataset: Dataset, of_class: int | None) -> int | None:
+def _as_chances(evaluation: Evaluation, rows: Ints, shares: Floats, of_class: int) -> Floats:
+    """The other classes divide the rest of the votes as they do for the row as it is."""
+    tally, calibration = evaluation.tally, evaluation.chances.calibration
+    assert tally is not None
+    if tally.in_leaves is not None:
+        truth = evaluation.truth.astype(np.int64)
+        calibration = fit_calibration(tally.shares[evaluation.rows], truth)
+    others = tally.totals[rows] + evaluation.dataset.class_sizes / evaluation.dataset.n_rows
+    others[:, of_class] = 0
+    others /= others.sum(axis=1, keepdims=True).clip(1e-300)
+    chances = np.empty_like(shares)
+    for trial, share in enumerate(shares.T):
+        every = others * (1 - share[:, None])
+        every[:, of_class] = share
+        chances[:, trial] = calibration.chances(every)[:, of_class]
+    return chances
+
+
+def _class_to_show(dataset: Dataset, of_class: int | None) -> int | None:
     if not dataset.is_classification:
         return None
     if of_class is not None and not 0 <= of_class < dataset.n_classes:

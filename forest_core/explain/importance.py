@@ -1,48 +1,56 @@
 """How much the forest leans on each column."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from forest_core.engine import Forest, Tree, node_stats
-from forest_core.engine.kernels.rerouting import WORD, shuffle_votes
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.unseen import Unseen, scratch, some_rows, tree_sizes
-from forest_core.features.dataset import Dataset
+from forest_core.evaluation.folds import unit_of_rows
+from forest_core.evaluation.intervals import critical_value
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.unseen import some_rows
+from forest_core.explain.shuffling import Groups, Measure, rises_in_loss
 from forest_core.features.feature import Floats
-from forest_core.progress import Progress, with_progress
-from forest_core.threads import in_order, spans
+from forest_core.progress import Progress, part_of, with_progress
 
-Groups = tuple[tuple[int, ...], ...]
-Measure = Literal["error", "brier"]
-
-MARGIN = 1.96  # standard errors on each side of a 95% interval
-ENOUGH_ROWS = 50_000  # for a page or a report; more would only take longer
+_ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
-_FALSE_ALARMS = 0.005  # low, as the intervals leave out how the forest itself varies with the rows
-_RARE = 0.1
+# As if there were so many times the columns, since the forest itself also varies with the rows.
+_CAUTION = 5
 _DWARFED = 0.02
-_BLOCK_ROWS = 4096
-_BLOCK_CELLS = 2**22
+_MOST_SUMS = 2**22
+_MOST_PARTS = 4096  # clusters are pooled into so many
 
 
 @dataclass(frozen=True, eq=False)
 class Importance:
-    """Arrays by group of columns. They are NaN if no row is out of bag."""
+    """Arrays by group of the user's columns. They are NaN if no row is held out."""
 
     groups: Groups
-    mean: Floats  # rise in the OOB error
-    error: Floats  # its standard error over the rows; NaN with fewer than two
+    mean: Floats  # rise in the mean loss
+    error: Floats  # its standard error; NaN with fewer than two clusters
     measure: Measure
-    unshuffled: float  # the OOB error that it rises from
+    squared: bool  # whether the loss is a squared miss
+    unshuffled: float  # the mean loss that it rises from
     scored: int  # rows that had a voter
+    n_clusters: int  # independent pieces of evidence among them
     sampled: bool  # whether they were taken from a sample of the table
+
+    @property
+    def rise(self) -> Floats:
+        """In the share wrong, or in the root of a squared miss: the target's units, or chance."""
+        return self._in_units(self.mean)
+
+    @property
+    def interval(self) -> tuple[Floats, Floats]:
+        """The 95% interval of `rise`."""
+        margin = self._margin(1)
+        return self._in_units(self.mean - margin), self._in_units(self.mean + margin)
 
     @property
     def order(self) -> Ints:
@@ -51,31 +59,59 @@ class Importance:
 
     @property
     def clear(self) -> Ints:
-        """The groups whose whole interval lies above zero, most important first."""
-        return self.order[(self.mean > MARGIN * self.error)[self.order]]
+        """The groups that stand out even allowing for how many were tried, in order."""
+        return self.order[(self.mean > self._margin(_CAUTION * len(self.groups)))[self.order]]
 
     @property
     def leaders(self) -> Ints:
-        """The groups worth naming, most important first: they stand out even allowing for how
-        many were tried, and are not dwarfed by the first."""
-        needed = NormalDist().inv_cdf(1 - _FALSE_ALARMS / len(self.groups))
-        sure = self.order[(self.mean > needed * self.error)[self.order]]
+        """The groups worth naming: clear, and not dwarfed by the first."""
+        sure = self.clear
         return sure[self.mean[sure] >= _DWARFED * self.mean[sure].max(initial=0)]
 
     @property
     def beyond_chance(self) -> bool:
         return len(self.leaders) > 0
 
+    def _margin(self, comparisons: int) -> Floats:
+        return self.error * critical_value(max(self.n_clusters, 2), comparisons)
 
-def usual_measure(dataset: Dataset) -> Measure:
-    """A rare class seldom wins a vote, so the share of wrong answers says little about it."""
-    return "brier" if dataset.is_classification and dataset.baseline_error < _RARE else "error"
+    def _in_units(self, rises: Floats) -> Floats:
+        if not self.squared:
+            return rises
+        return np.asarray(np.sqrt((self.unshuffled + rises).clip(0)) - math.sqrt(self.unshuffled))
+
+
+def column_importance(
+    forest: Forest,
+    evaluation: Evaluation,
+    progress: Progress = None,
+    *,
+    groups: Sequence[Sequence[int]] | None = None,
+    measure: Measure = "brier",
+) -> Importance:
+    """The one ranking. Classes are judged by the split of the votes, which also moves when the
+    majority does not: the share of wrong answers is noisy, and blind to a rare class."""
+    return permutation_importance(
+        forest,
+        groups,
+        evaluation=evaluation,
+        measure=measure,
+        most_rows=_ENOUGH_ROWS,
+        progress=progress,
+    )
+
+
+def drivers(forest: Forest, evaluation: Evaluation, progress: Progress = None) -> pd.Series:
+    """How much shuffling each column raises the typical miss, the largest first."""
+    found = column_importance(forest, evaluation, progress)
+    names = pd.Index(forest.dataset.encoder.names, name="column")
+    return pd.Series(found.rise, names, name="importance").iloc[found.order]
 
 
 def impurity_importance(
     forest: Forest, n_jobs: int | None = -1, progress: Progress = None
 ) -> Floats:
-    """Each column's share of a tree's drop in impurity, averaged over the trees that have one."""
+    """Each feature's share of a tree's drop in impurity, averaged over the trees that have one."""
     n_features = forest.dataset.n_features
 
     def shares(tree: Tree) -> Floats:
@@ -91,132 +127,60 @@ def permutation_importance(
     groups: Sequence[Sequence[int]] | None = None,
     n_jobs: int | None = -1,
     *,
+    evaluation: Evaluation | None = None,
     measure: Measure = "error",
     repeats: int | None = None,
     most_rows: int | None = None,
     progress: Progress = None,
 ) -> Importance:
-    """The rise in the forest's OOB error when each column, or each group of columns, is shuffled.
+    """The rise in the held-out error when each column, or each group of columns, is shuffled.
 
     The error is the share wrong or the mean squared error. With `measure="brier"` a classifier is
-    scored on its vote shares, which also move when the majority does not.
+    scored on its vote shares. Without an `evaluation`, rows are judged out of bag.
     """
     dataset = forest.dataset
-    chosen = _checked(groups, dataset.n_features)
-    distinct = np.arange(dataset.n_rows) if dataset.fold is None else dataset.fold.test
-    rows = distinct[some_rows(len(distinct), most_rows)]
+    chosen = _checked(groups, len(dataset.columns))
+    features = tuple(tuple(j for c in group for j in dataset.columns[c].places) for group in chosen)
+    pool = evaluation.rows if evaluation else np.arange(dataset.n_rows)
+    rows = pool[some_rows(len(pool), most_rows)]
     repeats = repeats or min(_MOST_REPEATS, math.ceil(_SHUFFLED_ROWS / len(rows)))
-    donors = [shuffled_rows(forest, repeat)[rows] for repeat in range(repeats)]
-    unseen, sizes = Unseen(forest, rows, n_jobs), tree_sizes(forest)
+    judges = evaluation.forests(forest) if evaluation else (forest,)
 
-    by_majority = dataset.is_classification and measure == "error"
-    unit = dataset.baseline_error or 1.0
+    n_parts = min(_MOST_PARTS, max(_MOST_SUMS // len(chosen), 64), dataset.n_rows)
+    part = (evaluation.clusters if evaluation else unit_of_rows(dataset)) % n_parts
+    sums, sizes, loss = np.zeros((n_parts, len(chosen))), np.zeros(n_parts), 0.0
+    for place, judge in enumerate(judges):
+        own = np.intersect1d(rows, judge.dataset.fold.test) if judge.dataset.fold else rows
+        step = part_of(progress, place, len(judges))
+        blocks = rises_in_loss(judge, own, features, measure, repeats, n_jobs, step)
+        for scored, losses, rises in blocks:
+            np.add.at(sums, part[scored], rises.T)
+            sizes += np.bincount(part[scored], minlength=n_parts)
+            loss += losses.sum()
 
-    blocks = spans(0, len(rows), _block_size(forest, len(rows)))
-    steps, n_steps = itertools.count(1), len(blocks) * repeats * math.ceil(len(chosen) / WORD)
-
-    def score(places: range) -> tuple[int, float, Floats, Floats]:
-        part, voting = slice(places.start, places.stop), unseen.among(places)
-        voters, truth = voting.sum(axis=0), dataset.y[rows[part]]
-        enough = voters / 2 if by_majority else np.full(len(places), np.inf)
-        rises = np.zeros((len(chosen), len(places)))
-        for donor in donors:
-            versions = dataset.X[np.stack([rows[part], rows[part], donor[part]])]
-            for first in range(0, len(chosen), WORD):
-                batch = chosen[first : first + WORD]
-                totals = _tallies(forest, sizes, voting, versions, batch, enough)
-                losses = _losses(totals, voters, truth, dataset.is_classification, measure)
-                rises[first : first + WORD] += (losses[1:] - losses[0]) / repeats
-                if progress:
-                    progress(next(steps) / n_steps)
-        # Scaled, since the square of a squared error can overflow.
-        rises = rises[:, voters > 0] / unit
-        loss = float(losses[0, voters > 0].sum())
-        return rises.shape[1], loss, rises.sum(axis=1), np.square(rises).sum(axis=1)
-
-    parts = zip(*in_order(score, blocks, n_jobs), strict=True)
-    scored, loss, total, squares = (np.sum(part, axis=0) for part in parts)
+    n_scored, n_clusters = sizes.sum(), np.count_nonzero(sizes)
+    unit = dataset.baseline_error or 1.0  # the square of a squared error can overflow
     with np.errstate(invalid="ignore", divide="ignore"):
-        mean, unshuffled = total / scored, float(loss / scored)
-        error = np.sqrt(np.maximum(squares / scored - mean**2, 0) / (scored - 1))
+        mean, unshuffled = sums.sum(axis=0) / n_scored, float(loss / n_scored)
+        squares = np.square((sums - np.outer(sizes, mean)) / unit).sum(axis=0)
+        error = unit * np.sqrt(squares * n_clusters / np.float64(n_clusters - 1)) / n_scored
     return Importance(
         groups=chosen,
-        mean=mean * unit,
-        error=error * unit,
+        mean=mean,
+        error=error if n_clusters > 1 else np.full(len(chosen), np.nan),
         measure=measure,
+        squared=measure == "brier" or not dataset.is_classification,
         unshuffled=unshuffled,
-        scored=int(scored),
-        sampled=len(rows) < len(distinct),
+        scored=int(n_scored),
+        n_clusters=int(n_clusters),
+        sampled=len(rows) < len(pool),
     )
 
 
-def shuffled_rows(forest: Forest, repeat: int) -> Ints:
-    """For each row, the row whose values it borrows in one shuffle."""
-    return np.random.default_rng([forest.settings.seed, repeat]).permutation(forest.dataset.n_rows)
-
-
-def _checked(groups: Sequence[Sequence[int]] | None, n_features: int) -> Groups:
+def _checked(groups: Sequence[Sequence[int]] | None, n_columns: int) -> Groups:
     if groups is None:
-        return tuple((column,) for column in range(n_features))
+        return tuple((column,) for column in range(n_columns))
     chosen = tuple(tuple(map(int, group)) for group in groups)
-    if not chosen or not all(g and min(g) >= 0 and max(g) < n_features for g in chosen):
-        raise ValueError(f"Each group must list one or more columns from 0 to {n_features - 1}.")
+    if not chosen or not all(g and min(g) >= 0 and max(g) < n_columns for g in chosen):
+        raise ValueError(f"Each group must list one or more columns from 0 to {n_columns - 1}.")
     return chosen
-
-
-def _block_size(forest: Forest, n_rows: int) -> int:
-    """Not tied to the thread count, so that sums are always taken in the same order."""
-    dataset = forest.dataset
-    cells = min(dataset.n_features, WORD) * dataset.n_classes + 4 * dataset.n_features
-    # Each block walks over every node once, so a long table gets longer blocks.
-    size = max(min(_BLOCK_ROWS, -(-n_rows // 2)), n_rows // 32)
-    return max(64, min(size, _BLOCK_CELLS // cells))
-
-
-def _tallies(
-    forest: Forest,
-    sizes: Ints,
-    voting: np.ndarray,
-    versions: Floats,
-    groups: Groups,
-    enough: Floats,
-) -> Floats:
-    """OOB votes as they are, then with each group shuffled: 1 + groups x rows x classes."""
-    dataset, (own, _, borrowed) = forest.dataset, versions
-    bits = np.zeros(dataset.n_features, dtype=np.int64)
-    for place, group in enumerate(groups):
-        bits[list(group)] |= np.int64(1) << place
-    asked = np.flatnonzero(bits)
-    changed = own.view(np.int64)[:, asked] != borrowed.view(np.int64)[:, asked]
-    differs = np.bitwise_or.reduce(changed * bits[asked], axis=1)
-    totals = np.zeros((1 + len(groups), len(own), max(dataset.n_classes, 1)))
-    shuffle_votes(
-        forest.addresses,
-        sizes,
-        voting,
-        versions,
-        dataset.has_categories,
-        dataset.n_classes,
-        np.concatenate(groups, dtype=np.int64),
-        np.cumsum([0, *map(len, groups)], dtype=np.int64),
-        bits,
-        differs,
-        enough,
-        totals,
-        scratch(6, sizes, len(own)),
-    )
-    totals[1:] += totals[0]
-    return totals
-
-
-def _losses(
-    totals: Floats, voters: Ints, truth: Floats, is_classification: bool, measure: Measure
-) -> Floats:
-    if is_classification and measure == "error":
-        return np.asarray(totals.argmax(axis=2) != truth, dtype=np.float64)
-    shares = totals / np.maximum(voters, 1)[:, None]
-    if not is_classification:
-        return np.asarray(np.square(shares[:, :, 0] - truth))
-    shares[:, np.arange(len(truth)), truth.astype(np.int64)] -= 1
-    # Halved, so that it runs from 0 to 1 and is the usual Brier score for two classes.
-    return np.asarray(np.einsum("grk,grk->gr", shares, shares) / 2)

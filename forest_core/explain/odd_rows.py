@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Tree
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
-from forest_core.progress import Progress, with_progress
+from forest_core.progress import Progress, part_of, with_progress
 
 FAR = 4.0  # standard deviations
 AGAINST = 0.9  # of the votes
 LEAST_VOTERS = 10
+_UNLIKE_ITS_CLASS = 0.2  # the chance of the recorded class, over that for an average row
 _LEAST_WITNESSES = 3
 _BY_CHANCE = 0.0005
 _BAND_ROWS = 200
@@ -25,7 +27,7 @@ class Outliers:
     """Every row that has a voter, the least like its leaf-mates first."""
 
     rows: Ints
-    column: Ints  # the feature in which it differs most
+    column: Ints  # the user's column in which it differs most
     gap: Floats  # by how much: standard deviations, or the share of mates of another category
     limit: float  # the gap that makes an outlier
 
@@ -67,7 +69,7 @@ def outliers(forest: Forest, progress: Progress = None) -> Outliers:
     rows = rows[np.lexsort((-totals.sum(axis=1)[rows], -largest[rows]))]
     # Among many columns, every row is a little extreme in some.
     limit = max(FAR, round(NormalDist().inv_cdf(1 - _BY_CHANCE / dataset.n_features), 1))
-    return Outliers(rows, totals.argmax(axis=1)[rows], largest[rows], limit)
+    return Outliers(rows, dataset.column_of[totals.argmax(axis=1)[rows]], largest[rows], limit)
 
 
 def _standardised(cells: Floats) -> Floats:
@@ -92,14 +94,22 @@ class Doubts:
     judged: int  # rows with enough voters to tell
 
 
-def doubtful_targets(forest: Forest, progress: Progress = None) -> Doubts:
-    dataset, tally = forest.dataset, forest.oob
+def doubtful_targets(forest: Forest, evaluation: Evaluation, progress: Progress = None) -> Doubts:
+    dataset, tally = forest.dataset, evaluation.tally
+    assert tally is not None
     rows = np.flatnonzero(tally.voters >= LEAST_VOTERS)
     truth, voters = dataset.y[rows], tally.voters[rows]
     if dataset.is_classification:
         strength = (voters - tally.totals[rows, truth.astype(np.int64)]) / voters
         firm = (strength >= AGAINST) & (tally.prediction[rows] != truth)
-        firm[firm] = _well_witnessed(forest, rows[firm], progress)
+        # The trees vote against nearly every row of a rare class, and that is no sign.
+        recorded = truth.astype(np.int64)
+        usual = dataset.class_sizes[recorded] / dataset.n_rows
+        firm &= evaluation.chances.fitted[rows, recorded] <= _UNLIKE_ITS_CLASS * usual
+        judges = evaluation.forests(forest)
+        for place, judge in enumerate(judges):
+            own = firm & (judge.oob.voters[rows] > 0)
+            firm[own] = _well_witnessed(judge, rows[own], part_of(progress, place, len(judges)))
     else:
         strength = _relative_misses(tally.prediction[rows], truth)
         firm = strength >= FAR

@@ -14,6 +14,7 @@ from forest_core.features.feature import Floats
 STRONG = 0.7
 MOST_COLUMNS = 200
 MOST_ROWS = 3000
+_MOST_FEATURES = 5  # of one column
 _MOST_LEVELS = 30  # rarer levels are pooled
 _CHANCE_SPREADS = 4
 
@@ -38,15 +39,19 @@ class Related:
 def related_columns(dataset: Dataset, order: Sequence[int] | None = None) -> Related:
     """Of a very wide table, only the first MOST_COLUMNS in `order` are compared."""
     columns = sorted(
-        map(int, (range(dataset.n_features) if order is None else order)[:MOST_COLUMNS])
+        map(int, (range(len(dataset.columns)) if order is None else order)[:MOST_COLUMNS])
     )
-    strength = associations(dataset, columns)
+    # Two columns are as related as any two of their features.
+    places = [dataset.columns[column].places[:_MOST_FEATURES] for column in columns]
+    strength = associations(dataset, [place for own in places for place in own])
+    starts = np.cumsum([0, *map(len, places[:-1])])
+    strength = np.maximum.reduceat(np.maximum.reduceat(strength, starts, axis=0), starts, axis=1)
     found = np.argwhere(np.triu(strength >= STRONG, 1))
     pairs = [Pair(columns[a], columns[b], float(strength[a, b])) for a, b in found]
     pairs.sort(key=lambda pair: -pair.strength)
 
     strong = {frozenset(pair[:2]) for pair in pairs}
-    group_of: dict[int, tuple[int, ...]] = {c: (c,) for c in range(dataset.n_features)}
+    group_of: dict[int, tuple[int, ...]] = {c: (c,) for c in range(len(dataset.columns))}
     for first, second, _ in pairs:
         ours, theirs = group_of[first], group_of[second]
         if ours != theirs and all(frozenset((a, b)) in strong for a in ours for b in theirs):
@@ -55,14 +60,14 @@ def related_columns(dataset: Dataset, order: Sequence[int] | None = None) -> Rel
     return Related(tuple(pairs), tuple(sorted(set(group_of.values()))), len(columns))
 
 
-def associations(dataset: Dataset, columns: Sequence[int]) -> Floats:
-    """Columns x columns, from 0 to 1: Spearman's correlation for two numbers, Cramér's V for two
+def associations(dataset: Dataset, features: Sequence[int]) -> Floats:
+    """Features x features, from 0 to 1: Spearman's correlation for two numbers, Cramér's V for two
     categories, and the correlation ratio of the ranks for one of each.
 
     Each is reduced by what chance alone gives, and is 0 where chance could explain all of it.
     """
     rows = some_rows(dataset.n_rows, MOST_ROWS)
-    parts = [_basis(dataset.X[rows, c], dataset.features[c].kind == "category") for c in columns]
+    parts = [_basis(dataset.X[rows, c], dataset.features[c].kind == "category") for c in features]
     basis = np.hstack([vectors for vectors, _ in parts], dtype=np.float32)
     starts = np.cumsum([0, *(vectors.shape[1] for vectors, _ in parts[:-1])])
     overlap = np.square(basis.T @ basis)

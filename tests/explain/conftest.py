@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.engine import Settings, grow_forest
+from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.features.dataset import build_dataset
+from forest_core.features.times import Times
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +54,20 @@ def oob_shares():
             return (answers * unseen).sum(axis=1) / unseen.sum(axis=1)
 
     return shares
+
+
+@pytest.fixture(scope="session")
+def survey_forest(prepared, questionnaire):
+    dataset = prepared(questionnaire)[1]
+    return grow_forest(dataset, default_settings(dataset), 30)
+
+
+@pytest.fixture(scope="session")
+def timed_forest(forest_on):
+    """For later times, on a table with a trend."""
+    rng, day = np.random.default_rng(0), np.arange(600.0)
+    x = rng.normal(size=600)
+    dataset = forest_on(
+        {"day": day, "x": x}, day / 300 + 2 * x + rng.normal(0, 0.3, 600), 1
+    ).dataset
+    return grow_forest(replace(dataset, times=Times(day, ("day",), False)), Settings("all"), 20)

@@ -6,14 +6,18 @@ from scipy import stats
 from scipy.stats.contingency import association, crosstab
 
 from forest_core.engine import Settings, grow_forest
+from forest_core.evaluation.validation import evaluate
 from forest_core.explain.importance import (
+    column_importance,
+    drivers,
     impurity_importance,
     permutation_importance,
-    shuffled_rows,
-    usual_measure,
 )
 from forest_core.explain.related import associations, related_columns
+from forest_core.explain.shuffling import shuffled_rows
+from forest_core.features.prepare import prepare
 from forest_core.features.units import Units
+from forest_core.tables import read_table, suggest_plan
 
 
 def row_losses(forest, shares, measure):
@@ -54,6 +58,32 @@ def test_columns_beyond_one_bit_mask_are_right_too(forest_on, oob_shares):
     forest = forest_on(X, X[:, 63] + X[:, 64] + X[:, 129], 8, max_features=40)
     slow = [slow_rises(forest, oob_shares, [c], "error", 1).mean() for c in range(130)]
     assert permutation_importance(forest, repeats=1).mean == pytest.approx(slow)
+
+
+def test_a_columns_features_are_shuffled_as_one(survey_forest, oob_shares):
+    places = [list(column.places) for column in survey_forest.dataset.columns]
+    slow = [slow_rises(survey_forest, oob_shares, own, "error", 1).mean() for own in places]
+    assert permutation_importance(survey_forest, repeats=1).mean == pytest.approx(slow)
+    ranking = drivers(survey_forest, evaluate(survey_forest))
+    assert set(ranking.index[-2:]) == {"Price", "Car"}
+    assert ranking.is_monotonic_decreasing
+
+
+def test_by_time_it_starts_from_the_forward_score(timed_forest):
+    evaluation = evaluate(timed_forest)
+    found = column_importance(timed_forest, evaluation)
+    assert found.unshuffled**0.5 == pytest.approx(evaluation.score.error)
+    assert (found.scored, found.order[0]) == (evaluation.n_scored, 1)
+    after = np.sqrt(found.unshuffled + found.mean[1])
+    assert found.rise[1] == pytest.approx(after - evaluation.score.error)
+
+
+def test_late_delivery_drives_the_survey(shared_data):
+    table = read_table(shared_data / "cases" / "survey.csv")
+    dataset = prepare(table, suggest_plan(table))
+    forest = grow_forest(dataset, Settings(), 100)
+    leaders = column_importance(forest, evaluate(forest)).leaders
+    assert "Comment mentions late" in [dataset.columns[c].features[0].name for c in leaders]
 
 
 def test_threads_change_nothing(mixed):
@@ -101,7 +131,7 @@ def test_vote_shares_find_the_driver_of_a_class_that_seldom_wins(forest_on):
     X = rng.random((4000, 8))
     forest = forest_on(X, rng.random(4000) < 0.15 * (X[:, 0] > 0.6), 60)
     assert not permutation_importance(forest).beyond_chance
-    found = permutation_importance(forest, measure=usual_measure(forest.dataset))
+    found = column_importance(forest, evaluate(forest))
     assert (found.beyond_chance, found.order[0]) == (True, 0)
 
 

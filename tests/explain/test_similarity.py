@@ -3,9 +3,14 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from forest_core.evaluation.validation import evaluate
 from forest_core.explain import similarity
 from forest_core.explain.odd_rows import doubtful_targets, outliers
 from forest_core.explain.similarity import closeness, map_rows, neighbours, place_on_map
+
+
+def doubts(forest):
+    return doubtful_targets(forest, evaluate(forest))
 
 
 def test_neighbours_are_the_top_of_a_line_of_the_proximity_matrix(mixed):
@@ -83,21 +88,29 @@ def test_many_columns_do_not_make_every_row_an_outlier(forest_on):
 
 def test_flipped_labels_and_a_wrong_number_are_doubted(forest_on, planted):
     columns, label = planted
-    assert set(doubtful_targets(forest_on(columns, label, 60, max_features=2)).rows) == {1, 2}
+    assert set(doubts(forest_on(columns, label, 60, max_features=2)).rows) == {1, 2}
     price = columns["width"].copy()
     price[7] += 30
-    assert doubtful_targets(forest_on(columns, price, 60)).rows[0] == 7
+    assert doubts(forest_on(columns, price, 60)).rows[0] == 7
 
 
 def test_the_neighbours_of_a_wrong_label_are_not_doubted_with_it(forest_on):
     x = np.append(np.arange(200), [49.8, 49.9, 50.1])
     forest = forest_on({"x": x}, np.append(x[:200] >= 100, [True] * 3), 400)
     assert forest.oob.shares[50, 1] > 0.9
-    assert 50 not in doubtful_targets(forest).rows
+    assert 50 not in doubts(forest).rows
+
+
+def test_rarity_alone_is_no_sign_of_a_wrong_label(forest_on):
+    rng = np.random.default_rng(0)
+    X = rng.random((2000, 4))
+    forest = forest_on(X, rng.random(2000) < 0.02 + 0.04 * X[:, 0], 100)
+    assert (forest.oob.shares[forest.dataset.y == 1, 0] >= 0.9).sum() > 30
+    assert len(doubts(forest).rows) == 0
 
 
 def test_a_few_voters_accuse_nobody(forest_on, planted):
-    found = doubtful_targets(forest_on(*planted, 5))
+    found = doubts(forest_on(*planted, 5))
     assert (len(found.rows), found.judged) == (0, 0)
 
 
@@ -108,7 +121,7 @@ def test_tiny_and_degenerate_forests_give_finite_answers(forest_on, settings, n_
     forest = forest_on(columns, [0.1, 0.1, 0.1], n_trees, **settings)
     assert np.isfinite(map_rows(forest).places).all()
     assert np.isfinite(outliers(forest).gap).all()
-    assert len(doubtful_targets(forest).rows) == 0
+    assert len(doubts(forest).rows) == 0
     assert neighbours(forest, 0).proximity.tolist() == [1, 1]
 
 
