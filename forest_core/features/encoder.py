@@ -67,11 +67,13 @@ class Column:
         for place, derived in zip(self.places[1:], self.encode(cells)[1:], strict=True):
             X[known, place] = derived[known]
 
-    def describe(self, x: Floats) -> str:
-        """Age is 31, or Comment mentions late."""
-        verb = {"answers": "includes", "text": "mentions"}.get(self.form, "is")
-        shown = self.show(x)
-        return f"{self.name} {'is' if shown == BLANK else verb} {shown}"
+    def verb(self, x: Floats) -> str:
+        """What joins the name to `show`: Age is 31, but Comment mentions late."""
+        if np.isnan(x[self.places[0]]):
+            return "is"
+        if self.form == "category" and self.features[0].part:
+            return "starts with"
+        return {"answers": "includes", "text": "mentions"}.get(self.form, "is")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,13 @@
 """Pictures of how one column, or a pair, moves the forest's answer."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from forest_core.evaluation.unseen import some_rows
-from forest_core.explain.effects import Effect, Grid
+from forest_core.explain.effects import Effect
+from forest_core.explain.sweeps import Sweep
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
@@ -14,6 +16,7 @@ from forest_ui.present.figures.parts import Figure, axis, name_axis
 
 CURVES = 60
 _HEIGHT = 340
+_LEAST_SPAN = 0.4  # standard deviations of the target, so that noise looks as flat as it is
 
 
 def effect_curve(
@@ -23,12 +26,15 @@ def effect_curve(
 
     With the defaults it holds nothing about any one row. A row's points have it as customdata.
     """
-    (grid,) = effect.grids
-    x, x_axis = _positions(grid)
+    if effect.sweeps[0].feature.kind == "category":
+        order = np.argsort(-effect.average, kind="stable")
+        effect, selected = _reordered(effect, order), selected and _reordered(selected, order)
+    (sweep,) = effect.sweeps
+    x, x_axis = _positions(sweep)
     colour = theme.ACCENT if effect.of_class is None else theme.class_colour(effect.of_class)
-    ordered = grid.feature.kind != "category"
+    ordered = sweep.feature.kind != "category"
     # The line breaks before the blank, which has no place among the numbers.
-    gap = int(np.isfinite(grid.values).sum()) if ordered else len(x)
+    gap = int(np.isfinite(sweep.values).sum()) if ordered else len(x)
 
     def broken(values: Any) -> list[Any]:
         return [*values[:gap], None, *values[gap:], None]
@@ -37,7 +43,7 @@ def effect_curve(
         span = float(np.ptp(values)) if len(values) else 0
         hover = [
             f"{text.plotly_text(shown)}: {wording.amount(value, effect.of_class, span)}"
-            for shown, value in zip(_names(grid), values, strict=True)
+            for shown, value in zip(_names(sweep), values, strict=True)
         ]
         return {
             "x": broken(x),
@@ -48,7 +54,7 @@ def effect_curve(
             "hoverinfo": "text",
         } | style
 
-    traces = [_row_counts(grid, x)]
+    traces = [_row_counts(sweep, x)]
     if curves:
         shown = some_rows(len(effect.rows), curves)
         faint = theme.translucent(theme.MUTED, 0.3)
@@ -69,12 +75,12 @@ def effect_curve(
         name += "" if selected.out_of_bag else " (seen by every tree)"
         dashed = {"line": {"color": theme.INK, "width": 1.5, "dash": "dash"}, "marker": {"size": 4}}
         traces.append(line(selected.curves[0], name, dashed))
-    bold = {"color": colour, "width": 4 if ordered else 2, "dash": "solid" if ordered else "dot"}
-    marker = {"size": 8 if ordered else 14}
+    bold = {"color": colour, "width": 4 if ordered else 0}
+    marker = {"size": 8 if ordered else 14, "color": colour}
     traces.append(line(effect.average, "Average", {"line": bold, "marker": marker}))
-    layout = {
+    layout: Figure = {
         "height": _HEIGHT,
-        "xaxis": x_axis | axis(grid.feature.name, anchor="y2"),
+        "xaxis": x_axis | axis(text.abridge(dataset, sweep.feature.name, 60), anchor="y2"),
         "yaxis": axis(
             _short_quantity(dataset, effect), share=effect.of_class is not None, domain=[0.14, 1]
         ),
@@ -88,14 +94,32 @@ def effect_curve(
         "showlegend": bool(curves or selected),
         "legend": {"traceorder": "reversed"},
     }
+    if not curves and effect.average.size:
+        low, high = _ends(dataset, effect)
+        layout["yaxis"]["range"] = [low - (high - low) / 12, high + (high - low) / 12]
     return {"data": traces, "layout": layout}
 
 
-def _row_counts(grid: Grid, x: list[float]) -> dict[str, Any]:
+def _reordered(effect: Effect, order: np.ndarray) -> Effect:
+    (sweep,) = effect.sweeps
+    parts = {name: getattr(sweep, name)[order] for name in ("values", "rows_near", "settings")}
+    return replace(effect, sweeps=(replace(sweep, **parts),), curves=effect.curves[:, order])
+
+
+def _ends(dataset: Dataset, effect: Effect) -> tuple[float, float]:
+    low, high = float(effect.average.min()), float(effect.average.max())
+    least = _LEAST_SPAN * wording.target_spread(dataset, effect.of_class)
+    more = max(least - (high - low), 0) / 2
+    if effect.of_class is None:
+        return low - more, high + more
+    return max(low - more, 0), min(high + more, 1)
+
+
+def _row_counts(sweep: Sweep, x: list[float]) -> dict[str, Any]:
     """A strip that shows where the rows are. Between numbers, a bar's area is its count."""
-    heights, known = grid.rows_near.astype(float), int(np.isfinite(grid.values).sum())
+    heights, known = sweep.rows_near.astype(float), int(np.isfinite(sweep.values).sum())
     left, widths = np.array(x) - 0.15, np.full(len(x), 0.3)
-    if grid.feature.kind != "category" and known > 1:
+    if sweep.feature.kind != "category" and known > 1:
         edges = np.array([x[0], *np.convolve(x[:known], [0.5, 0.5], "valid"), x[known - 1]])
         edges[[0, -1]] = 2 * edges[[0, -1]] - edges[[1, -2]]
         widths[:] = np.ptp(edges) / 20
@@ -109,7 +133,7 @@ def _row_counts(grid: Grid, x: list[float]) -> dict[str, Any]:
         "width": widths.tolist(),
         "yaxis": "y2",
         "marker": {"color": theme.translucent(theme.MUTED, 0.7)},
-        "hovertext": [text.count(int(n), "row") for n in grid.rows_near],
+        "hovertext": [text.count(int(n), "row") for n in sweep.rows_near],
         "hoverinfo": "text",
         "showlegend": False,
     }
@@ -117,7 +141,7 @@ def _row_counts(grid: Grid, x: list[float]) -> dict[str, Any]:
 
 def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
     """A heat map of the average answer for each pair of values."""
-    across, up = effect.grids
+    across, up = effect.sweeps
     table = effect.average.T
     span = float(np.ptp(table)) if table.size else 0
     is_share = effect.of_class is not None
@@ -125,7 +149,7 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         [text.percent(value) if is_share else wording.amount(value, None, span) for value in line]
         for line in table
     ]
-    cells = {
+    cells: Figure = {
         "type": "heatmap",
         "z": table.tolist(),
         "text": shown,
@@ -148,9 +172,11 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
         "xgap": 1,
         "ygap": 1,
     }
+    if table.size:
+        cells["zmin"], cells["zmax"] = _ends(dataset, effect)
     axes = {
-        side: name_axis(_names(grid), text.abridge(dataset, grid.feature.name))
-        for side, grid in (("xaxis", across), ("yaxis", up))
+        side: name_axis(_names(sweep), text.abridge(dataset, sweep.feature.name))
+        for side, sweep in (("xaxis", across), ("yaxis", up))
     }
     return {"data": [cells], "layout": axes | {"height": _HEIGHT, "margin": {"t": 8}}}
 
@@ -158,26 +184,26 @@ def effect_grid(dataset: Dataset, effect: Effect) -> Figure:
 def _short_quantity(dataset: Dataset, effect: Effect) -> str:
     if effect.of_class is None:
         return f"Predicted {text.shorten(dataset.target.name, 24)}"
-    return f"Votes for {text.answer(dataset, effect.of_class, 24)}"
+    return f"Chance of {text.answer(dataset, effect.of_class, 24)}"
 
 
-def _names(grid: Grid) -> list[str]:
-    return [text.value(grid.feature, value) for value in grid.values]
+def _names(sweep: Sweep) -> list[str]:
+    return [text.value(sweep.feature, value) for value in sweep.values]
 
 
-def _positions(grid: Grid) -> tuple[list[float], dict[str, Any]]:
+def _positions(sweep: Sweep) -> tuple[list[float], dict[str, Any]]:
     """Where each value goes along the axis, and the axis. A blank stands apart at the right."""
-    known = grid.values[np.isfinite(grid.values)]
-    if grid.feature.kind == "category" or len(known) < 2:
-        return list(range(len(grid.values))), name_axis(_names(grid))
-    x, has_blank = known.tolist(), len(known) < len(grid.values)
-    if grid.feature.kind == "number" and not has_blank and len(known) > 7:
+    known = sweep.values[np.isfinite(sweep.values)]
+    if sweep.feature.kind == "category" or len(known) < 2:
+        return list(range(len(sweep.values))), name_axis(_names(sweep))
+    x, has_blank = known.tolist(), len(known) < len(sweep.values)
+    if sweep.feature.kind == "number" and not has_blank and len(known) > 7:
         return x, {"zeroline": False}
-    ticks = _ticks(known)
-    names = [text.plotly_text(text.value(grid.feature, tick)) for tick in ticks]
+    ticks = known.tolist() if sweep.feature.kind == "scale" else _ticks(known)
+    names = [text.plotly_text(text.value(sweep.feature, tick)) for tick in ticks]
     if has_blank:
-        x.append(x[-1] + 0.12 * (x[-1] - x[0]))
-        ticks, names = [*ticks, x[-1]], [*names, _names(grid)[-1]]
+        x.append(x[-1] + max(0.12, 1 / len(x)) * (x[-1] - x[0]))
+        ticks, names = [*ticks, x[-1]], [*names, _names(sweep)[-1]]
     return x, {"tickvals": ticks, "ticktext": names, "zeroline": False}
 
 

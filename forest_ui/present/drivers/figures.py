@@ -1,12 +1,11 @@
-"""Bar charts of what matters, to the forest and to one row, and the map of rows."""
+"""Bar charts of what matters, and the map of rows."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from forest_core.explain.importance import MARGIN, Importance
-from forest_core.explain.shapley import Contributions
+from forest_core.explain.importance import Importance
 from forest_core.explain.similarity import RowMap
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
@@ -24,17 +23,17 @@ from forest_ui.present.figures.parts import (
     whiskers,
 )
 
-_MOST_PUSHES = 8
 _BAR_HEIGHT = 24
 _LEGEND_CLASSES = 12
 
 
-def _bar_layout(names: Sequence[str], x_axis: dict[str, Any], bar_height: int) -> dict[str, Any]:
+def bar_layout(names: Sequence[str], x_axis: Figure, bar_height: int = _BAR_HEIGHT) -> Figure:
     return {
-        "height": 110 + bar_height * max(len(names), 4),
+        "height": 90 + bar_height * max(len(names), 4),
         "xaxis": {"zerolinecolor": theme.MUTED, "fixedrange": True} | x_axis,
-        "yaxis": name_axis(names, length=45, downward=True),
+        "yaxis": name_axis(names, length=60, downward=True),
         "showlegend": False,
+        "margin": {"t": 8},
     }
 
 
@@ -44,31 +43,25 @@ def importance_bars(
     impurity: Floats | None = None,
     most: int = wording.MOST_BARS,
 ) -> Figure:
-    """Permutation importance with 95% intervals, and impurity importance beside it if given.
+    """The ranking with 95% intervals, and beside it, if given, each column's impurity importance.
 
     Each bar's customdata is the first column of its group.
     """
-    ranked = found.scored or impurity is None
-    shown = (found.order if ranked else np.argsort(-np.asarray(impurity), kind="stable"))[:most]
+    shown = found.order[:most]
     groups = [found.groups[place] for place in shown]
     names = [wording.group_name(dataset, group) for group in groups]
-    in_points = dataset.is_classification and found.measure == "error"
-    scale, clear = 100 if in_points else 1, np.isin(shown, found.clear)
-    rises, margins = found.mean[shown] * scale, MARGIN * found.error[shown] * scale
+    sizes = np.column_stack([found.rise, *found.interval])[shown]
     members = [
-        "<br>".join(text.plotly_text(text.column(dataset, column, 60)) for column in group[:12])
+        "<br>".join(text.plotly_text(text.column_name(dataset, c, 60)) for c in group[:12])
         for group in groups
     ]
-    sizes = list(zip(members, rises, margins, strict=True))
-    hover = [f"{name}<br>{text.number(rise)} ± {text.number(by, 2)}" for name, rise, by in sizes]
-    colours = [theme.ACCENT if sure else theme.MUTED for sure in clear]
+    hover = [f"{n}<br>{wording.rise(dataset, r)}" for n, r in zip(members, sizes[:, 0], strict=True)]
+    sizes *= 100 if dataset.is_classification else 1
+    colours = [theme.ACCENT if sure else theme.MUTED for sure in np.isin(shown, found.clear)]
     firsts = [group[0] for group in groups]
-    spans = whiskers([(rise, rise - by, rise + by) for _, rise, by in sizes])
-    traces = [bars(rises, colours, hover, customdata=firsts, error_x=spans)]
-    title = f"Rise in {wording.error_name(dataset, found)} when shuffled"
-    title += " (percentage points)" if in_points else ""
-    layout = _bar_layout(names, axis(title), _BAR_HEIGHT)
-    headings = [heading("Permutation importance, on unseen rows")]
+    traces = [bars(sizes[:, 0], colours, hover, customdata=firsts, error_x=whiskers(sizes.tolist()))]
+    title = f"Rise in the {wording.error_name(dataset, found)} when shuffled"
+    layout = bar_layout(names, axis(title + " (points)" * dataset.is_classification))
     if impurity is not None:
         shares = [float(impurity[list(group)].sum()) for group in groups]
         hover = [f"{n}<br>{text.percent(s, 1)}" for n, s in zip(members, shares, strict=True)]
@@ -78,71 +71,12 @@ def importance_bars(
         layout["xaxis2"] = axis(
             "Share of all gain", share=True, domain=[0.66, 1], rangemode="tozero", fixedrange=True
         )
-        headings.append(heading("Impurity importance, on seen rows", "x2"))
-        if not found.scored:
-            del traces[0], headings[0]
-            layout["xaxis"]["visible"], layout["xaxis2"]["domain"] = False, [0, 1]
-            layout["yaxis"]["anchor"] = "x2"
-    return {"data": traces, "layout": layout | {"annotations": headings}}
-
-
-def waterfall(dataset: Dataset, found: Contributions) -> Figure:
-    """From the average row's answer to this row's, a column at a time."""
-    shown, rest = np.split(found.order, [_MOST_PUSHES + (dataset.n_features == _MOST_PUSHES + 1)])
-    names = [
-        f"{text.column(dataset, c, 20)} = {text.value(dataset.features[c], found.x[c], 20)}"
-        for c in shown
-    ]
-    pushes = found.values[shown].tolist()
-    if len(rest):
-        names.append(f"{len(rest):,} other columns")
-        pushes.append(float(found.values[rest].sum()))
-    stops = found.base + np.cumsum([0, *pushes])
-    span = float(np.ptp(stops))
-    ends = [found.base, found.prediction]
-    up, down = _push_colours(dataset, found.of_class)
-    steps = bars(pushes, [up if push > 0 else down for push in pushes]) | {
-        "base": stops[:-1].tolist(),
-        "y": list(range(1, len(pushes) + 1)),
-        "text": [wording.change(push, found.of_class) for push in pushes],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "width": 0.7,
-        "hoverinfo": "skip",
-    }
-    thread = {
-        "x": np.repeat(stops, 2).tolist(),
-        "y": [y for step in range(len(stops)) for y in (step, step + 1)],
-        "mode": "lines",
-        "line": {"color": theme.translucent(theme.MUTED, 0.6), "width": 1},
-        "zorder": -1,
-        "hoverinfo": "skip",
-    }
-    totals = {
-        "x": ends,
-        "y": [0, len(pushes) + 1],
-        "mode": "markers+text",
-        "text": [f"<b>{wording.amount(end, found.of_class, span)}</b>" for end in ends],
-        "textposition": "middle right",
-        "marker": {"color": theme.INK, "size": 11, "symbol": "diamond"},
-        "hoverinfo": "skip",
-    }
-    margin = 0.16 * (span or abs(found.base) or 1)
-    title = text.capital(wording.quantity(dataset, found.of_class))
-    x_axis = axis(title, share=found.of_class is not None) | {
-        "range": [stops.min() - margin, stops.max() + margin],
-        "zeroline": False,
-    }
-    layout = _bar_layout(["An average row", *names, "This row"], x_axis, _BAR_HEIGHT)
-    return {"data": [steps, thread, totals], "layout": layout | {"margin": {"t": 8}}}
-
-
-def _push_colours(dataset: Dataset, of_class: int | None) -> tuple[str, str]:
-    """Upwards and downwards: each takes the colour of the class that it pushes towards."""
-    if of_class is None:
-        return theme.DIVERGING[2], theme.DIVERGING[0]
-    other = theme.class_colour(1 - of_class) if dataset.n_classes == 2 else theme.MUTED
-    return theme.class_colour(of_class), other
+        layout["margin"] = {"t": 28}
+        layout["annotations"] = [
+            heading("Permutation importance, on unseen rows"),
+            heading("Impurity importance, on seen rows", "x2"),
+        ]
+    return {"data": traces, "layout": layout}
 
 
 def row_map(dataset: Dataset, drawn: RowMap, row: int, place: Floats | None) -> Figure:

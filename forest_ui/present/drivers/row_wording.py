@@ -1,0 +1,117 @@
+"""Sentences about single rows: their reasons, their neighbours, and whether they look wrong."""
+
+import pandas as pd
+
+from forest_core.explain.odd_rows import AGAINST, FAR, LEAST_VOTERS, Doubts, Outliers
+from forest_core.explain.reasons import Reasons
+from forest_core.explain.similarity import Neighbours
+from forest_core.explain.votes.asked_row import row_name
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.tables.words import listing
+from forest_ui.present import text
+from forest_ui.present.drivers.wording import amount, change, quantity
+
+MAIN_REASONS = 3
+
+
+def reason(dataset: Dataset, found: Reasons, place: int, column: int) -> str:
+    """Contract is Two year (−8.1 points). Empty for a column that does not move the row."""
+    if not (push := found.pushes[place, column]):
+        return ""
+    return f"{fact(dataset, column, found.X[place])} ({change(push, found.of_class(place))})"
+
+
+def fact(dataset: Dataset, column: int, x: Floats, length: int = text.NAME_LENGTH) -> str:
+    """What an encoded row holds in one of the user's columns."""
+    asked = dataset.columns[column]
+    value = text.column_value(asked, x, length)
+    return f"{text.column_name(dataset, column, length)} {asked.verb(x)} {value}"
+
+
+def main_reasons(dataset: Dataset, found: Reasons) -> pd.DataFrame:
+    """For a list of rows: Reason 1, Reason 2 and Reason 3."""
+    return pd.DataFrame(
+        {
+            f"Reason {rank}": [reason(dataset, found, *cell) for cell in enumerate(columns.tolist())]
+            for rank, columns in enumerate(found.order(MAIN_REASONS).T, 1)
+        }
+    )
+
+
+def row_answer(dataset: Dataset, name: str, found: Reasons) -> str:
+    """`found` holds the one row that is called `name`."""
+    of_class, span = found.of_class(0), float(abs(found.pushes).sum())
+    start, own = (amount(value[0], of_class, span) for value in (found.start, found.answer))
+    main = [words for c in found.order(MAIN_REASONS)[0] if (words := reason(dataset, found, 0, c))]
+    why = f"What moves it most: {listing(main)}." if main else "No column moves it."
+    return (
+        f"For {name}, the {quantity(dataset, of_class)} is {own}, against {start} for an average "
+        f"row. {why}"
+    )
+
+
+def row_method(dataset: Dataset, row: int | None, found: Reasons) -> str:
+    """`row` is None for one that is not in the table."""
+    trees = text.count(int(found.n_trees[0]), "tree")
+    adds_up = "The bars are Shapley contributions, and add up to the answer."
+    if row is None:
+        return f"No tree has seen this row, so all {trees} answer. {adds_up}"
+    source = f"The prediction comes from the {trees} that did not see this row, as in the score."
+    if not found.held_out[0]:
+        source = f"This row has no held-out answer, so all {trees} answer, and may remember it."
+    truth = f"Its recorded {text.target(dataset)} is {text.answer(dataset, dataset.y[row])}."
+    return f"{truth} {source} {adds_up}"
+
+
+def all_rows_method(dataset: Dataset, found: Reasons) -> str:
+    rows = text.count(len(found.X), "row")
+    if len(found.X) < dataset.n_rows:
+        rows = f"{len(found.X):,} of the {dataset.n_rows:,} rows"
+    return (
+        f"A dot for each of {rows}: how far that column moves its "
+        f"{quantity(dataset, found.of_class(0))}. The words at each end are the value that "
+        "pushes that way most. Click a dot to explain its row."
+    )
+
+
+def which_trees(n_trees: int, out_of_bag: bool) -> str:
+    trees = text.count(n_trees, "tree")
+    return f"the {trees} that did not see it" if out_of_bag else f"{trees} that saw it in training"
+
+
+def neighbours_answer(dataset: Dataset, found: Neighbours) -> str:
+    row, trees = row_name(dataset, found.row), which_trees(found.n_trees, found.out_of_bag)
+    if not len(found.rows):
+        return f"No other row shares a leaf with {row} in {trees}."
+    return (
+        f"The closest to {row} is {row_name(dataset, found.rows[0])}: they share a leaf in "
+        f"{round(found.proximity[0] * found.n_trees):,} of {trees}."
+    )
+
+
+def outliers_answer(found: Outliers) -> str:
+    if not len(found.rows):
+        return "Every tree saw every row, so none can be judged. Lower the sample fraction."
+    count = f"{found.n_far:,}" if found.n_far else "None"
+    return (
+        f"{count} of {text.count(len(found.rows), 'row')} {'have' if found.n_far > 1 else 'has'} "
+        f"a value {found.limit:g} or more standard deviations from those of similar rows."
+    )
+
+
+def doubts_answer(dataset: Dataset, found: Doubts) -> str:
+    if not found.judged:
+        return (
+            f"No row has the {LEAST_VOTERS} trees that did not see it which this needs. "
+            "Grow more trees, or lower the sample fraction."
+        )
+    judged = text.count(found.judged, "row")
+    rows = f"For {len(found.rows):,} of {judged}" if len(found.rows) else f"None of {judged}"
+    if dataset.is_classification:
+        test = f"at least {text.percent(AGAINST)} of the votes"
+        test = f"the recorded {text.target(dataset)} is rejected by {test}, and far likelier for an average row"
+    else:
+        test = f"the recorded {text.target(dataset)} is off by {FAR:.0f} or more typical misses"
+    unseen = "Only trees that did not see a row judge it."
+    return f"{rows}, {test}. {unseen}" if len(found.rows) else f"{rows} looks mislabelled. {unseen}"
