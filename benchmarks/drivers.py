@@ -68,7 +68,7 @@ def main() -> int:
     def their_effects(share: float) -> None:
         for column, effect in enumerate(effects):
             rows = effect.rows[: round(share * len(effect.rows))]
-            grid = {column: np.nan_to_num(effect.grids[0].values, nan=-1)}
+            grid = {column: np.nan_to_num(effect.sweeps[0].values, nan=-1)}
             inspection.partial_dependence(peer, X[rows], [column], custom_values=grid, kind="both")
 
     jobs = {

@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from forest_ui.page import answer, current_forest, page_view
-from forest_ui.pages.drivers import columns, rows
+from forest_ui.page import answer, current_forest, page_view, stop_page
+from forest_ui.pages.drivers import effects, odd_rows, ranking, rows
 from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.pages.drivers.view import DriversView
+from forest_ui.present import text
 from forest_ui.present.drivers import wording
+from forest_ui.session.rankings import importance_of
+from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
 
@@ -14,26 +17,29 @@ forest = current_forest(partial=False)
 dataset = forest.dataset
 
 headline = st.container()
-ranking = columns.rank_columns(forest)
+evaluation = evaluation_of(forest)
+found = evaluation and importance_of(forest, evaluation)
 with headline:
-    if ranking is None:
-        answer(f"What drives {dataset.target.name}?", "Each column is shuffled in turn to see.")
+    if found is None:
+        answer(f"What drives {text.target(dataset)}?", "Each column is shuffled in turn to see.")
     else:
-        answer(*wording.importance_answer(dataset, ranking.importance))
+        answer(*wording.importance_answer(dataset, found))
     data_warning("this ranking")
+if evaluation is None:
+    stop_page()
 
-order = ranking.columns if ranking else list(range(dataset.n_features))
+order = found.order.tolist() if found else list(range(len(dataset.columns)))
 section, tab = open_tab("drivers_tab", TABS)
 with tab:
-    if section == RANKING and ranking:
-        columns.what_matters(forest, ranking)
-    elif section == EFFECT and (ranking or page_view(DriversView).column is not None):
-        columns.how_it_acts(forest, order)
+    if section == RANKING and found:
+        ranking.what_matters(forest, evaluation, found)
+    elif section == EFFECT and (found or page_view(DriversView).column is not None):
+        effects.how_it_acts(forest, evaluation, found, order)
     elif section == WHY:
-        rows.why_this_row(forest)
+        rows.why_this_row(forest, evaluation)
     elif section == SIMILAR:
-        rows.similar_rows(forest, order)
+        rows.similar_rows(forest, evaluation, order)
     elif section == ODD:
-        rows.odd_rows(forest, order)
+        odd_rows.odd_rows(forest, evaluation, order)
     else:
         st.caption("This fills in once every column has been shuffled.")

@@ -43,8 +43,8 @@ class Effect:
         if not table.size:
             return 0.0
         weights = self.sweeps[sweep].rows_near / self.sweeps[sweep].rows_near.sum()
-        gaps = (table - np.tensordot(weights, table, 1)).reshape(len(weights), -1)
-        return math.sqrt((weights @ np.square(gaps)).mean())
+        own = table.reshape(len(weights), -1).mean(axis=1)
+        return math.sqrt(weights @ np.square(own - weights @ own))
 
     @property
     def interaction(self) -> float:

@@ -20,8 +20,6 @@ from forest_core.progress import Progress, part_of, with_progress
 _ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
-# As if there were so many times the columns, since the forest itself also varies with the rows.
-_CAUTION = 5
 _DWARFED = 0.02
 _MOST_SUMS = 2**22
 _MOST_PARTS = 4096  # clusters are pooled into so many
@@ -60,7 +58,7 @@ class Importance:
     @property
     def clear(self) -> Ints:
         """The groups that stand out even allowing for how many were tried, in order."""
-        return self.order[(self.mean > self._margin(_CAUTION * len(self.groups)))[self.order]]
+        return self.order[(self.mean > self._margin(len(self.groups)))[self.order]]
 
     @property
     def leaders(self) -> Ints:
@@ -164,6 +162,7 @@ def permutation_importance(
         mean, unshuffled = sums.sum(axis=0) / n_scored, float(loss / n_scored)
         squares = np.square((sums - np.outer(sizes, mean)) / unit).sum(axis=0)
         error = unit * np.sqrt(squares * n_clusters / np.float64(n_clusters - 1)) / n_scored
+    error *= evaluation.widening if evaluation else 1
     return Importance(
         groups=chosen,
         mean=mean,

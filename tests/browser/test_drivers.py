@@ -30,11 +30,16 @@ def test_from_the_ranking_to_a_column_a_pair_and_a_row(app):
     assert "trees that did not see it" in app.answer
     assert "flipper_length_mm and body_mass_g" in app.text
     alone = traces(app, "importance")[0]["x"]
+    assert len(traces(app, "reasons")) == len(alone)
+    assert "Impurity" not in app.text
+    app.click(app.main.get_by_text("Advanced", exact=True))
     app.click(app.page.get_by_text("Shuffle related columns together"))
-    assert len(traces(app, "importance")[0]["x"]) == len(alone) - 1
+    assert len(traces(app, "other_importance")[0]["x"]) == len(alone) - 1
+    assert traces(app, "importance")[0]["x"] == alone
 
+    app.chart("importance").scroll_into_view_if_needed()
     click_mark(app, "importance", ".bars .point")
-    assert "when flipper_length_mm is" in app.text
+    assert "when bill_length_mm is" in app.text
     app.choose("Together with", "island")
     assert np.shape(traces(app, "effect")[0]["z"])[0] == 3
 
@@ -44,7 +49,7 @@ def test_from_the_ranking_to_a_column_a_pair_and_a_row(app):
     assert row in np.add(traces(app, "row_map")[2]["customdata"], 1)
 
     open_tab(app, "Why this row")
-    assert f"For row {row}, the share of votes for species = Gentoo" in app.text
+    assert f"For row {row}, the chance of species = Gentoo" in app.text
     steps, _, ends = traces(app, "contributions")
     assert ends["x"][0] + sum(steps["x"]) == pytest.approx(ends["x"][1])
 
@@ -67,5 +72,5 @@ def test_a_wrong_number_is_found_and_explained_under_an_awkward_name(new_app):
     first_cell = {"x": 150, "y": 50}
     app.click(app.page.get_by_test_id("stDataFrame").first, position=first_cell, delay=60)
     assert selected_row(app) == 42
-    assert f"What moves it most: {ODD_NAME} = {spend[41]:g}" in app.text
+    assert f"What moves it most: {ODD_NAME} is {spend[41]:g}" in app.text
     assert app.main.locator("img").count() == 0

@@ -6,43 +6,77 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from forest_core.explain.effects import partial_dependence
-from forest_core.explain.importance import impurity_importance, permutation_importance
+from forest_core.evaluation.validation import evaluate
+from forest_core.explain.effects import main_effect, partial_dependence
+from forest_core.explain.importance import column_importance, impurity_importance
 from forest_core.explain.odd_rows import doubtful_targets, outliers
-from forest_core.explain.shapley import explain_row
+from forest_core.explain.reasons import explain_own_rows
+from forest_core.explain.related import related_columns
 from forest_core.explain.similarity import map_rows, neighbours, place_on_map
-from forest_ui.present.drivers import effect_figures, figures, wording
+from forest_ui.present.drivers import effect_figures, figures, reason_figures, row_wording, wording
+
+
+def ranking(forest):
+    return column_importance(forest, evaluate(forest))
 
 
 def everything(forest):
     """Every figure and sentence of the page."""
-    dataset, impurity = forest.dataset, impurity_importance(forest)
-    found, why, drawn = permutation_importance(forest), explain_row(forest, 0), map_rows(forest)
-    pair = partial_dependence(forest, [0, 1])
+    dataset, evaluation, rows = forest.dataset, evaluate(forest), np.arange(9)
+    impurity = np.bincount(dataset.column_of, impurity_importance(forest))
+    found, drawn = column_importance(forest, evaluation), map_rows(forest)
+    why, many = (explain_own_rows(forest, evaluation, some, 0) for some in (rows[:1], rows))
+    pair = partial_dependence(forest, [0, 1], None, evaluation)
     pictures = [
         figures.importance_bars(dataset, found, impurity),
-        figures.waterfall(dataset, why),
+        reason_figures.waterfall(dataset, why),
+        reason_figures.swarms(dataset, many, rows, found.order),
         figures.row_map(dataset, drawn, 0, place_on_map(forest, drawn, 0)),
         effect_figures.effect_grid(dataset, pair),
     ]
     sentences = [
         *wording.importance_answer(dataset, found),
         wording.impurity_bias(dataset, found, impurity),
+        wording.related_note(dataset, related_columns(dataset)),
         wording.effect_answer(dataset, pair),
-        wording.row_answer(dataset, 0, why),
-        wording.neighbours_answer(dataset, neighbours(forest, 0)),
-        wording.outliers_answer(outliers(forest)),
-        wording.doubts_answer(dataset, doubtful_targets(forest)),
+        row_wording.row_answer(dataset, "row 1", why),
+        row_wording.row_method(dataset, 0, why),
+        *row_wording.main_reasons(dataset, many).to_numpy().ravel(),
+        row_wording.neighbours_answer(dataset, neighbours(forest, 0)),
+        row_wording.outliers_answer(outliers(forest)),
+        row_wording.doubts_answer(dataset, doubtful_targets(forest, evaluation)),
     ]
-    for column in range(dataset.n_features):
-        effect = partial_dependence(forest, [column])
-        own = partial_dependence(forest, [column], rows=[0])
+    for place in range(len(dataset.columns)):
+        effect = main_effect(forest, evaluation, place)
+        own = partial_dependence(forest, effect.sweeps[0].places[:1], None, evaluation, rows=[0])
         pictures.append(effect_figures.effect_curve(dataset, effect, 5, own))
+        pictures.append(effect_figures.effect_curve(dataset, effect))
         sentences += [
             wording.effect_answer(dataset, effect),
             wording.effect_method(dataset, effect),
         ]
     return pictures, sentences
+
+
+def test_derived_features_are_reported_by_the_users_columns(survey_forest):
+    said = " ".join(everything(survey_forest)[1])
+    assert "Comment (“late”)" in said
+    assert re.search(r"lowest \(\S+\) when Comment mentions late", said)
+    assert re.search(r"Comment mentions late \(−", said)
+    assert "Car hardly matters" in said
+
+
+def test_two_idle_columns_are_not_said_to_interact(forest_on):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 4))
+    forest = forest_on(X, X[:, 0] + rng.normal(0, 0.5, 1000) > 0, 60)
+
+    def said(pair):
+        effect = partial_dependence(forest, pair, 1, evaluate(forest))
+        return wording.effect_answer(forest.dataset, effect, ranking(forest))
+
+    assert said([1, 2]).startswith("Neither 1 nor 2 matters")
+    assert said([0, 2]).endswith("2 hardly matters.")
 
 
 def test_figures_are_valid_plotly(mixed):
@@ -73,10 +107,10 @@ def test_the_sentences_name_the_driver_and_its_direction(forest_on):
     plan, serial = rng.choice(["monthly", "yearly"], 600), rng.random(600)
     left = np.where((plan == "monthly") ^ (rng.random(600) < 0.1), "yes", "no")
     forest = forest_on({"serial": serial, "plan": plan, "shoe": rng.integers(0, 2, 600)}, left)
-    dataset, found = forest.dataset, permutation_importance(forest)
+    dataset, found = forest.dataset, ranking(forest)
     headline, detail = wording.importance_answer(dataset, found)
     assert headline == "To predict y, the forest relies most on plan."
-    assert f"from {forest.oob_curve.error[-1]:.1%} to" in detail
+    assert f"by {100 * found.rise[1]:.1f} points" in detail
     assert "Here serial, with 600 values" in wording.impurity_bias(
         dataset, found, impurity_importance(forest)
     )
@@ -88,14 +122,15 @@ def test_the_opening_sentence_does_not_pad_its_list_with_noise(forest_on):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(500, 30))
     forest = forest_on(X, 9 * np.sign(X[:, 7]) + rng.normal(size=500), 20, max_features=20)
-    headline, _ = wording.importance_answer(forest.dataset, permutation_importance(forest))
+    headline, _ = wording.importance_answer(forest.dataset, ranking(forest))
     assert headline.endswith("relies most on 7.")
 
 
 def test_the_waterfall_runs_unbroken_from_the_average_to_the_prediction(forest_on):
     X = np.random.default_rng(0).normal(size=(80, 20))
     forest = forest_on(X, X.sum(axis=1))
-    steps, _, ends = figures.waterfall(forest.dataset, explain_row(forest, 3))["data"]
+    why = explain_own_rows(forest, evaluate(forest), np.array([3]))
+    steps, _, ends = reason_figures.waterfall(forest.dataset, why)["data"]
     assert [ends["x"][0], *np.add(steps["base"], steps["x"])] == pytest.approx(
         [*steps["base"], forest.oob.prediction[3]]
     )

@@ -1,56 +1,60 @@
-"""The sections about rows: why one got its answer, which are like it, and which look wrong."""
+"""The sections about one row: why it got its answer, and which rows are like it."""
 
 import numpy as np
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.explain.odd_rows import Outliers, doubtful_targets, outliers
-from forest_core.explain.shapley import explain_row
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.reasons import Reasons, explain_new_rows, explain_own_rows
 from forest_core.explain.similarity import map_rows, neighbours, place_on_map
-from forest_core.features.dataset import Dataset
+from forest_core.progress import Progress
 from forest_ui.page import chart, link_to, note, row_picker
-from forest_ui.pages.drivers.shared import WHY, class_choice, computed, row_list, select_clicked_row
+from forest_ui.pages.drivers.shared import class_choice, computed, row_list, select_clicked_row
 from forest_ui.present import text
-from forest_ui.present.drivers import figures, wording
-from forest_ui.widgets.choices import show_tab
+from forest_ui.present.drivers import figures, reason_figures, row_wording
+from forest_ui.widgets.asked_row import asked_row_notice, current_asked_row
 
-_MOST_LISTED = 100
-_LEAST_LISTED = 5
 _NEIGHBOURS = 20
 
 
-def why_this_row(forest: Forest) -> None:
+def why_this_row(forest: Forest, evaluation: Evaluation) -> None:
     dataset = forest.dataset
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        row = row_picker()
-        of_class = class_choice(dataset, or_winner=True)
-        link_to("votes", "See each tree's vote on this row")
-    found = computed(
-        forest,
-        ("shapley", row, of_class),
-        lambda progress: explain_row(forest, row, of_class, progress),
-        "Sharing out this row's answer",
-    )
-    if found is not None:
-        sentence = wording.row_answer(dataset, row, found)
+        row_picker()
+        of_class = class_choice(dataset, or_likeliest=True)
+        link_to("votes", "See each tree's vote, or ask what if")
+    asked = current_asked_row(dataset)
+    asked_row_notice(asked)
+
+    def explain(progress: Progress) -> Reasons:
+        if asked.row is None:
+            return explain_new_rows(forest, evaluation, asked.x[None], of_class, progress)
+        return explain_own_rows(forest, evaluation, np.array([asked.row]), of_class, progress)
+
+    key = ("reasons", asked.row, asked.x.tobytes(), of_class)
+    if found := computed(forest, key, explain, "Sharing out this row's answer"):
+        sentence = row_wording.row_answer(dataset, asked.name, found)
         note(sentence, "text")
-        chart(figures.waterfall(dataset, found), key="contributions", alt=sentence)
-        note(wording.row_method(dataset, row, found))
+        chart(reason_figures.waterfall(dataset, found), key="contributions", alt=sentence)
+        note(row_wording.row_method(dataset, asked.row, found))
 
 
-def similar_rows(forest: Forest, order: list[int]) -> None:
+def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
     dataset = forest.dataset
+    if (asked := current_asked_row(dataset)).row is None:
+        note(f"These are for a row of the table, not for {asked.name}.", "info")
     beside, on_map = st.columns([6, 5])
     with beside:
         row = row_picker()
+        judge = evaluation.forest_for(forest, row) or forest
         found = computed(
             forest,
             ("neighbours", row),
-            lambda progress: neighbours(forest, row, _NEIGHBOURS, progress),
+            lambda progress: neighbours(judge, row, _NEIGHBOURS, progress),
             "Finding this row's neighbours",
         )
         if found is not None:
-            note(wording.neighbours_answer(dataset, found), "text")
+            note(row_wording.neighbours_answer(dataset, found), "text")
             facts = {"Same leaf": ["selected", *map(text.percent, found.proximity)]}
             row_list(
                 dataset,
@@ -76,7 +80,7 @@ def _map(forest: Forest, row: int) -> None:
     )
     with picture:
         figure = figures.row_map(dataset, drawn, row, place)
-        alt = f"A map of similar rows, marked by {dataset.target.name}"
+        alt = f"A map of similar rows, marked by {text.target(dataset)}"
         view = (dataset.n_rows, dataset.target.name, forest.settings)
         chart(figure, key="row_map", alt=alt, on_click=select_clicked_row, view=view)
     trees = (
@@ -85,78 +89,6 @@ def _map(forest: Forest, row: int) -> None:
     some = f"{len(drawn.rows):,} of" if len(drawn.rows) < dataset.n_rows else "All"
     note(
         f"{some} {text.count(dataset.n_rows, 'row')}, marked by "
-        f"{dataset.target.name}. Two rows lie close if they take the same way down the {trees}. "
+        f"{text.target(dataset)}. Two rows lie close if they take the same way down the {trees}. "
         "The axes have no meaning. Click a point to select its row."
     )
-
-
-def odd_rows(forest: Forest, order: list[int]) -> None:
-    st.header("Possibly mislabelled", anchor=False)
-    _mislabelled(forest, order)
-    st.header("Outliers", anchor=False)
-    _outliers(forest, order)
-
-
-def _explain_it() -> None:
-    show_tab("drivers_tab", WHY)
-
-
-def _mislabelled(forest: Forest, order: list[int]) -> None:
-    dataset = forest.dataset
-    found = computed(
-        forest, "doubts", lambda progress: doubtful_targets(forest, progress), "Checking the labels"
-    )
-    if found is None:
-        return
-    note(wording.doubts_answer(dataset, found), "text")
-    if not len(found.rows):
-        return
-    top = slice(_MOST_LISTED)
-    facts = {"Trees say": [dataset.target.show(answer) for answer in found.answers[top]]}
-    if dataset.is_classification:
-        votes = zip(found.strength[top], found.voters[top], strict=True)
-        facts["Votes against"] = [f"{round(share * n):,} of {n:,}" for share, n in votes]
-    else:
-        facts["Typical misses"] = [f"{times:.1f}" for times in found.strength[top]]
-    row_list(
-        dataset,
-        found.rows[top].tolist(),
-        facts,
-        order,
-        key="doubts",
-        alt="Possibly mislabelled rows",
-        on_pick=_explain_it,
-    )
-    some = f"The first {_MOST_LISTED}. " if len(found.rows) > _MOST_LISTED else ""
-    note(
-        f"{some}Check these against their source: a true surprise looks the same as a slip, and "
-        "deleting either makes the forest look better than it is. Click a row to see why."
-    )
-
-
-def _outliers(forest: Forest, order: list[int]) -> None:
-    dataset = forest.dataset
-    found = computed(
-        forest, "outliers", lambda progress: outliers(forest, progress), "Looking for outliers"
-    )
-    if found is None:
-        return
-    note(wording.outliers_answer(found), "text")
-    if not len(found.rows):
-        return
-    rows = found.rows[: np.clip(found.n_far, _LEAST_LISTED, _MOST_LISTED)].tolist()
-    facts = {
-        "Gap": [f"{gap:.1f}" for gap in found.gap[: len(rows)]],
-        "Stands out in": [_oddest_value(dataset, found, place) for place in range(len(rows))],
-    }
-    row_list(dataset, rows, facts, order, key="outliers", alt="Outliers", on_pick=_explain_it)
-    note(
-        f"The {len(rows)} largest gaps between a row and those that share its leaves, in trees "
-        "that did not see it. A different category counts as a gap of 1."
-    )
-
-
-def _oddest_value(dataset: Dataset, found: Outliers, place: int) -> str:
-    column = found.column[place]
-    feature, value = dataset.features[column], dataset.X[found.rows[place], column]
-    return f"{feature.name} = {text.value(feature, value)}" if found.gap[place] else "nothing"

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
+from forest_core.explain.related import MOST_COLUMNS, Related, related_columns
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
 from forest_ui.page import Click, background, page_view, workspace
 from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present import text
-from forest_ui.widgets.choices import choice
+from forest_ui.widgets.choices import choice, show_tab
 from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ RANKING, EFFECT, WHY, SIMILAR, ODD = TABS
 
 _PATIENCE = 0.5  # seconds; quicker work replaces the last picture with no progress bar between
 _COLUMNS_LISTED = 30
-_WINNER = -1
+_LIKELIEST = -1
 
 
 def computed(
@@ -34,25 +35,56 @@ def computed(
     return background(owner, ("drivers", key), compute, label=label, patience=patience)
 
 
-def class_choice(dataset: Dataset, *, or_winner: bool = False) -> int | None:
-    """Whose votes to show. None for regression, or for whichever of many classes wins."""
+def advanced(name: str) -> tuple[Any, bool]:
+    """The place for expert views, and whether it is open."""
+    view, key = page_view(DriversView), f"drivers_advanced_{name}"
+    st.session_state[key] = view.advanced
+    section = st.expander(
+        "Advanced", key=key, on_change=lambda: setattr(view, "advanced", st.session_state[key])
+    )
+    return section, view.advanced
+
+
+def related_among(dataset: Dataset, order: list[int]) -> Related | None:
+    compared = tuple(sorted(order[:MOST_COLUMNS]))
+    return computed(
+        dataset,
+        ("related", compared),
+        lambda _: related_columns(dataset, compared),
+        "Comparing the columns",
+    )
+
+
+def class_choice(dataset: Dataset, *, or_likeliest: bool = False) -> int | None:
+    """Whose chance to show. None for regression, or for each row's likeliest of many classes."""
     if not dataset.is_classification:
         return None
     options, name, default = list(range(dataset.n_classes)), "of_class", workspace().study.positive
-    if or_winner and dataset.n_classes > 2:
-        options, name, default = [_WINNER, *options], "row_class", _WINNER
-    labels = [*dataset.target.labels, "(the winner)"]
+    if dataset.n_classes == 2:
+        return default  # the other's is its mirror image
+    if or_likeliest:
+        options, name, default = [_LIKELIEST, *options], "row_class", _LIKELIEST
+    labels = [*text.short_names(dataset.target.labels), "(the likeliest)"]
     chosen = choice(
         st.selectbox,
-        "Votes for",
+        "Chance of",
         page_view(DriversView),
         name,
         default,
         options=options,
         format_func=labels.__getitem__,
-        width=180,
+        width=200,
     )
-    return None if chosen == _WINNER else int(chosen)
+    return None if chosen == _LIKELIEST else int(chosen)
+
+
+def explain_row() -> None:
+    show_tab("drivers_tab", WHY)
+
+
+def explain_clicked_row(click: Click) -> None:
+    select_clicked_row(click)
+    explain_row()
 
 
 def select_clicked_row(click: Click) -> None:
@@ -72,14 +104,12 @@ def row_list(
     height: int = 250,
 ) -> None:
     """Rows with some `facts` about each, then their values. A click on one selects it."""
-    shown = [
-        (dataset.features[column], dataset.X[rows, column]) for column in columns[:_COLUMNS_LISTED]
-    ]
+    shown, X = [dataset.columns[column] for column in columns[:_COLUMNS_LISTED]], dataset.X[rows]
     table = [
         *row_columns(dataset, np.asarray(rows)),
         (dataset.target.name, [dataset.target.show(y) for y in dataset.y[rows]]),
         *facts.items(),
-        *((f.name, [text.value(f, value) for value in values]) for f, values in shown),
+        *((column.name, [text.column_value(column, x) for x in X]) for column in shown),
     ]
     frame, headings = by_place(table)
     headings[frame.columns[0]] = st.column_config.Column("Row", pinned=True)

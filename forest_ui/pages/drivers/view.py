@@ -1,18 +1,19 @@
-"""What the Drivers page is looking at. Columns and classes are given by their places."""
+"""What the Drivers page is looking at. Columns, features and classes are given by their places."""
 
 from dataclasses import dataclass
 
-from forest_core.explain.importance import Groups, Measure
+from forest_core.explain.shuffling import Measure
 
 
 @dataclass
 class DriversView:
-    measure: Measure | None = None
-    groups: Groups | None = None  # of related columns, shuffled together
-    compared: tuple[int, ...] = ()  # the columns that those were formed from
+    advanced: bool = False
     all_bars: bool = False
+    measure: Measure = "brier"
+    together: bool = False  # shuffle related columns as one
     column: int | None = None
-    second: int | None = None
-    curves: bool = True
+    aspect: int | None = None  # the feature by which a date is varied
+    second: int | None = None  # a feature
+    curves: bool = False
     of_class: int | None = None
     row_class: int | None = None

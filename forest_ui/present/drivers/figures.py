@@ -55,11 +55,15 @@ def importance_bars(
         "<br>".join(text.plotly_text(text.column_name(dataset, c, 60)) for c in group[:12])
         for group in groups
     ]
-    hover = [f"{n}<br>{wording.rise(dataset, r)}" for n, r in zip(members, sizes[:, 0], strict=True)]
+    hover = [
+        f"{n}<br>{wording.rise(dataset, r)}" for n, r in zip(members, sizes[:, 0], strict=True)
+    ]
     sizes *= 100 if dataset.is_classification else 1
     colours = [theme.ACCENT if sure else theme.MUTED for sure in np.isin(shown, found.clear)]
     firsts = [group[0] for group in groups]
-    traces = [bars(sizes[:, 0], colours, hover, customdata=firsts, error_x=whiskers(sizes.tolist()))]
+    traces = [
+        bars(sizes[:, 0], colours, hover, customdata=firsts, error_x=whiskers(sizes.tolist()))
+    ]
     title = f"Rise in the {wording.error_name(dataset, found)} when shuffled"
     layout = bar_layout(names, axis(title + " (points)" * dataset.is_classification))
     if impurity is not None:

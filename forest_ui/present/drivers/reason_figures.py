@@ -97,7 +97,9 @@ def swarms(dataset: Dataset, found: Reasons, rows: Ints, columns: Sequence[int])
             marker |= {"coloraxis": "coloraxis"}
         dots = {"x": own.tolist(), "y": (line + _scatter(own, low, high)).round(3).tolist()}
         tips = {"hovertext": list(map(text.plotly_text, values)), "hoverinfo": "text"}
-        traces.append(dots | tips | {"mode": "markers", "marker": marker, "customdata": rows.tolist()})
+        traces.append(
+            dots | tips | {"mode": "markers", "marker": marker, "customdata": rows.tolist()}
+        )
         ends += _ends(own, values, line)
     title = f"Push on the {wording.quantity(dataset, of_class)}" + " (points)" * (scale > 1)
     room = 0.22 * (high - low or 1)

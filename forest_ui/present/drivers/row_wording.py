@@ -33,7 +33,9 @@ def main_reasons(dataset: Dataset, found: Reasons) -> pd.DataFrame:
     """For a list of rows: Reason 1, Reason 2 and Reason 3."""
     return pd.DataFrame(
         {
-            f"Reason {rank}": [reason(dataset, found, *cell) for cell in enumerate(columns.tolist())]
+            f"Reason {rank}": [
+                reason(dataset, found, *cell) for cell in enumerate(columns.tolist())
+            ]
             for rank, columns in enumerate(found.order(MAIN_REASONS).T, 1)
         }
     )
@@ -109,8 +111,10 @@ def doubts_answer(dataset: Dataset, found: Doubts) -> str:
     judged = text.count(found.judged, "row")
     rows = f"For {len(found.rows):,} of {judged}" if len(found.rows) else f"None of {judged}"
     if dataset.is_classification:
-        test = f"at least {text.percent(AGAINST)} of the votes"
-        test = f"the recorded {text.target(dataset)} is rejected by {test}, and far likelier for an average row"
+        test = (
+            f"at least {text.percent(AGAINST)} of the votes reject the recorded "
+            f"{text.target(dataset)}, and the row is unlike others of that class"
+        )
     else:
         test = f"the recorded {text.target(dataset)} is off by {FAR:.0f} or more typical misses"
     unseen = "Only trees that did not see a row judge it."

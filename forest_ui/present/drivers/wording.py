@@ -18,7 +18,6 @@ MOST_BARS = 12
 _NAMED = 3
 _LEARNED = 0.8
 _INTERACTING = 0.1
-_IDLE = 0.08  # of the target's standard deviation: about as far as noise moves a forest
 _JUDGES = {
     "rows": "trees that did not see it",
     "groups": "trees that did not see its group",
@@ -84,10 +83,10 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
 
     names = [_driver_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
     then = f", then {listing(names[1:])}" if names[1:] else ""
-    first, by = group_name(dataset, found.groups[leaders[0]]), found.rise[leaders[0]]
+    first, by = group_name(dataset, found.groups[leaders[0]]), rise(dataset, found.rise[leaders[0]])
     return (
         f"To predict {text.target(dataset)}, the forest relies most on {names[0]}{then}.",
-        f"Shuffling {first} raises the {error_name(dataset, found)} by {rise(dataset, by)}. {judged}",
+        f"Shuffling {first} raises the {error_name(dataset, found)} by {by}. {judged}",
     )
 
 
@@ -115,7 +114,8 @@ def importance_legend(found: Importance, most: int = MOST_BARS) -> str:
 
 
 def unused_text(names: Sequence[str]) -> str:
-    return f"Not used, as no word in {agree(names, 'it', 'them')} goes with the target: {quoted(names)}."
+    they = agree(names, "it is", "they are")
+    return f"No word in {quoted(names)} goes with the target, so {they} not used."
 
 
 def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> str:
@@ -136,13 +136,15 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
         return general
     column = max(flattered, key=impurity.__getitem__)
     return (
-        f"{general} Here {text.column_name(dataset, column)}, with {values[column]:,} values, takes "
-        f"{text.percent(impurity[column])} of it, yet shuffling it does no clear harm."
+        f"{general} Here {text.column_name(dataset, column)}, with {values[column]:,} values, "
+        f"takes {text.percent(impurity[column])} of it, yet shuffling it does no clear harm."
     )
 
 
 def related_note(dataset: Dataset, related: Related) -> str:
-    families = [listing([text.column_name(dataset, c) for c in group], 8) for group in related.families]
+    families = [
+        listing([text.column_name(dataset, c) for c in group], 8) for group in related.families
+    ]
     among = (
         f" among the {related.compared} most important"
         if related.compared < len(dataset.columns)
@@ -165,7 +167,9 @@ def effect_answer(dataset: Dataset, effect: Effect, found: Importance | None = N
         return f"Changing {listing(names)} does not move the {what}."
     idle = [name for i, name in enumerate(names) if _is_idle(dataset, effect, i, found)]
     if len(idle) == len(names):
-        subject = f"Neither {' nor '.join(names)} matters" if idle[1:] else f"{idle[0]} hardly matters"
+        subject = (
+            f"Neither {' nor '.join(names)} matters" if idle[1:] else f"{idle[0]} hardly matters"
+        )
         return f"{subject}: the {what} moves no more than noise could move it."
 
     def at(flat: np.intp) -> str:
@@ -194,7 +198,11 @@ def _is_idle(dataset: Dataset, effect: Effect, sweep: int, found: Importance | N
     column = dataset.column_of[effect.sweeps[sweep].places[0]]
     if found is not None and any(column in found.groups[place] for place in found.clear):
         return False
-    return effect.spread(sweep) < _IDLE * target_spread(dataset, effect.of_class)
+    # About as far as noise moved forests in simulation, in the target's standard deviations.
+    noise = np.clip(
+        3 / np.sqrt(dataset.units.count if dataset.units else dataset.n_rows), 0.03, 0.25
+    )
+    return bool(effect.spread(sweep) < noise * target_spread(dataset, effect.of_class))
 
 
 def _setting(dataset: Dataset, sweep: Sweep, step: int) -> str:
@@ -212,7 +220,8 @@ def effect_method(dataset: Dataset, effect: Effect) -> str:
         rows = f"{len(effect.rows):,} of the {dataset.n_rows:,} rows"
     parts = [
         f"In {rows}, {names} took each value in turn, with all else unchanged.",
-        *["Every tree saw these rows, so it may include memorised noise."] * (not effect.out_of_bag),
+        *["Every tree saw these rows, so it may include memorised noise."]
+        * (not effect.out_of_bag),
         "It shows what the forest does, which is not proof of cause.",
     ]
     parts += [
@@ -231,6 +240,6 @@ def effect_caution(dataset: Dataset, column: int, related: Related) -> str:
         return ""
     names = listing([text.column_name(dataset, other) for other in others], 5)
     return (
-        f"{text.column_name(dataset, column)} is strongly related to {names}. Changing it alone makes "
-        "rows that may not exist, and can understate its effect."
+        f"{text.column_name(dataset, column)} is strongly related to {names}. Changing it alone "
+        "makes rows that may not exist, and can understate its effect."
     )

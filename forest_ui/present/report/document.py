@@ -22,7 +22,7 @@ def write_report(
     evaluation = evaluate(subject.forest, lambda share: progress(0.2 * share))
     findings = check_table(subject.table, subject.plan)
     progress(0.25)
-    drivers = sections.drivers(subject, lambda share: progress(0.25 + 0.7 * share))
+    drivers = sections.drivers(subject, evaluation, lambda share: progress(0.25 + 0.7 * share))
     parts: dict[str, list[Block]] = {
         "Verdict": [*quality.verdict(subject, evaluation, findings), drivers[0]],
         "The data": sections.data(subject, findings),

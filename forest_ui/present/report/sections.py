@@ -4,8 +4,9 @@ import math
 
 from forest_core.engine import node_stats
 from forest_core.evaluation.checks import Finding
-from forest_core.explain.effects import partial_dependence
-from forest_core.explain.importance import ENOUGH_ROWS, permutation_importance, usual_measure
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.effects import main_effect
+from forest_core.explain.importance import column_importance
 from forest_core.explain.related import related_columns
 from forest_core.progress import Report
 from forest_core.tables.words import count, quote, quoted
@@ -42,7 +43,7 @@ def data(subject: ReportSubject, findings: list[Finding]) -> list[Block]:
     n_rows, n_columns = table.frame.shape
     kind = f"one of {dataset.n_classes} classes" if dataset.is_classification else "a number"
     rows = "all of them" if dataset.n_rows == n_rows else f"{dataset.n_rows:,} of them"
-    names = [feature.name for feature in dataset.features]
+    names = dataset.encoder.names
     facts = [
         ("Table", f"{table.name}: {count(n_columns, 'column')} and {count(n_rows, 'row')}"),
         ("Rows learned from", rows.capitalize()),
@@ -55,19 +56,12 @@ def data(subject: ReportSubject, findings: list[Finding]) -> list[Block]:
     return [TextTable((), facts, "words"), Bullets(notes)]
 
 
-def drivers(subject: ReportSubject, progress: Report) -> list[Block]:
+def drivers(subject: ReportSubject, evaluation: Evaluation, progress: Report) -> list[Block]:
     """The first block is the section's answer."""
     forest, dataset = subject.forest, subject.forest.dataset
-    found = permutation_importance(
-        forest,
-        measure=usual_measure(dataset),
-        most_rows=ENOUGH_ROWS,
-        progress=lambda share: progress(0.6 * share),
-    )
+    found = column_importance(forest, evaluation, lambda share: progress(0.6 * share))
     headline, detail = driver_words.importance_answer(dataset, found)
     blocks: list[Block] = [Text(headline, "lead"), Text(detail)]
-    if not found.scored:
-        return blocks
     legend = driver_words.importance_legend(found)
     blocks.append(Chart("What matters", legend, figures.importance_bars(dataset, found)))
     if related := driver_words.related_note(
@@ -78,13 +72,13 @@ def drivers(subject: ReportSubject, progress: Report) -> list[Block]:
     leaders = found.leaders[:_EFFECTS].tolist()
     for place, column in enumerate(leaders):
         progress(0.6 + 0.4 * place / len(leaders))
-        effect = partial_dependence(forest, [column], of_class)
-        title = f"How {text.column(dataset, column)} acts"
+        effect = main_effect(forest, evaluation, column, of_class)
+        title = f"How {text.column_name(dataset, column)} acts"
         figure = effect_figures.effect_curve(dataset, effect)
         figure["layout"]["height"] = 260
-        caption = driver_words.effect_answer(dataset, effect)
-        if rare := effect.grids[0].levels_left_out:
-            caption += f" Its {rare:,} rarest values are not shown."
+        caption = driver_words.effect_answer(dataset, effect, found)
+        if rare := effect.sweeps[0].levels_left_out:
+            caption += f" {rare:,} other values are not shown."
         blocks.append(Chart(title, caption, figure, half=True))
     if leaders:
         blocks.append(Text(_ABOUT_EFFECTS.format(rows=count(len(effect.rows), "row")), "small"))

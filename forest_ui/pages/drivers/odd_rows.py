@@ -1,0 +1,85 @@
+"""Rows that look wrong: in their target, or in their values."""
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.odd_rows import Outliers, doubtful_targets, outliers
+from forest_core.features.dataset import Dataset
+from forest_ui.page import note
+from forest_ui.pages.drivers.shared import computed, explain_row, row_list
+from forest_ui.present.drivers import row_wording
+
+_MOST_LISTED = 100
+_LEAST_LISTED = 5
+
+
+def odd_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
+    st.header("Possibly mislabelled", anchor=False)
+    _mislabelled(forest, evaluation, order)
+    st.header("Outliers", anchor=False)
+    _outliers(forest, order)
+
+
+def _mislabelled(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
+    dataset = forest.dataset
+    found = computed(
+        forest,
+        "doubts",
+        lambda progress: doubtful_targets(forest, evaluation, progress),
+        "Checking the labels",
+    )
+    if found is None:
+        return
+    note(row_wording.doubts_answer(dataset, found), "text")
+    if not len(found.rows):
+        return
+    top = slice(_MOST_LISTED)
+    facts = {"Trees say": [dataset.target.show(answer) for answer in found.answers[top]]}
+    if dataset.is_classification:
+        votes = zip(found.strength[top], found.voters[top], strict=True)
+        facts["Votes against"] = [f"{round(share * n):,} of {n:,}" for share, n in votes]
+    else:
+        facts["Typical misses"] = [f"{times:.1f}" for times in found.strength[top]]
+    row_list(
+        dataset,
+        found.rows[top].tolist(),
+        facts,
+        order,
+        key="doubts",
+        alt="Possibly mislabelled rows",
+        on_pick=explain_row,
+    )
+    some = f"The first {_MOST_LISTED}. " if len(found.rows) > _MOST_LISTED else ""
+    note(
+        f"{some}Check these against their source: a true surprise looks the same as a slip, and "
+        "deleting either makes the forest look better than it is. Click a row to see why."
+    )
+
+
+def _outliers(forest: Forest, order: list[int]) -> None:
+    dataset = forest.dataset
+    found = computed(
+        forest, "outliers", lambda progress: outliers(forest, progress), "Looking for outliers"
+    )
+    if found is None:
+        return
+    note(row_wording.outliers_answer(found), "text")
+    if not len(found.rows):
+        return
+    rows = found.rows[: np.clip(found.n_far, _LEAST_LISTED, _MOST_LISTED)].tolist()
+    facts = {
+        "Gap": [f"{gap:.1f}" for gap in found.gap[: len(rows)]],
+        "Stands out in": [_oddest_value(dataset, found, place) for place in range(len(rows))],
+    }
+    row_list(dataset, rows, facts, order, key="outliers", alt="Outliers", on_pick=explain_row)
+    note(
+        f"The {len(rows)} largest gaps between a row and those that share its leaves, in trees "
+        "that did not see it. A different category counts as a gap of 1."
+    )
+
+
+def _oddest_value(dataset: Dataset, found: Outliers, place: int) -> str:
+    x = dataset.X[found.rows[place]]
+    return row_wording.fact(dataset, found.column[place], x) if found.gap[place] else "nothing"

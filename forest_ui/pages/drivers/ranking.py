@@ -1,0 +1,117 @@
+"""What matters: the ranking, which way each column pushes, and other ways to rank."""
+
+import numpy as np
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.unseen import some_rows
+from forest_core.explain.importance import Importance, column_importance, impurity_importance
+from forest_core.explain.reasons import explain_own_rows
+from forest_core.explain.shuffling import Groups
+from forest_ui.page import Click, chart, note, page_view, workspace
+from forest_ui.pages.drivers.shared import (
+    EFFECT,
+    advanced,
+    class_choice,
+    computed,
+    explain_clicked_row,
+    related_among,
+)
+from forest_ui.pages.drivers.view import DriversView
+from forest_ui.present.drivers import figures, reason_figures, row_wording, wording
+from forest_ui.present.glossary import help_for
+from forest_ui.widgets.choices import choice, one_of, show_tab
+
+_MOST_LISTED = 200
+_SWARM_ROWS, _SWARM_COLUMNS = 400, 8
+_MEASURES = {"brier": "By the split of the votes", "error": "By wrong answers"}
+
+
+def what_matters(forest: Forest, evaluation: Evaluation, found: Importance) -> None:
+    dataset, view, space = forest.dataset, page_view(DriversView), workspace()
+    n_bars = min(len(found.groups), _MOST_LISTED)
+    most = n_bars if view.all_bars else wording.MOST_BARS
+    alt = "Columns by importance. " + wording.importance_answer(dataset, found)[0]
+    bars = figures.importance_bars(dataset, found, most=most)
+    chart(bars, key="importance", alt=alt, on_click=_show_effect)
+    note(f"{wording.importance_legend(found, most)} Click a bar to see how its column acts.")
+    used = set(dataset.encoder.names)
+    if unused := [name for name in space.plan.features(space.table) if name not in used]:
+        note(wording.unused_text(unused))
+    related = related_among(dataset, found.order.tolist())
+    if related and related.families:
+        note(wording.related_note(dataset, related))
+    if n_bars > wording.MOST_BARS:
+        words = f"Show {'all' if n_bars < _MOST_LISTED else 'the top'} {n_bars}"
+        choice(st.toggle, words, view, "all_bars")
+
+    _all_reasons(forest, evaluation, found)
+    section, is_open = advanced("ranking")
+    if is_open:
+        with section:
+            groups = related.groups if related and related.families else None
+            _other_rankings(forest, evaluation, groups, most)
+
+
+def _show_effect(click: Click) -> None:
+    view = page_view(DriversView)
+    view.column, view.aspect, view.second = click.customdata, None, None
+    show_tab("drivers_tab", EFFECT)
+
+
+def _all_reasons(forest: Forest, evaluation: Evaluation, found: Importance) -> None:
+    dataset = forest.dataset
+    st.header("Which way each column pushes", anchor=False)
+    of_class = class_choice(dataset)
+    rows = evaluation.rows[some_rows(evaluation.n_scored, _SWARM_ROWS)]
+    reasons = computed(
+        forest,
+        ("all reasons", of_class),
+        lambda progress: explain_own_rows(forest, evaluation, rows, of_class, progress),
+        "Sharing out each row's answer",
+        patience=0.15,
+    )
+    if reasons is not None:
+        figure = reason_figures.swarms(
+            dataset, reasons, rows, found.order[:_SWARM_COLUMNS].tolist()
+        )
+        alt = "How far each column pushes the answer, row by row"
+        chart(figure, key="reasons", alt=alt, on_click=explain_clicked_row)
+        note(row_wording.all_rows_method(dataset, reasons))
+
+
+def _other_rankings(
+    forest: Forest, evaluation: Evaluation, families: Groups | None, most: int
+) -> None:
+    dataset, view = forest.dataset, page_view(DriversView)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if dataset.is_classification:
+            one_of("Judge by", view, "measure", _MEASURES, label_visibility="collapsed")
+        choice(
+            st.toggle,
+            "Shuffle related columns together",
+            view,
+            "together",
+            disabled=not families,
+            help=help_for("Permutation importance"),
+        )
+    measure, groups = view.measure, families if view.together else None
+    found = computed(
+        forest,
+        ("importance", measure, groups),
+        lambda step: column_importance(forest, evaluation, step, groups=groups, measure=measure),
+        "Shuffling each column",
+    )
+    gains = computed(
+        forest,
+        "impurity",
+        lambda progress: impurity_importance(forest, progress=progress),
+        "Adding up each column's gain",
+    )
+    if found is not None and gains is not None:
+        impurity = np.bincount(dataset.column_of, gains).astype(np.float64)
+        figure = figures.importance_bars(dataset, found, impurity, most)
+        alt = "Permutation importance beside impurity importance"
+        chart(figure, key="other_importance", alt=alt, on_click=_show_effect)
+        note(wording.impurity_bias(dataset, found, impurity))
