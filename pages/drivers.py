@@ -18,7 +18,7 @@ dataset = forest.dataset
 
 headline = st.container()
 evaluation = evaluation_of(forest)
-found = evaluation and importance_of(forest, evaluation)
+found = importance_of(forest, evaluation) if evaluation else None
 with headline:
     if found is None:
         answer(f"What drives {text.target(dataset)}?", "Each column is shuffled in turn to see.")

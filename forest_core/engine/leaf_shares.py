@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine.kernels.jit import kernel
+from forest_core.engine.predictor import Predictor
 from forest_core.engine.routing import Visits, addresses_of, visit
 from forest_core.engine.sampling import Counts, draw_counts
+from forest_core.engine.tally import Tally
 from forest_core.engine.tree import Ints, Tree
 from forest_core.features.feature import Floats
 
@@ -48,6 +50,22 @@ def _count(tree: Tree, leaves: Ints, classes: Floats, draws: Counts) -> LeafShar
     starts[1:] = np.bincount(node, minlength=tree.n_nodes).cumsum()
     shares = by_cell[cells] / np.bincount(leaves, draws)[node]
     return LeafShares(starts, of_class.astype(np.int32), shares.astype(np.float32))
+
+
+def votes_with_leaves(predictor: Predictor, shares: Sequence[LeafShares], X: Floats) -> Tally:
+    """Every tree's vote on encoded rows, and what chances are made from. `shares` may be empty."""
+    totals = np.zeros((len(X), max(predictor.n_classes, 1)))
+    in_leaves = np.zeros_like(totals) if shares else None
+    tally = Tally(totals, np.zeros(len(X), dtype=np.int64), predictor.n_classes > 0, in_leaves)
+
+    def count(rows: Floats, start: int) -> None:
+        for trees, visits in predictor.visits(rows, range(predictor.n_trees)):
+            tally.add(visits, start)
+            if in_leaves is not None:
+                add_leaf_shares(shares[trees.start : trees.stop], visits, in_leaves[start:])
+
+    predictor.share_out(X, -1, count)
+    return tally
 
 
 def add_leaf_shares(trees: Sequence[LeafShares], visits: Visits, totals: Floats) -> None:

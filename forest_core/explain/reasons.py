@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_core.engine import Forest, Tally
+from forest_core.engine import Forest
+from forest_core.engine.leaf_shares import votes_with_leaves
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.unseen import voters_of
@@ -47,12 +48,11 @@ def explain_new_rows(
     progress: Progress = None,
 ) -> Reasons:
     """What all the trees say of encoded rows. `of_class` is by default each row's likeliest."""
-    tally = forest.votes(X)
-    answers = _answers(evaluation, tally)
+    answers, n_trees = _answers(forest, evaluation, X), np.full(len(X), forest.n_trees)
     classes = _classes(answers, of_class if forest.dataset.is_classification else 0)
     values, base = shapley_values(forest, X, classes, None, progress)
     starts, held_out = np.full(len(X), base), np.zeros(len(X), bool)
-    return _reasons(evaluation, X, classes, starts, values, answers, tally.voters, held_out)
+    return _reasons(evaluation, X, classes, starts, values, answers, n_trees, held_out)
 
 
 def explain_own_rows(
@@ -69,8 +69,7 @@ def explain_own_rows(
     if dataset.is_classification:
         answers = evaluation.chances.cross_fitted[rows]
     if not held_out.all():
-        tally = forest.votes(X[~held_out])
-        answers[~held_out] = _answers(evaluation, tally)
+        answers[~held_out] = _answers(forest, evaluation, X[~held_out])
     classes = _classes(answers, of_class if dataset.is_classification else 0)
 
     values = np.zeros((len(rows), len(dataset.columns)))
@@ -86,8 +85,9 @@ def explain_own_rows(
     return _reasons(evaluation, X, classes, starts, values, answers, n_trees, held_out)
 
 
-def _answers(evaluation: Evaluation, tally: Tally) -> Floats:
+def _answers(forest: Forest, evaluation: Evaluation, X: Floats) -> Floats:
     """What Predict says, as rows x classes of chances or rows x 1."""
+    tally = votes_with_leaves(forest.predictor, forest.leaf_shares, X)
     if not tally.is_classification:
         return tally.shares
     return evaluation.chances.calibration.chances(tally.leaf_shares)

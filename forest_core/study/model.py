@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forest_core.engine import Forest, Tally
-from forest_core.engine.leaf_shares import LeafShares, add_leaf_shares
+from forest_core.engine.leaf_shares import LeafShares, votes_with_leaves
 from forest_core.engine.predictor import Predictor
 from forest_core.evaluation.calibration import Calibration
 from forest_core.evaluation.decisions import Threshold, decide
@@ -78,7 +78,10 @@ class Model:
                 progress(span.start / len(X))
             part = slice(span.start, span.stop)
             if n_classes:
-                self._count(X[part], totals[part], None if in_leaves is None else in_leaves[part])
+                votes = votes_with_leaves(self.predictor, self.leaf_shares, X[part])
+                totals[part] = votes.totals
+                if in_leaves is not None:
+                    in_leaves[part] = votes.in_leaves
             else:
                 answers = self.predictor.answers(X[part])
                 totals[part, 0] = answers.sum(axis=1)
@@ -88,15 +91,3 @@ class Model:
             return Answers(tally, self.calibration.chances(tally.leaf_shares))
         interval = self.ranges.around(tally.prediction, spread) if self.ranges else None
         return Answers(tally, None, interval)
-
-    def _count(self, X: Floats, totals: Floats, in_leaves: Floats | None) -> None:
-        tally = Tally(totals, np.zeros(len(X), dtype=np.int64), True)
-
-        def count(rows: Floats, start: int) -> None:
-            for trees, visits in self.predictor.visits(rows, range(self.predictor.n_trees)):
-                tally.add(visits, start)
-                if in_leaves is not None:
-                    shares = self.leaf_shares[trees.start : trees.stop]
-                    add_leaf_shares(shares, visits, in_leaves[start:])
-
-        self.predictor.share_out(X, -1, count)

@@ -9,6 +9,7 @@ from forest_core.evaluation.validation import evaluate
 from forest_core.explain import shapley
 from forest_core.explain.reasons import explain_new_rows, explain_own_rows
 from forest_core.explain.shapley import shapley_values
+from forest_core.study.model import Model
 
 
 def goes_left(split, value):
@@ -94,6 +95,14 @@ def test_new_rows_add_up_to_their_likeliest_class_or_their_number(mixed):
         answers = evaluation.chances.calibration.chances(answers)
     assert found.start + found.pushes.sum(axis=1) == pytest.approx(answers.max(axis=1))
     assert not found.held_out.any()
+
+
+def test_with_mixed_leaves_they_add_up_to_what_the_model_predicts(mixed):
+    forest = grow_forest(mixed.dataset, Settings(min_samples_leaf=9), 12)
+    X, evaluation = forest.dataset.X[:20], evaluate(forest)
+    found, said = explain_new_rows(forest, evaluation, X, 0), Model.of(forest, evaluation).answer(X)
+    expected = said.tally.prediction if said.chances is None else said.chances[:, 0]
+    assert found.start + found.pushes.sum(axis=1) == pytest.approx(expected)
 
 
 def test_they_still_add_up_in_deep_trees_on_many_columns(forest_on):

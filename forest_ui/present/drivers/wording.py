@@ -102,7 +102,7 @@ def _driver_name(dataset: Dataset, group: Sequence[int]) -> str:
 def _guessing(dataset: Dataset) -> float:
     """The squared miss of the best constant answer."""
     shares = dataset.class_sizes / dataset.n_rows
-    return (1 - shares @ shares) / 2 if dataset.is_classification else dataset.baseline_error
+    return float(1 - shares @ shares) / 2 if dataset.is_classification else dataset.baseline_error
 
 
 def importance_legend(found: Importance, most: int = MOST_BARS) -> str:
@@ -175,7 +175,7 @@ def effect_answer(dataset: Dataset, effect: Effect, found: Importance | None = N
     def at(flat: np.intp) -> str:
         places = np.unravel_index(flat, average.shape)
         steps = zip(effect.sweeps, places, names, strict=True)
-        where = [_setting(dataset, *step) for *step, name in steps if name not in idle]
+        where = [_setting(dataset, sweep, int(step)) for sweep, step, name in steps if name not in idle]
         when = text.abridge(dataset, listing(where))
         return f"({amount(average[places], effect.of_class, span)}) when {when}"
 
