@@ -3,7 +3,8 @@
 import pandas as pd
 
 from forest_core.engine import Forest
-from forest_core.explain.importance import ENOUGH_ROWS, permutation_importance, usual_measure
+from forest_core.evaluation.validation import evaluate
+from forest_core.explain import importance
 from forest_core.study.model import Model
 from forest_core.study.predictions import require_columns
 from forest_core.tables import Table
@@ -15,7 +16,4 @@ def predict(model: Model, table: Table) -> pd.DataFrame:
 
 
 def drivers(forest: Forest) -> pd.Series:
-    dataset = forest.dataset
-    found = permutation_importance(forest, measure=usual_measure(dataset), most_rows=ENOUGH_ROWS)
-    names = [feature.name for feature in dataset.features]
-    return pd.Series(found.mean, names, name="importance").iloc[found.order]
+    return importance.drivers(forest, evaluate(forest))

@@ -175,7 +175,9 @@ def effect_answer(dataset: Dataset, effect: Effect, found: Importance | None = N
     def at(flat: np.intp) -> str:
         places = np.unravel_index(flat, average.shape)
         steps = zip(effect.sweeps, places, names, strict=True)
-        where = [_setting(dataset, sweep, int(step)) for sweep, step, name in steps if name not in idle]
+        where = [
+            _setting(dataset, sweep, int(step)) for sweep, step, name in steps if name not in idle
+        ]
         when = text.abridge(dataset, listing(where))
         return f"({amount(average[places], effect.of_class, span)}) when {when}"
 
