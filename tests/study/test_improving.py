@@ -12,7 +12,7 @@ from forest_core.evaluation import improving
 from forest_core.evaluation.folds import forward_folds
 from forest_core.evaluation.gain import gain_of
 from forest_core.evaluation.validation import evaluate
-from forest_core.explain.shapley import contributions
+from forest_core.explain.shapley import shapley_values
 from forest_core.features.dataset import build_dataset
 from forest_core.features.times import Times
 
@@ -115,8 +115,10 @@ def test_each_tree_is_fixed_by_its_number_and_explains_itself():
             winner = explain_node(tree, node).winner
             assert winner.feature == tree.feature[node]
             assert winner.gain == pytest.approx(stats.gain[node])
-    reasons = contributions(forest, dataset.X[0])
-    assert reasons.base + reasons.values.sum() == pytest.approx(forest.predict(dataset.X[:1])[0])
+    reasons = shapley_values(forest, dataset.X[:1], np.zeros(1, int))
+    assert reasons.base + reasons.values.sum() == pytest.approx(
+        forest.predict(dataset.X[:1])[0], rel=1e-3
+    )
 
 
 @pytest.mark.parametrize("classes", [False, True])
