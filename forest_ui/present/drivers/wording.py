@@ -40,8 +40,8 @@ def quantity(dataset: Dataset, of_class: int | None) -> str:
 
 def class_name(dataset: Dataset, of_class: int) -> str:
     """With the target's name, unless the class has a name of its own, such as Survived."""
-    name = text.answer(dataset, of_class)
-    return name if dataset.target.names else f"{text.target(dataset)} = {name}"
+    name, target = text.answer(dataset, of_class), dataset.target
+    return name if target.labels != target.written else f"{text.target(dataset)} = {name}"
 
 
 def amount(value: float, of_class: int | None, span: float = 0) -> str:
