@@ -202,3 +202,11 @@ def test_a_long_column_of_small_whole_numbers_is_compact_and_exact():
 def test_invisible_marks_around_a_cell_are_ignored():
     assert values(table_of(["\u200e12", "\u202a13\u202c", "14", "15\u200b "])) == [12, 13, 14, 15]
     assert values(table_of(["Oslo", "Oslo\u200b", "Lyon"])) == ["Oslo", "Oslo", "Lyon"]
+
+
+@pytest.mark.parametrize("form", ["k{}", "customer-{}", "from the same {} to the same"])
+@pytest.mark.parametrize("last", [7, 60_000])
+def test_a_long_column_of_identifiers_finds_its_one_repeat(form, last):
+    cells = [form.format(n) for n in (*range(60_000), last)]
+    column = read_table("\n".join(["v", *cells]).encode(), ReadChoices(separator=",")).frame["v"]
+    assert column.tolist() == cells and len(column.cat.categories) == len(set(cells))

@@ -154,6 +154,8 @@ def _stray_quote_line(
     text: bytes, raw: RawCells, separator: str, width: int, n_lines: int
 ) -> int | None:
     """The line of an opening quotation mark that runs on through other rows, if there is one."""
+    if len(raw.lines) == n_lines:
+        return None
     spans = np.diff(raw.lines, append=n_lines + 1)
     lines, position = lines_of(text), 1
     for row in np.flatnonzero(spans > 1):

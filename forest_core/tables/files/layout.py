@@ -44,7 +44,7 @@ def cut_table(
 ) -> Cells:
     everything = np.arange(len(raw.lines))
     empty = _rows_where(raw.columns, everything, lambda _, column: _is_empty(column))
-    rows = np.delete(everything, empty)
+    rows = np.delete(everything, empty) if len(empty) else everything
     if len(rows) == 0:
         raise TableError("The file is empty.")
     limits.check_shape(len(rows) - 1_000, 1)

@@ -93,7 +93,9 @@ def ends_with_sums(frame: pd.DataFrame) -> bool:
         column = frame[name]
         if column.dtype.kind in "if" and not np.isnan(last := column.iloc[-1]):
             above = column.to_numpy()[:-1]
-            is_sum = np.isclose(np.nansum(above), last, rtol=1e-4, atol=0)
+            head = np.nan_to_num(above[:1_000])
+            passed = len(above) > len(head) and head.min() >= 0 and head.sum() > 2 * abs(last)
+            is_sum = not passed and np.isclose(np.nansum(above), last, rtol=1e-4, atol=0)
             sums += bool(is_sum and last != 0 and np.count_nonzero(np.nan_to_num(above)) > 2)
             others += not is_sum
             if others > sums + 3:

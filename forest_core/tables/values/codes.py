@@ -53,6 +53,8 @@ def may_be_versions(head: list[str], column: pa.ChunkedArray) -> bool:
     """A quick look, for a column that is otherwise plain."""
     if not all(re.fullmatch(VERSION, cell) for cell in head):
         return False
+    if len(column[:2_000].unique()) > _MOST_VERSIONS:
+        return False
     return bool(pc.any(pc.match_substring_regex(column.unique(), r"\.\d0$")).as_py())
 
 

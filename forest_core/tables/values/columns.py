@@ -25,7 +25,7 @@ from forest_core.tables.values.spellings import Mask, Spellings
 from forest_core.tables.values.survey import Known, Survey, survey_column
 from forest_core.tables.words import agree, count, listing, quote, quoted, show_number
 
-_THREADED_ROWS = 4_000
+_THREADED_ROWS = 10_000  # in shorter columns the threads mostly wait for each other
 
 
 class ColumnTyper:
@@ -166,7 +166,7 @@ class ColumnTyper:
         words = spellings.texts[:300].to_pylist()
         markers = self.conventions.blank_markers
         blanks = {""} if forced == "exact text" else markers_among(words, markers)
-        blank = spellings.among(blanks)
+        blank = spellings.blank_among(blanks)
         few = forced is None and len(blank) <= 40
         if survey.kind == "yes/no" or (few and are_truth_words(spellings.distinct(~blank))):
             self.kinds[name] = "yes/no"
@@ -195,7 +195,7 @@ class ColumnTyper:
     def _count_markers(self, name: str, spellings: Spellings, blank: Mask) -> None:
         if spellings.counts[blank].any() and (markers := spellings.distinct(blank)):
             self._markers.update(dict.fromkeys(markers))
-            self._marked[name] = int(spellings.counts[spellings.among(markers)].sum())
+            self._marked[name] = int(spellings.counts[spellings.blank_among(markers)].sum())
 
     def _count_strays(self, name: str, spellings: Spellings, stray: Mask, wanted: str) -> None:
         if rows := int(spellings.counts[stray].sum()):

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from forest_core.tables.values.spellings import Spellings
+from forest_core.tables.values.spellings import Spellings, surely_distinct
 
 _TRUE_FALSE = {
     "true": True,
@@ -78,11 +77,14 @@ def read_truth(column: Spellings) -> pd.Series:
 
 def read_labels(column: Spellings, blanks: Collection[str], *, join: bool | None) -> Labels:
     """Categories in sorted order. With `join` None, spellings are joined unless meant apart."""
-    is_blank = column.among(blanks) | (column.counts == 0)
-    filled = pc.if_else(is_blank, None, column.texts) if is_blank.any() else column.texts
-    encoded = filled.dictionary_encode()
-    levels = encoded.dictionary
-    codes = encoded.indices.fill_null(-1).to_numpy()
+    is_blank = column.blank_among(blanks) | (column.counts == 0)
+    levels = column.texts.filter(~is_blank) if is_blank.any() else column.texts
+    codes = np.full(len(is_blank), -1, np.int32)
+    if len(levels) > _MOST_EXAMINED and surely_distinct(levels):  # identifiers, usually
+        codes[~is_blank] = np.arange(len(levels), dtype=np.int32)
+    else:
+        encoded = levels.dictionary_encode()
+        levels, codes[~is_blank] = encoded.dictionary, encoded.indices.to_numpy()
     joined: list[list[str]] = []
     apart: list[list[str]] = []
     if len(levels) <= _MOST_EXAMINED:

@@ -16,6 +16,7 @@ from forest_core.tables.values.blanks import BLANK_AMONG_NUMBERS
 Mask = NDArray[np.bool_]
 
 _PROBE_ROWS = 4_000
+_FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)
 _MARKERS = pa.array(sorted(BLANK_AMONG_NUMBERS))
 # Zero-width spaces and direction marks, which come along with text copied from web pages.
 _INVISIBLE = "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
@@ -48,9 +49,7 @@ class Spellings:
             texts = pa.concat_arrays([encoded.dictionary, pa.array([""])])
             codes = encoded.indices.fill_null(len(texts) - 1).to_numpy()
             counts = np.bincount(codes, minlength=len(texts))
-        texts = pc.utf8_trim_whitespace(texts)
-        if not pc.all(pc.string_is_ascii(texts)).as_py():
-            texts = pc.utf8_trim_whitespace(pc.utf8_trim(texts, _INVISIBLE))
+        texts = _trimmed(texts)
         if any(text.startswith(('="', "'")) for text in texts[:20].to_pylist()):
             texts = pc.replace_substring_regex(texts, _EXCEL_TEXT, r"\1\2")
         return cls(texts, codes, counts, mask(pc.is_in(texts, _MARKERS)) | (counts == 0))
@@ -70,8 +69,45 @@ class Spellings:
         texts = self.texts.filter(chosen & (self.counts > 0)).unique()
         return [text for text in texts.to_pylist() if text]
 
+    def blank_among(self, markers: Collection[str]) -> Mask:
+        """Like `among`, but only the texts that may be blank are looked at."""
+        blank = self.marker.copy()
+        blank[blank] = _is_in(self.texts.filter(blank), markers)
+        return blank
+
     def among(self, words: Collection[str]) -> Mask:
-        return mask(pc.is_in(self.texts, pa.array(list(words), pa.string())))
+        return _is_in(self.texts, words)
+
+
+def _is_in(texts: pa.Array, words: Collection[str]) -> Mask:
+    return mask(pc.is_in(texts, pa.array(list(words), pa.string())))
+
+
+def surely_distinct(texts: pa.Array) -> bool:
+    """True if no two texts both begin and end alike. Far quicker than a hash table."""
+    _, offsets, data = texts.buffers()
+    if texts.null_count or data is None or data.size < 8:
+        return False
+    ends = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    lengths = np.diff(ends)
+    padded = np.zeros(data.size + 8, np.uint8)
+    padded[: data.size] = np.frombuffer(data, np.uint8)
+    words = np.ndarray(data.size + 1, "<u8", padded, strides=(1,))  # the 8 bytes from each place
+    keys = words[ends[:-1]]
+    if lengths.min() < 8:
+        keys &= _FIRST_BYTES[np.minimum(lengths, 8)]
+    keys *= np.uint64(0x9E3779B97F4A7C15)
+    keys ^= keys >> 32  # mixed, so that a change at the start cannot cancel one at the end
+    keys += np.where(lengths > 8, words[np.maximum(ends[1:] - 8, 0)], 0)
+    keys.sort()
+    return bool((keys[1:] != keys[:-1]).all())
+
+
+def _trimmed(texts: pa.Array) -> pa.Array:
+    letters = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+    if letters.max(initial=0) > 127:
+        return pc.utf8_trim_whitespace(pc.utf8_trim(pc.utf8_trim_whitespace(texts), _INVISIBLE))
+    return texts if letters.min(initial=255) > ord(" ") else pc.utf8_trim_whitespace(texts)
 
 
 def _is_varied(column: pa.ChunkedArray) -> bool:
