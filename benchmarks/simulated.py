@@ -93,7 +93,9 @@ def error_on(forest: Forest, table: Table, frame: pd.DataFrame) -> float:
 def holds_fresh_groups(seed: int, n_groups: int, kind: str, ids: str) -> tuple[bool, bool]:
     """Whether the groups were found, and whether the interval holds the error on fresh ones."""
     random, size = np.random.default_rng(seed), max(6, 400 // n_groups)
-    table, plan = opened(grouped_rows(random, n_groups, size, kind, ids))
+    while (rows := grouped_rows(random, n_groups, size, kind, ids))["y"].nunique() < 2:
+        continue
+    table, plan = opened(rows)
     forest = forest_of(table, plan)
     fresh = grouped_rows(random, 1500, 2, kind, ids)
     fresh.iloc[:, 0] += 10_000 if ids in ("named", "number") else "x"

@@ -42,6 +42,7 @@ _MOST_TESTED = 3
 class Candidate(NamedTuple):
     new_case: NewCase
     identifies: bool  # it is plainly an identifier, and not a category that new rows will share
+    recognised: bool  # the other columns give its groups away
 
 
 def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
@@ -63,7 +64,7 @@ def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
         if rated := _rate(labels, by_stem, values, plan.target, len(sample) / len(frame)):
             found.append((rated, NewCase(name, by_stem)))
     found.sort(key=lambda pair: pair[0], reverse=True)
-    return [Candidate(case, identifies) for (identifies, _), case in found[:_MOST_TESTED]]
+    return [Candidate(case, *rated[:2]) for rated, case in found[:_MOST_TESTED]]
 
 
 def time_candidates(table: Table, plan: Plan) -> list[tuple[str, ...]]:
@@ -102,8 +103,8 @@ def time_candidates(table: Table, plan: Plan) -> list[tuple[str, ...]]:
 
 def _rate(
     labels: pd.Series, by_stem: bool, values: pd.DataFrame, target: str, sampled: float
-) -> tuple[bool, float] | None:
-    """Whether the column is plainly an identifier, and how alike the rows of a group are."""
+) -> tuple[bool, bool, float] | None:
+    """Whether the column is an identifier, whether the others give it away, and how alike rows are."""
     name, is_number = str(labels.name), labels.dtype.kind in "iuf"
     groups, levels = pd.factorize(labels, sort=True)
     sizes = np.bincount(groups[groups >= 0])
@@ -123,8 +124,9 @@ def _rate(
         return by_mark.groupby(level=0).max()
 
     shares = alike(False)
+    signs = shares.drop(target).nlargest(2).tolist()
     if named:
-        return True, float(shares.max())
+        return True, max(signs, default=0) > 2 * _ALIKE, float(shares.max())
     # A measurement also makes its rows alike, but then rows with the next value are alike too.
     if sizes.max() > max(0.25, 2 / len(sizes)) * len(labels) or (
         is_number and alike(True).sum() <= shares.sum() / 2
@@ -138,11 +140,10 @@ def _rate(
     serial = coded and many and re.search(r"\d{3}|[0-9a-f]{8}", min(map(str, levels), key=len))
     identifies = serial or ((coded or is_number) and repeats_a_measure)
     identifies = identifies and not _KIND_WORDS.intersection(name_words(name))
-    signs = shares.drop(target).nlargest(2).tolist()
     # One column that it settles exactly is only another name for the same category.
     signs = signs[1:] if signs and signs[0] > 0.95 and not coded else signs
     recognised = max(signs, default=0) > _ALIKE
-    return (bool(identifies), float(shares.max())) if identifies or recognised else None
+    return (bool(identifies), recognised, float(shares.max())) if identifies or recognised else None
 
 
 def _is_named_as_id(name: str) -> bool:

@@ -15,7 +15,6 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.candidates import Candidate, group_candidates, time_candidates
 from forest_core.evaluation.folds import forward_folds, unit_of_rows
 from forest_core.evaluation.intervals import paired_gap
-from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import cross_validate, evaluate_settings
 from forest_core.features.dataset import Dataset
@@ -30,7 +29,7 @@ _MOST_ROWS = 2400
 _SAMPLED_GROUPS, _SAMPLED_STRETCHES = 60, 24
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
 _OF_THE_LOSS, _OF_GUESSING = 0.1, 0.015
-_SHARED_MISSES = 0.02
+_SHARED_MISSES, _SHUFFLES = 0.02, 199
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
 
 _found: WeakKeyDictionary[Table, dict[Plan, NewCase]] = WeakKeyDictionary()
@@ -70,22 +69,23 @@ def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
     """The loss on new groups as a share of guessing's, or 0 if the groups do not matter."""
     case = replace(candidate.new_case, copies=True)
     sample = _rows_of(table, _whole_groups(table.frame, case))
-    grouped = prepare(sample, replace(plan, new_case=case))
+    grouped = _prepared(sample, replace(plan, new_case=case))
     without = replace(plan, excluded=(*plan.excluded, *case.columns))
     by_group = _trial(grouped)
     if by_group.n_scored == 0:
         return 0.0
     # An ordinary category may well matter. It names groups if the other columns give it away.
-    by_row = _trial(prepare(sample, plan if candidate.identifies else without))
-    matters = _flatters(by_row, by_group)
-    if candidate.identifies and not matters:
-        matters = _err_together(by_group)
+    by_row = _trial(_prepared(sample, without))
+    caution = 0 if candidate.identifies and candidate.recognised else _CAUTION
+    matters = _flatters(by_row, by_group, caution) or (
+        candidate.identifies and _err_together(by_row, by_group.clusters)
+    )
     return matters * float(_soft_losses(by_group)[by_group.rows].mean() / _guessing(grouped))
 
 
 def _time_matters(table: Table, plan: Plan) -> bool:
     """A forward test learns from fewer rows, so it is set beside one with the times shuffled."""
-    dataset = prepare(_rows_of(table, _stretches(table.frame, plan.new_case)), plan)
+    dataset = _prepared(_rows_of(table, _stretches(table.frame, plan.new_case)), plan)
     assert dataset.times is not None
     mixed = np.random.default_rng(0).permutation(dataset.times.of_row)
     shuffled = replace(dataset, times=replace(dataset.times, of_row=mixed))
@@ -93,27 +93,33 @@ def _time_matters(table: Table, plan: Plan) -> bool:
         cross_validate(one, forward_folds(one)[-_FOLDS:], _settings(one), _TREES)
         for one in (dataset, shuffled)
     )
-    return _flatters(at_random, forward)
+    return _flatters(at_random, forward, _CAUTION)
 
 
-def _flatters(easy: Evaluation, honest: Evaluation) -> bool:
+def _flatters(easy: Evaluation, honest: Evaluation, caution: float) -> bool:
+    """With no `caution`, the gap need not be beyond chance."""
     both = np.intersect1d(easy.rows, honest.rows)
     if len(both) == 0:
         return False
     low, high = _soft_losses(easy)[both], _soft_losses(honest)[both]
-    gap = paired_gap(high, low, unit_of_rows(easy.dataset)[both], _CAUTION)
+    gap = paired_gap(high, low, unit_of_rows(easy.dataset)[both])
     least = max(_OF_THE_LOSS * low.mean(), _OF_GUESSING * _guessing(honest.dataset))
-    return gap.clearly_higher and gap.value > least * len(both)
+    return bool(gap.value > max(caution and caution * gap.margin, least * len(both)))
 
 
-def _err_together(by_group: Evaluation) -> bool:
-    """Whether a group's rows miss alike. They are then less evidence than they seem, at least."""
-    rows = by_group.rows
-    misses = _misses(by_group)[rows]
+def _err_together(by_row: Evaluation, groups: Ints) -> bool:
+    """Whether a group's rows miss alike, more than when they are dealt into groups at random."""
+    misses, groups = _misses(by_row)[by_row.rows], groups[by_row.rows]
     misses = misses[:, np.argsort(-misses.var(axis=0))[:3]]
-    shared = likeness(by_group.clusters[rows], misses) * misses.var(axis=0)
-    least = _SHARED_MISSES * max(misses.var(axis=0).sum(), _guessing(by_group.dataset) / 4)
-    return bool(shared.sum() > least)
+    misses, sizes = misses - misses.mean(axis=0), np.maximum(np.bincount(groups), 1)
+
+    def between(labels: Ints) -> float:
+        return sum(float((np.bincount(labels, part) ** 2 / sizes).sum()) for part in misses.T)
+
+    random, found = np.random.default_rng(0), between(groups)
+    by_chance = np.array([between(random.permutation(groups)) for _ in range(_SHUFFLES)])
+    least = _SHARED_MISSES * max(misses.var(axis=0).sum(), _guessing(by_row.dataset) / 4)
+    return bool((by_chance >= found).sum() < 2 and found - by_chance.mean() > least * len(groups))
 
 
 def _misses(evaluation: Evaluation) -> Floats:
@@ -132,6 +138,14 @@ def _soft_losses(evaluation: Evaluation) -> Floats:
 
 def _guessing(dataset: Dataset) -> float:
     return float(1 - np.square(dataset.class_sizes / dataset.n_rows).sum())
+
+
+def _prepared(sample: Table, plan: Plan) -> Dataset:
+    """Numbers are replaced by their ranks, so that a few huge ones do not decide a test."""
+    dataset = prepare(sample, plan)
+    if dataset.is_classification:
+        return dataset
+    return replace(dataset, y=pd.Series(dataset.y).rank().to_numpy(np.float64, copy=True))
 
 
 def _trial(dataset: Dataset) -> Evaluation:
