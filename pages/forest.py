@@ -2,21 +2,26 @@
 
 import streamlit as st
 
-from forest_ui.page import answer, current_forest, link_to
+from forest_ui.page import answer, current_forest, link_to, workspace
 from forest_ui.pages.forest import panels
 from forest_ui.pages.forest.cautions import cautions
 from forest_ui.pages.forest.playback import playback_buttons
 from forest_ui.pages.forest.verdict import verdict
 from forest_ui.session.draws import nearby_draws
+from forest_ui.session.scores import giveaway_score, live_headline
+from forest_ui.widgets.new_case import new_case_button
 
 forest = current_forest()
+with st.container():  # always there, so that a message in it redraws nothing below
+    headline, without = live_headline(forest), giveaway_score(forest)
 
 with st.container(horizontal=True, wrap=False, key="verdict"):
-    answer(*verdict(forest))
+    answer(*verdict(forest, headline, without, workspace().study.threshold))
     last_tree = playback_buttons()
 
 with st.container(horizontal=True, vertical_alignment="center", key="hints"):
-    cautions()
+    cautions(without)
+    new_case_button(forest)
     link_to("learn", "New to forests? Take the ten-minute lesson →")
 
 with st.container(key="board"):
@@ -28,4 +33,4 @@ with st.container(key="board"):
     with st.container(key="panel_votes"):
         panels.votes(forest, draws)
     with st.container(key="panel_error"):
-        panels.error(forest, last_tree)
+        panels.error(forest, last_tree, headline)

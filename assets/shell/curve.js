@@ -23,10 +23,10 @@ function stroke(pen, points, colour, width, dash = []) {
   context.setLineDash([]);
 }
 
-function paint(pen, { errors, scored, nRows, baseline, lastTree, tree, share, names, colours }) {
+function paint(pen, { errors, scored, nRows, baseline, forward, lastTree, tree, share, names, colours }) {
   const style = share ? "percent" : "decimal";
   const show = new Intl.NumberFormat("en-US", { style, maximumSignificantDigits: 3 }).format;
-  const top = 1.08 * Math.max(baseline, ...errors) || 1;
+  const top = 1.08 * Math.max(baseline, forward ?? 0, ...errors) || 1;
   const levels = ticks(top, 5);
   const left = Math.max(30, ...levels.map((level) => pen.measure(show(level), LABEL))) + 14;
   const [right, ceiling, floor] = [pen.width - 16, 26, pen.height - 38];
@@ -43,11 +43,13 @@ function paint(pen, { errors, scored, nRows, baseline, lastTree, tree, share, na
   pen.text("Number of trees", (left + right) / 2, pen.height - 9, { align: "center" });
 
   let legend = 0;
-  for (const [name, ...line] of [[names.error, colours.error, 3], [names.baseline, colours.baseline, 2, [6, 4]]]) {
+  const ahead = forward === null ? [] : [[`${names.forward}: ${show(forward)}`, pen.ink, 3]];
+  for (const [name, ...line] of [...ahead, [names.error, colours.error, 3], [names.baseline, colours.baseline, 2, [6, 4]]]) {
     stroke(pen, [[legend, 10], [legend + 24, 10]], ...line);
     legend += 46 + pen.text(name, legend + 30, 10, { room: pen.width - legend - 30 });
   }
   stroke(pen, [[left - 6, y(baseline)], [right + 6, y(baseline)]], colours.baseline, 2, [6, 4]);
+  if (forward !== null) stroke(pen, [[left - 6, y(forward)], [right + 6, y(forward)]], pen.ink, 3);
 
   const points = errors.flatMap((error, i) => (error === null ? [] : [[x(i + 1), y(error)]]));
   stroke(pen, points, colours.error, 3);
@@ -68,7 +70,7 @@ function paint(pen, { errors, scored, nRows, baseline, lastTree, tree, share, na
     const i = Math.min(Math.max(nearest, 0), errors.length - 1);
     return { tip: describe(i), choice: { tree: i } };
   });
-  return `${names.error}. ${describe(errors.length - 1)}. ${names.baseline}: ${show(baseline)}.`;
+  return `${ahead.map(([name]) => `${name}. `).join("")}${names.error}. ${describe(errors.length - 1)}. ${names.baseline}: ${show(baseline)}.`;
 }
 
 const { render, unmount } = canvasModule(paint);

@@ -10,22 +10,14 @@ from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.unseen import some_rows
 from forest_core.features.times import calendar_part
 from forest_core.features.units import group_labels
+from forest_core.tables.group_nouns import entity_of
 from forest_core.tables.plan import NewCase, Plan
 from forest_core.tables.repeats import raw_values, repeated_rows
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
 
-# What a table has several rows of, and a forest is later asked about new ones of.
-ENTITIES = {
-    *("account", "animal", "athlete", "author", "batch", "borrower", "center", "centre", "child"),
-    *("client", "clinic", "company", "customer", "device", "doctor", "donor", "driver", "employee"),
-    *("family", "farm", "firm", "hospital", "household", "individual", "machine", "member"),
-    *("mouse", "operator", "participant", "patient", "person", "player", "plot", "pupil", "rat"),
-    *("respondent", "school", "sensor", "session", "shop", "site", "speaker", "specimen", "store"),
-    *("student", "subject", "supplier", "teacher", "user", "visitor", "worker", "writer"),
-}
-ID_WORDS = frozenset({"id", "uuid", "guid", "identifier", "pid", "uid", "mrn"})
-_LABEL_WORDS = ID_WORDS | {"no", "nr", "num", "number", "#", "code", "name", "key", "ref"}
+_ID_WORDS = frozenset({"id", "uuid", "guid", "identifier", "pid", "uid", "mrn"})
+_LABEL_WORDS = _ID_WORDS | {"no", "nr", "num", "number", "#", "code", "name", "key", "ref"}
 _KIND_WORDS = {"code", "type", "category", "class", "model", "zip", "postcode", "region", "level"}
 _TIME_WORDS = {"date", "time", "timestamp", "datetime", "week", "period", "quarter", "day", "month"}
 _NOT_THE_ROWS_TIME = {"birth", "birthday", "birthdate", "dob", "born", "built", "founded"}
@@ -50,12 +42,10 @@ def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
     frame = table.frame
     if len(frame) < _FEWEST_ROWS:
         return []
-    # Enough rows to catch some hundreds of pairs from small groups.
-    sample = frame.iloc[some_rows(len(frame), max(2000, int(20 * len(frame) ** 0.5)))]
+    sample = _sample(frame)
     sample = sample[~repeated_rows(sample)]
     evidence = [plan.target, *plan.features(table)[:_MOST_COLUMNS]]
-    names = sorted(map(str, frame.columns), key=lambda name: not _is_named_as_id(name))
-    possible = [name for name in names if name != plan.target and _holds_labels(sample[name])]
+    possible = [name for name in group_choices(table, plan.target) if _holds_labels(sample[name])]
     values = _as_numbers(sample[evidence]) if possible else pd.DataFrame()
     found = []
     for name in possible[:_MOST_COLUMNS]:
@@ -67,13 +57,13 @@ def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
     return [Candidate(case, *rated[:2]) for rated, case in found[:_MOST_TESTED]]
 
 
-def time_candidates(table: Table, plan: Plan) -> list[tuple[str, ...]]:
+def time_candidates(table: Table, target: str) -> list[tuple[str, ...]]:
     """Dates, with an hour that stands beside them; calendar parts; and numbers that tell time."""
     frame = table.frame
     names = [
         name
         for name in map(str, frame.columns)
-        if name != plan.target and not _NOT_THE_ROWS_TIME.intersection(name_words(name))
+        if name != target and not _NOT_THE_ROWS_TIME.intersection(name_words(name))
     ]
     parts: dict[str, str] = {}
     for name in names:
@@ -99,6 +89,30 @@ def time_candidates(table: Table, plan: Plan) -> list[tuple[str, ...]]:
         if sample[columns[0]].count() >= max(_FEWEST_ROWS, len(sample) / 2)
         and len(sample[list(columns)].drop_duplicates()) >= _FEWEST_MOMENTS
     ]
+
+
+def group_choices(table: Table, target: str) -> list[str]:
+    """The columns by which a user may group the rows, identifiers first."""
+    names = [str(name) for name in table.frame.columns if name != target]
+    return sorted(names, key=lambda name: not _is_named_as_id(name))
+
+
+def group_in(table: Table, name: str) -> NewCase:
+    """The groups that a column names."""
+    return NewCase(name, _has_running_suffix(_sample(table.frame[[name]])[name]))
+
+
+def time_choices(table: Table, target: str) -> list[tuple[str, ...]]:
+    """What a user may order the rows by: the likely columns, then any date or number."""
+    kinds = {str(name): dtype.kind for name, dtype in table.frame.dtypes.items() if name != target}
+    others = [(name,) for wanted in ("M", "iuf") for name in kinds if kinds[name] in wanted]
+    likely = time_candidates(table, target)
+    return likely + [one for one in others if all(one[0] != first for first, *_ in likely)]
+
+
+def _sample(frame: pd.DataFrame) -> pd.DataFrame:
+    """Enough rows to catch some hundreds of pairs from small groups."""
+    return frame.iloc[some_rows(len(frame), max(2000, int(20 * len(frame) ** 0.5)))]
 
 
 def _rate(
@@ -152,9 +166,9 @@ def _is_named_as_id(name: str) -> bool:
     if _KIND_WORDS.difference(_LABEL_WORDS).intersection(words):
         return False
     core = [word for word in words if word not in _LABEL_WORDS]
-    if core and core[-1].removesuffix("id") in ENTITIES | {"subj"}:
+    if core and (entity_of(core[-1]) or core[-1] == "subj"):
         return len(core) == 1 or words[-1] in _LABEL_WORDS
-    return words[-1] in ID_WORDS or words[0] == "id"
+    return words[-1] in _ID_WORDS or words[0] == "id"
 
 
 def _holds_labels(column: pd.Series) -> bool:

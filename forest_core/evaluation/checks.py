@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from forest_core.evaluation.giveaways import Leak, find_leaks
+from forest_core.evaluation.new_cases import find_new_case
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import Plan, kept_rows, target_column
+from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.plan import NewCase, Plan, id_columns, kept_rows, target_column
 from forest_core.tables.repeats import repeated_rows, row_hashes
 from forest_core.tables.roles import Reason, unusable_columns
 from forest_core.tables.shaping.lineage import ingredients_of, made_from
@@ -48,6 +50,7 @@ class Finding:
     action: str = ""  # the label of its one-click fix, or of the undo once `fixed`
     plan: Plan | None = None  # the plan after that click
     fixed: bool = False
+    giveaways: tuple[str, ...] = ()  # columns in use that seem to give the answer away
 
 
 IMBALANCE = "imbalance"  # the key of the one finding whose fix is a forest setting, not a plan
@@ -60,6 +63,7 @@ def check_table(table: Table, plan: Plan) -> list[Finding]:
     learned_from = target[kept_rows(table, plan)] if plan.min_class_rows else unfiltered
     return [
         *_formulas(table, plan),
+        *_new_cases(table, plan),
         *_leaks(table, plan, target),
         *_repeats(table, plan),
         *_size(int(learned_from.count())),
@@ -67,6 +71,44 @@ def check_table(table: Table, plan: Plan) -> list[Finding]:
         *(_classes(unfiltered, plan) if plan.task == "classification" else ()),
         *_unusable(table, plan),
     ]
+
+
+def giveaway_columns(findings: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for finding in findings for name in finding.giveaways))
+
+
+def _new_cases(table: Table, plan: Plan) -> Iterator[Finding]:
+    """The groups and times that matter, and what the score does about them."""
+    case = plan.new_case
+    found = case if case.copies and not case.chosen else find_new_case(table, plan)
+
+    def finding(key: str, fact: str, new: str, known: str, other: NewCase, heeded: bool) -> Finding:
+        switched = replace(plan, new_case=replace(other, copies=True, chosen=True))
+        if heeded:
+            message = f"{fact}, so the score is for {new}."
+            return Finding(key, message, False, f"Score {known}", switched, fixed=True)
+        message = f"{fact}. The score is for {known}, and would be worse for {new}."
+        return Finding(key, message, not case.chosen, f"Score {new}", switched)
+
+    if group := case.group or found.group:
+        groups = group_noun(group)
+        fact = f"{quote(group)} names {groups} that have several rows each"
+        other = (
+            replace(case, group=None, by_stem=False)
+            if case.group
+            else replace(found, time=case.time)
+        )
+        yield finding(
+            "groups", fact, f"new {groups}", f"more rows of these {groups}", other, bool(case.group)
+        )
+    if time := case.time or found.time:
+        fact, other = (
+            f"The rows are ordered in time by {quoted(time)}",
+            replace(case, time=() if case.time else time),
+        )
+        yield finding(
+            "time", fact, "later times", "gaps within this period", other, bool(case.time)
+        )
 
 
 def _about_columns(
@@ -79,6 +121,11 @@ def _about_columns(
         return Finding(key, f"Left out: {message}", False, f"Use {them} anyway", back, fixed=True)
     without = replace(plan, excluded=plan.excluded + names)
     return Finding(key, message, serious, f"Leave {them} out", without)
+
+
+def _giveaway(key: str, message: str, names: tuple[str, ...], plan: Plan) -> Finding:
+    finding = _about_columns(key, message, names, plan, serious=True)
+    return replace(finding, giveaways=tuple(name for name in names if name not in plan.excluded))
 
 
 def _unusable(table: Table, plan: Plan) -> Iterator[Finding]:
@@ -107,7 +154,7 @@ def _formulas(table: Table, plan: Plan) -> Iterator[Finding]:
             f"{quote(name)} holds part of what {target} is worked out from. If it is not known "
             "until the answer is, the score is too good to be true."
         )
-        yield _about_columns(f"ingredient {name}", message, (name,), plan, serious=True)
+        yield _giveaway(f"ingredient {name}", message, (name,), plan)
 
 
 def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
@@ -116,6 +163,8 @@ def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
         return
     # Columns that the user left out are still examined, so that their finding stays to be undone.
     ignored = {plan.target, *set(unusable_columns(table)).intersection(plan.excluded)}
+    # An ID that settles the answer for its own rows is a group, which has its own finding.
+    ignored.add(plan.new_case.group or find_new_case(table, plan).group or plan.target)
     ignored.update(made_from(table, plan.target), ingredients_of(table, plan.target))
     features = table.frame[[name for name in table.frame.columns.tolist() if name not in ignored]]
     leaks = find_leaks(features, target, is_classification)
@@ -129,7 +178,7 @@ def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
             "the score is too good to be true."
         )
         key = f"leak {leak.how} {leak.columns[0]}"
-        yield _about_columns(key, message, leak.columns, plan, serious=True)
+        yield _giveaway(key, message, leak.columns, plan)
 
 
 def _describe(leak: Leak, target: str) -> str:
@@ -145,7 +194,12 @@ def _describe(leak: Leak, target: str) -> str:
 
 
 def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
-    columns = [*plan.features(table), plan.target]
+    fix = (
+        plan
+        if plan.drop_repeats
+        else replace(plan, drop_repeats=True, id_columns=id_columns(table))
+    )
+    columns = fix.record_columns(table)
     rows = table.frame[columns]
     if rows[plan.target].hasnans and not plan.blank_is_class:
         rows = rows[rows[plan.target].notna()]
@@ -154,13 +208,19 @@ def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
         message = f"Left out: {count(repeats, 'row')} that repeated an earlier one."
         back = replace(plan, drop_repeats=False)
         yield Finding("repeats", message, False, "Keep the repeats", back, fixed=True)
-    elif repeats >= max(2, 0.01 * len(rows)) and len(columns) > 1 and _are_copies(rows, plan):
+        return
+    common = repeats >= max(2, 0.01 * len(rows)) and len(columns) > 1
+    if common and (fix.id_columns or _are_copies(rows, plan)):
+        allowed_for = plan.new_case.copies
+        effect = "Trees are then tested on rows they have seen, so OOB error can flatter."
+        if allowed_for:
+            effect = "Trees draw a row and its copies together, so they do not flatter the score."
         message = (
             f"{count(repeats, 'row')} ({repeats / len(rows):.0%}) repeat an earlier row in every "
-            "column used. Trees are then tested on rows they have seen, so OOB error can flatter."
+            f"column used{', and in its ID' * bool(fix.id_columns)}. {effect}"
         )
-        fix = replace(plan, drop_repeats=True)
-        yield Finding("repeats", message, repeats >= 0.05 * len(rows), "Keep one of each", fix)
+        serious = repeats >= 0.05 * len(rows) and not allowed_for
+        yield Finding("repeats", message, serious, "Keep one of each", fix)
 
 
 def _are_copies(rows: pd.DataFrame, plan: Plan) -> bool:

@@ -16,6 +16,7 @@ Goal = Literal["accuracy", "balance", "f1"]
 
 # The chances of a rare class can all lie under 1%.
 CUTS = np.concatenate([np.arange(1, 10) / 1000, np.arange(1, 100) / 100])
+FEWEST_TO_RATE = 3  # rows of a class
 _FOLDS = 5
 _BINS = 10
 
@@ -51,10 +52,12 @@ def decided(judged: Evaluation, threshold: Threshold | None) -> Evaluation:
 
 
 def default_positive(dataset: Dataset) -> int:
-    """The class that people look for: the rarest, and the last of equally rare ones."""
+    """The class that people look for: the rarest with rows enough to test, the last of equals."""
     if not dataset.is_classification:
         return 0
-    sizes = np.where(dataset.class_sizes > 0, dataset.class_sizes, dataset.n_rows + 1)
+    testable = dataset.class_sizes >= FEWEST_TO_RATE
+    wanted = testable if testable.sum() > 1 else dataset.class_sizes > 0
+    sizes = np.where(wanted, dataset.class_sizes, dataset.n_rows + 1)
     return int(np.flatnonzero(sizes == sizes.min())[-1])
 
 
@@ -138,9 +141,9 @@ class Ranking:
 
 
 def rank(judged: Evaluation, positive: int) -> Ranking | None:
-    """None unless the scored rows hold both this class and another."""
+    """None unless the scored rows hold a few of this class, and a few of others."""
     shares, members = _one_against_rest(judged, positive)
-    if members.all() or not members.any():
+    if min(members.sum(), (~members).sum()) < FEWEST_TO_RATE:
         return None
     # Cross-fitting would shuffle near ties, and with a rare class always against that class.
     in_order = judged.chances.fitted[judged.rows, positive]
@@ -228,6 +231,8 @@ def _auc(counts: Counts, level: Ints, members: Mask, judged: Evaluation) -> Esti
     variance = float(np.square(np.bincount(judged.clusters[judged.rows], influence)).sum())
     rarer = min(counts.positives, counts.negatives)
     n_effective = auc * (1 - auc) / variance if variance > 1e-18 else rarer
+    # A handful of rows can rank alike by luck, and then show next to no variance.
+    n_effective = min(n_effective, 3 * np.unique(judged.clusters[judged.rows][members]).size)
     return wilson(auc, n_effective / judged.widening**2)
 
 

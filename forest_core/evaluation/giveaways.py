@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 _FEWEST_ROWS = 30  # below this a perfect column is as likely luck as a leak
 _SAMPLE_CELLS = 400_000
 _ALONE_ERROR = 0.02  # of the error that guessing makes
+_WITH_TYPOS = 0.1  # the same for a few labels, which people mistype; a slip spoils two pairs
 _BLANKS_EXPLAIN = 0.7
 _MOST_TERMS = 12
 
@@ -103,7 +104,9 @@ def _predicts_alone(x: Floats, y: NDArray[Any], is_classification: bool, *, orde
     guessing = (1 - shares @ shares) * len(steps)
     boundaries = 0 if only_equal else np.count_nonzero(shares) - 1
     mistakes = np.count_nonzero(steps) - boundaries
-    return bool(guessing >= 10 and mistakes <= 2 * _ALONE_ERROR * guessing)
+    return bool(
+        guessing >= 10 and mistakes <= (_WITH_TYPOS if only_equal else 2 * _ALONE_ERROR) * guessing
+    )
 
 
 def _explained_by(blank: NDArray[np.bool_], y: NDArray[Any], is_classification: bool) -> float:
@@ -125,6 +128,7 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     if complete.sum() < _FEWEST_ROWS:
         return []
     X, y = X[complete][:1_000], y[complete][:1_000]
+    steps, own_step = np.array([_step(column) for column in X.T]), _step(y)
     X, y = X - X.mean(axis=0), y - y.mean()
     spread = X.std(axis=0)
     if y.std() == 0 or not np.isfinite(spread).all():
@@ -136,7 +140,18 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     weights = np.linalg.lstsq(X.T @ X, X.T @ y)[0]
     left_over = np.std(y - X @ weights)
     terms = np.abs(weights) > max(3 * left_over, 1e-6 * y.std())
-    if left_over > 0.003 * y.std() or not 2 <= terms.sum() <= _MOST_TERMS:
+    if not 2 <= terms.sum() <= _MOST_TERMS:
+        return []
+    # A count is exact, however coarse: only figures with decimals were rounded.
+    blur = (steps * (steps < 1))[tried[terms]] * weights[terms] / spread[tried[terms]]
+    rounding = np.sqrt((own_step**2 + blur @ blur) / 12)
+    if left_over > np.clip(1.3 * rounding, 0.003 * y.std(), 0.05 * y.std()):
         return []
     names = tuple(list(numbers)[index] for index in tried[terms])
     return [Leak("sum", names, tuple((weights[terms] / spread[tried[terms]]).tolist()))]
+
+
+def _step(values: Floats) -> float:
+    """The last decimal place in use, or 0 if the values show no rounding."""
+    steps = (10.0**-places for places in range(7))
+    return next((s for s in steps if np.allclose(values / s, np.rint(values / s), 0, 1e-6)), 0.0)

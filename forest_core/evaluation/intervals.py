@@ -12,6 +12,7 @@ from forest_core.features.feature import Floats
 Z95 = NormalDist().inv_cdf(0.975)
 _FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
 _FEWEST_CLUSTERS = 3
+_MUTUAL_FEW = 0.5  # by simulation
 
 
 class Estimate(NamedTuple):
@@ -101,6 +102,8 @@ def paired_gap(
         margin = max(
             margin, critical_value(math.inf, comparisons) * float(np.linalg.norm(differences))
         )
+    if widening > 1:  # the fewer the clusters, the more each one's luck is the others' too
+        margin *= 1 + _MUTUAL_FEW / math.sqrt(np.count_nonzero(ours + theirs))
     return _gap(float(losses.sum()), float(others.sum()), margin * widening)
 
 

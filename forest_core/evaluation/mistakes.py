@@ -69,9 +69,7 @@ class Residuals:
     actual: Floats
     predicted: Floats
     rmse: Estimate
-    mae: Estimate
-    baseline_rmse: float  # always answering the mean
-    baseline_mae: float  # always answering the median, which is the best constant for MAE
+    baseline_rmse: float
 
     @property
     def values(self) -> Floats:
@@ -79,7 +77,12 @@ class Residuals:
 
     @property
     def r2(self) -> float:
-        return 1 - (self.rmse.value / self.baseline_rmse) ** 2 if self.baseline_rmse else np.nan
+        spread = float(self.actual.std())
+        return 1 - (self.rmse.value / spread) ** 2 if spread else np.nan
+
+    def within(self, share: float) -> float:
+        """The miss that this share of the rows does not exceed."""
+        return float(np.quantile(np.abs(self.values), share, method="inverted_cdf"))
 
     def largest(self, count: int) -> Ints:
         return self.rows[np.argsort(-np.abs(self.values), kind="stable")[:count]]
@@ -102,7 +105,5 @@ def residuals(judged: Evaluation) -> Residuals:
         actual,
         predicted,
         rmse=judged.error().root(),
-        mae=judged.mean_of(np.abs(actual - predicted)),
-        baseline_rmse=float(actual.std()),
-        baseline_mae=float(np.abs(actual - np.median(actual)).mean()),
+        baseline_rmse=judged.score.baseline,
     )

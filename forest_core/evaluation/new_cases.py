@@ -13,7 +13,8 @@ import pandas as pd
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.candidates import Candidate, group_candidates, time_candidates
-from forest_core.evaluation.folds import forward_folds, unit_of_rows
+from forest_core.evaluation.folds import clusters_among, forward_folds, unit_of_rows
+from forest_core.evaluation.giveaways import find_leaks
 from forest_core.evaluation.intervals import paired_gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import cross_validate, evaluate_settings
@@ -28,7 +29,7 @@ _TREES, _MOST_M, _FOLDS = 40, 8, 3
 _MOST_ROWS = 2400
 _SAMPLED_GROUPS, _SAMPLED_STRETCHES = 60, 24
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
-_OF_THE_LOSS, _OF_GUESSING = 0.1, 0.015
+_OF_THE_LOSS, _OF_GUESSING = 0.1, 0.025
 _SHARED_MISSES, _SHUFFLES = 0.02, 199
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
 
@@ -52,17 +53,29 @@ def find_new_case(table: Table, plan: Plan) -> NewCase:
 
 
 def _search(table: Table, plan: Plan) -> NewCase:
+    groups, times = group_candidates(table, plan), time_candidates(table, plan.target)
+    if groups or times:
+        plan = _without_terms(table, plan)
     harms = {}
-    for candidate in group_candidates(table, plan):
+    for candidate in groups:
         with suppress(TableError):  # nothing can be learned without the column, or from the sample
             if harm := _harm_of_groups(table, plan, candidate):
                 harms[replace(candidate.new_case, copies=True)] = candidate.identifies, harm
     case = max(harms, key=harms.__getitem__, default=plan.new_case)
-    for columns in time_candidates(table, plan):
+    for columns in times:
         with suppress(TableError):
             if _time_matters(table, replace(plan, new_case=replace(case, time=columns))):
                 return replace(case, time=columns)
     return case
+
+
+def _without_terms(table: Table, plan: Plan) -> Plan:
+    """Columns that add up to the answer leave no error for groups or time to show in."""
+    if plan.task == "classification":
+        return plan
+    leaks = find_leaks(table.frame[plan.features(table)], table.frame[plan.target], False)
+    terms = [name for leak in leaks if leak.how == "sum" for name in leak.columns]
+    return replace(plan, excluded=(*plan.excluded, *terms))
 
 
 def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
@@ -84,16 +97,28 @@ def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
 
 
 def _time_matters(table: Table, plan: Plan) -> bool:
+    sample = _rows_of(table, _stretches(table.frame, plan.new_case))
+    if not _flatters(*_shuffled_and_forward(_prepared(sample, plan)), _CAUTION):
+        return False
+    # A forest also does worse ahead when it has only learned noise from the dates.
+    blind = replace(plan, excluded=plan.excluded + plan.new_case.time)
+    if not blind.features(sample):
+        return True
+    shuffled, forward = _shuffled_and_forward(_prepared(sample, blind))
+    spells = clusters_among(forward.dataset, shuffled.rows)
+    return _flatters(shuffled, forward, _CAUTION) or _err_together(shuffled, spells)
+
+
+def _shuffled_and_forward(dataset: Dataset) -> tuple[Evaluation, Evaluation]:
     """A forward test learns from fewer rows, so it is set beside one with the times shuffled."""
-    dataset = _prepared(_rows_of(table, _stretches(table.frame, plan.new_case)), plan)
     assert dataset.times is not None
-    mixed = np.random.default_rng(0).permutation(dataset.times.of_row)
-    shuffled = replace(dataset, times=replace(dataset.times, of_row=mixed))
-    forward, at_random = (
-        cross_validate(one, forward_folds(one)[-_FOLDS:], _settings(one), _TREES)
-        for one in (dataset, shuffled)
-    )
-    return _flatters(at_random, forward, _CAUTION)
+    mixed, known = dataset.times.of_row.copy(), ~np.isnan(dataset.times.of_row)
+    mixed[known] = np.random.default_rng(0).permutation(mixed[known])
+
+    def test(one: Dataset) -> Evaluation:
+        return cross_validate(one, forward_folds(one)[-_FOLDS:], _settings(one), _TREES)
+
+    return test(replace(dataset, times=replace(dataset.times, of_row=mixed))), test(dataset)
 
 
 def _flatters(easy: Evaluation, honest: Evaluation, caution: float) -> bool:

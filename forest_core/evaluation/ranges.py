@@ -1,8 +1,8 @@
-"""Prediction intervals for a regression forest, calibrated on its out-of-bag errors.
+"""Prediction intervals for a regression forest, calibrated on its held-out errors.
 
-Each training row's out-of-bag error is divided by how much its voters disagreed. The 10th and 90th
+Each training row's held-out error is divided by how much its voters disagreed. The 10th and 90th
 percentiles of those ratios, times the disagreement on a new row, give that row's interval. This is
-normalised conformal prediction, with the out-of-bag rows as the calibration set. Low and high
+normalised conformal prediction, with the held-out rows as the calibration set. Low and high
 predictions are calibrated in separate bands, so that coverage holds at both ends.
 """
 
@@ -24,6 +24,8 @@ _TAIL = (100 - COVERAGE) // 2
 _FEWEST_VOTERS = 8  # on average; the disagreement of fewer trees is mostly luck
 _BAND_ROWS = 300
 _MOST_BANDS = 10
+_PILE_ROWS, _PILE_SHARE = 3, 0.005
+_TOPS, _NEAR_THE_TOP = (1.0, 5.0, 10.0, 20.0, 100.0), 0.8
 _FLOOR = 0.1  # of the mean disagreement, so that unanimous trees do not promise certainty
 
 
@@ -33,14 +35,15 @@ class Intervals:
     below: Floats  # the two percentiles, for each band
     above: Floats
     floor: float | None  # None if every interval has the same width
-    least: float  # 0 if no target was negative
+    possible: tuple[float, float]  # the least and the most that the target can be
     oob_spread: Floats  # per training row
 
     def around(self, prediction: Floats, spread: Floats) -> tuple[Floats, Floats]:
         """Low and high ends, given the mean and standard deviation of the trees' answers."""
         scale, band = _scale(spread, self.floor), np.searchsorted(self.edges, prediction)
-        low = np.maximum(prediction + self.below[band] * scale, self.least)
-        return low, prediction + self.above[band] * scale
+        low, high = (prediction + side[band] * scale for side in (self.below, self.above))
+        least, most = np.fmin(prediction, self.possible[0]), np.fmax(prediction, self.possible[1])
+        return np.maximum(low, least), np.minimum(high, most)
 
 
 def calibrate(
@@ -62,7 +65,19 @@ def calibrate(
     edges = _edges(oob.prediction[scored])
     band = np.searchsorted(edges, oob.prediction[scored])
     below, above = np.array([_tails(ratios[band == b]) for b in range(len(edges) + 1)]).T
-    return Intervals(edges, below, above, floor, 0.0 if y.min() >= 0 else -math.inf, spread)
+    return Intervals(edges, below, above, floor, _possible(y, evaluation.on == "time"), spread)
+
+
+def _possible(y: Floats, may_grow: bool) -> tuple[float, float]:
+    """An end at which values pile up is a limit. So are 0, and the top of a usual scale."""
+    least, most = float(y.min()), float(y.max())
+    if np.count_nonzero(y == least) < max(_PILE_ROWS, _PILE_SHARE * len(y)):
+        least = 0.0 if least >= 0 else -math.inf
+    if np.count_nonzero(y == most) < max(_PILE_ROWS, _PILE_SHARE * len(y)):
+        near = 1.0 if may_grow else _NEAR_THE_TOP
+        tops = (top for top in _TOPS if least >= 0 and near * top <= most <= top)
+        most = next(tops, math.inf)
+    return least, most
 
 
 def _edges(predictions: Floats) -> Floats:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Settings, Tally
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.calibration import HeldOutChances, held_out_chances
 from forest_core.evaluation.intervals import (
     Estimate,
@@ -66,6 +67,7 @@ class Evaluation:
     n_trees: int = 0  # in each forest that answered
     fold_forests: tuple[Forest, ...] = ()  # grown for the test; none if it is out of bag
     guesses: Floats | None = None  # the baseline's answers, unless it is the best constant
+    guessing: Guessing = "constant"
 
     @property
     def on(self) -> ScoredOn:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from forest_core.engine import Forest, Grower, Settings, Tally, estimate_bytes
+from forest_core.evaluation.baselines import best_guesses
 from forest_core.evaluation.folds import clusters_among, folds_of, forward_folds
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
@@ -13,8 +14,8 @@ from forest_core.features.units import Fold
 from forest_core.progress import Progress, part_of
 
 # More trees would barely move a test's score, and its forests are kept for explanations.
-_MOST_FOLD_TREES, _FEWEST_FOLD_TREES = 100, 10
-_MOST_FOLD_BYTES = 256 * 2**20
+MOST_FOLD_TREES, _FEWEST_TREES = 100, 10
+_MOST_BYTES = 256 * 2**20
 
 
 def evaluate(forest: Forest, progress: Progress = None) -> Evaluation:
@@ -53,6 +54,9 @@ def cross_validate(
         tally.include(forest.oob)
     mutual = len(folds) > 1 and dataset.times is None
     found = _evaluation(dataset, settings, n_trees, tally)
+    if dataset.times is not None:
+        guessing, guesses = best_guesses(dataset, folds, found.rows)
+        found = replace(found, guessing=guessing, guesses=guesses)
     return replace(found, mutual=mutual, fold_forests=tuple(forests))
 
 
@@ -67,7 +71,8 @@ def grow(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress)
 
 def _by_folds(dataset: Dataset, settings: Settings, n_trees: int, progress: Progress) -> Evaluation:
     def test(folds: list[Fold]) -> Evaluation:
-        size = min(n_trees, _trees_that_fit(dataset, settings, folds))
+        tables = sum(len(fold.train) for fold in folds) / dataset.n_rows
+        size = min(n_trees, MOST_FOLD_TREES, trees_that_fit(dataset, settings, tables))
         return cross_validate(dataset, folds, settings, size, progress)
 
     if dataset.times is not None and (found := test(forward_folds(dataset))).n_scored:
@@ -75,10 +80,10 @@ def _by_folds(dataset: Dataset, settings: Settings, n_trees: int, progress: Prog
     return test(folds_of(dataset, settings.seed))
 
 
-def _trees_that_fit(dataset: Dataset, settings: Settings, folds: Sequence[Fold]) -> int:
+def trees_that_fit(dataset: Dataset, settings: Settings, tables: float = 1) -> int:
+    """The size of forests that are grown only for a test, on this many times the table's rows."""
     whole_tree = estimate_bytes(dataset, settings, 2) - estimate_bytes(dataset, settings, 1)
-    one_each = max(whole_tree, 1) * sum(len(fold.train) for fold in folds) / dataset.n_rows
-    return int(np.clip(_MOST_FOLD_BYTES / one_each, _FEWEST_FOLD_TREES, _MOST_FOLD_TREES))
+    return max(_FEWEST_TREES, int(_MOST_BYTES / max(whole_tree * tables, 1)))
 
 
 def _evaluation(dataset: Dataset, settings: Settings, n_trees: int, tally: Tally) -> Evaluation:

@@ -1,5 +1,6 @@
 """From a table and its plan to the dataset that forests grow on."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
 from forest_core.tables.plan import NewCase, Plan, kept_rows, target_column
-from forest_core.tables.repeats import row_hashes
+from forest_core.tables.repeats import repeated_rows, row_hashes
 from forest_core.tables.row_labels import row_labels
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, label_of, quote, quoted
@@ -36,7 +37,7 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     names = class_names(plan.target, dataset.target.written, dict(plan.class_names))
     about = replace(dataset.target, names=names)
     named = replace(dataset, target=about, row_labels=row_labels(table))
-    return for_new_case(named, table, plan.new_case)
+    return _for_new_case(named, table, plan)
 
 
 def _groupings(table: Table, new_case: NewCase, features: pd.DataFrame) -> list[Ints]:
@@ -55,12 +56,13 @@ def _case_columns(table: Table, new_case: NewCase) -> pd.DataFrame:
     return pd.DataFrame({name: table.column(name) for name in new_case.columns}, table.frame.index)
 
 
-def for_new_case(dataset: Dataset, table: Table, new_case: NewCase) -> Dataset:
+def _for_new_case(dataset: Dataset, table: Table, plan: Plan) -> Dataset:
     """The dataset with the units that its trees draw, and the times that test them."""
+    new_case = plan.new_case
     rows = _case_columns(table, new_case).loc[dataset.row_numbers]
     units, times = read_groups(rows, new_case), read_times(rows, new_case.time)
-    if new_case.copies and (copies := find_copies(dataset)).matter:
-        units = units.joined(copies.sets) if units else Units(copies.sets)
+    for sets in _copies(dataset, table, plan) if new_case.copies else ():
+        units = units.joined(sets) if units else Units(sets)
     if units and units.column and units.count < 2:
         raise TableError(
             f"{quote(units.column)} puts all the rows in one group, so none is left to test on. "
@@ -72,6 +74,18 @@ def for_new_case(dataset: Dataset, table: Table, new_case: NewCase) -> Dataset:
             "another. Choose a column with more different values."
         )
     return replace(dataset, units=units, times=times)
+
+
+def _copies(dataset: Dataset, table: Table, plan: Plan) -> Iterator[Ints]:
+    """Rows too alike for chance; and rows repeated with their ID, however plain they are."""
+    if (copies := find_copies(dataset)).matter:
+        yield copies.sets
+    if ids := [name for name in plan.id_columns if name in table.frame]:
+        records = table.frame[plan.record_columns(table)].loc[dataset.row_numbers]
+        named = records[ids].notna().any(axis=1).to_numpy()
+        if (repeated_rows(records) & named).any():
+            alone = np.arange(len(named), dtype=np.uint64)
+            yield pd.factorize(np.where(named, row_hashes(records), alone))[0]
 
 
 def _check_columns(table: Table, plan: Plan) -> None:

@@ -46,10 +46,16 @@ class Plan:
     new_case: NewCase = NewCase()
     derived_features: bool = False  # parts of dates, the order of scales, answers and words
     class_names: tuple[tuple[str, str], ...] = ()  # the file's value, and the user's name for it
+    id_columns: tuple[str, ...] = ()  # rows that differ in these are different records
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.
         object.__setattr__(self, "excluded", tuple(sorted(set(self.excluded) - {self.target})))
+
+    def record_columns(self, table: Table) -> list[str]:
+        """The columns in which a row must equal another to be a repeat of it."""
+        ids = [name for name in self.id_columns if name in table.frame.columns]
+        return list(dict.fromkeys([*ids, *self.features(table), self.target]))
 
     def features(self, table: Table) -> list[str]:
         """The columns the forest may ask about. A new group's name would mean nothing to it."""
@@ -64,7 +70,19 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
         target = guess_target(table.frame, unusable_columns(table), table.name)
     task = task or guess_task(table.column(target))
     left_out = (*unusable_columns(table), *ingredients_of(table, target))
-    return Plan(target, task, left_out, new_case=NewCase(copies=True), derived_features=True)
+    return Plan(
+        target,
+        task,
+        left_out,
+        new_case=NewCase(copies=True),
+        derived_features=True,
+        id_columns=id_columns(table),
+    )
+
+
+def id_columns(table: Table) -> tuple[str, ...]:
+    reasons = unusable_columns(table)
+    return tuple(name for name in reasons if reasons[name] in ("identifier", "personal"))
 
 
 def possible_tasks(table: Table, target: str) -> tuple[Task, ...]:
@@ -90,7 +108,7 @@ def kept_rows(table: Table, plan: Plan) -> NDArray[np.bool_]:
     target = target_column(table, plan)
     kept = np.ones(len(target), bool)
     if plan.drop_repeats:
-        kept = ~repeated_rows(table.frame[[*plan.features(table), plan.target]])
+        kept = ~repeated_rows(table.frame[plan.record_columns(table)])
     if plan.min_class_rows and plan.task == "classification":
         sizes = target[kept].value_counts()
         kept &= ~target.isin(sizes.index[sizes < plan.min_class_rows]).to_numpy()

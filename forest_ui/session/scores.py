@@ -3,14 +3,21 @@
 from functools import partial
 
 from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
-from forest_core.evaluation.validation import evaluate, is_quick_to_evaluate
-from forest_core.tables import TableError
-from forest_ui.page import background, current_forest, note, workspace
+from forest_core.evaluation.checks import giveaway_columns
+from forest_core.evaluation.decisions import decided
+from forest_core.evaluation.scores import Evaluation, Score
+from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
+from forest_core.study.alternatives import Without, score_under, without_giveaways
+from forest_core.tables import Plan, TableError
+from forest_ui.page import background, current_forest, memo, note, workspace
+from forest_ui.present.measures import in_units
+from forest_ui.present.quality.headline import Headline
+from forest_ui.widgets.cautions import findings
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
 _MOST_CELLS_WHILE_GROWING = 2_000_000
-_PATIENCE = 0.7
+_PATIENCE, _LIVE_PATIENCE = 0.7, 0.05
+_NEARLY_ALL = 0.99
 
 
 def forest_to_score() -> Forest:
@@ -21,12 +28,64 @@ def forest_to_score() -> Forest:
 
 
 def evaluation_of(forest: Forest) -> Evaluation | None:
-    """None, under a progress bar or the reason, until there is one."""
-    label = "Scoring the forest on rows it has not seen"
+    """Before the decision rule. None, under a progress bar or the reason, until there is one."""
+    return _evaluation(forest, "Scoring the forest on rows it has not seen", _PATIENCE)
+
+
+def as_decided(evaluation: Evaluation) -> Evaluation:
+    """The answers that Predict would give, which are what every score describes."""
+    threshold = workspace().study.threshold
+    if threshold is None:
+        return evaluation
+    return memo(evaluation, ("decided", threshold), lambda: decided(evaluation, threshold))
+
+
+def live_headline(forest: Forest) -> Headline | None:
+    """The same score for a page that must not wait: None while it is on its way."""
+    dataset, curve = forest.dataset, forest.oob_curve
+    scored, small = int(curve.scored[-1]), _is_small(forest)
+    if dataset.times is None and not scored:
+        return None
+    if dataset.times is None and workspace().study.threshold is None:
+        if scored < dataset.n_rows * (1 if small else _NEARLY_ALL):  # guess on the same rows
+            return Headline.of(evaluate(forest))
+        error, baseline = in_units(dataset, [curve.error[-1], dataset.baseline_error]).tolist()
+        return Headline(dataset, error, baseline, scored, dataset.baseline_answer)
+    quick = small and dataset.times is None
+    if not quick and forest.n_trees < workspace().n_trees:
+        return None
+    evaluation = _evaluation(forest, None, _LIVE_PATIENCE if quick else 0)
+    return evaluation and Headline.of(as_decided(evaluation))
+
+
+def giveaway_score(forest: Forest, patience: float = 0) -> Without | None:
+    """None unless a column seems to give the answer away, and until it has been tried without."""
+    study = workspace().study
+    if forest.n_trees < study.n_trees or not giveaway_columns(findings(patience=patience) or ()):
+        return None
+    work, key = partial(without_giveaways, study), ("without", study.threshold)
+    return background(forest, key, work, label=None, patience=patience)
+
+
+def score_if(forest: Forest, plan: Plan) -> Score | None:
+    """The score under another plan. None until it is known, or if there can be none."""
+    study = workspace().study
+    if forest.n_trees < study.n_trees:
+        return None
+    work, key = partial(score_under, study, plan), ("score", plan, study.threshold)
+    return background(forest, key, work, label=None, patience=_LIVE_PATIENCE)
+
+
+def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
+    owner, key = forest.dataset, (forest.settings, min(forest.n_trees, MOST_FOLD_TREES))
     try:
-        return background(
-            forest, "evaluation", partial(evaluate, forest), label=label, patience=_PATIENCE
-        )
+        # A forward test grows its own forests, which more trees than that would not change.
+        place = (owner, ("evaluation", *key)) if owner.times else (forest, "evaluation")
+        return background(*place, partial(evaluate, forest), label=label, patience=patience)
     except TableError as error:
         note(str(error), "warning")
         return None
+
+
+def _is_small(forest: Forest) -> bool:
+    return forest.n_trees * forest.dataset.n_rows <= _MOST_CELLS_WHILE_GROWING

@@ -130,7 +130,7 @@ def test_noise_in_a_wide_table_is_no_leak(random):
 def test_copies_are_flagged_but_chance_matches_are_not(random):
     frame = table_of().frame
     copied = read_table(pd.concat([frame, frame[:60]]).to_csv(index=False).encode())
-    assert findings(copied)["repeats"].serious
+    assert "60 rows" in findings(copied)["repeats"].message
     assert prepare(copied, fix_and_undo(copied, "repeats")).row_numbers.tolist() == list(range(N))
     assert not findings(table_of(u=random.integers(0, 3, N), v=random.integers(0, 3, N)))
 

@@ -64,7 +64,7 @@ def test_regression_figures_equal_scikit_learns(make):
     judged = judge(make(signal=2, shares=None))
     found, pair = residuals(judged), (judged.truth, judged.answers[judged.rows])
     assert found.rmse.value == pytest.approx(metrics.root_mean_squared_error(*pair))
-    assert found.mae.value == pytest.approx(metrics.mean_absolute_error(*pair))
+    assert found.within(0.5) == pytest.approx(metrics.median_absolute_error(*pair), rel=0.02)
     assert found.r2 == pytest.approx(metrics.r2_score(*pair))
     assert found.largest(1)[0] == np.abs(pair[0] - pair[1]).argmax()
 

@@ -17,7 +17,6 @@ from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
 from forest_core.features.units import Units
 from forest_core.tables import NewCase, Plan, TableError, read_table, suggest_plan
-from forest_ui.pages.forest.verdict import verdict
 from forest_ui.present.quality.wording import headline, source
 
 BETTER = "That is clearly better than guessing."
@@ -245,8 +244,8 @@ def test_rivals_take_blanks_infinity_many_levels_and_a_class_of_one():
     assert rivals["Linear model"].score.error < 0.2
 
 
-def test_the_forest_page_compares_one_tree_with_guessing_on_the_same_rows():
+def test_one_tree_is_compared_with_guessing_on_the_same_rows():
     rows = pd.DataFrame(np.random.default_rng(0).lognormal(size=(200, 2)), columns=["x", "y"])
     forest = grow_forest(build_dataset(rows[["x"]], rows["y"], "regression"), Settings(), 1)
     spread = rows["y"][forest.in_bag()[0] == 0].std(ddof=0)
-    assert verdict(forest)[0].endswith(f"off by {spread:.3g}.")
+    assert f"would be off by {spread:.3g}." in headline(evaluate(forest))

@@ -1,9 +1,11 @@
 import pytest
 
 from forest_core.engine import Settings, grow_forest
+from forest_core.evaluation.validation import evaluate
 from forest_ui.pages.forest.verdict import verdict
 from forest_ui.present import text, theme
 from forest_ui.present.figures.oob import oob_curve_figure
+from forest_ui.present.quality.headline import Headline
 from forest_ui.session.examples import load_example
 
 
@@ -42,9 +44,10 @@ def test_the_verdict_counts_only_rows_with_a_voter(n_trees):
     forest = grow_forest(dataset, Settings(), n_trees)
     scored = int((forest.in_bag() == 0).any(axis=0).sum())
     right = int((forest.oob.prediction == dataset.y).sum())
-    sentence, detail = verdict(forest)
+    sentence, detail = verdict(forest, Headline.of(evaluate(forest)))
     assert sentence.startswith(f"Right on {right} of {scored} row")
-    assert sentence.endswith("always answering Not won would get 4 of 7.")
+    most = max(int((dataset.y[forest.oob.voters > 0] == answer).sum()) for answer in (0, 1))
+    assert sentence.endswith(f"would get {most} of {scored}.")
     assert f"{scored} of 7 rows scored" in detail
 
 
@@ -52,7 +55,7 @@ def test_regression_is_told_in_the_targets_units():
     dataset = load_example("diabetes").dataset
     forest = grow_forest(dataset, Settings(), 30)
     rmse = ((forest.oob.prediction - dataset.y) ** 2).mean() ** 0.5
-    assert f"off by {text.number(rmse)} " in verdict(forest)[0]
+    assert f"off by {text.number(rmse)} " in verdict(forest, Headline.of(evaluate(forest)))[0]
     curve, baseline = oob_curve_figure(forest)["data"]
     assert curve["y"][-1] == pytest.approx(rmse)
     assert baseline["y"][0] == pytest.approx(dataset.y.std())

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from forest_core.study.alternatives import Without
 from forest_ui.page import link_to, note, workspace
 from forest_ui.widgets.cautions import doubts, findings
 
 _MOST_SHOWN = 2
 
 
-def cautions() -> None:
+def cautions(without: Without | None) -> None:
     """The checks run beside the page, so that they never hold up its pictures."""
     space = workspace()
-    reasons = [finding.message for finding in findings(patience=0) or () if finding.serious]
+    serious = [finding for finding in findings(patience=0) or () if finding.serious]
+    reasons = [finding.message for finding in serious if not (without and finding.giveaways)]
     reasons += [remark.text for remark in doubts(space.table)]
     if reasons:
         note(" ".join(reasons[:_MOST_SHOWN]), "warning")
         more = len(reasons) - _MOST_SHOWN
         link_to("data", f"See {more} more on Data →" if more > 0 else "Check the data →")
+    elif without:  # the headline has said it
+        link_to("data", "Check the data →")

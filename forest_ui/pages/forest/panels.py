@@ -13,6 +13,7 @@ from forest_ui.present import text, theme
 from forest_ui.present.diagrams import PANEL
 from forest_ui.present.figures.oob import errors_in_units
 from forest_ui.present.glossary import help_for
+from forest_ui.present.quality.headline import Headline
 from forest_ui.session.draws import Draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 from forest_ui.widgets.tree_diagram import tree_diagram
@@ -76,15 +77,22 @@ def votes(forest: Forest, draws: Draws) -> None:
     )
 
 
-def error(forest: Forest, last_tree: int) -> None:
+def error(forest: Forest, last_tree: int, headline: Headline | None) -> None:
     space, curve = workspace(), forest.oob_curve
     if curve.scored[-1]:
         about = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}."
     else:
         about = why_unscored(forest)
+    later = headline if forest.dataset.times else None
+    if forest.dataset.times:
+        about += " OOB trees also learn from later rows, so trust the forward test."
     _heading(4, "Left-out rows test the forest", about, "OOB error")
     errors, baseline, guess = errors_in_units(forest)
     is_share = forest.dataset.is_classification
+    names = {"error": "Rows wrong" if is_share else "Typical miss (RMSE)", "baseline": guess}
+    if later:
+        baseline = later.baseline
+        names = {"error": "Out of bag", "forward": "Forward test", "baseline": "Simple rule"}
     data = {
         "errors": errors,
         "scored": curve.scored,
@@ -93,7 +101,8 @@ def error(forest: Forest, last_tree: int) -> None:
         "share": is_share,
         "lastTree": last_tree,
         "tree": _selected_tree(forest),
-        "names": {"error": "Rows wrong" if is_share else "Typical miss (RMSE)", "baseline": guess},
+        "forward": later and later.error,
+        "names": names,
         "colours": {"error": theme.ACCENT, "baseline": theme.MUTED},
         "height": 300,
     }

@@ -66,8 +66,7 @@ def controls(judged: Evaluation) -> None:
             with advice:
                 _suggestion(judged, positive)
         st.button("Reset", on_click=set_threshold, args=(None,), disabled=threshold is None)
-    answers = at_threshold(judged)
-    note(memo(answers, "rule", lambda: wording.threshold_note(answers, threshold)))
+    note(wording.threshold_note(judged.dataset, threshold))
 
 
 def _suggestion(judged: Evaluation, positive: int) -> None:

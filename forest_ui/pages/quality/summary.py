@@ -93,11 +93,5 @@ def _number_tiles(judged: Evaluation) -> list[Tile]:
     return [
         ("Typical miss (RMSE)", show(found.rmse.value), span(*found.rmse[1:]), "RMSE"),
         ("RMSE of always the average", show(found.baseline_rmse), "the baseline", "Baseline"),
-        (
-            "Average miss (MAE)",
-            show(found.mae.value),
-            f"{span(*found.mae[1:])}; guessing {show(found.baseline_mae)}",
-            "MAE",
-        ),
         ("Variation explained (R²)", text.percent(found.r2, 1), "guessing 0%; perfect 100%", "R²"),
     ]

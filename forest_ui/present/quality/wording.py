@@ -4,14 +4,15 @@ import math
 
 from forest_core.evaluation.decisions import Threshold, counts_of
 from forest_core.evaluation.intervals import Estimate, Gap
-from forest_core.evaluation.mistakes import residuals
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
+from forest_core.study.alternatives import Without
+from forest_core.tables.group_nouns import group_noun
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
 from forest_ui.present.measures import error_text
+from forest_ui.present.quality.headline import Headline
 
-# Up to here a count says more than a percentage.
 _FEW_ROWS = 50
 
 
@@ -35,82 +36,73 @@ def show_auc(auc: float) -> str:
 
 
 def comparison(gap: Gap) -> str:
+    if gap.clearly_lower or gap.clearly_higher:
+        return "clearly better" if gap.clearly_lower else "clearly worse"
+    return "within noise" if gap.telling else "too little evidence to tell"
+
+
+def headline(evaluation: Evaluation, without: Without | None = None) -> str:
+    """The score, the baseline, and whether the difference is real. Apply the rule first."""
+    sentence = Headline.of(evaluation).sentence(without)
+    return sentence if without else f"{sentence} {verdict(evaluation)}"
+
+
+def verdict(evaluation: Evaluation) -> str:
+    gap = evaluation.against(evaluation.baseline)
+    rival = "guessing" if evaluation.guessing == "constant" else "that simple rule"
     if gap.clearly_lower:
-        return "clearly better"
-    return "clearly worse" if gap.clearly_higher else "within noise"
+        return f"That is clearly better than {rival}."
+    classes = evaluation.dataset.is_classification
+    if classes and evaluation.against(evaluation.baseline, equal_classes=True).clearly_lower:
+        overall = "That is worse overall" if gap.clearly_higher else "That is no clear gain"
+        return f"{overall}, but it finds rows of the rarer classes, which {rival} misses."
+    if gap.clearly_higher:
+        return f"That is worse than {rival}."
+    if gap.telling and evaluation.n_scored > _FEW_ROWS:
+        return f"That is not clearly better than {rival}."
+    group = evaluation.dataset.units and evaluation.dataset.units.column
+    few = group_noun(group) if group and evaluation.on == "groups" else "rows"
+    return f"There are too few {few} to tell whether it beats {rival}."
 
 
-def headline(evaluation: Evaluation) -> str:
-    """The page's answer: the score, the baseline, and whether the difference is real."""
-    judged, equal = evaluation, evaluation.equal_classes
-    return f"{score_sentence(judged, equal)} {verdict(judged, equal)}"
-
-
-def score_sentence(judged: Evaluation, equal_classes: bool = False) -> str:
-    dataset, n = judged.dataset, judged.n_scored
-    guess = text.answer(dataset, judged.baseline_answer)
-    if not dataset.is_classification:
-        misses = residuals(judged)
-        return (
-            f"On rows it had not seen, it typically misses {quote(dataset.target.name)} by "
-            f"{text.number(misses.rmse.value)}; always answering the average, {guess}, "
-            f"would miss by {text.number(misses.baseline_rmse)}."
-        )
-    right, guessed = (1 - j.error(equal_classes).value for j in (judged, judged.baseline))
-    if equal_classes:
-        return (
-            f"With each class counted equally, it is right on {percent(right)} of the rows it had "
-            f"not seen; guessing would get {percent(guessed)}."
-        )
-    if n <= _FEW_ROWS:
-        return (
-            f"Right on {round(right * n)} of {count(n, 'row')} it had not seen; "
-            f"always answering {quote(guess)} would get {round(guessed * n)}."
-        )
-    return (
-        f"Right on {percent(right)} of the rows it had not seen; "
-        f"always answering {quote(guess)} would get {percent(guessed)}."
-    )
-
-
-def verdict(judged: Evaluation, equal_classes: bool = False) -> str:
-    if judged.against(judged.baseline, equal_classes).clearly_lower:
-        return "That is clearly better than guessing."
-    by_class = judged.dataset.is_classification and not equal_classes
-    if by_class and judged.against(judged.baseline, equal_classes=True).clearly_lower:
-        return "That is no clear gain, although it does find some rows of the rarer classes."
-    if judged.n_scored <= _FEW_ROWS:
-        return "With so few rows, that is no proof that it beats guessing."
-    if judged.against(judged.baseline, equal_classes).clearly_higher:
-        return "That is worse than guessing."
-    return "That is not clearly better than guessing."
+def score_interval(evaluation: Evaluation, equal_classes: bool = False) -> str:
+    """Of the share that is right, or of the typical miss."""
+    error = evaluation.error(equal_classes)
+    classes = evaluation.dataset.is_classification
+    return show_interval(evaluation.dataset, error.complement() if classes else error)
 
 
 def interval_sentence(evaluation: Evaluation) -> str:
-    error = evaluation.error(evaluation.equal_classes)
-    if evaluation.dataset.is_classification:
-        error = error.complement()
-    return f"95% interval: {show_interval(evaluation.dataset, error)}."
+    return f"95% interval: {score_interval(evaluation)}."
 
 
 def source(evaluation: Evaluation) -> str:
     """Which rows the figures come from, and who judged them."""
-    judged, trees = evaluation, count(evaluation.n_trees, "tree")
-    scored = f"{judged.n_scored:,} of {count(judged.dataset.n_rows, 'row')} scored"
-    if evaluation.on == "time":
-        return f"Each period was predicted by {trees} grown on the rows before it ({scored})."
+    dataset, trees = evaluation.dataset, count(evaluation.n_trees, "tree")
+    scored, units = (
+        f"{evaluation.n_scored:,} of {count(dataset.n_rows, 'row')} scored",
+        dataset.units,
+    )
+    it = "it" if units is None else "it or a copy of it"
+    if units and units.column:
+        it = f"its {group_noun(units.column, 1)}"
+        scored += f", from {units.count:,} {group_noun(units.column, units.count)}"
+    if dataset.times:
+        apart = f" A row is judged only by trees that did not draw {it}." * bool(units)
+        periods = count(len(evaluation.fold_forests), "period")
+        return (
+            f"Tested on {periods}, each by {trees} grown on the rows before it ({scored}).{apart}"
+        )
     if evaluation.fold_forests:
         return (
             "Every tree drew every row, so there is no out-of-bag figure. These figures come from "
-            f"cross-validation: each row was judged by {trees} grown without it ({scored})."
+            f"cross-validation: each row was judged by {trees} grown without {it} ({scored})."
         )
-    units = evaluation.dataset.units
-    kept = "" if units is None else " or its group" if units.column else " or a copy of it"
     if evaluation.n_trees == 1:
-        return f"Out of bag (OOB): the tree judges a row if it did not draw it{kept} ({scored})."
+        return f"Out of bag (OOB): the tree judges a row if it did not draw {it} ({scored})."
     return (
         f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
-        f"it{kept} ({scored})."
+        f"{it} ({scored})."
     )
 
 
@@ -135,12 +127,10 @@ def decision_sentence(judged: Evaluation, positive: int) -> str:
     )
 
 
-def threshold_note(judged: Evaluation, threshold: Threshold | None) -> str:
-    """`judged` holds the answers at this threshold."""
+def threshold_note(dataset: Dataset, threshold: Threshold | None) -> str:
     if threshold is None:
         return "The class with the most votes wins, here and on the Predict page."
     return (
-        f"Below and on Predict: {threshold_rule(judged.dataset, threshold)}. Right on "
-        f"{percent(1 - judged.error().value)} of these rows; a rule picked on them does worse on "
-        "new ones."
+        f"On every page: {threshold_rule(dataset, threshold)}. A rule picked on these rows does a "
+        "little worse on new ones."
     )

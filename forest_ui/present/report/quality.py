@@ -104,7 +104,7 @@ def _number_scores(judged: Evaluation) -> list[Block]:
 
     rows = [
         row("Typical miss (RMSE)", found.rmse, found.baseline_rmse),
-        row("Average miss (MAE)", found.mae, found.baseline_mae),
+        ("Half of the misses are within", text.number(found.within(0.5)), "", ""),
         ("Variation explained (R²)", text.number(found.r2), "", "0"),
     ]
     predicted = number_figures.predicted_figure(found, target, points=False)

@@ -1,0 +1,113 @@
+"""The one score, in the one wording that every page uses. Plain text with the user's names."""
+
+from typing import NamedTuple
+
+from forest_core.evaluation.baselines import Guessing
+from forest_core.evaluation.scores import Evaluation, Score
+from forest_core.features.dataset import Dataset
+from forest_core.study.alternatives import Without
+from forest_core.tables import NewCase
+from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.words import agree, count, quote, quoted
+from forest_ui.present import text
+
+_COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
+
+
+class Headline(NamedTuple):
+    """All that the sentence needs, which the Forest page has without routing a row."""
+
+    dataset: Dataset
+    error: float  # the share wrong, or the RMSE
+    baseline: float
+    n_scored: int
+    usual: float  # the constant guess
+    guessing: Guessing = "constant"
+
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> "Headline":
+        score, usual = evaluation.score, evaluation.baseline_answer
+        figures = score.error, score.baseline, evaluation.n_scored
+        return cls(evaluation.dataset, *figures, usual, evaluation.guessing)
+
+    def sentence(self, without: Without | None = None) -> str:
+        """Beside a giveaway, the score without it takes the baseline's place."""
+        if without is None:
+            return f"{self.score()}; {self.guess()} would {self._result()}."
+        seem = agree(without.columns, "seems", "seem")
+        return (
+            f"{self.score()}, but {score_figure(self.dataset, without.score)} without "
+            f"{quoted(without.columns, 2)}, which {seem} to give the answer away."
+        )
+
+    def score(self) -> str:
+        dataset, cases = self.dataset, new_cases(self.dataset)
+        if not dataset.is_classification:
+            return f"Typically off by {text.number(self.error)} on {cases}"
+        if not self._counted:
+            return f"Right on {text.percent(1 - self.error, 1)} of {cases}"
+        right = f"Right on {round((1 - self.error) * self.n_scored)} of"
+        if dataset.times:
+            return f"{right} {count(self.n_scored, 'later row')}{_from_groups(dataset)}"
+        return f"{right} {count(self.n_scored, 'row')}{_from_groups(dataset) or ' it had not seen'}"
+
+    def guess(self) -> str:
+        classes = self.dataset.is_classification
+        usual = "commonest answer" if classes else "average"
+        if self.guessing == "constant":
+            answer = text.answer(self.dataset, self.usual) if classes else "the average"
+            return f"always answering {answer}"
+        plain = {
+            "so far": f"the {usual} so far",
+            "recent": f"the recent {usual}",
+            "month": f"the {usual} for that month in earlier years",
+        }
+        return plain.get(self.guessing, f"the recent {usual} for that {self.guessing}")
+
+    def _result(self) -> str:
+        if not self.dataset.is_classification:
+            return f"be off by {text.number(self.baseline)}"
+        if self._counted:
+            return f"get {round((1 - self.baseline) * self.n_scored)} of {self.n_scored}"
+        return f"get {text.percent(1 - self.baseline, 1)}"
+
+    @property
+    def _counted(self) -> bool:
+        return self.dataset.n_rows <= _COUNTABLE
+
+
+def new_cases(dataset: Dataset) -> str:
+    """Those that the score is for."""
+    if dataset.times:
+        return f"later rows{_from_groups(dataset)}"
+    group = dataset.units and dataset.units.column
+    return f"new {group_noun(group)}" if group else "rows it had not seen"
+
+
+def score_figure(dataset: Dataset, score: Score) -> str:
+    """The share that is right, or the typical miss."""
+    return (
+        text.percent(1 - score.error, 1) if dataset.is_classification else text.number(score.error)
+    )
+
+
+def score_phrase(dataset: Dataset, score: Score) -> str:
+    figure = score_figure(dataset, score)
+    return f"right on {figure}" if dataset.is_classification else f"typically off by {figure}"
+
+
+def group_question(case: NewCase, rows: str) -> tuple[str, str, str]:
+    """The question, the cautious answer and the other. `rows` is what a group has several of."""
+    groups = group_noun(case.group or "")
+    question = f"Will you predict for new {groups}, or for more {rows} of these?"
+    return question, f"New {groups}", f"More {rows} of these {groups}"
+
+
+def time_question(case: NewCase) -> tuple[str, str, str]:
+    question = "Will you predict for later times, or fill gaps within this period?"
+    return question, f"Later times, by {quote(case.time[0])}", "Gaps within this period"
+
+
+def _from_groups(dataset: Dataset) -> str:
+    group = dataset.units and dataset.units.column
+    return f" from new {group_noun(group)}" if group else ""
