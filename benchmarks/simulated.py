@@ -57,6 +57,7 @@ def independent_rows(random: np.random.Generator, n: int, kind: str) -> pd.DataF
     days = pd.Timestamp("2022-01-01") + pd.to_timedelta(np.sort(random.integers(700, size=n)), "D")
     columns = {
         "customer_id": random.integers(n // int(random.integers(3, 40)) + 3, size=n),
+        "shop": random.integers(int(random.integers(3, 6)), size=n),
         "date": days,
         "town": np.array([letter * 3 for letter in "abcdefghijkl"])[town],
         "age": age,

@@ -118,7 +118,7 @@ def _sample(frame: pd.DataFrame) -> pd.DataFrame:
 def _rate(
     labels: pd.Series, by_stem: bool, values: pd.DataFrame, target: str, sampled: float
 ) -> tuple[bool, bool, float] | None:
-    """Whether the column is an identifier, whether the others give it away, and how alike rows are."""
+    """Whether it is an identifier, whether the others give it away, and how alike rows are."""
     name, is_number = str(labels.name), labels.dtype.kind in "iuf"
     groups, levels = pd.factorize(labels, sort=True)
     sizes = np.bincount(groups[groups >= 0])

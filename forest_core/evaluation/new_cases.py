@@ -13,7 +13,7 @@ import pandas as pd
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.candidates import Candidate, group_candidates, time_candidates
-from forest_core.evaluation.folds import clusters_among, forward_folds, unit_of_rows
+from forest_core.evaluation.folds import clusters_among, forward_folds
 from forest_core.evaluation.giveaways import find_leaks
 from forest_core.evaluation.intervals import paired_gap
 from forest_core.evaluation.scores import Evaluation
@@ -22,7 +22,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.features.prepare import prepare
 from forest_core.features.times import read_times
-from forest_core.features.units import read_groups
+from forest_core.features.units import Units, read_groups
 from forest_core.tables import NewCase, Plan, Table, TableError
 
 _TREES, _MOST_M, _FOLDS = 40, 8, 3
@@ -88,12 +88,19 @@ def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
     if by_group.n_scored == 0:
         return 0.0
     # An ordinary category may well matter. It names groups if the other columns give it away.
-    by_row = _trial(_prepared(sample, without))
+    by_row = _trial(_dealt_like(_prepared(sample, without), by_group.clusters))
     caution = 0 if candidate.identifies and candidate.recognised else _CAUTION
     matters = _flatters(by_row, by_group, caution) or (
         candidate.identifies and _err_together(by_row, by_group.clusters)
     )
     return matters * float(_soft_losses(by_group)[by_group.rows].mean() / _guessing(grouped))
+
+
+def _dealt_like(dataset: Dataset, groups: Ints) -> Dataset:
+    """In groups of the same sizes that mean nothing: leaving out few large groups costs rows."""
+    copies = dataset.units or Units(np.arange(dataset.n_rows))
+    dealt = np.random.default_rng(0).permutation(groups[copies.firsts])[copies.of_row]
+    return replace(dataset, units=Units(pd.factorize(dealt)[0]))
 
 
 def _time_matters(table: Table, plan: Plan) -> bool:
@@ -127,7 +134,7 @@ def _flatters(easy: Evaluation, honest: Evaluation, caution: float) -> bool:
     if len(both) == 0:
         return False
     low, high = _soft_losses(easy)[both], _soft_losses(honest)[both]
-    gap = paired_gap(high, low, unit_of_rows(easy.dataset)[both])
+    gap = paired_gap(high, low, np.arange(len(both)))
     least = max(_OF_THE_LOSS * low.mean(), _OF_GUESSING * _guessing(honest.dataset))
     return bool(gap.value > max(caution and caution * gap.margin, least * len(both)))
 
@@ -170,7 +177,7 @@ def _prepared(sample: Table, plan: Plan) -> Dataset:
     dataset = prepare(sample, plan)
     if dataset.is_classification:
         return dataset
-    return replace(dataset, y=pd.Series(dataset.y).rank().to_numpy(np.float64, copy=True))
+    return replace(dataset, y=np.array(pd.Series(dataset.y).rank(), dtype=float))
 
 
 def _trial(dataset: Dataset) -> Evaluation:

@@ -55,7 +55,7 @@ def live_headline(forest: Forest) -> Headline | None:
     if not quick and forest.n_trees < workspace().n_trees:
         return None
     evaluation = _evaluation(forest, None, _LIVE_PATIENCE if quick else 0)
-    return evaluation and Headline.of(as_decided(evaluation))
+    return Headline.of(as_decided(evaluation)) if evaluation else None
 
 
 def giveaway_score(forest: Forest, patience: float = 0) -> Without | None:
@@ -77,11 +77,11 @@ def score_if(forest: Forest, plan: Plan) -> Score | None:
 
 
 def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
-    owner, key = forest.dataset, (forest.settings, min(forest.n_trees, MOST_FOLD_TREES))
+    # A forward test grows its own forests, which more trees than it uses would not change.
+    forward = forest.dataset.times and (forest.settings, min(forest.n_trees, MOST_FOLD_TREES))
+    owner, work = forest.dataset if forward else forest, partial(evaluate, forest)
     try:
-        # A forward test grows its own forests, which more trees than that would not change.
-        place = (owner, ("evaluation", *key)) if owner.times else (forest, "evaluation")
-        return background(*place, partial(evaluate, forest), label=label, patience=patience)
+        return background(owner, ("evaluation", forward), work, label=label, patience=patience)
     except TableError as error:
         note(str(error), "warning")
         return None

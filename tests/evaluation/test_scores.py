@@ -16,7 +16,7 @@ from forest_core.evaluation.decisions import (
     rank,
     suggest_threshold,
 )
-from forest_core.evaluation.intervals import _critical, gap_between
+from forest_core.evaluation.intervals import critical_value, gap_between
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals, rows_in_cell
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
@@ -76,8 +76,8 @@ def test_the_interval_is_wilsons_for_independent_rows(make):
 
 
 @pytest.mark.parametrize("clusters", [2, 3, 4, 6, 20, 500])
-def test_criticals_point_is_close(clusters):
-    assert _critical(clusters) == pytest.approx(stats.t.ppf(0.975, clusters - 1), rel=0.01)
+def testcritical_values_point_is_close(clusters):
+    assert critical_value(clusters) == pytest.approx(stats.t.ppf(0.975, clusters - 1), rel=0.01)
 
 
 @pytest.mark.parametrize("shares", [(0.5, 0.5), None])
