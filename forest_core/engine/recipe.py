@@ -34,6 +34,7 @@ class Recipe:
 
     kinds: tuple[Kind, ...]
     orders: tuple[Order, ...]
+    samples_mark: int = 0  # a checksum of the samples that the orders were chosen for
 
     def __post_init__(self) -> None:
         known = set(LETTERS[: len(self.kinds)])

@@ -6,6 +6,7 @@ out-of-bag voters were neither grown nor chosen with its help, and the usual sco
 """
 
 import math
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -77,13 +78,24 @@ def find_recipe(dataset: Dataset, settings: Settings, progress: Progress = None)
     heard = [*(np.isin(rows, past) for past in pasts), np.ones(len(rows), dtype=bool)]
     known = [*map(len, pasts), dataset.n_rows]
     letters = _choose(dataset, settings, rows, overlap, heard, part_of(progress, len(kinds), steps))
-    return Recipe(kinds, tuple(map(Order, letters, known)))
+    return Recipe(kinds, tuple(map(Order, letters, known)), _samples_mark(dataset, settings))
+
+
+def chose_fairly(dataset: Dataset, settings: Settings) -> bool:
+    """False once the trees draw other rows than those that chose their kinds."""
+    recipe = settings.recipe
+    return recipe is None or recipe.samples_mark == _samples_mark(dataset, settings)
 
 
 def trees_to_grow(dataset: Dataset, settings: Settings, n_trees: int) -> int:
     """A mix needs more trees than one kind does, as far as memory allows."""
     fit = IMPROVED_TREES * _MOST_BYTES // estimate_bytes(dataset, settings, IMPROVED_TREES)
     return max(n_trees, min(IMPROVED_TREES, fit))
+
+
+def _samples_mark(dataset: Dataset, settings: Settings) -> int:
+    samples = draw_counts(dataset, settings, range(2)).astype("<i4").tobytes()
+    return zlib.crc32(samples, dataset.times is not None)
 
 
 def _try(

@@ -18,6 +18,7 @@ from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
 from forest_ui.session.workspace import Workspace
 from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
+from forest_ui.widgets.improving import follow_improving
 from forest_ui.widgets.prose import answer, note
 
 _PATIENCE_FOR_TABLE = 0.6
@@ -37,6 +38,7 @@ def run_page(page: st.Page) -> None:
         loading = space.loading
         space.catch_up()
         this_run().busy = loading is not None
+        follow_improving()
         with notice_place:
             _notices(space)
             _autosave_failure(space)

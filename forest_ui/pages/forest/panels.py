@@ -14,6 +14,7 @@ from forest_ui.present.diagrams import PANEL
 from forest_ui.present.figures.oob import errors_in_units
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality.headline import Headline
+from forest_ui.present.recipes import short_kind
 from forest_ui.session.draws import Draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 from forest_ui.widgets.tree_diagram import tree_diagram
@@ -40,10 +41,11 @@ def tree(forest: Forest) -> None:
     space, index = workspace(), _selected_tree(forest)
     shown, x = forest.trees[index], forest.dataset.X[space.view.row]
     says = text.answer(forest.dataset, shown.answers(x[None])[0])
+    kind = f" ({short_kind(shown)})" if forest.settings.recipe else ""
     _heading(
         2,
         "It learns questions from that sample",
-        f"The lit path is row {_row_number(forest):,}. Tree {index + 1} answers {says}.",
+        f"The lit path is row {_row_number(forest):,}. Tree {index + 1}{kind} answers {says}.",
         "Decision tree",
         {"label": "Tree", "value": index + 1, "max": forest.n_trees},
         lambda number: space.select(tree=number - 1),

@@ -91,14 +91,16 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
         tied = listing(equals) if len(equals) <= 4 else count(len(equals), "feature")
         parts.append(f"{tied} tied with a gain of {best}; {name} won by being drawn first.")
     elif len(drawn) == 1:
-        parts.append(f"{name} had no rival, and its best cut gains {best}.")
+        parts.append(f"{name} had no rival, and its cut gains {best}.")
     else:
         parts.append(f"{name} won with a gain of {best}.")
     if missed := better_undrawn(search):
         parts.append(
             f"{names[missed.feature]} would have gained {gain(missed.gain)}, but was not drawn."
         )
-    if search.coarse:
+    if tree.settings.random_thresholds:
+        parts.append("This tree tries just one threshold for each number, drawn at random.")
+    elif search.coarse:
         parts.append("With so many rows, the tree tried a coarsened set of thresholds.")
     return text.abridge(tree.dataset, " ".join(parts))
 

@@ -36,7 +36,7 @@ _SHADES = (
 )
 
 
-def search_figure(grid: SettingsGrid, present: Cell, search: Search | None = None) -> Figure:
+def search_figure(grid: SettingsGrid, present: Cell | None, search: Search | None = None) -> Figure:
     """A panel for each fraction. Cells within noise of the best share one colour, so that
     the map does not paint luck as a pattern."""
     looks = _looks(search) if search else {}
@@ -77,7 +77,7 @@ def search_figure(grid: SettingsGrid, present: Cell, search: Search | None = Non
         ms = [str(m) for m in grid.ms]
         layout[f"xaxis{number}"] = name_axis(ms, "Features per split (m)", domain=domain)
         layout["annotations"].append(heading(f"Sample fraction {fraction:g}", f"x{number}"))
-        if any(present in row for row in cells):
+        if present and any(present in row for row in cells):
             frame = outline(grid.ms.index(present.m), grid.limits.index(present.limit))
             layout["shapes"].append(frame | {"xref": f"x{number}"})
     return {"data": data, "layout": layout}

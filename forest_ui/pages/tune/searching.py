@@ -28,8 +28,9 @@ from forest_ui.widgets.choices import one_of
 _SCORING = {False: "Out of bag", True: "Cross-validation"}
 
 
-def search_tab() -> Search | None:
-    """Draw the tab. Returns the search that was asked for, if it still applies."""
+def search_tab() -> None:
+    if workspace().settings.recipe:
+        note(wording.PLAIN_ONLY, "info")
     kind = _controls()
     picture = st.container()  # above the progress bar, so that the map holds still when it goes
     with st.container():
@@ -40,10 +41,14 @@ def search_tab() -> Search | None:
     if search is not None:
         note(wording.search_method(search))
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _buttons(search, search.grid.cell_of(space.settings, search.dataset))
+            _buttons(search, _cell_in_use(search.grid))
         if (final := search.final) is not None:
             _final_test(search, final)
-    return search
+
+
+def _cell_in_use(grid: SettingsGrid) -> Cell | None:
+    space = workspace()
+    return None if space.settings.recipe else grid.cell_of(space.settings, space.dataset)
 
 
 def _current_search() -> Search | None:
@@ -89,9 +94,10 @@ def _controls() -> Limit:
         size = len(grid_around(space.dataset, space.settings, kind).cells)
         st.button(
             f"Search {size} settings",
-            type="secondary" if space.study.tuning.search else "primary",
             on_click=_ask,
-            args=(SearchRequest(space.settings, space.n_trees, kind, by_folds),),
+            args=(
+                SearchRequest(replace(space.settings, recipe=None), space.n_trees, kind, by_folds),
+            ),
             key="start_search",
         )
     return kind
@@ -121,7 +127,7 @@ def _map(search: Search | None, grid: SettingsGrid) -> None:
         noise = wording.noise_sentence(search, len(search.within_noise()))
         note(f"{noise} Click a cell to use it.", "text")
     chart(
-        search_figure(grid, grid.cell_of(space.settings, space.dataset), search),
+        search_figure(grid, _cell_in_use(grid), search),
         key="search_map",
         alt="Heat map of the error for each m, sample fraction and tree size",
         on_click=use_clicked,
@@ -129,7 +135,7 @@ def _map(search: Search | None, grid: SettingsGrid) -> None:
     )
 
 
-def _buttons(search: Search, present: Cell) -> None:
+def _buttons(search: Search, present: Cell | None) -> None:
     final, trials, request = search.final, search.trials, workspace().study.tuning.search
     ranked = sorted(
         (cell for cell in trials if len(trials[cell].parts)), key=lambda c: trials[c][0]
@@ -169,6 +175,7 @@ def _buttons(search: Search, present: Cell) -> None:
 
 def _final_test(search: Search, final: FinalTest) -> None:
     st.header("The winner on rows that did not choose it", anchor=False)
+    note(f"{wording.search_verdict(search, final)} {wording.final_figures(search, final)}", "text")
     contenders = [
         Contender("The winner", final.winner, comparison(final.gap), main=True),
         Contender("The starting settings", final.start),
@@ -181,10 +188,11 @@ def _final_test(search: Search, final: FinalTest) -> None:
 def _use(search: Search, cell: Cell) -> None:
     final = search.final
     fair = wording.final_figures(search, final) if final and final.cell == cell else ""
+    # Only a cell that was picked for looking good is flattered by its score.
+    flattered = cell != search.start_cell and cell in search.within_noise()
 
     def edit(study: Study) -> Study:
         study = study.with_settings(**vars(search.grid.apply(cell, study.settings)))
-        picked = None if cell == search.start_cell else study.settings
-        return study.with_tuning(picked=picked, fair_score=fair)
+        return study.with_tuning(picked=study.settings if flattered else None, fair_score=fair)
 
     workspace().change("using settings from the search", edit)

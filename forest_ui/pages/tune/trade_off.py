@@ -6,7 +6,7 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.evaluation.search import FEWEST_TREES, spread_of_m, trees_to_compare
-from forest_core.evaluation.strength import MOST_ROWS, Enough, TradeOff, trade_offs
+from forest_core.evaluation.strength import MOST_ROWS, TradeOff, enough_trees, trade_offs
 from forest_core.study.study import MOST_TREES
 from forest_ui.page import Click, Report, background, chart, memo, note, workspace
 from forest_ui.pages.tune import figures, wording
@@ -21,7 +21,7 @@ def strength_and_correlation() -> None:
     space = workspace()
     dataset, present = space.dataset, space.settings.m(space.dataset)
     # The curves hold for any m, so moving its slider moves only the dotted line.
-    settings = replace(space.settings, max_features=1)
+    settings = replace(space.settings, max_features=1, recipe=None)
     n_trees = trees_to_compare(space.n_trees)
     ms, key = spread_of_m(dataset.n_features, 1, _VALUES_OF_M), ("trade-off", settings, n_trees)
     so_far: dict[int, TradeOff] = memo(dataset, key, dict)
@@ -39,6 +39,8 @@ def strength_and_correlation() -> None:
     if done and not points:
         note("No row is out of bag. Draw with replacement, or lower the sample fraction.", "info")
         return
+    if space.settings.recipe:
+        note(wording.PLAIN_ONLY, "info")
     note(
         "A forest is good when its trees are strong and err on different rows. More features per "
         "split tend to make them stronger, but also more alike."
@@ -62,8 +64,9 @@ def strength_and_correlation() -> None:
     )
 
 
-def number_of_trees(forest: Forest, enough: Enough | None) -> None:
-    space = workspace()
+def number_of_trees(forest: Forest) -> None:
+    space, enough = workspace(), enough_trees(forest)
+    note(" ".join(wording.enough_sentence(forest, enough)), "text")
     if enough is None:
         return
     figure = oob_curve_figure(forest, space.n_trees)

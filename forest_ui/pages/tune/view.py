@@ -7,5 +7,6 @@ from forest_core.evaluation.search import Limit
 
 @dataclass
 class TuneView:
+    advanced: bool = False  # whether that section is open
     kind: Limit = "min_samples_leaf"  # what the next search varies
     by_folds: bool = False

@@ -12,6 +12,7 @@ from forest_ui.present.measures import error_name, error_text
 from forest_ui.present.quality.wording import error_noun
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
+PLAIN_ONLY = "These are plain forests. Picking one of them replaces the improved forest."
 _FEWEST_TO_TELL = 20  # held-back rows
 
 
@@ -90,7 +91,7 @@ def enough_sentence(forest: Forest, enough: Enough | None) -> tuple[str, str]:
         return (
             f"About {count(enough.trees, 'tree')} would do: more make no clear difference here.",
             f"From there to {trees}, the OOB error stays within its own noise. More trees never "
-            "overfit, and they make vote shares steadier.",
+            "overfit, and they make chances steadier.",
         )
     return (
         f"It is too early to say that {trees} {'is' if forest.n_trees == 1 else 'are'} enough.",

@@ -7,6 +7,8 @@ from forest_ui.shell.sidebar.history import history_bar
 from forest_ui.shell.sidebar.more import more_settings
 from forest_ui.shell.sidebar.sliders import sliders
 from forest_ui.shell.sidebar.table import table_chooser
+from forest_ui.widgets.improving import back_to_plain, improving_progress
+from forest_ui.widgets.navigation import current_page
 
 
 def sidebar() -> None:
@@ -14,5 +16,9 @@ def sidebar() -> None:
     with st.sidebar:
         table_chooser(space)
         sliders(space)
+        if current_page() != "tune":  # which shows both itself
+            improving_progress()
+            if space.settings.recipe:
+                back_to_plain("plain_from_sidebar", "stretch")
         history_bar(space)
         more_settings(space)

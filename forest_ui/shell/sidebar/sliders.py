@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from forest_core.study.study import MOST_TREES
-from forest_ui.present import text
+from forest_ui.present import recipes, text
 from forest_ui.present.glossary import help_for
 from forest_ui.session.url import LARGEST_COUNT
 from forest_ui.session.workspace import Workspace
@@ -16,6 +16,7 @@ from forest_ui.widgets.component import component
 _TREE_STOPS = [*range(1, 20), *range(20, 50, 5), *range(50, 200, 10), *range(200, 1001, 50)]
 _FRACTION_STOPS = [step / 20 for step in range(1, 21)]
 _MANY_FEATURES = 40  # beyond this, small values of m need a logarithmic track
+_PLAIN = "Move it for a plain forest"
 
 
 def sliders(space: Workspace) -> None:
@@ -25,6 +26,19 @@ def sliders(space: Workspace) -> None:
     where = "tree" if settings.features_per_tree else "question"
     repeats = "" if settings.bootstrap else ", no repeats"
     draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
+    says = {
+        "trees": f"{text.count(space.n_trees, 'tree')}, with one vote each",
+        "m": f"Each {where} may use {m:,} of {text.count(n_features, noun)}",
+        "fraction": f"Each tree: {draws}{repeats}",
+    }
+    if settings.recipe:
+        kinds = text.count(len(recipes.kinds_in(dataset, settings, space.n_trees)), "kind")
+        ms = recipes.range_of_m(dataset, settings, space.n_trees)
+        says = {
+            "trees": f"Improved: {text.count(space.n_trees, 'tree')} of {kinds}",
+            "m": f"Trees set their own: {ms}. {_PLAIN}",
+            "fraction": f"{says['fraction']}. {_PLAIN}",
+        }
     data = {
         # Not while it waits behind a slow change, or the slider would jump back meanwhile.
         "received": None if space.loading else st.session_state.get("_slider_message"),
@@ -37,7 +51,7 @@ def sliders(space: Workspace) -> None:
                 "max": MOST_TREES,
                 "stops": _TREE_STOPS,
                 "log": True,
-                "says": f"{text.count(space.n_trees, 'tree')}, with one vote each",
+                "says": says["trees"],
                 "help": help_for("n_estimators"),
             },
             {
@@ -47,7 +61,7 @@ def sliders(space: Workspace) -> None:
                 "min": 1,
                 "max": n_features,
                 "log": n_features > _MANY_FEATURES,
-                "says": f"Each {where} may use {m:,} of {text.count(n_features, noun)}",
+                "says": says["m"],
                 "help": help_for("max_features"),
             },
             {
@@ -58,7 +72,7 @@ def sliders(space: Workspace) -> None:
                 "max": 1,
                 "step": 0.01,
                 "stops": _FRACTION_STOPS,
-                "says": f"Each tree: {draws}{repeats}",
+                "says": says["fraction"],
                 "help": help_for("max_samples"),
             },
         ],

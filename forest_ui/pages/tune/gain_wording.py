@@ -1,0 +1,83 @@
+"""What improving offers and what it gained, in plain sentences."""
+
+import math
+
+from forest_core.evaluation.gain import Gain
+from forest_core.evaluation.scores import Evaluation
+from forest_core.tables.words import count
+from forest_ui.present import text
+from forest_ui.present.measures import error_text
+from forest_ui.present.quality.wording import error_noun
+
+OUT_OF_DATE = (
+    "This mix of trees was chosen for other samples, so its gain cannot be measured fairly.",
+    "The seed, the rows or the balance have changed since. Improving again chooses for these.",
+)
+
+
+def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
+    how = (
+        f"Improving tries {n_kinds} kinds of tree on rows they have not seen, grows a forest from "
+        "the best mix of them, and says whether it really gained. One click takes it back."
+    )
+    if evaluation is None:
+        return "A mix of other kinds of tree may do better than this forest.", how
+    now = f"{_noun(evaluation)} is {_error(evaluation)}"
+    if evaluation.error().value == 0:
+        return f"This forest's {now}, so there is little to improve.", how
+    return f"This forest's {now}. A mix of other kinds of tree may do better.", how
+
+
+def verdict(gain: Gain, improved: Evaluation) -> str:
+    if gain.is_clear:
+        return f"The improved forest is clearly better: {_change(gain, improved)}."
+    if not gain.gap.telling:
+        return "There are too few cases to tell whether the improved forest is any better."
+    if not gain.beats_guessing:
+        return "No gain: even the improved forest is not clearly better than guessing."
+    if gain.gap.clearly_higher:
+        return f"The plain forest is clearly better here. In the mix, {_change(gain, improved)}."
+    return f"No clear gain: {_change(gain, improved)}, which is within noise."
+
+
+def figures(gain: Gain, improved: Evaluation, plain: Evaluation) -> str:
+    words = (
+        f"The {_noun(improved)} is {_error(improved)}, against {_error(plain)} for the plain "
+        f"forest with the same {count(improved.n_trees, 'tree')}."
+    )
+    if not improved.dataset.is_classification:
+        return words
+    gap = improved.against(plain, improved.equal_classes)
+    if gain.beats_guessing:
+        is_clear = gap.clearly_lower or gap.clearly_higher
+        words += " That difference is clear." if is_clear else " That difference is within noise."
+    before, after = text.numbers([gain.before, gain.after])
+    return f"{words} The error of the chances (Brier score) is {after}, against {before}."
+
+
+def method(improved: Evaluation) -> str:
+    rows = count(improved.n_scored, "row")
+    if improved.on == "time":
+        return f"Scored on {rows}, each by trees that were grown and chosen on earlier times only."
+    case = "group" if improved.on == "groups" else "row"
+    return f"Scored on {rows}, each by trees that were grown and chosen without that {case}."
+
+
+def _change(gain: Gain, improved: Evaluation) -> str:
+    what, ratio = "the error of its chances", gain.after / gain.before if gain.before else math.inf
+    if not improved.dataset.is_classification:
+        what, ratio = f"its {error_noun(improved.dataset)}", math.sqrt(ratio)
+    if gain.after == gain.before or abs(ratio - 1) < 0.0005:
+        return f"{what} is the same"
+    size = f"{text.percent(abs(ratio - 1), 1)} " if ratio < math.inf else ""
+    return f"{what} is {size}{'lower' if ratio < 1 else 'higher'}"
+
+
+def _noun(evaluation: Evaluation) -> str:
+    return (
+        error_noun(evaluation.dataset) + " with classes counted equally" * evaluation.equal_classes
+    )
+
+
+def _error(evaluation: Evaluation) -> str:
+    return error_text(evaluation.dataset, evaluation.error(evaluation.equal_classes).value)

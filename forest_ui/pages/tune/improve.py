@@ -1,0 +1,119 @@
+"""The top of the page: improving the forest, and what that gained."""
+
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.evaluation.decisions import decided
+from forest_core.evaluation.gain import gain_of
+from forest_core.evaluation.improving import chose_fairly, kinds_to_try
+from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.validation import evaluate_settings
+from forest_ui.page import Report, answer, background, chart, memo, note, workspace
+from forest_ui.pages.tune import gain_wording
+from forest_ui.present import recipes, text
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.quality.parts import Contender, contest_figure
+from forest_ui.session.scores import evaluation_of
+from forest_ui.widgets.improving import (
+    back_to_plain,
+    improving_progress,
+    is_improving,
+    start_improving,
+)
+
+
+def offer(forest: Forest) -> None:
+    top, action = st.container(), st.container()
+    evaluation = _whole_evaluation(forest)
+    with top:
+        n_kinds = len(kinds_to_try(forest.dataset))
+        answer(*gain_wording.offer(evaluation, n_kinds))
+    with action:
+        _search_controls("Improve the forest")
+    if evaluation:
+        _errors([Contender("This forest", evaluation, main=True)])
+
+
+def result(forest: Forest) -> None:
+    if memo(forest, "fair", lambda: chose_fairly(forest.dataset, forest.settings)):
+        _gain(forest)
+    else:
+        answer(*gain_wording.OUT_OF_DATE)
+        _search_controls("Improve it again")
+        back_to_plain("plain_from_tune")
+    _kinds(forest)
+
+
+def _search_controls(label: str) -> None:
+    if is_improving():
+        improving_progress()
+        note("You can go to another page meanwhile.")
+    else:
+        st.button(label, type="primary", on_click=start_improving)
+
+
+def _gain(forest: Forest) -> None:
+    top, picture = st.container(), st.container()
+    with picture:
+        improved = _whole_evaluation(forest)
+        plain = improved and _plain_evaluation(forest)
+    gain = None
+    if improved and plain:
+        gain = memo((improved, plain), "gain", lambda: gain_of(improved, plain))
+    with top:
+        if improved and plain and gain:
+            answer(
+                gain_wording.verdict(gain, improved), gain_wording.figures(gain, improved, plain)
+            )
+            with picture:
+                _errors([Contender("Improved", improved, main=True), Contender("Plain", plain)])
+                note(gain_wording.method(improved))
+        else:
+            answer("The forest is now a mix of kinds of tree. Its gain is yet to be measured.")
+        back_to_plain("plain_from_tune")
+
+
+def _whole_evaluation(forest: Forest) -> Evaluation | None:
+    return _as_decided(evaluation_of(forest)) if forest.n_trees == workspace().n_trees else None
+
+
+def _as_decided(evaluation: Evaluation | None) -> Evaluation | None:
+    threshold = workspace().study.threshold
+    if evaluation is None or threshold is None:
+        return evaluation
+    return memo(evaluation, ("decided", threshold), lambda: decided(evaluation, threshold))
+
+
+def _plain_evaluation(forest: Forest) -> Evaluation | None:
+    """With as many trees, since more trees alone would lower an out-of-bag error."""
+    dataset, settings, n_trees = forest.dataset, workspace().study.plain().settings, forest.n_trees
+
+    def score(report: Report) -> Evaluation:
+        return evaluate_settings(dataset, settings, n_trees, report)
+
+    label = "Scoring the plain forest on the same rows"
+    return _as_decided(background(dataset, ("plain", settings, n_trees), score, label=label))
+
+
+def _errors(forests: list[Contender]) -> None:
+    own = forests[0].judged
+
+    def draw() -> Figure:
+        return contest_figure([*forests, Contender("Guessing", own.baseline)], own.equal_classes)
+
+    figure = memo(tuple(forest.judged for forest in forests), "errors", draw)
+    chart(figure, key="gain", alt="The forest's error, beside that of guessing")
+
+
+def _kinds(forest: Forest) -> None:
+    dataset = forest.dataset
+    kinds = recipes.kinds_in(dataset, forest.settings, workspace().n_trees)
+    corrects = any(settings.corrects(dataset) for settings, _ in kinds)
+    st.header("What it is made of", anchor=False)
+    lines = (
+        f"- **{text.count(n_trees, 'tree')}** with {recipes.kind_words(dataset, settings)}"
+        for settings, n_trees in kinds
+    )
+    st.markdown("\n".join(lines))
+    if corrects:
+        note(recipes.ABOUT_CORRECTING)
