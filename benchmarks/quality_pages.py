@@ -21,7 +21,7 @@ from benchmarks.tours import (
 )
 from tests.browser.harness import App
 
-OPENING_WORDS = {"Quality": "had not seen", "Tune": "trees"}
+OPENING_WORDS = {"Quality": "had not seen", "Tune": "This forest"}
 Step = tuple[str, Gesture]
 
 
@@ -44,6 +44,7 @@ def gestures(app: App, long: bool) -> Iterator[Step]:
     if long:
         yield "  Other models", page.get_by_text("Compare with other models").click
     yield link("Tune")
+    yield "  Advanced", app.main.get_by_text("Advanced", exact=True).click
     if long:
         yield "  Search", page.locator(".st-key-start_search button").first.click
     yield control("tab", "Pin and compare")

@@ -82,11 +82,11 @@ def score_rows(
     table: Table,
     rows: Ints | None = None,
     progress: Progress = None,
-    model: Model | None = None,
+    evaluation: Evaluation | None = None,
 ) -> Scored:
     """Let every tree vote on rows that it was not grown on. `progress` may raise to stop.
 
-    `model` is the forest's own, if the caller has it.
+    `evaluation` is the forest's own, if the caller has it.
     """
     dataset, table = forest.dataset, every_row(table)
     require_columns(dataset.encoder, table)
@@ -96,7 +96,7 @@ def score_rows(
         dataset,
         table,
         np.arange(len(X)) if rows is None else rows,
-        *(model or Model.of(forest)).answer(X, progress),
+        *Model.of(forest, evaluation).answer(X, progress),
         find_novelties(dataset, frame, X),
         n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
     )

@@ -15,6 +15,10 @@ def open_tab(app, name):
     app.click(app.page.get_by_role("tab", name=name))
 
 
+def open_advanced(app):
+    app.click(app.main.get_by_text("Advanced", exact=True))
+
+
 def press(app, name):
     app.click(app.main.get_by_text(name, exact=True))
 
@@ -99,8 +103,9 @@ def test_a_column_that_gives_the_answer_away_is_named_under_the_score(app):
 def test_tuning_a_coin_flip_claims_nothing_and_a_click_applies_a_cell(app):
     flips = np.random.default_rng(2).choice(["heads", "tails"], 200)
     app.open("/tune", trees=50).upload("coin.csv", csv(flips))
+    open_advanced(app)
     app.click(app.page.get_by_role("button", name=re.compile(r"Search \d+ settings")))
-    assert "no clear gain on guessing" in app.answer
+    assert "no clear gain on guessing" in app.text
     assert re.search("Every difference .* within noise|the pattern means little", app.text)
 
     click_cell(app, "search_map", 0.85, 0.9, trace=1)
@@ -115,24 +120,41 @@ def test_tuning_a_coin_flip_claims_nothing_and_a_click_applies_a_cell(app):
     assert not any(any(line) for line in cells(app, "search_map"))
 
 
+def test_a_poor_cell_gets_its_own_score_and_no_word_of_the_winner(app):
+    x = np.random.default_rng(0).normal(size=(300, 3)).round(2)  # as `csv` makes them
+    app.open("/tune", trees=50).upload("cross.csv", csv(np.where(x[:, 0] * x[:, 1] > 0, "a", "b")))
+    open_advanced(app)
+    app.click(app.page.get_by_role("button", name=re.compile(r"Search \d+ settings")))
+    click_cell(app, "search_map", 0.1, 0.9)
+    own = re.search(r"error is ([\d.]+)%", app.answer)[1]
+    assert float(own) > 30
+    app.go_to("Quality")
+    assert f"{100 - float(own):.1f}%" in app.answer
+    assert "winner" not in app.text and "A search picked" not in app.text
+
+
 def test_a_search_fills_in_live_and_can_be_stopped(app):
     app.open("/tune", table="subscribers", trees=200)
+    open_advanced(app)
     press(app, "Cross-validation")
     app.click(app.page.locator(".st-key-start_search button").first, working=True)
     app.main.get_by_text(re.compile(r"\d+ of 60 settings tried. .*noise")).wait_for()
     app.click("Stop")
     assert "incomplete" in app.text
     app.click("Test the best so far")
-    assert "On 1,500 rows that had no say in the search" in app.answer
+    assert "On 1,500 rows that had no say in the search" in app.text
 
 
 def test_pinning_strength_and_enough_trees(app):
     app.open("/tune", table="diabetes", trees=60)
+    open_advanced(app)
     open_tab(app, "Pin and compare")
     app.click("Pin this forest")
     app.set_slider("Number of trees", 2)
     assert re.search(r"Changed: trees 60 → 2\..*clearly worse", app.text)
-    assert "too early to say that 2 trees are enough" in app.answer
+    open_tab(app, "How many trees")
+    assert "too early to say that 2 trees are enough" in app.text
+    open_tab(app, "Pin and compare")
     app.click("Go back to the pinned one")
     assert "trees=60" in app.page.url
 
@@ -147,4 +169,6 @@ def test_with_no_row_out_of_bag_both_pages_say_so(app):
     assert "no out-of-bag figure" in app.answer
     assert "OOB error" not in app.text
     app.go_to("Tune")
-    assert "No row is out of bag" in app.answer
+    open_advanced(app)
+    open_tab(app, "How many trees")
+    assert "No row is out of bag" in app.text

@@ -88,7 +88,7 @@ def table_and_downloads(scored: Scored, kind: str, threshold: Threshold | None) 
     _table(scored, shown, orders(scored)[order])
     note(
         f"Showing {shown.extent}. The downloads hold every row and column in the file's own order"
-        f"{', and the vote share of every class' if scored.dataset.is_classification else ''}."
+        f"{', with all chances and vote shares' if scored.dataset.is_classification else ''}."
     )
     if scored.evaluation:
         _link_to_selected(scored)

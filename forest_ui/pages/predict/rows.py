@@ -20,6 +20,7 @@ from forest_ui.page import background, controlled, memo, note, page_view, worksp
 from forest_ui.pages.predict.view import PredictView, Rows
 from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.present import text
+from forest_ui.session.scores import evaluation_of
 from forest_ui.session.tab import browser_reading
 from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import draw_control, draw_kind_control, reading_controls
@@ -80,12 +81,15 @@ def choose_rows() -> Rows:
 def scored_rows(forest: Forest, rows: Rows) -> Scored | None:
     """None until they are scored. Raises TableError if they cannot be."""
     table, upload = workspace().table, workspace().study.new_rows
+    if (evaluation := evaluation_of(forest)) is None:
+        return None
     if rows == "training":
-        score = partial(score_out_of_bag, forest, table)
+        score = partial(score_out_of_bag, forest, table, evaluation=evaluation)
     elif rows == "blank":
-        score = partial(score_rows, forest, table, blank_target_rows(table, forest.dataset))
+        blank = blank_target_rows(table, forest.dataset)
+        score = partial(score_rows, forest, table, blank, evaluation=evaluation)
     elif upload is not None and (new := _read(upload)) is not None:
-        table, score = new, partial(score_rows, forest, new, None)
+        table, score = new, partial(score_rows, forest, new, None, evaluation=evaluation)
     else:
         return None
     return background((forest, table), rows, score, label="Predicting", patience=_PATIENCE)
