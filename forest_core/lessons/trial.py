@@ -12,7 +12,7 @@ from forest_core.features.feature import Feature, Floats
 
 MOST_TRAINING_ROWS = 300
 MOST_TEST_ROWS = 1000
-MOST_FEATURES = 20
+MOST_COLUMNS = 20
 FEWEST_ROWS = 9
 _TEST_SHARE = 1 / 3
 
@@ -53,7 +53,8 @@ def hold_out(dataset: Dataset, seed: int = 0) -> Trial:
     rng = np.random.default_rng(seed)
     n_train = min(MOST_TRAINING_ROWS, round(dataset.n_rows * (1 - _TEST_SHARE)))
     rows = rng.choice(dataset.n_rows, min(dataset.n_rows, n_train + MOST_TEST_ROWS), replace=False)
-    features = np.sort(rng.permutation(dataset.n_features)[:MOST_FEATURES]).tolist()
+    columns = rng.permutation(len(dataset.columns))[:MOST_COLUMNS]
+    features = np.flatnonzero(np.isin(dataset.column_of, columns)).tolist()
     train, test = (only(dataset, features, np.sort(part)) for part in np.split(rows, [n_train]))
     return Trial(train, test)
 

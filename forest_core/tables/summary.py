@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from forest_core.tables.scales import scale_of
 from forest_core.tables.words import count, label_of, listing, number
 
 _MOST_BARS = 16
@@ -27,7 +28,9 @@ def summarise_column(column: pd.Series) -> ColumnSummary:
     if column.dtype.kind not in "ifM":
         counts = known.value_counts(sort=False)
         counts = counts[counts > 0]
-        bars = [(label_of(value)[:60], int(n)) for value, n in counts.nlargest(_MOST_BARS).items()]
+        sizes = {label_of(value): int(n) for value, n in counts.nlargest(_MOST_BARS).items()}
+        order = scale.steps + scale.apart if (scale := scale_of(column)) else sizes
+        bars = [(label[:60], sizes[label]) for label in order if label in sizes]
         names = listing((name for name, _ in bars), 3, len(counts))
         return ColumnSummary(blanks, f"{count(len(counts), 'value')}: {names}", bars)
 

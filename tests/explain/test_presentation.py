@@ -110,7 +110,7 @@ def test_the_sentences_name_the_driver_and_its_direction(forest_on):
     dataset, found = forest.dataset, ranking(forest)
     headline, detail = wording.importance_answer(dataset, found)
     assert headline == "To predict y, the forest relies most on plan."
-    assert f"by {100 * found.rise[1]:.1f} points" in detail
+    assert f"{100 * found.rise[1]:.1f} points further" in detail
     assert "Here serial, with 600 values" in wording.impurity_bias(
         dataset, found, impurity_importance(forest)
     )

@@ -83,3 +83,12 @@ def test_one_column_and_a_nearly_constant_target(monkeypatch, task, column, odd_
         rehearse(build_dataset(pd.DataFrame({"x": column}), pd.Series(y), task), monkeypatch)
     )
     assert shown and not re.search(r"\b(nan|inf)\b", shown)
+
+
+def test_a_table_with_derived_features_is_ranked_by_its_columns(
+    prepared, questionnaire, monkeypatch
+):
+    shown = list(rehearse(prepared(questionnaire)[1], monkeypatch))
+    ranking = next(part for part in shown if "Share of all the gain" in part)
+    assert "When" in ranking
+    assert "weekday of When" not in ranking

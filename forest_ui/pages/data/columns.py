@@ -17,6 +17,7 @@ from forest_core.tables.table import KINDS, Kind
 from forest_core.tables.words import quote
 from forest_ui.page import background, component, memo, note
 from forest_ui.present import text
+from forest_ui.present.column_uses import column_uses
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.row_tables import show_table
@@ -65,14 +66,14 @@ def show_columns(space: Workspace, names: list[str]) -> None:
     )
     if summaries is None:
         return
-    reasons = unusable_columns(table)
+    reasons, uses = unusable_columns(table), column_uses(space.dataset, plan.features(table))
     rows = [
         {
             "name": name,
             "kind": table.reading.kinds[name],
             "isTarget": name == plan.target,
             "used": name not in plan.excluded,
-            "reason": reasons.get(name, ""),
+            "reason": reasons.get(name) or uses.get(name, ""),
             "blanks": _blanks(summary.blanks, len(table.frame)),
             "description": summary.description,
             "bars": summary.bars,

@@ -9,6 +9,7 @@ from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.importance import Importance, column_importance, impurity_importance
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.shuffling import Groups
+from forest_core.tables.roles import survey_weight
 from forest_ui.page import Click, chart, note, page_view, workspace
 from forest_ui.pages.drivers.shared import (
     EFFECT,
@@ -39,6 +40,8 @@ def what_matters(forest: Forest, evaluation: Evaluation, found: Importance) -> N
     used = set(dataset.encoder.names)
     if unused := [name for name in space.plan.features(space.table) if name not in used]:
         note(wording.unused_text(unused))
+    if weight := survey_weight(space.table):
+        note(wording.unweighted(weight))
     related = related_among(dataset, found.order.tolist())
     if related and related.families:
         note(wording.related_note(dataset, related))

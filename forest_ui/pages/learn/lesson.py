@@ -197,8 +197,8 @@ def _own_table(place: Place) -> tuple[Trial | None, str]:
             f"{name} needs a number to predict and a numeric column, so this is our example.",
         )
     train, columns = trial.train, ""
-    if train.n_features < dataset.n_features:
-        columns = f" and {train.n_features} of its {dataset.n_features:,} columns"
+    if len(train.columns) < len(dataset.columns):
+        columns = f" and {len(train.columns)} of its {len(dataset.columns):,} columns"
     return trial, (
         f"{name}: learning from a random {train.n_rows} of its {dataset.n_rows:,} rows{columns}, "
         f"with {trial.test.n_rows:,} other rows to test on."

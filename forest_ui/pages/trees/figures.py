@@ -42,7 +42,7 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
     }
     centres = _positions(feature, edges[:-1] / 2 + edges[1:] / 2)
     below = [trace | {"yaxis": "y2"} for trace in _group_traces(dataset, curve.bins, centres)]
-    layout = {
+    layout: Figure = {
         "xaxis": axis(feature.name, anchor="y2", range=_positions(feature, edges[[0, -1]])),
         "yaxis": axis("Gain", domain=[0.5, 0.95], rangemode="tozero"),
         "yaxis2": {**_group_axis(dataset, curve.bins), "domain": [0, 0.42], "automargin": True},
@@ -51,6 +51,9 @@ def gain_figure(dataset: Dataset, curve: GainCurve, split: NumberSplit) -> Figur
         "bargap": 0.05,
         "legend": {"traceorder": "normal"},
     }
+    if feature.kind == "scale":
+        steps = text.plotly_labels(feature.labels, 14)
+        layout["xaxis"] |= {"tickvals": list(range(len(steps))), "ticktext": steps}
     return {"data": [line, peak, *below], "layout": layout}
 
 

@@ -64,8 +64,7 @@ def importance_bars(
     traces = [
         bars(sizes[:, 0], colours, hover, customdata=firsts, error_x=whiskers(sizes.tolist()))
     ]
-    title = f"Rise in the {wording.error_name(dataset, found)} when shuffled"
-    layout = bar_layout(names, axis(title + " (points)" * dataset.is_classification))
+    layout = bar_layout(names, axis(wording.harm_name(dataset, found)))
     if impurity is not None:
         shares = [float(impurity[list(group)].sum()) for group in groups]
         hover = [f"{n}<br>{text.percent(s, 1)}" for n, s in zip(members, shares, strict=True)]

@@ -19,7 +19,7 @@ from forest_ui.present.figures.parts import Figure, axis, bars
 _MOST_PUSHES = 8
 _SWARM_HEIGHT, _SWARM_BINS = 36, 80
 _END_SHARE = 0.05  # of the rows, whose usual value names each end of a swarm
-_SHADES = [[0, theme.SEQUENTIAL[1]], [1, theme.ACCENT]]
+_SHADES = [[0, theme.SEQUENTIAL[0]], [0.4, theme.SEQUENTIAL[1]], [1, theme.SEQUENTIAL[2]]]
 
 
 def waterfall(dataset: Dataset, found: Reasons) -> Figure:
@@ -90,11 +90,11 @@ def swarms(dataset: Dataset, found: Reasons, rows: Ints, columns: Sequence[int])
     for line, column in enumerate(columns):
         own, asked = pushes[:, line], dataset.columns[column]
         values = [text.column_value(asked, x, 22) for x in found.X]
-        marker: Figure = {"size": 5, "opacity": 0.75, "color": theme.MUTED}
+        marker: Figure = {"size": 6, "color": theme.translucent(theme.MUTED, 0.6)}
         if asked.form in ("number", "scale", "date"):
             ranks = pd.Series(found.X[:, asked.places[0]]).rank(pct=True).round(2)
             marker |= {"color": ranks.astype(object).fillna(theme.MUTED).tolist()}
-            marker |= {"coloraxis": "coloraxis"}
+            marker |= {"coloraxis": "coloraxis", "line": {"width": 0.5, "color": theme.ACCENT}}
         dots = {"x": own.tolist(), "y": (line + _scatter(own, low, high)).round(3).tolist()}
         tips = {"hovertext": list(map(text.plotly_text, values)), "hoverinfo": "text"}
         traces.append(

@@ -28,7 +28,7 @@ _JUDGES = {
 def group_name(dataset: Dataset, group: Sequence[int]) -> str:
     if len(group) > 2:
         return f"{text.column_name(dataset, group[0], 22)} + {len(group) - 1} related"
-    return " + ".join(text.column_name(dataset, c, 32 if len(group) == 1 else 18) for c in group)
+    return " + ".join(text.column_name(dataset, c, 45 if len(group) == 1 else 18) for c in group)
 
 
 def quantity(dataset: Dataset, of_class: int | None) -> str:
@@ -56,10 +56,13 @@ def change(value: float, of_class: int | None) -> str:
     return f"{'−' if value < 0 else '+'}{size}"
 
 
-def error_name(dataset: Dataset, found: Importance) -> str:
+def harm_name(dataset: Dataset, found: Importance) -> str:
+    """What the ranking's axis measures."""
     if not dataset.is_classification:
-        return "typical miss (RMSE)"
-    return "typical miss of the votes" if found.measure == "brier" else "share of wrong answers"
+        return "Rise in the typical miss (RMSE) when shuffled"
+    if found.measure == "brier":
+        return "How much further the votes are from the truth when shuffled (points)"
+    return "Rise in wrong answers when shuffled (points)"
 
 
 def rise(dataset: Dataset, value: float) -> str:
@@ -84,9 +87,12 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     names = [_driver_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
     then = f", then {listing(names[1:])}" if names[1:] else ""
     first, by = group_name(dataset, found.groups[leaders[0]]), rise(dataset, found.rise[leaders[0]])
+    harm = f"raises the typical miss (RMSE) by {by}"
+    if dataset.is_classification:
+        harm = f"moves the trees' votes {by} further from the truth"
     return (
         f"To predict {text.target(dataset)}, the forest relies most on {names[0]}{then}.",
-        f"Shuffling {first} raises the {error_name(dataset, found)} by {by}. {judged}",
+        f"Shuffling {first} {harm}. {judged}",
     )
 
 
@@ -116,6 +122,10 @@ def importance_legend(found: Importance, most: int = MOST_BARS) -> str:
 def unused_text(names: Sequence[str]) -> str:
     they = agree(names, "it is", "they are")
     return f"No word in {quoted(names)} goes with the target, so {they} not used."
+
+
+def unweighted(weight: str) -> str:
+    return f"These figures are not weighted by {quote(weight)}: each row counts once."
 
 
 def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> str:

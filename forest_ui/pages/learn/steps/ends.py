@@ -118,16 +118,17 @@ def importance(stage: Stage) -> Outcome:
     added = stage.widget(st.toggle, "noise", "Add a column of lottery numbers", False)
 
     def shares_of(trial: Trial) -> np.ndarray:
-        return stage.memo(trial, "shares", lambda: impurity_importance(trial.forest(_TREES)))
+        gains = stage.memo(trial, "shares", lambda: impurity_importance(trial.forest(_TREES)))
+        return np.bincount(trial.train.column_of, gains)
 
     trial = noisy if added else plain
-    shares, features = shares_of(trial), trial.train.features
+    shares, columns = shares_of(trial), trial.train.columns
     ranked = np.argsort(-shares, kind="stable").tolist()
-    noise = plain.train.n_features
+    noise = len(plain.train.columns)
     shown = [j for place, j in enumerate(ranked) if place < _MOST_BARS or j == noise]
     rows = (
         [
-            pictures.name(features[j].name),
+            pictures.name(columns[j].name),
             pictures.bar(
                 shares[j] / (shares.max() or 1),
                 text.percent(shares[j], 1),
@@ -136,13 +137,13 @@ def importance(stage: Stage) -> Outcome:
         ]
         for j in shown
     )
-    some = f"{len(shown)} of {len(ranked)} features" if len(shown) < len(ranked) else "Feature"
+    some = f"{len(shown)} of {len(ranked)} columns" if len(shown) < len(ranked) else "Column"
     stage.show(pictures.table([some, "Share of all the gain"], rows, "lx-bars lx-tight"))
 
     with_lottery = shares_of(noisy)
     facts = {
         "trees": _TREES,
-        "top": text.shorten(features[ranked[0]].name),
+        "top": text.shorten(columns[ranked[0]].name),
         "top_share": text.percent(shares[ranked[0]], 1),
         "noise": text.percent(with_lottery[-1], 1),
         "beaten": text.count(int((with_lottery < with_lottery[-1]).sum()), "real column"),
