@@ -66,7 +66,8 @@ def test_decisions_outlive_a_changed_column_an_example_a_reload_and_a_killed_ser
 
 def test_a_shared_server_keeps_work_off_its_disk(new_app):
     with Server(host="127.0.0.2") as server:
-        app = new_app(server=server).open().upload("claims.csv", frauds(90, 0).to_csv(index=False))
+        app = new_app(server=server).open()
+        app.upload("claims.csv", frauds(90, 0).to_csv(index=False))
         before = app.answer
         app.page.reload()
         assert app.settle().answer == before and "label" in before
