@@ -1,4 +1,4 @@
-"""Was my file read right, and is anything in it going to mislead me?"""
+"""Was my file read right, could anything in it mislead me, and how do I shape it?"""
 
 import streamlit as st
 
@@ -12,6 +12,8 @@ from forest_ui.pages.data.columns import (
 )
 from forest_ui.pages.data.overview import show_toolbar, show_verdict
 from forest_ui.pages.data.reading import show_reading, show_refused
+from forest_ui.pages.data.steps import show_steps
+from forest_ui.pages.data.target import show_guess
 from forest_ui.widgets.cautions import findings
 
 space = workspace()
@@ -20,6 +22,8 @@ with st.container():
         show_refused(space, refusal.file)
 
 verdict_place = st.container()
+with st.container():
+    show_guess(space)
 show_toolbar(space)
 
 with st.container(key="checks", gap="xsmall"):
@@ -29,6 +33,10 @@ with st.container(key="checks", gap="xsmall"):
         show_findings(space, found)
 with verdict_place:
     show_verdict(space, found)
+
+with st.container(key="shaping", gap="xsmall"):
+    st.header("Shape the table", anchor=False)
+    show_steps(space)
 
 with st.container(key="reading", gap="xsmall"):
     st.header("How the file was read", anchor=False)

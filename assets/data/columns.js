@@ -27,7 +27,7 @@ function bars(row) {
 function useSwitch(row, send) {
   const box = element("input", { type: "checkbox", "aria-label": `Use ${row.name}` });
   box.checked = row.used;
-  box.disabled = row.isTarget;
+  box.disabled = row.useIsFixed;
   box.onchange = () => send({ name: row.name, used: box.checked });
   return box;
 }
@@ -36,6 +36,7 @@ function kindMenu(row, kinds, send) {
   const options = kinds.map((kind) => element("option", { value: kind }, KIND_NAMES[kind]));
   const menu = element("select", { "aria-label": `Kind of ${row.name}` }, ...options);
   menu.value = row.kind;
+  menu.disabled = row.kindIsFixed;
   menu.onchange = () => send({ name: row.name, kind: menu.value });
   return menu;
 }
@@ -49,7 +50,7 @@ function line(row, kinds, send) {
     element("td", {}, useSwitch(row, send)),
     element("th", { scope: "row" }, element("span", {}, row.name), " ", tag),
     element("td", {}, kindMenu(row, kinds, send)),
-    element("td", {}, row.blanks),
+    element("td", { "data-heading": "Blanks" }, row.blanks),
     element("td", {}, bars(row)),
     element("td", { title: row.description }, row.description),
   );
@@ -66,6 +67,7 @@ export default function draw(root, { rows, kinds, received }, sendEvent) {
   };
   const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
   const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
+  root.classList.add("fx-columns-frame");
   root.replaceChildren(
     element(
       "table",

@@ -18,7 +18,7 @@ from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
 from forest_core.features.prepare import prepare
 from forest_core.progress import Report, unreported
-from forest_core.study import answers, improvement
+from forest_core.study import answers, improvement, reshaping
 from forest_core.study.decisions import (
     ChosenSettings,
     DecisionRule,
@@ -31,12 +31,13 @@ from forest_core.study.model import Model
 from forest_core.study.plans import carried_plan
 from forest_core.study.stages import hand_on, provide, stage
 from forest_core.tables import Plan, ReadChoices, Table, read_table
+from forest_core.tables.shaping import Step, replay, shape, to_read_like
 
 DEFAULT_TREES = 100
 MOST_TREES = 1000
 
 # The fields that each stage depends on.
-_TABLE = ("file",)
+_TABLE = ("file", "steps")
 _DATASET = (*_TABLE, "plan")
 _TREES = (*_DATASET, "chosen")
 _FOREST = (*_TREES, "n_trees")
@@ -57,6 +58,8 @@ class Study:
     tuning: Tuning = field(default_factory=Tuning)
     new_rows: File | None = None
     other_targets: tuple[TargetChoices, ...] = ()
+    steps: tuple[Step, ...] = ()
+    target_is_guess: bool = False  # until the user confirms it or chooses another
 
     def __post_init__(self) -> None:
         if not 1 <= self.n_trees <= MOST_TREES:
@@ -74,7 +77,8 @@ class Study:
 
     @stage(*_TABLE)
     def table(self) -> Table:
-        return self.source_table
+        """After the shaping steps."""
+        return shape(self.source_table, self.steps)
 
     @stage(*_DATASET)
     def dataset(self) -> Dataset:
@@ -122,8 +126,10 @@ class Study:
         return Threshold(self.positive, kept.share, kept.of) if kept else None
 
     def read_like(self, file: File) -> Table:
-        """Another file, read as new rows for this table."""
-        return read_table(file.content.data, file.choices, name=file.name, like=self.source_table)
+        """Another file, read and shaped as new rows for this table. No row is dropped."""
+        like = to_read_like(self.table)
+        rows = read_table(file.content.data, file.choices, name=file.name, like=like)
+        return replay(self.table, rows)
 
     # Answers
 
@@ -221,7 +227,15 @@ class Study:
         self.table.column(target)
         earlier = (other.plan for other in self.other_targets if other.plan.target == target)
         plan = self.plan if target == self.plan.target else next(earlier, None)
-        return self.with_plan(plan or carried_plan(self.plan, self.table, self.table, target))
+        plan = plan or carried_plan(self.plan, self.table, self.table, target)
+        return self.with_plan(plan).changed(target_is_guess=False)
+
+    def with_step(self, step: Step) -> Study:
+        """Raises TableError if the step does not fit the table."""
+        return reshaping.with_table(self, shape(self.table, (*self.steps, step)))
+
+    def without_step(self, place: int) -> Study:
+        return reshaping.with_table(self, reshaping.without_step(self.table, place))
 
     def with_reading(self, choices: ReadChoices) -> Study:
         """Read the file again, and keep every plan as far as it applies."""
@@ -235,7 +249,9 @@ class Study:
             for other in self.other_targets
             if other.plan.target in reread.table.frame.columns
         )
-        return reread.changed(other_targets=others).with_plan(carried(self.plan))
+        guess = self.target_is_guess or self.plan.target not in reread.table.frame.columns
+        reread = reread.changed(other_targets=others, target_is_guess=guess)
+        return reread.with_plan(carried(self.plan))
 
 
 def start_study(file: File, table: Table, plan: Plan, **fields: Any) -> Study:

@@ -53,7 +53,8 @@ class Listed:
     @classmethod
     def of(cls, entry: Entry) -> Listed:
         study, history = entry.study, entry.history
-        file, bare = study.file, Study(study.file, study.plan, n_trees=study.n_trees)
+        file = study.file
+        bare = Study(file, study.plan, n_trees=study.n_trees, target_is_guess=study.target_is_guess)
         untouched = not (history.past or history.future) and study == bare
         return cls(entry.key, file.name, file.content.digest, untouched)
 

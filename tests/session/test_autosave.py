@@ -13,6 +13,7 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.export import load_work, save_work
 from forest_core.study.decisions import Content, File, Pin
 from forest_core.tables import ReadChoices
+from forest_core.tables.shaping import Bands, Condition, Filter, Formula
 from forest_ui.session import stores
 from forest_ui.session.arrival import arrive
 from forest_ui.session.stores import MemoryStore, Place
@@ -21,6 +22,11 @@ from tests.export.conftest import orders_csv
 from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit
 
 FIXTURES = Path(__file__).parents[1] / "export" / "fixtures"
+STEPS = (
+    Filter((Condition("days", "is not blank"),)),
+    Formula("Late", "days > 3"),
+    Bands("weight", (2.5,)),
+)
 
 
 def with_upload(store, name="mine.csv", data=GAPPY):
@@ -47,6 +53,10 @@ def change_at_random(space, rng):
         lambda s: s.with_tuning(pin=Pin(s.settings, s.n_trees), picked=s.settings),
         lambda s: s.changed(new_rows=File("new.csv", Content.of(orders_csv(5, rng.randint(0, 9))))),
     ]
+    if study.steps:
+        edits.append(lambda s: s.without_step(-1))
+    if len(study.steps) < len(STEPS):
+        edits += [lambda s: s.with_step(STEPS[len(s.steps)])] * 2
     if study.dataset.is_classification:
         edits.append(lambda s: s.with_threshold(Threshold(rng.randint(0, 1), rng.random())))
         edits.append(lambda s: s.looking_for(rng.randint(0, 1)))

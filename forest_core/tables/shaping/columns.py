@@ -43,7 +43,7 @@ class Formula(BaseStep):
         if summary.blanks == len(after.frame):
             return "It is blank in every row."
         blanks = f" It is blank in {count(summary.blanks, 'row')}." if summary.blanks else ""
-        return f"Gives {summary.description}.{blanks}"
+        return f"It holds {summary.description}.{blanks}"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from forest_core.tables import limits
 from forest_core.tables.errors import TableError
+from forest_core.tables.scales import scale_of
 from forest_core.tables.shaping.cells import among, categorical, is_text, levels_of, without_unused
 from forest_core.tables.shaping.step import BaseStep, with_column
 from forest_core.tables.table import Table
@@ -80,7 +81,10 @@ class Recode(BaseStep):
         had, left = column.nunique(), after.frame[self.column].nunique()
         values = f"Has {count(left, 'value')}" + (f", down from {had:,}" if left < had else "")
         changed = int(among(column, dict(self.renames)).sum())
-        return f"{values}. Changes {count(changed, 'row')}." if changed else f"{values}, in order."
+        if self.order and (scale := scale_of(after.frame[self.column])):
+            values += f", from {quote(scale.steps[0])} up to {quote(scale.steps[-1])}"
+            values += f", with {quoted(scale.apart)} apart" if scale.apart else ""
+        return f"{values}." + (f" Changes {count(changed, 'row')}." if changed else "")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ import streamlit as st
 from forest_core.study.study import Study
 from forest_core.tables import Table
 from forest_core.tables.roles import unusable_columns
+from forest_core.tables.shaping import as_read, history
+from forest_core.tables.shaping.lineage import made_from, new_names
 from forest_core.tables.summary import summarise_column
 from forest_core.tables.table import KINDS, Kind
 from forest_core.tables.words import quote
@@ -66,13 +68,18 @@ def show_columns(space: Workspace, names: list[str]) -> None:
     )
     if summaries is None:
         return
-    reasons, uses = unusable_columns(table), column_uses(space.dataset, plan.features(table))
+    leaks = dict.fromkeys(made_from(table, plan.target), "made from the target")
+    reasons: dict[str, str] = {**unusable_columns(table), **leaks}
+    as_in_file, used = _file_names(table), set(plan.features(table))
+    uses = column_uses(space.dataset, plan.features(table))
     rows = [
         {
             "name": name,
             "kind": table.reading.kinds[name],
             "isTarget": name == plan.target,
-            "used": name not in plan.excluded,
+            "used": name in used or name == plan.target,
+            "useIsFixed": name in (plan.target, plan.new_case.group) or name in leaks,
+            "kindIsFixed": name not in as_in_file,
             "reason": reasons.get(name) or uses.get(name, ""),
             "blanks": _blanks(summary.blanks, len(table.frame)),
             "description": summary.description,
@@ -89,6 +96,13 @@ def show_columns(space: Workspace, names: list[str]) -> None:
         on_event=partial(_edit, space),
         css="data/columns.css",
     )
+
+
+def _file_names(table: Table) -> dict[str, str]:
+    """The file's name for each column that still has the kind it was read as."""
+    file = as_read(table)
+    kinds, names = table.reading.kinds, new_names(file, table)
+    return {new: old for old, new in names.items() if kinds[new] == file.reading.kinds[old]}
 
 
 def _blanks(n_blank: int, n_rows: int) -> str:
@@ -111,14 +125,15 @@ def _edit(space: Workspace, event: dict[str, Any]) -> None:
 
 
 def _with_kind(study: Study, name: str, kind: Kind) -> Study:
-    choices = study.file.choices
+    choices, name = study.file.choices, _file_names(study.table).get(name, name)
     return study.with_reading(replace(choices, kinds=(*choices.kinds, (name, kind))))
 
 
 def show_preview(table: Table, names: list[str]) -> None:
     preview = memo(table, ("preview", *names), lambda: _preview(table.frame[names]))
+    state = "after your steps" if history(table) else "as they were read"
     if len(preview) < len(table.frame):
-        note(f"The first and last {_PREVIEW_ROWS} of {len(table.frame):,} rows, as they were read.")
+        note(f"The first and last {_PREVIEW_ROWS} of {len(table.frame):,} rows, {state}.")
     # As text, because the grid's number formats either round or show 53.1 as 53.10000000000001.
     numbers = {
         name: st.column_config.TextColumn(alignment="right")
@@ -129,11 +144,11 @@ def show_preview(table: Table, names: list[str]) -> None:
     show_table(
         preview,
         key="data-rows",
-        save_as="rows as read",
+        save_as="shaped rows" if history(table) else "rows as read",
         whole=lambda: table.frame,
         n_rows=len(table.frame),
         column_config=columns,
-        alt="The rows as they were read",
+        alt=f"The rows {state}",
     )
 
 

@@ -100,7 +100,8 @@ def _load(table: Table, name: str, rows: slice, work: TextWork) -> Value:
     column, origin = table.frame[name].iloc[rows], quote(name)
     if isinstance(column.dtype, pd.CategoricalDtype):
         places, codes = pd.factorize(column.cat.codes.to_numpy())
-        words = column.cat.categories.array.take(codes, allow_fill=True).fillna("").tolist()
+        levels = column.cat.categories.astype("str").array  # not text if there are none
+        words = levels.take(codes, allow_fill=True).fillna("").tolist()
         work.spend(sum(map(len, words)) // 4)
         return Value("text", places, words, origin, table.reading.kinds[name] == "yes/no")
     if column.dtype.kind == "M":

@@ -1,0 +1,134 @@
+"""How what was decided follows the table when its shaping steps change."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.study.decisions import DecisionRule, TargetChoices
+from forest_core.study.plans import first_plan
+from forest_core.study.stages import provide
+from forest_core.tables import Plan, Table, TableError, suggest_plan
+from forest_core.tables.plan import NewCase
+from forest_core.tables.roles import guess_task, unusable_columns
+from forest_core.tables.shaping import StepError, history, shape
+from forest_core.tables.shaping.lineage import new_names
+from forest_core.tables.words import label_of
+
+if TYPE_CHECKING:
+    from forest_core.study.study import Study
+
+
+def with_table(study: Study, table: Table) -> Study:
+    """The study of another shaping of its file. If its target is gone, the one before returns."""
+    present = TargetChoices(study.plan, study.chosen, study.rule, study.tuning)
+    kept: dict[tuple[str, str], TargetChoices] = {}
+    for choices in (present, *study.other_targets):
+        if found := _followed(choices, study.table, table):
+            kept.setdefault((found.plan.target, found.plan.task), found)
+    first, *others = kept.values() or [TargetChoices(first_plan(table))]
+    gone = study.plan.target not in new_names(study.table, table)
+    shaped = study.changed(
+        steps=tuple(applied.step for applied in history(table)),
+        plan=first.plan,
+        chosen=study.chosen.for_another_target(first.chosen),
+        rule=first.rule,
+        tuning=first.tuning,
+        other_targets=tuple(others),
+        target_is_guess=study.target_is_guess or gone,
+    )
+    provide(shaped, table=table)
+    return shaped
+
+
+def without_step(table: Table, place: int) -> Table:
+    """Raises TableError if a later step needs that one."""
+    steps = [applied.step for applied in history(table)]
+    place = range(len(steps))[place]
+    try:
+        return shape(table, steps[:place] + steps[place + 1 :])
+    except StepError as error:
+        raise TableError(
+            f"Step {place + 1} cannot be removed, because step {error.place + 2} needs it. "
+            f"Remove that one first: {error.step.words}."
+        ) from error
+
+
+def _followed(choices: TargetChoices, before: Table, after: Table) -> TargetChoices | None:
+    """The same decisions about `after`, or None if it no longer has their target."""
+    names, old = new_names(before, after), choices.plan
+    if old.target not in names:
+        return None
+    target = names[old.target]
+    was, now = before.frame[old.target], after.frame[target]
+    same_kind = (was.dtype.kind in "if") == (now.dtype.kind in "if")
+    plan = replace(
+        old,
+        target=target,
+        task=old.task if same_kind else guess_task(now),
+        excluded=_excluded(old, before, after, names),
+        new_case=_new_case(old.new_case, names),
+    )
+    # A name can make a column look like a time or an identifier, but a rename decides nothing.
+    if len(names) < after.frame.shape[1] or _cells_differ(before, after, names):
+        plan = settle_new_case(after, plan)
+    rule = choices.rule
+    if plan.task != old.task:
+        return TargetChoices(plan)
+    if plan.task == "classification" and not was.equals(now):
+        rule = _rule(rule, _same_classes(was, now))
+    return replace(choices, plan=plan, rule=rule)
+
+
+def _cells_differ(before: Table, after: Table, names: dict[str, str]) -> bool:
+    return len(names) < before.frame.shape[1] or not all(
+        before.frame[old].equals(after.frame[new]) for old, new in names.items()
+    )
+
+
+def _excluded(plan: Plan, before: Table, after: Table, names: dict[str, str]) -> tuple[str, ...]:
+    """A column is guessed about afresh only if it is new, or a step has changed what it holds."""
+    guessed = suggest_plan(before, plan.target, plan.task).excluded
+    guess = suggest_plan(after, names[plan.target], plan.task).excluded
+    reasons, same_rows = unusable_columns(before), before.frame.index.equals(after.frame.index)
+    left_out = set(guess) - set(names.values())
+    for old, new in names.items():
+        is_out = old in plan.excluded
+        if (old in guessed) != (new in guess):
+            # Fewer or more rows can make a column say nothing, but not stop being an identifier.
+            reason = reasons.get(old) or unusable_columns(after).get(new)
+            refilled = same_rows and not before.frame[old].equals(after.frame[new])
+            if refilled or reason in ("constant", "empty"):
+                is_out = new in guess
+        if is_out:
+            left_out.add(new)
+    return tuple(left_out)
+
+
+def _new_case(case: NewCase, names: dict[str, str]) -> NewCase:
+    if not set(case.columns) <= names.keys():
+        return NewCase(copies=case.copies)
+    group = None if case.group is None else names[case.group]
+    return replace(case, group=group, time=tuple(names[name] for name in case.time))
+
+
+def _same_classes(was: pd.Series, now: pd.Series) -> dict[str, str]:
+    """The new name of each class whose rows all took one name."""
+    pairs = pd.concat([was, now], axis=1, join="inner", keys=["was", "now"]).dropna()
+    pairs = pairs.drop_duplicates().drop_duplicates("was", keep=False)
+    return {label_of(old): label_of(new) for old, new in pairs.itertuples(index=False)}
+
+
+def _rule(rule: DecisionRule, classes: dict[str, str]) -> DecisionRule:
+    """A threshold was set for one class's chances, so it does not pass to a merged class."""
+    new_labels = list(classes.values())
+    thresholds = [
+        replace(kept, label=classes.get(kept.label, kept.label))
+        for kept in rule.thresholds
+        if new_labels.count(classes.get(kept.label, "")) <= 1
+    ]
+    looked_for = rule.looked_for and classes.get(rule.looked_for, rule.looked_for)
+    return replace(rule, looked_for=looked_for, thresholds=tuple(sorted(thresholds)))

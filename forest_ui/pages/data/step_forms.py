@@ -1,0 +1,239 @@
+"""A small form for each kind of step. Each gives its step, or None until it is filled in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forest_core.tables import Table
+from forest_core.tables.shaping import (
+    Bands,
+    BlankCodes,
+    Condition,
+    Filter,
+    Formula,
+    Recode,
+    Rename,
+    Step,
+    even_edges,
+)
+from forest_core.tables.shaping.cells import is_text, typed_value
+from forest_core.tables.shaping.formulas.functions import FUNCTIONS
+from forest_core.tables.shaping.formulas.syntax import as_reference
+from forest_core.tables.shaping.recoding import MOST_VALUES
+from forest_core.tables.shaping.rows import tests_for
+from forest_core.tables.words import label_of, show_number
+from forest_ui.page import memo, note
+from forest_ui.present import text
+
+_BOXES_IN_VIEW = 12  # a column with more values has them picked from a list
+_MOST_CONDITIONS = 8
+_WIDTH = 260
+
+
+@dataclass(frozen=True)
+class Form:
+    """What is filled in belongs to one table, so a form starts afresh once its step applies."""
+
+    table: Table
+    name: str
+
+    def key(self, *parts: object) -> str:
+        # Counted, since a table comes back after Undo and its old form should not.
+        digest, count = st.session_state.get("_step_forms", (None, 0))
+        count += digest != self.table.digest
+        st.session_state["_step_forms"] = self.table.digest, count
+        return f"step-{count}-{self.name}-{parts!r}"
+
+    def ask(self, widget: Callable[..., Any], label: str, *about: object, **options: Any) -> Any:
+        """`about` is whatever the answer depends on: it is asked afresh when that changes."""
+        if widget is st.text_input:
+            options.setdefault("live", "400ms")
+        if widget is st.multiselect:
+            options.setdefault("select_all", False)
+        return widget(label, key=self.key(label, *about), persist_state="session", **options)
+
+    def column(self, *about: object, suits: Callable[[pd.Series], bool] | None = None) -> Any:
+        names = [name for name, cells in self.table.frame.items() if not suits or suits(cells)]
+        options = {"index": None, "placeholder": "Choose a column", "width": _WIDTH}
+        return self.ask(st.selectbox, "Column", *about, options=names, **options)
+
+    def values(self, name: str) -> dict[str, int]:
+        """A column's values in their order, with their rows: the commonest, if there are many."""
+
+        def count() -> dict[str, int]:
+            sizes = self.table.frame[name].value_counts().head(MOST_VALUES + 1).sort_index()
+            return {label_of(value): int(rows) for value, rows in sizes.items() if rows}
+
+        return memo(self.table, ("values", name), count)
+
+
+def _line() -> Any:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def _filter(form: Form) -> Step | None:
+    n_conditions = st.session_state.get(form.key("conditions"), 1)
+    with _line():
+        actions = {"keep": "Keep the rows where", "drop": "Drop the rows where"}
+        action = _either(form, "Keep or drop", actions)
+        joints = {"and": "all of these hold", "or": "any of these holds"}
+        joint: Any = _either(form, "All or any", joints) if n_conditions > 1 else "and"
+    asked = [_condition(form, place) for place in range(n_conditions)]
+    if all(asked) and n_conditions < _MOST_CONDITIONS:
+        more = {form.key("conditions"): n_conditions + 1}
+        st.button("Add a condition", type="tertiary", on_click=st.session_state.update, args=[more])
+    conditions = tuple(filter(None, asked))
+    return Filter(conditions, action, joint) if conditions else None
+
+
+def _either(form: Form, label: str, options: dict[str, str]) -> Any:
+    style = {"label_visibility": "collapsed", "width": 210, "format_func": options.get}
+    return form.ask(st.selectbox, label, options=list(options), **style)
+
+
+def _condition(form: Form, place: int) -> Condition | None:
+    with _line():
+        if (name := form.column(place)) is None:
+            return None
+        column = form.table.frame[name]
+        test = form.ask(st.selectbox, "Test", place, name, options=tests_for(column), width=170)
+        if "blank" in test:
+            return Condition(name, test)
+        if test in ("is", "is not") and column.dtype.kind != "M":
+            values = _pick_values(form, "Values", [name], place)
+        else:
+            example = {"M": "2024-01-31"}.get(column.dtype.kind)
+            values = [
+                form.ask(st.text_input, label, place, name, placeholder=example, width=150).strip()
+                for label in (("From", "To") if test == "is between" else ("Value",))
+            ]
+    return Condition(name, test, tuple(values)) if values and all(values) else None
+
+
+def _pick_values(form: Form, label: str, names: list[str], *about: object) -> list[str]:
+    known = [form.values(name) for name in names]
+    picked: list[str] = form.ask(
+        st.multiselect,
+        label,
+        *about,
+        options=list(dict.fromkeys(value for values in known for value in values)),
+        accept_new_options=True,
+        placeholder="Choose or type",
+        width=340,
+    )
+    return picked
+
+
+def _formula(form: Form) -> Step | None:
+    numbers = [as_reference(name) for name in form.table.frame.select_dtypes("number").columns]
+    example = f'IF({numbers[-1] if numbers else "Age"} > 10, "High", "Low")'
+    with _line():
+        name = form.ask(st.text_input, "Name of the new column", width=_WIDTH).strip()
+        options = {"placeholder": example, "live": "800ms"}
+        formula = form.ask(st.text_input, "Formula", **options)
+    with st.expander("What a formula can use"):
+        columns = ", ".join(map(as_reference, form.table.frame.columns[:200]))
+        note(f"Columns: {columns}", "text")
+        note('Signs: + − * / ^ = <> < <= > >=, and & to join text. Text goes in "quotes".', "text")
+        note(f"Functions: {'  ·  '.join(function.usage for function in FUNCTIONS.values())}")
+    return Formula(name or _unused_name(form.table), formula) if formula.strip() else None
+
+
+def _unused_name(table: Table) -> str:
+    names = ("New column", *(f"New column {n}" for n in range(2, table.frame.shape[1] + 2)))
+    return next(name for name in names if name not in table.frame.columns)
+
+
+def _has_few_values(column: pd.Series) -> bool:
+    return is_text(column) or column.dtype.kind == "b" or column.iloc[:2000].nunique() <= 50
+
+
+def _recode(form: Form) -> Step | None:
+    if (name := form.column(suits=_has_few_values)) is None:
+        return None
+    values = form.values(name)
+    if len(values) > _BOXES_IN_VIEW:
+        with _line():
+            chosen = _pick_values(form, "Values", [name], name)
+            call = form.ask(st.text_input, "Call them", name, width=_WIDTH)
+        new = dict.fromkeys(chosen, call)
+    else:
+        note("Type a new name for any value. Values with the same name are merged.")
+        with _line():
+            new = {
+                value: form.ask(
+                    st.text_input,
+                    f"{text.md(text.shorten(value, among=values))} ({text.count(rows, 'row')})",
+                    name,
+                    value,
+                    placeholder=value,
+                    width=200,
+                )
+                for value, rows in values.items()
+            }
+    renames = tuple((old, to.strip()) for old, to in new.items() if to.strip() not in ("", old))
+    return Recode(name, renames) if renames else None
+
+
+def _order(form: Form) -> Step | None:
+    if (name := form.column(suits=is_text)) is None:
+        return None
+    label = "Pick the values in order, lowest first"
+    order = form.ask(st.multiselect, label, name, options=list(form.values(name)))
+    return Recode(name, order=tuple(order)) if len(order) > 1 else None
+
+
+def _bands(form: Form) -> Step | None:
+    with _line():
+        if (name := form.column(suits=lambda cells: cells.dtype.kind in "if")) is None:
+            return None
+        column = form.table.frame[name]
+        even = memo(form.table, ("even edges", name), lambda: even_edges(column, 4))
+        typed = form.ask(
+            st.text_input,
+            "Cut at",
+            name,
+            value="; ".join(map(show_number, even)),
+            help="Each number starts a new band. Those offered give bands of about equal size.",
+            width=_WIDTH,
+        )
+        names = form.ask(
+            st.text_input, "Names, if you like", name, placeholder="Low; Middle; High", width=_WIDTH
+        )
+    # A comma with no space after it may be part of a number, so it is not taken to separate two.
+    numbers = filter(None, re.split(r"[;\s]+|,\s+|,$", typed))
+    edges = tuple(sorted({float(typed_value(number, column)) for number in numbers}))
+    labels = (label.strip() for label in names.split(";" if ";" in names else ","))
+    return Bands(name, edges, tuple(filter(None, labels))) if edges else None
+
+
+def _blank_codes(form: Form) -> Step | None:
+    with _line():
+        everything = form.table.frame.columns.tolist()
+        names = form.ask(st.multiselect, "Columns", options=everything, select_all=True, width=340)
+        codes = _pick_values(form, "Values that mean blank", names) if names else []
+    return BlankCodes(tuple(names), tuple(codes)) if codes else None
+
+
+def _rename(form: Form) -> Step | None:
+    with _line():
+        name = form.column()
+        new_name = form.ask(st.text_input, "New name", width=_WIDTH).strip()
+    return Rename(name, new_name) if name and new_name else None
+
+
+FORMS: dict[str, Callable[[Form], Step | None]] = {
+    "Keep or drop rows": _filter,
+    "New column": _formula,
+    "Merge or rename values": _recode,
+    "Order values": _order,
+    "Cut into bands": _bands,
+    "Codes for blank": _blank_codes,
+    "Rename a column": _rename,
+}

@@ -1,0 +1,93 @@
+"""What is predicted: whether it was only a guess, as what, and what its classes are called."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import streamlit as st
+
+from forest_core.study.study import Study
+from forest_core.tables import TableError, possible_tasks
+from forest_core.tables.class_names import class_names
+from forest_core.tables.words import quote
+from forest_ui.page import controlled, memo, note
+from forest_ui.present import text
+from forest_ui.session.workspace import Workspace
+
+_TASKS = {"classification": "Classes", "regression": "A number"}
+
+
+def show_guess(space: Workspace) -> None:
+    if not space.study.target_is_guess:
+        return
+    target = space.plan.target
+    with st.container(horizontal=True, vertical_alignment="center", key="guess"):
+        note(f"{quote(target)} is only a guess at the column that you want to predict.", "info")
+        st.button("Yes, predict it", type="primary", on_click=space.change_target, args=[target])
+        controlled(
+            st.selectbox,
+            "Predict another column",
+            current=None,
+            on_change=space.change_target,
+            key="another-target",
+            options=[name for name in space.table.frame.columns if name != target],
+            index=None,
+            placeholder="No, predict…",
+            label_visibility="collapsed",
+            width=200,
+        )
+
+
+def choose_task(space: Workspace) -> None:
+    table, plan = space.table, space.plan
+    if len(memo(table, ("tasks", plan.target), lambda: possible_tasks(table, plan.target))) == 1:
+        return
+    controlled(
+        st.radio,
+        f"Predict {text.md(text.shorten(plan.target))} as",
+        current=plan.task,
+        on_change=lambda task: space.change(
+            f"predicting {_TASKS[task].lower()}",
+            lambda study: study.with_plan(replace(study.plan, task=task)),
+        ),
+        key="task",
+        options=list(_TASKS),
+        format_func=_TASKS.get,
+        horizontal=True,
+        help="As classes (classification), each value is a separate answer and the trees "
+        "vote. As a number (regression), near misses count and the trees are averaged.",
+    )
+
+
+def name_classes(space: Workspace) -> None:
+    target = space.dataset.target
+    if not target.classes:
+        return
+    menu = st.popover("Name the classes", key="class-names", on_change="rerun")
+    if not menu.open:
+        return
+    keys = {value: f"class-name-{target.name}-{target.labels}-{value}" for value in target.written}
+
+    def rename() -> None:
+        typed = {value: " ".join(st.session_state[key].split()) for value, key in keys.items()}
+        space.change("the names of the classes", lambda study: _with_names(study, typed))
+        st.session_state["class-names"] = False
+
+    with menu, st.form("class-names-form", border=False):
+        note("For every page and the report. Downloads keep the file's own values.")
+        for value, name in zip(target.written, target.labels, strict=True):
+            label = f"Name for {text.md(text.shorten(value, among=target.written))}"
+            st.text_input(label, name, max_chars=200, key=keys[value], width=300)
+        st.form_submit_button("Use these names", type="primary", on_click=rename)
+
+
+def _with_names(study: Study, typed: dict[str, str]) -> Study:
+    """Only names that differ from the usual are kept, so that the rest follow the column's name."""
+    usual = dict(zip(typed, class_names(study.plan.target, list(typed), {}), strict=True))
+    chosen = {value: name for value, name in typed.items() if name not in ("", usual[value])}
+    if len(set((usual | chosen).values())) < len(usual):
+        raise TableError(
+            "Two classes cannot have the same name. To make them one class, use "
+            "“Merge or rename values”."
+        )
+    return study.with_plan(replace(study.plan, class_names=tuple(chosen.items())))
