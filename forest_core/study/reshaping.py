@@ -71,6 +71,7 @@ def _followed(choices: TargetChoices, before: Table, after: Table) -> TargetChoi
         task=old.task if same_kind else guess_task(now),
         excluded=_excluded(old, before, after, names),
         new_case=_new_case(old.new_case, names),
+        id_columns=tuple(names[name] for name in old.id_columns if name in names),
     )
     # A name can make a column look like a time or an identifier, but a rename decides nothing.
     if len(names) < after.frame.shape[1] or _cells_differ(before, after, names):

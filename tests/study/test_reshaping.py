@@ -187,6 +187,14 @@ def test_new_rows_are_asked_for_the_files_columns(study):
         study.predict(FRAME.drop(columns="age"))
 
 
+def test_new_rows_whose_identifiers_are_text_pass_a_filter_but_not_a_formula(study):
+    lettered = FRAME.assign(**{"Member ID": [f"N-{row}" for row in FRAME.index]})
+    study = study.with_step(Filter((Condition("Member ID", "is at least", ("1100",)),)))
+    assert len(study.predict(lettered)) == len(FRAME)
+    with pytest.raises(TableError, match="another kind of value"):
+        study.with_step(Formula("Odd", "MOD([Member ID], 2)")).predict(lettered)
+
+
 def test_decisions_follow_renames_there_and_back(study):
     study = study.with_column("rating", used=False).with_threshold(Threshold(1, 0.3))
     study = study.with_plan(replace(study.plan, new_case=NewCase("town", chosen=True)))
@@ -195,6 +203,7 @@ def test_decisions_follow_renames_there_and_back(study):
         renamed = renamed.with_step(Rename(old, new))
     assert (renamed.plan.target, renamed.plan.excluded) == ("Y", ("R", "Who"))
     assert (renamed.plan.new_case.group, renamed.dataset.row_labels.name) == ("T", "Who")
+    assert renamed.plan.id_columns == ("Who",)
     pd.testing.assert_frame_equal(renamed.predict(FRAME), study.predict(FRAME))
 
     worded = renamed.with_step(Recode("Y", (("1", "Back"), ("0", "Gone"))))

@@ -17,6 +17,7 @@ from forest_core.tables.shaping.recoding import Bands, BlankCodes, Recode
 from forest_core.tables.shaping.rows import Filter
 from forest_core.tables.shaping.step import with_column
 from forest_core.tables.table import Table
+from forest_core.tables.words import quote
 
 Step = Filter | Formula | Recode | Bands | BlankCodes | Rename
 
@@ -127,10 +128,11 @@ def to_read_like(table: Table) -> Table:
     """What new rows are read like: the file, with renamed columns under both of their names."""
     file = as_read(table)
     for name, source in _aliases(table).items():
-        units = file.reading.units
+        units, codes = file.reading.units, file.reading.missing_codes
         file = with_column(file, name, file.frame[source], file.reading.kinds[source])
         units = units | {name: units[source]} if source in units else units
-        file = replace(file, reading=replace(file.reading, units=units))
+        codes = codes | {name: codes[source]} if source in codes else codes
+        file = replace(file, reading=replace(file.reading, units=units, missing_codes=codes))
     return file
 
 
@@ -148,11 +150,21 @@ def replay(table: Table, rows: Table) -> Table:
     # A stray column must not pass for one that a step makes.
     known = new.frame.columns.intersection(table.as_read.frame.columns, sort=False)
     new = replace(new, frame=new.frame[known])
+    unlike = {name for name in known if _holds(new, name) != _holds(table.as_read, name)}
     for applied in table.history:
         step = applied.step
         present = tuple(name for name in applied.reads if name in new.frame.columns)
         if present != applied.reads and not isinstance(step, BlankCodes):
             continue
+        if isinstance(step, Rename):
+            unlike = set(map(step.follow, unlike))
+        elif clashes := unlike.intersection(present):
+            if isinstance(step, Filter):
+                continue
+            raise TableError(
+                f"{quote(min(clashes))} holds another kind of value in the new rows than in the "
+                f"table, so this step cannot be repeated: {step.words}."
+            )
         if isinstance(step, Filter):
             outside |= ~step.kept(new)
         else:
@@ -185,6 +197,10 @@ def _aliases(table: Table) -> dict[str, str]:
     taken = as_read(table).frame.columns
     sources = {name: origin.source for name, origin in origins(table).items() if name not in taken}
     return {name: source for name, source in sources.items() if isinstance(source, str)}
+
+
+def _holds(table: Table, name: str) -> str:
+    return table.frame[name].dtype.kind.replace("i", "f")
 
 
 def _shaped(

@@ -11,6 +11,7 @@ from forest_ui.present import text
 from forest_ui.session.tab import browser_reading
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.cautions import doubts
+from forest_ui.widgets.paste_box import paste_box
 
 
 def show_verdict(space: Workspace, found: list[Finding] | None) -> None:
@@ -38,17 +39,4 @@ def show_toolbar(space: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose_task(space)
         name_classes(space)
-        with st.popover("Paste cells"), st.form("paste", clear_on_submit=True, border=False):
-            st.text_area(
-                "Copy cells in a spreadsheet, with their column names, and paste them here",
-                key="pasted",
-                height=200,
-                width=480,
-            )
-            st.form_submit_button(
-                "Use these cells",
-                type="primary",
-                on_click=lambda: space.open_file(
-                    "Pasted cells", st.session_state["pasted"].encode(), browser_reading()
-                ),
-            )
+        paste_box(lambda cells: space.open_file("Pasted cells", cells, browser_reading()))
