@@ -32,6 +32,11 @@ class ArchiveWriter:
         self._zip = zipfile.ZipFile(self._buffer, "w")
         self._unpacked = 0
 
+    @property
+    def size(self) -> int:
+        """The bytes so far, with a generous allowance for the zip's closing directory."""
+        return self._buffer.tell() + 100 * len(self._zip.filelist)
+
     def add(self, name: str, data: bytes) -> None:
         self._unpacked += len(data)
         # Left uncompressed when it might otherwise take the file past what a reader allows.

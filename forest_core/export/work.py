@@ -37,6 +37,7 @@ FORMAT = "Forest Explorer work"
 _SOURCE = "source"
 _MANIFEST = "work.json"
 _LARGEST_MANIFEST = 2**24
+_FOR_TREES = 0.95  # of the upload limit, since the manifest is written after them
 _DAMAGED = "This saved work is damaged or incomplete, so it cannot be opened"
 
 
@@ -91,6 +92,7 @@ def save_work(
         return members[content]
 
     store(study.file.content)
+    to_plain(study, store)  # the other files too, so that the trees know how much room is left
     columns = []
     for place, (_, column) in enumerate(table.frame.items()):
         progress(0.3 + 0.2 * place / table.frame.shape[1])
@@ -139,12 +141,17 @@ def _write_forest(
     for place, feature in enumerate(dataset.features):
         if feature.kind == "category":
             archive.add_texts(f"features/{place}", feature.labels)
+    n_saved = 0
     for index, tree in enumerate(trees):
         progress(0.5 + 0.5 * index / len(trees))
         nodes, levels = to_portable(tree)
+        # The rest grow again from the seed, so the file stays small enough to upload.
+        if index and archive.size + nodes.nbytes + levels.nbytes > _FOR_TREES * limits.MAX_BYTES:
+            break
+        n_saved += 1
         archive.add_array(f"trees/{index}.nodes", nodes)
         archive.add_array(f"trees/{index}.levels", levels)
-    return _SavedForest(study.settings, _described(dataset), dataset.target.written, len(trees))
+    return _SavedForest(study.settings, _described(dataset), dataset.target.written, n_saved)
 
 
 @contextmanager

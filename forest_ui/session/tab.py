@@ -13,6 +13,7 @@ from typing import NoReturn, TypeVar
 import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from forest_core.tables import ReadChoices
 from forest_ui.paths import data_folder
@@ -64,8 +65,13 @@ class _Seat:
 
 
 def _close(session_id: str) -> None:
-    if not get_instance().is_active_session(session_id):
-        get_instance().close_session(session_id)
+    runtime = get_instance()
+    if not runtime.is_active_session(session_id):
+        found = runtime._session_mgr.get_session_info(session_id)
+        runtime.close_session(session_id)
+        if found:  # a variable of Streamlit's main loop still holds the last session that it served
+            found.session._session_state = SessionState()
+            found.session._fragment_storage.clear()
         asyncio.get_running_loop().call_soon(machine.return_memory)
 
 

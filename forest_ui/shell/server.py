@@ -16,6 +16,7 @@ from importlib import import_module
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
@@ -45,6 +46,9 @@ def _add_headers(app: ASGIApp) -> ASGIApp:
                 headers.setdefault("Cache-Control", "no-cache")
             await send(message)
 
+        # Most downloads are zips already, and a large one would be packed again in silence.
+        if scope["type"] == "http" and scope["path"].startswith("/media/"):
+            del MutableHeaders(scope=scope)["Accept-Encoding"]
         await app(scope, receive, send_with_headers)
 
     return serve
@@ -75,6 +79,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # Streamlit would ask an outside service for this computer's public address, to vet a
     # WebSocket from an unknown origin.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    # An upload would pass through the temp folder, which may be full or not the user's own.
+    MultiPartParser.spool_max_size = sys.maxsize
     # A page waits this long each time it takes the interpreter back from someone's analysis.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()

@@ -41,20 +41,21 @@ def download(
     wanted, slug = (identity(owner), inputs), kind[1:]
     if kind in requests and requests[kind][0] != wanted:
         del requests[kind]
-    data = None
-    if kind in requests:
+    data, is_coming = None, kind in requests
+    if is_coming:
         with status:
             try:
-                key = ("file", kind, inputs)
+                key = ("file", kind, *requests[kind])
                 data = background(owner, key, make, label=doing, patience=_PATIENCE)
             except TableError as error:
                 note(str(error), "warning")
+                is_coming = False
     if data is None:
 
         def ask() -> None:
             requests[kind] = wanted, uuid.uuid4().hex
 
-        st.button(label, key=f"make-{slug}", on_click=ask, disabled=kind in requests, **look)
+        st.button(label, key=f"make-{slug}", on_click=ask, disabled=is_coming, **look)
         return 0
     mime = _TYPES.get(kind, "application/octet-stream")
     # A callable, or Streamlit would hash and keep the bytes again on every run.

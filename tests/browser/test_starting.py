@@ -1,3 +1,7 @@
+import shutil
+import sys
+import time
+
 from forest_ui.shell.given_file import GivenFile, issue_ticket
 from tests.browser.harness import Server
 
@@ -24,3 +28,42 @@ def test_a_dropped_file_opens_in_one_browser_whatever_the_users_streamlit_settin
         assert "dropped.csv" not in stranger.page.content()
         for each in (app, stranger):
             each.page.close()
+
+
+def test_a_broken_temp_folder_stops_only_excel_and_only_until_it_is_mended(new_app, tmp_path):
+    (temp := tmp_path / "temp").mkdir()
+    fixed = f"import tempfile, runpy; tempfile.tempdir = {str(temp)!r}; "
+    launcher = "runpy.run_module('forest_ui.shell.launcher', run_name='__main__')"
+    rows = "".join(f"{i % 17},{'x' * 20_000}{i},{i % 17 > 8}\n" for i in range(60))
+    with Server(command=(sys.executable, "-c", fixed + launcher)) as server:
+        app = new_app(server=server).open("/predict", trees=5)
+        shutil.rmtree(temp)
+        app.upload("over a megabyte.csv", f"size,remark,late\n{rows}")
+        app.click(app.page.get_by_role("button", name="Download Excel"))
+        assert "the disk may be full" in app.text
+
+        with app.page.expect_download() as started:
+            app.page.get_by_role("button", name="Save work").click()
+        sent = app.page.request.get(started.value.url, headers={"Accept-Encoding": "gzip"})
+        assert sent.body().startswith(b"PK") and "content-encoding" not in sent.headers
+
+        temp.mkdir()
+        assert app.settle().download("Download Excel", tmp_path).read_bytes().startswith(b"PK")
+        app.page.close()
+
+
+def test_the_last_visitors_table_is_freed_after_they_leave(new_app, tmp_path):
+    watch = f"""
+import pathlib, weakref
+from forest_ui.session.workspace import Workspace
+from forest_ui.shell.launcher import main
+start, freed = Workspace.__init__, pathlib.Path({str(tmp_path / "freed")!r})
+Workspace.__init__ = lambda self, *all: (start(self, *all), weakref.finalize(self, freed.touch))[0]
+main()"""
+    soon = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "2"}
+    with Server(command=(sys.executable, "-c", watch), env=soon) as server:
+        new_app(server=server).open(trees=5).page.close()
+        deadline = time.monotonic() + 60
+        while not (tmp_path / "freed").exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.2)

@@ -11,7 +11,7 @@ from forest_core.engine import grow_forest
 from forest_core.evaluation.decisions import Threshold
 from forest_core.export import WorkFileError, archive, is_work_file, load_work, save_work
 from forest_core.study.decisions import Content, File
-from forest_core.tables import ReadChoices, read_table
+from forest_core.tables import ReadChoices, limits, read_table
 
 
 @pytest.fixture(scope="module")
@@ -156,3 +156,14 @@ def test_progress_can_stop_opening(saved):
 
     with pytest.raises(InterruptedError):
         load_work(saved, stop)
+
+
+def test_trees_that_would_make_the_file_too_large_to_upload_grow_again(make_study, monkeypatch):
+    study = make_study("regression", n_trees=200)
+    limit = len(save_work(study)) * 3 // 4
+    with monkeypatch.context() as patched:
+        patched.setattr(limits, "MAX_BYTES", limit)
+        data = save_work(study)
+    reopened, X = load_work(data), study.dataset.X
+    assert len(data) < limit and 0 < len(reopened.saved_trees[study.settings]) < 200
+    np.testing.assert_array_equal(reopened.forest.answers(X), study.forest.answers(X))
