@@ -23,7 +23,7 @@ from forest_core.tables import NewCase, read_table, suggest_plan
 
 ROWS, TREES, VISITS = 600, 30, 6
 REASON_ROWS, REASON_SECONDS = 10_000, 5
-MOST_FLATTERY = 0.02
+MOST_FLATTERY = 0.03
 WORDS = np.array(["".join(letters) for letters in product("bdfgk", "aeiou", "lmnpr", "aeiou")])
 CASES = {"rows": NewCase(), "groups": NewCase(group="who"), "time": NewCase(time=("day",))}
 
@@ -76,11 +76,11 @@ def main() -> int:
         "| New case | Text | Tables with a word | Fresh RMSE ÷ score | The same, without the text |"
     )
     print("|---|---|---|---|---|")
-    for case, (text, effect) in product(CASES, {"noise": 0.0, "40 weak words": 0.4}.items()):
+    for case, (text, effect) in product(CASES, {"noise": 0.0, "40 telling words": 1.2}.items()):
         words, ratio, plain = np.array([simulate(case, effect, s) for s in range(n_tables)]).T
         cells = f"{(words > 0).sum()} of {n_tables} | {ratio.mean():.3f} | {plain.mean():.3f}"
         print(f"| {case} | {text} | {cells} |", flush=True)
-        missed |= not effect and ratio.mean() - plain.mean() > MOST_FLATTERY
+        missed |= ratio.mean() - plain.mean() > MOST_FLATTERY
     seconds = reason_seconds()
     print(f"Reasons for {REASON_ROWS:,} rows of telco_churn: {seconds:.1f} s of {REASON_SECONDS}")
     return int(missed or seconds > REASON_SECONDS)

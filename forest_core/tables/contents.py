@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from forest_core.tables.people import are_people
+from forest_core.tables.repeats import raw_values
 from forest_core.tables.words import label_of, name_words
 
 Content = Literal["categories", "answers", "text", "names", "people"]
@@ -41,14 +42,14 @@ def content_of(name: str, column: pd.Series) -> Content:
     if not isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.ordered:
         return "categories"
     cells = _some_cells(column)
-    levels = list(dict.fromkeys(cells))
+    levels = list(cells)
     if len(levels) < 3:
         return "categories"
     if _answers_in(cells):
         return "answers"
-    if are_people(name, levels, len(cells)):
+    if are_people(name, levels, cells.total()):
         return "people"
-    spaces, variety = np.mean([level.count(" ") for level in levels]), len(levels) / len(cells)
+    spaces, variety = np.mean([level.count(" ") for level in levels]), len(levels) / cells.total()
     stock_phrases = column.count() >= _ROWS_A_PHRASE * len(column.cat.categories)
     if _NOTE_WORDS.intersection(name_words(name)) and spaces >= 2 and not stock_phrases:
         return "text" if len(levels) >= 5 else "categories"
@@ -72,22 +73,21 @@ def first_words(cell: str, count: int = 1) -> str:
     return " ".join(cell.split()[:count])
 
 
-def _some_cells(column: pd.Series) -> list[str]:
-    codes = column.cat.codes.to_numpy()
+def _some_cells(column: pd.Series) -> Counter[str]:
+    """The values of some evenly spread rows, and how many of them hold each."""
+    codes = raw_values(column)
     codes = codes[codes >= 0]
-    some = codes[:: max(1, len(codes) // _SAMPLE_ROWS)]
-    used, places = np.unique(some, return_inverse=True)
-    labels = list(map(label_of, column.cat.categories[used].tolist()))
-    return [labels[place] for place in places.tolist()]
+    used, counts = np.unique(codes[:: max(1, len(codes) // _SAMPLE_ROWS)], return_counts=True)
+    labels = map(label_of, column.cat.categories[used].tolist())
+    return Counter(dict(zip(labels, counts.tolist(), strict=True)))
 
 
-def _answers_in(cells: Sequence[str]) -> Answers | None:
-    rows_with = Counter(cells)
+def _answers_in(cells: Counter[str]) -> Answers | None:
     for separator in _SEPARATORS:
-        if sum(n for cell, n in rows_with.items() if separator in cell) < 0.05 * len(cells):
+        if sum(n for cell, n in cells.items() if separator in cell) < 0.05 * cells.total():
             continue
-        lists = {cell: split_answers(cell, separator) for cell in rows_with}
-        ticks = Counter(answer for cell in cells for answer in lists[cell])
+        lists = {cell: split_answers(cell, separator) for cell in cells}
+        ticks = Counter(answer for cell in cells.elements() for answer in lists[cell])
         common = {answer: n for answer, n in ticks.most_common(_MOST_ANSWERS) if n > 1}
         # In "Leeds, England" each piece has a place of its own, and in $1,000 it is no word.
         firsts = {answer for found in lists.values() for answer in found[:1]}

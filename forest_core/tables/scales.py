@@ -47,6 +47,10 @@ _LADDERS = (
     "definitely/definitely yes",
     "beginner/novice,intermediate,advanced,expert",
 )
+_RUNGS = [
+    {word: float(rank) for rank, step in enumerate(ladder.split(",")) for word in step.split("/")}
+    for ladder in _LADDERS
+]
 _STRENGTHS = {
     **{"a little": 1, "slightly": 1, "mildly": 1, "somewhat": 2, "tend to": 2, "partly": 2},
     **{"moderately": 3, "fairly": 3, "rather": 3, "mostly": 3.5, "": 4, "quite": 5, "very": 6},
@@ -105,9 +109,7 @@ def _ranks(texts: Sequence[str]) -> Ranks:
 
 
 def _on_a_ladder(texts: Sequence[str]) -> Ranks:
-    for ladder in _LADDERS:
-        steps = enumerate(ladder.split(","))
-        ranks = {word: float(rank) for rank, step in steps for word in step.split("/")}
+    for ranks in _RUNGS:
         if all(text in ranks for text in texts):
             return [ranks[text] for text in texts]
     return None

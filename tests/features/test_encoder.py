@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from forest_core import TableError, open_study
 from forest_core.engine import NumberSplit, default_settings, grow_forest
 from forest_core.explain.trees.rules import conditions
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
@@ -169,3 +170,17 @@ def test_novelties_are_named_by_column_and_only_distant_dates_count(survey, ques
         ("Channels", "new answer", [1]),
         ("When", "distant date", [2]),
     ]
+
+
+def test_a_study_reopens_and_predicts_through_the_same_features(questionnaire, tmp_path):
+    study = open_study(questionnaire, target="Score").with_trees(5)
+    study.save(tmp_path / "survey.forest")
+    new = questionnaire[:20].drop(columns="Score")
+    said = study.predict(new)["prediction"]
+    np.testing.assert_allclose(said, study.forest.predict(study.dataset.X[:20]))
+    np.testing.assert_array_equal(
+        open_study(tmp_path / "survey.forest").predict(new).prediction, said
+    )
+    assert np.isfinite(study.predict(new.assign(Comment=None, When=None, Car=7)).prediction).all()
+    with pytest.raises(TableError, match="named “When”"):
+        study.predict(new.drop(columns="When"))
