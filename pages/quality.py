@@ -3,32 +3,36 @@
 import streamlit as st
 
 from forest_ui.page import stop_page
-from forest_ui.pages.quality import deciding, mistakes, other_models, summary
+from forest_ui.pages.quality import deciding, mistakes, other_models, over_time, summary
 from forest_ui.session import scores
-from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
+from forest_ui.widgets.new_case import new_case_button
 
-MISTAKES, CURVES, OTHERS = "Mistakes", "ROC, lift and calibration", "Other models"
+TIME, MISTAKES = "Over time", "Mistakes"
+CURVES, OTHERS = "ROC, lift and calibration", "Other models"
 
 forest = scores.forest_to_score()
 top, cautions = st.container(), st.container()
 with cautions:
-    shown = scores.evaluation_of(forest)
-    if shown is None:
+    votes = scores.evaluation_of(forest)
+    new_case_button(forest, always=True)
+    if votes is None:
         stop_page()
-    summary.cautions(shown)
+answers = scores.as_decided(votes)
 with top:
-    summary.headline(shown)
-    data_warning()
-summary.figures(shown)
+    summary.headline(answers, scores.giveaway_score(forest, patience=0.1))
+summary.figures(answers)
 
 classes = forest.dataset.is_classification
-name, tab = open_tab("quality_tab", [MISTAKES, CURVES, OTHERS] if classes else [MISTAKES, OTHERS])
+names = [*[TIME] * (votes.on == "time"), MISTAKES, *[CURVES] * classes, OTHERS]
+name, tab = open_tab("quality_tab", names)
 with tab:
-    if name == OTHERS:
-        other_models.comparison(shown)
+    if name == TIME:
+        over_time.course(votes)
+    elif name == OTHERS:
+        other_models.comparison(votes, answers)
     elif classes:
-        deciding.controls(shown)
-        (mistakes.class_mistakes if name == MISTAKES else mistakes.curves)(shown)
+        deciding.controls(votes)
+        (mistakes.class_mistakes if name == MISTAKES else mistakes.curves)(votes)
     else:
-        mistakes.number_mistakes(shown)
+        mistakes.number_mistakes(votes)

@@ -23,15 +23,22 @@ function rowLabels(pen, { rows, row: selected }, rowHeight) {
   const widths = rows.map(({ label }) => pen.measure(label, { size }));
   const room = Math.min(64, Math.max(...widths) + 1);
   const mark = rows[0].mark ? 14 : 0;
+  const unit = Math.max(...rows.map((row) => (row.unit ? pen.measure(row.unit, { size }) + 10 : 0)));
+  const end = numbers + mark + room + unit + 6;
   rows.forEach((row, i) => {
     const y = HEADER + (i + 0.5) * rowHeight;
     pen.text(`Row ${grouped(row.number)}`, 0, y, { size, bold: row.index === selected });
     if (row.mark) pen.mark(row.mark, numbers + 5, y, 5, row.colour);
     pen.text(row.label, numbers + mark, y, { size, room, alpha: 0.8 });
-    const found = { tip: `R${row.name.slice(1)}: ${row.label}`, choice: { row: row.index } };
+    // A group is named once, where its run of rows begins.
+    if (row.unit && row.unit !== rows[i - 1]?.unit) {
+      pen.text(row.unit, end - 6, y, { size, align: "right" });
+      if (i) pen.box(0, y - rowHeight / 2, end, 1, { fill: pen.ink, alpha: 0.35 });
+    }
+    const found = { tip: `R${row.name.slice(1)}: ${row.label} ${row.unit}`.trim(), choice: { row: row.index } };
     pen.region(0, y - rowHeight / 2, numbers + mark + room, rowHeight, () => found);
   });
-  return numbers + mark + room + 6;
+  return end;
 }
 
 function strip(pen, { counts, colours }, left, top, first, shown) {
@@ -67,7 +74,7 @@ function footer(pen, colour, extent) {
 function paint(pen, data) {
   const { rows, counts, nRows, colours } = data;
   const nTrees = counts[0].length;
-  const fits = Math.max(5, Math.floor((pen.width - 125) / NARROWEST_CELL / 5) * 5);
+  const fits = Math.max(5, Math.floor((pen.width - (rows.some((row) => row.unit) ? 190 : 125)) / NARROWEST_CELL / 5) * 5);
   const selected = Math.min(data.tree ?? 0, nTrees - 1);
   const first = selected - (selected % fits);
   const shown = Math.min(fits, nTrees - first);

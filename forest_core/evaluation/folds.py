@@ -41,7 +41,7 @@ def forward_folds(dataset: Dataset, n_folds: int = N_FOLDS) -> list[Fold]:
     """Each period is tested after all that came before it. A unit may lie on both sides."""
     assert dataset.times is not None
     rows = np.flatnonzero(~np.isnan(dataset.times.of_row))
-    period = _periods(dataset.times.of_row[rows], n_folds + 1)
+    period = periods(dataset.times.of_row[rows], n_folds + 1)
     return _some([Fold(rows[period < now], rows[period == now]) for now in np.unique(period)[1:]])
 
 
@@ -52,7 +52,7 @@ def clusters_among(dataset: Dataset, tested: Ints) -> Ints:
     if dataset.units and dataset.units.column and dataset.units.count < _STRETCHES:
         return dataset.units.of_row
     clusters = np.zeros(dataset.n_rows, dtype=np.int64)
-    clusters[tested] = _periods(dataset.times.of_row[tested], _STRETCHES)
+    clusters[tested] = periods(dataset.times.of_row[tested], _STRETCHES)
     return clusters
 
 
@@ -83,7 +83,7 @@ def _apart(dataset: Dataset, fold: Fold, turns: Ints, place: int) -> Fold:
     return Fold(fold.train[~np.isin(unit[fold.train], unit[test])], test)
 
 
-def _periods(times: np.ndarray, count: int) -> Ints:
+def periods(times: np.ndarray, count: int) -> Ints:
     """Consecutive periods of about equally many rows. A moment lies within one period."""
     moments = pd.factorize(times, sort=True)[0]
     sizes = np.bincount(moments)

@@ -16,15 +16,13 @@ from forest_core.progress import Progress
 # (training rows, the forest's settings, rows to answer) -> answers
 Model = Callable[[Dataset, Settings, Floats], Floats]
 
-FOREST = "Forest"
-
 _MOST_DUMMIES = 50  # for one column; rarer levels share one
 _MOST_BOOSTED_LEVELS = 254
 _LARGEST_INPUT = 1e100
 
 
-def compare_models(forest: Evaluation, progress: Progress = None) -> dict[str, Evaluation]:
-    """The forest and the other models, on the rows that all of them answered as new cases."""
+def score_other_models(forest: Evaluation, progress: Progress = None) -> dict[str, Evaluation]:
+    """Each model's answers, for the rows that the forest and they all answered as new cases."""
     dataset, settings = forest.dataset, forest.settings
     folds = folds_of(dataset, settings.seed)
     answers = {name: np.full(dataset.n_rows, np.nan) for name in OTHER_MODELS}
@@ -39,7 +37,7 @@ def compare_models(forest: Evaluation, progress: Progress = None) -> dict[str, E
                 progress(done / (len(folds) * len(OTHER_MODELS)))
     shared = ~np.isnan(forest.answers + sum(answers.values()))
     others = {name: replace(forest, answers=given, tally=None) for name, given in answers.items()}
-    return {name: one.only(shared) for name, one in {FOREST: forest, **others}.items()}
+    return {name: one.only(shared) for name, one in others.items()}
 
 
 def _can_learn(train: Dataset) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ class Units:
 
     of_row: Ints  # numbered from 0, in the order of their first rows
     column: str | None = None  # the group column; None if the units are only copies
+    labels: "pd.Categorical[Any] | None" = None  # each row's group, as the table has it
 
     @cached_property
     def sizes(self) -> Ints:
@@ -41,7 +42,8 @@ class Units:
         return len(self.sizes)
 
     def subset(self, rows: Ints) -> "Units":
-        return replace(self, of_row=pd.factorize(self.of_row[rows])[0])
+        labels = None if self.labels is None else self.labels.take(rows)
+        return Units(pd.factorize(self.of_row[rows])[0], self.column, labels)
 
     def joined(self, sets: Ints) -> "Units":
         """These units, merged wherever two of them hold rows of one set."""
@@ -69,6 +71,7 @@ def read_groups(frame: pd.DataFrame, new_case: NewCase) -> Units | None:
     """A row whose group is blank is a group of its own."""
     if new_case.group is None:
         return None
-    codes = pd.factorize(group_labels(frame[new_case.group], new_case.by_stem))[0]
+    codes, names = pd.factorize(group_labels(frame[new_case.group], new_case.by_stem))
+    labels = pd.Categorical.from_codes(codes, pd.Index(np.asarray(names)))
     apart = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
-    return Units(pd.factorize(apart)[0], new_case.group)
+    return Units(pd.factorize(apart)[0], new_case.group, labels)

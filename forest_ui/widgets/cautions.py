@@ -35,9 +35,10 @@ def show_remarks(remarks: Iterable[Remark]) -> None:
         note(remark.text, "warning" if remark.doubtful else "text")
 
 
-def data_warning(about: str = "this score") -> None:
+def data_warning(about: str = "this score", *, giveaways: bool = True) -> None:
     """A giveaway column flatters every test on the page, so none of them can reveal it."""
     found = findings(patience=0.05) or []
+    found = [finding for finding in found if giveaways or not finding.giveaways]
     if serious := [f for f in found if f.serious and f.key not in _ALLOWED_FOR]:
         with st.container(horizontal=True, vertical_alignment="center"):
             note(f"Do not take {about} at face value. {serious[0].message}", "warning")

@@ -12,6 +12,7 @@ from forest_core.explain.votes.asked_row import row_names
 from forest_core.explain.votes.ballot import Ballot, Count
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
+from forest_ui.present.units import unit_name
 from forest_ui.widgets.component import component
 
 _BESIDE_ROW = 9  # letters of a class's name
@@ -33,6 +34,7 @@ def samples_grid(
     """`counts` is trees x `rows`. Trees that do not fit appear in a strip under the grid."""
     labels = [
         {"index": index, "number": int(dataset.row_numbers[index]) + 1, "name": name}
+        | {"unit": unit_name(dataset, index)}
         | _answer(dataset, dataset.y[index], _BESIDE_ROW)
         for index, name in zip(rows, row_names(dataset, np.array(rows)), strict=True)
     ]

@@ -25,7 +25,7 @@ def class_sentences(judged):
     labels = judged.dataset.target.labels
     cells = class_figures.confusion_figure(confusion(judged), labels)["data"][0]["text"]
     assert sum(int(cell) for line in cells for cell in line) == judged.n_scored
-    yield from class_figures.class_error_figure(class_scores(judged))["data"][0]["hovertext"]
+    yield from class_figures.class_score_figure(class_scores(judged))["data"][0]["hovertext"]
     for positive in range(len(labels)):
         yield wording.decision_sentence(judged, positive)
         assert 0 <= suggest_threshold(judged, positive, "f1").merit <= 1

@@ -7,7 +7,7 @@ import pytest
 from forest_core.engine import Settings, grow_forest
 from forest_core.evaluation.decisions import rank
 from forest_core.evaluation.folds import folds_of, held_out
-from forest_core.evaluation.other_models import OTHER_MODELS, compare_models
+from forest_core.evaluation.other_models import OTHER_MODELS, score_other_models
 from forest_core.evaluation.validation import (
     evaluate,
     evaluate_settings,
@@ -219,8 +219,8 @@ def test_a_forest_that_only_recognises_neighbours_is_exposed(on):
 
 
 def rivals_on(dataset, settings):
-    rivals = compare_models(evaluate_settings(dataset, settings, 30))
-    return rivals.pop("Forest"), rivals
+    forest = evaluate_settings(dataset, settings, 30)
+    return forest, score_other_models(forest)
 
 
 def test_rivals_share_the_forests_rows_and_a_line_wins_on_a_line(make):

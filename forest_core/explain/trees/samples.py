@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Settings, Tree
-from forest_core.engine.sampling import Counts, draw_counts
+from forest_core.engine.sampling import Counts, draw_counts, seen_counts, unit_draws
 from forest_core.engine.tree import Ints
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
@@ -34,6 +34,10 @@ class Theory:
 def sampling_theory(dataset: Dataset, settings: Settings) -> Theory:
     sizes = dataset.class_sizes.tolist() if settings.by_class(dataset) else [dataset.n_rows]
     draws = settings.group_draws(dataset).tolist()
+    if dataset.units is not None and settings.samples is None:  # a row comes as its unit does
+        n = dataset.units.count
+        of_unit = repeat_chances(n, unit_draws(n, settings), settings.bootstrap)
+        return Theory(1 - of_unit[:1], dataset.n_rows * of_unit)
     if settings.samples is not None:
         sizes, draws = [dataset.n_rows], [settings.draws(dataset)]
     chances = np.array(
@@ -62,7 +66,8 @@ def distinct_shares(
     """The share of the table's rows that each tree drew at least once."""
 
     def count(trees: range) -> Ints:
-        return np.array([np.count_nonzero(line) for line in draw_counts(dataset, settings, trees)])
+        counts = seen_counts(dataset, settings, draw_counts(dataset, settings, trees))
+        return np.array([np.count_nonzero(line) for line in counts])
 
     batches = spans(0, n_trees, max(1, _CELLS // dataset.n_rows))
     return np.concatenate(list(with_progress(count, batches, -1, progress))) / dataset.n_rows
@@ -85,11 +90,14 @@ class TreeSample:
     counts: Counts
     drawn: Ints  # distinct rows, in table order
     left_out: Ints
+    learned: Counts  # `counts`, after balancing has thinned the rows of whole units
 
     @classmethod
     def of(cls, tree: Tree) -> "TreeSample":
-        counts = tree.counts()
-        return cls(tree.dataset, counts, np.flatnonzero(counts), np.flatnonzero(counts == 0))
+        learned = tree.counts()
+        counts = seen_counts(tree.dataset, tree.settings, learned[None])[0]
+        drawn, left_out = np.flatnonzero(counts), np.flatnonzero(counts == 0)
+        return cls(tree.dataset, counts, drawn, left_out, learned)
 
     @property
     def nbytes(self) -> int:
@@ -111,19 +119,19 @@ class TreeSample:
     @property
     def mean(self) -> float:
         """The target's mean over the draws."""
-        return float(np.average(self.dataset.y, weights=self.counts))
+        return float(np.average(self.dataset.y, weights=self.learned))
 
     @property
     def classes(self) -> Ints:
         """The classes that were drawn at all."""
-        return np.flatnonzero(np.bincount(self.dataset.y[self.drawn].astype(np.int64)))
+        return np.flatnonzero(np.bincount(self.dataset.y[self.learned > 0].astype(np.int64)))
 
     def mix(self) -> Mix:
         group_by = _class_groups if self.dataset.is_classification else _value_groups
         groups, labels, classes = group_by(self.dataset)
         table, drawn, left_out = (
             np.bincount(groups, weights, len(labels)).astype(np.int64)
-            for weights in (None, self.counts, self.counts == 0)
+            for weights in (None, self.learned, self.counts == 0)
         )
         return Mix(tuple(labels), tuple(classes), table, drawn, left_out)
 

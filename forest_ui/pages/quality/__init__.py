@@ -1,1 +1,1 @@
-"""The Quality page. `wording` and the figures need no running Streamlit."""
+"""The Quality page's sections."""

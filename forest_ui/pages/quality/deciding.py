@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forest_core.evaluation.decisions import Goal, Threshold, decided, suggest_threshold
+from forest_core.evaluation.decisions import CUTS, Goal, Threshold, suggest_threshold
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
 from forest_ui.page import controlled, memo, note, page_view, workspace
@@ -12,19 +12,12 @@ from forest_ui.present.quality import wording
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.controls import setting_control
 
+_CUTS: list[float] = CUTS.tolist()
 _GOALS: dict[Goal, tuple[str, str]] = {
     "balance": ("Treat the class and the rest as equally important", "balanced accuracy"),
     "f1": ("Weigh misses against false alarms (F1)", "F1"),
     "accuracy": ("Make the fewest mistakes", "accuracy"),
 }
-
-
-def at_threshold(judged: Evaluation) -> Evaluation:
-    """The answers under the user's threshold."""
-    threshold = workspace().study.threshold
-    if threshold is None:
-        return judged
-    return memo(judged, ("decided", threshold), lambda: decided(judged, threshold))
 
 
 def set_threshold(threshold: Threshold | None) -> None:
@@ -48,19 +41,20 @@ def controls(judged: Evaluation) -> None:
             width=170,
         )
         if len(labels) == 2 or threshold is not None:
+            share = threshold.share if threshold else 0.5
             controlled(
-                st.slider,
+                st.select_slider,
                 "Decision threshold",
-                current=round(100 * threshold.share) if threshold else 50,
-                on_change=lambda points: set_threshold(Threshold(positive, points / 100)),
+                current=min(_CUTS, key=lambda cut: abs(cut - share)),
+                on_change=lambda cut: set_threshold(Threshold(positive, cut, "chance")),
                 key="quality_threshold",
-                min_value=1,
-                max_value=99,
-                format="%d%%",
+                options=_CUTS,
+                format_func=_percent,
                 help=help_for("Decision threshold"),
             )
         else:
-            st.button("Set a threshold", on_click=set_threshold, args=(Threshold(positive, 0.5),))
+            even = Threshold(positive, 0.5, "chance")
+            st.button("Set a threshold", on_click=set_threshold, args=(even,))
         advice = st.popover("Suggest one", key="quality_suggest", on_change="rerun")
         if advice.open:
             with advice:
@@ -69,13 +63,17 @@ def controls(judged: Evaluation) -> None:
     note(wording.threshold_note(judged.dataset, threshold))
 
 
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
 def _suggestion(judged: Evaluation, positive: int) -> None:
     options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
     goal = choice(
         st.radio, "What should the threshold do?", page_view(QualityView), "goal", **options
     )
     found = memo(judged, (goal, positive), lambda: suggest_threshold(judged, positive, goal))
-    share, percent = f"{found.threshold.share:.0%}", wording.percent
+    share, percent = _percent(found.threshold.share), wording.percent
     note(
         f"The best threshold on these rows is {share}. Chosen on some rows and scored on others, "
         f"such a threshold reaches {percent(found.merit)} {_GOALS[goal][1]}. The majority vote "

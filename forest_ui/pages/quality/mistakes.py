@@ -11,45 +11,55 @@ from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cel
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
 from forest_ui.page import Click, chart, controlled, memo, note, page_view, workspace
-from forest_ui.pages.quality.deciding import at_threshold
 from forest_ui.pages.quality.rows import row_table
 from forest_ui.pages.quality.summary import ranking_of, residuals_of
 from forest_ui.pages.quality.view import QualityView
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import class_figures, number_figures, wording
+from forest_ui.session.scores import as_decided
 
 _SIDE_BY_SIDE = 8  # classes
 _LARGEST_MISSES = 100
 
 
 def class_mistakes(votes: Evaluation) -> None:
-    judged, labels = at_threshold(votes), votes.dataset.target.labels
+    judged, labels = as_decided(votes), votes.dataset.target.labels
     table = memo(judged, "confusion", lambda: confusion(judged))
     actual, answer = page_view(QualityView).cell or _commonest_mistake(table)
     note(wording.decision_sentence(judged, workspace().study.positive), "text")
-    left, right = st.columns(2 if len(labels) <= _SIDE_BY_SIDE else [7, 3])
+    left, right = st.columns(
+        2 if len(labels) <= _SIDE_BY_SIDE or len(labels) > class_figures.MOST_IN_TABLE else [7, 3]
+    )
     with left:
-        chart(
-            class_figures.confusion_figure(table, labels, (actual, answer)),
-            key="confusion",
-            alt="Confusion table: rows by actual class and the forest's answer",
-            on_click=lambda click: _open_cell(int(click.y), int(click.x)),
-            view=labels,
-        )
+        _confusions(table, labels, (actual, answer))
     with right:
         scores = memo(judged, "class scores", lambda: class_scores(judged))
-        figure = class_figures.class_error_figure(scores)
-        chart(figure, key="class_errors", alt="Error in each class", view=labels)
+        figure = class_figures.class_score_figure(scores)
+        chart(figure, key="class_scores", alt="Share right in each class", view=labels)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _class_picker("Rows that are actually", labels, actual, lambda new: [new, answer])
         _class_picker("and were answered", labels, answer, lambda new: [actual, new])
         note(
             f"{text.count(int(table[actual, answer]), 'row')}, the surest first. "
-            "Click any cell of the confusion table to open its rows."
+            "Click a mistake above to open its rows."
         )
     if table[actual, answer]:
         row_table(judged, rows_in_cell(judged, actual, answer), f"cell_{actual}_{answer}")
+
+
+def _confusions(table: Ints, labels: tuple[str, ...], chosen: tuple[int, int]) -> None:
+    many = len(labels) > class_figures.MOST_IN_TABLE
+
+    def open_clicked(click: Click) -> None:
+        _open_cell(
+            *(divmod(click.customdata, len(labels)) if many else (int(click.y), int(click.x)))
+        )
+
+    alt = "Confusion table: rows by actual class and the forest's answer"
+    figure = class_figures.confusion_figure(table, labels, chosen)
+    alt = "The commonest confusions" if many else alt
+    chart(figure, key="confusion", alt=alt, on_click=open_clicked, view=labels)
 
 
 def _open_cell(actual: int, answer: int) -> None:
@@ -79,19 +89,17 @@ def curves(judged: Evaluation) -> None:
     positive = workspace().study.positive
     ranking, name = ranking_of(judged, positive), quote(judged.dataset.target.labels[positive])
     if ranking is None:
-        note(f"The curves need scored rows that are {name} and others that are not.", "info")
+        note(f"The curves need a few scored rows that are {name}, and a few that are not.", "info")
         return
-    now, percent = counts_of(at_threshold(judged), positive), wording.percent
-    balanced = workspace().settings.class_weight == "balanced"
+    now, percent = counts_of(as_decided(judged), positive), wording.percent
     lift, gap = ranking.lift_at(0.1), 100 * ranking.calibration_gap
     sentences = {
-        "ROC curve": f"A {name} row gets more of the votes for {name} than another row "
+        "ROC curve": f"A {name} row gets a higher chance of {name} than another row "
         f"{percent(ranking.auc.value)} of the time (AUC).",
         "Precision-recall curve": f"Precision averages {percent(ranking.average_precision)} along "
         f"the curve; guessing gets {percent(ranking.counts.base_rate)}.",
         "Lift": f"{name} is {lift:.1f} times as common in the top tenth as overall.",
-        "Calibration": f"Read as a chance, a vote share is off by {gap:.1f} "
-        f"points on average.{' Balancing inflates the shares of rare classes.' * balanced}",
+        "Calibration": f"The chances are off by {gap:.1f} points on average.",
     }
     figures = (
         class_figures.roc_figure(ranking, now),

@@ -2,38 +2,45 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from forest_core.evaluation.other_models import FOREST, compare_models
+from forest_core.evaluation.other_models import score_other_models
 from forest_core.evaluation.scores import Evaluation
-from forest_core.tables.words import listing
+from forest_core.tables.words import count, listing
 from forest_ui.page import background, chart, memo, note
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality import wording
 from forest_ui.present.quality.parts import Contender, contest_figure
 
 
-def comparison(evaluation: Evaluation) -> None:
+def comparison(votes: Evaluation, answers: Evaluation) -> None:
+    """`answers` are the `votes` under the user's decision rule."""
     with st.container():
-        fit = partial(compare_models, evaluation)
-        models = background(evaluation, "other models", fit, label="Fitting the other models")
+        fit = partial(score_other_models, votes)
+        models = background(votes, "other models", fit, label="Fitting the other models")
     if models is None:
         return
-    figure, verdict = memo(evaluation, "contest", lambda: _contest(models))
+    figure, verdict = memo(answers, "contest", lambda: _contest(answers, models))
     note(verdict, "text")
     chart(figure, key="other_models", alt="The score of each model", view=figure["layout"])
+    note("None of them is tuned. They are compared row by row, which is sharper than by interval.")
 
 
-def _contest(models: dict[str, Evaluation]) -> tuple[Figure, str]:
-    forest = models[FOREST]
-    equal = forest.equal_classes
-    gaps = {name: one.against(forest, equal) for name, one in models.items() if name != FOREST}
+def _contest(answers: Evaluation, models: dict[str, Evaluation]) -> tuple[Figure, str]:
+    forest = answers.only(~np.isnan(next(iter(models.values())).answers))
+    gaps = {name: one.against(forest, comparisons=len(models)) for name, one in models.items()}
     contenders = [
-        Contender(FOREST, forest, main=True),
+        Contender("Forest", forest, main=True),
         *(Contender(name, models[name], wording.comparison(gap)) for name, gap in gaps.items()),
-        Contender("Guessing", forest.baseline),
+        Contender(
+            "Guessing" if forest.guessing == "constant" else "A simple rule", forest.baseline
+        ),
     ]
-    verdict = "No other model is clearly better than the forest on the same rows."
+    rows = f"the same {count(forest.n_scored, 'row')}"
+    if forest.n_scored < answers.n_scored:
+        rows = f"the {count(forest.n_scored, 'row')} that all of them could be tested on"
+    verdict = f"No other model is clearly better than the forest on {rows}."
     if better := [name.lower() for name, gap in gaps.items() if gap.clearly_lower]:
-        verdict = f"Clearly better than the forest on the same rows: {listing(better)}."
-    return contest_figure(contenders, equal), verdict
+        verdict = f"Clearly better than the forest on {rows}: {listing(better)}."
+    return contest_figure(contenders, False), verdict

@@ -1,14 +1,19 @@
 """The top of the Quality page: the answer, what qualifies it, and the main figures."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from forest_core.evaluation.decisions import Ranking, rank
 from forest_core.evaluation.mistakes import Residuals, residuals
 from forest_core.evaluation.scores import Evaluation
+from forest_core.study.alternatives import Without
 from forest_ui.page import answer, memo, note, workspace
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
+from forest_ui.present.quality.headline import Headline, score_figure
+from forest_ui.widgets.cautions import data_warning
 
 # A name, its figure, a line under it, and the glossary's term.
 Tile = tuple[str, str, str, str]
@@ -22,76 +27,65 @@ def residuals_of(judged: Evaluation) -> Residuals:
     return memo(judged, "residuals", lambda: residuals(judged))
 
 
-def headline(shown: Evaluation) -> None:
+def headline(shown: Evaluation, without: Without | None) -> None:
+    """With every reason to believe that new rows will fare worse."""
+    study = workspace().study
+
     def words() -> tuple[str, str]:
-        return wording.headline(
-            shown
-        ), f"{wording.interval_sentence(shown)} {wording.source(shown)}"
+        return wording.headline(shown, without), wording.source(shown)
 
-    sentence, detail = memo(shown, "headline", words)
-    answer(sentence, detail + " By majority vote." * (workspace().study.threshold is not None))
-
-
-def cautions(shown: Evaluation) -> None:
-    """Reasons to believe that new rows will fare worse than the headline."""
-    if caution := workspace().study.tuning.caution(shown.settings):
+    sentence, detail = memo(shown, ("headline", without), words)
+    if study.threshold:
+        detail += f" Your rule: {wording.threshold_rule(shown.dataset, study.threshold)}."
+    answer(sentence, detail)
+    data_warning(giveaways=without is None)
+    if caution := study.tuning.caution(shown.settings):
         note(caution)
 
 
 def figures(shown: Evaluation) -> None:
-    if shown.dataset.is_classification:
-        positive = workspace().study.positive
-        tiles = memo(shown, ("tiles", positive), lambda: _class_tiles(shown, positive))
-    else:
-        tiles = _number_tiles(shown)
+    positive = workspace().study.positive
+    tiles = memo(shown, ("tiles", positive), lambda: _tiles(shown, positive))
     for column, (name, figure, below, term) in zip(st.columns(4), tiles, strict=False):
         column.metric(name, figure, help=help_for(term), delta_description=below)
 
 
-def _class_tiles(shown: Evaluation, positive: int) -> list[Tile]:
-    judged, dataset = shown, shown.dataset
-    error, equal = judged.error(), judged.error(equal_classes=True)
-    out_of_bag = not shown.fold_forests
-    guess = text.md(text.answer(dataset, judged.baseline_answer, 16))
-    tiles = [
+def _tiles(shown: Evaluation, positive: int) -> list[Tile]:
+    dataset, score = shown.dataset, shown.score
+    classes, guess = dataset.is_classification, Headline.of(shown).guess()
+    return [
         (
-            "OOB error" if out_of_bag else "Error",
-            wording.percent(error.value),
-            wording.show_interval(dataset, error),
-            "OOB error" if out_of_bag else "Cross-validation",
+            "Rows right" if classes else "Typical miss (RMSE)",
+            score_figure(dataset, score),
+            f"95% interval {wording.score_interval(shown)}",
+            "Accuracy" if classes else "RMSE",
         ),
         (
-            f"Error of always answering {guess}",
-            wording.percent(judged.baseline.error().value),
-            "the baseline",
+            "Guessing" if shown.guessing == "constant" else "A simple rule",
+            score_figure(dataset, score._replace(error=score.baseline)),
+            text.md(guess.removeprefix("the ")),
             "Baseline",
         ),
-        (
-            "Error, classes counted equally",
-            wording.percent(equal.value),
-            f"{wording.show_interval(dataset, equal)}; guessing "
-            f"{text.percent(judged.baseline.error(equal_classes=True).value)}",
-            "Balanced error",
-        ),
+        *(_class_tiles(shown, positive) if classes else _number_tiles(shown)),
     ]
-    if (ranking := ranking_of(judged, positive)) is not None:
+
+
+def _class_tiles(shown: Evaluation, positive: int) -> Iterator[Tile]:
+    right, guessed = (1 - one.error(equal_classes=True).value for one in (shown, shown.baseline))
+    yield (
+        "Right, classes counted equally",
+        wording.percent(right),
+        f"{wording.score_interval(shown, equal_classes=True)}; guessing {text.percent(guessed)}",
+        "Balanced accuracy",
+    )
+    if (ranking := ranking_of(shown, positive)) is not None:
         auc, low, high = map(wording.show_auc, ranking.auc)
-        name = f"AUC for {text.md(text.answer(dataset, positive, 16))}"
-        tiles.append((name, auc, f"{low} to {high}; guessing 0.5", "AUC"))
-    return tiles
+        name = f"AUC for {text.md(text.answer(shown.dataset, positive, 16))}"
+        yield name, auc, f"{low} to {high}; guessing 0.5", "AUC"
 
 
-def _number_tiles(judged: Evaluation) -> list[Tile]:
-    found = residuals_of(judged)
-
-    def show(value: float) -> str:
-        return text.number(value)
-
-    def span(low: float, high: float) -> str:
-        return f"{show(low)} to {show(high)}"
-
-    return [
-        ("Typical miss (RMSE)", show(found.rmse.value), span(*found.rmse[1:]), "RMSE"),
-        ("RMSE of always the average", show(found.baseline_rmse), "the baseline", "Baseline"),
-        ("Variation explained (R²)", text.percent(found.r2, 1), "guessing 0%; perfect 100%", "R²"),
-    ]
+def _number_tiles(shown: Evaluation) -> Iterator[Tile]:
+    found = residuals_of(shown)
+    half, most = (text.number(found.within(share)) for share in (0.5, 0.9))
+    yield "Half are within", half, f"nine in ten within {most}", "Median miss"
+    yield "Variation explained (R²)", text.percent(found.r2, 1), "guessing 0%; perfect 100%", "R²"

@@ -3,10 +3,14 @@
 from forest_core.engine import Settings
 from forest_core.explain.trees.samples import RowSample, Theory, TreeSample
 from forest_core.features.dataset import Dataset
+from forest_core.features.units import Units
 from forest_ui.present import text
+from forest_ui.present.units import drawn_whole, unit_count
 
 
 def headline(tree: int, sample: TreeSample, settings: Settings, theory: Theory) -> tuple[str, str]:
+    if sample.dataset.units is not None:
+        return _of_units(tree, sample, sample.dataset.units, settings)
     n_rows, distinct, left_out = sample.dataset.n_rows, len(sample.drawn), len(sample.left_out)
     drew = f"Tree {tree + 1:,} drew {distinct:,} of the {text.count(n_rows, 'row')}"
     if sample.n_draws > distinct:
@@ -14,6 +18,22 @@ def headline(tree: int, sample: TreeSample, settings: Settings, theory: Theory) 
     rest = f"the {left_out:,} it left out can test it" if left_out else "no row is left to test it"
     share = text.percent(sample.distinct_share, 1)
     detail = f"That is {share} of the rows. {_theory(sample.dataset, settings, theory)}"
+    return f"{drew}, so {rest}.", detail
+
+
+def _of_units(tree: int, sample: TreeSample, units: Units, settings: Settings) -> tuple[str, str]:
+    draws = sample.counts[units.firsts]
+    distinct, n_draws = int((draws > 0).sum()), int(draws.sum())
+    drew = f"Tree {tree + 1:,} drew {distinct:,} of the {unit_count(units, units.count)}"
+    drew += f" in {n_draws:,} draws" * (n_draws > distinct)
+    left_out = units.count - distinct
+    rest = f"the {left_out:,} it left out can test it" if left_out else "none is left to test it"
+    detail = (
+        f"{drawn_whole(units)} That makes {len(sample.drawn):,} of the "
+        f"{text.count(sample.dataset.n_rows, 'row')}, or {text.percent(sample.distinct_share, 1)}."
+    )
+    if settings.by_class(sample.dataset):
+        detail += " Balancing then thins the rows of the commoner classes."
     return f"{drew}, so {rest}.", detail
 
 

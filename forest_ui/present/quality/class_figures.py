@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.decisions import Counts, Ranking
+from forest_core.evaluation.decisions import FEWEST_TO_RATE, Counts, Ranking
 from forest_core.evaluation.mistakes import ClassScore
+from forest_core.tables.names import short_names
 from forest_ui.present import text, theme
 from forest_ui.present.figures.parts import (
     Figure,
@@ -24,12 +25,13 @@ from forest_ui.present.figures.parts import (
 from forest_ui.present.quality.wording import percent
 
 _MOST_POINTS = 400
-_MOST_WITH_COUNTS = 30
+MOST_IN_TABLE = 26  # classes; with more, only the commonest confusions and the hardest classes show
+_MOST_BARS = 15
 _ALL_SHARES = [-0.02, 1.02]
 
 
 def height_for(n_classes: int) -> int:
-    return min(1500, max(270, 130 + 18 * n_classes))
+    return max(270, 130 + 18 * n_classes)
 
 
 def confusion_figure(
@@ -37,6 +39,8 @@ def confusion_figure(
 ) -> Figure:
     """Right answers are green and mistakes orange, deeper as they take more of their class."""
     n = len(labels)
+    if n > MOST_IN_TABLE:
+        return _commonest_confusions(table, labels, chosen)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     names = text.plotly_labels(labels, 16)
     hover = [
@@ -62,10 +66,9 @@ def confusion_figure(
         "hovertext": hover,
         "hoverinfo": "text",
     }
-    if n <= _MOST_WITH_COUNTS:
-        counts = [[f"{c:,}" if c or n < 6 else "" for c in line] for line in table.tolist()]
-        font = {"color": theme.INK, "size": 20 if n < 5 else 13 if n < 12 else 10}
-        cells |= {"text": counts, "texttemplate": "%{text}", "textfont": font}
+    counts = [[f"{c:,}" if c or n < 6 else "" for c in line] for line in table.tolist()]
+    font = {"color": theme.INK, "size": 20 if n < 5 else 13 if n < 12 else 10}
+    cells |= {"text": counts, "texttemplate": "%{text}", "textfont": font}
 
     def totals(along: int, joint: str) -> list[str]:
         return [f"{joint}({total:,})" for total in table.sum(axis=along)]
@@ -81,26 +84,61 @@ def confusion_figure(
     return {"data": [cells], "layout": layout}
 
 
-def class_error_figure(scores: Sequence[ClassScore]) -> Figure:
-    errors = {score: score.error for score in scores if score.error is not None}
-    hover = [
-        f"{text.plotly_label(score.label)}: {score.wrong:,} of {score.scored:,} wrong<br>"
-        f"95% interval {percent(error.low)} to {percent(error.high)}<br>"
-        f"Recall {percent(1 - error.value)}, precision {percent(score.precision)}"
-        for score, error in errors.items()
-    ]
-    colours = [theme.class_colour(score.place) for score in errors]
-    wrong = bars([error.value for error in errors.values()], colours, hover, width=0.6)
-    wrong |= {"y": [score.place for score in errors], "error_x": whiskers(list(errors.values()))}
-    after = [
-        f" {theme.class_mark(s.place)} "
-        + (f"<b>{percent(s.error.value)}</b>" if s.error else "none scored")
-        for s in scores
-    ]
+def _commonest_confusions(
+    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None
+) -> Figure:
+    """Each bar's `customdata` is its cell of the flattened table."""
+    mistakes, names = (table - np.diag(table.diagonal())).ravel(), short_names(labels, 18)
+    cells = np.argsort(-mistakes, kind="stable")[: min(_MOST_BARS, np.count_nonzero(mistakes))]
+    pairs = [divmod(cell, len(labels)) for cell in cells.tolist()]
+    colours = [theme.HIGHLIGHT if pair == chosen else theme.MUTED for pair in pairs]
+    title = f"Rows in the {len(cells)} commonest of {np.count_nonzero(mistakes):,} kinds of mistake"
+    whole = {"dtick": 1} if mistakes.max() < 8 else {}
     return figure(
-        [wrong],
-        axis("Share wrong in each class", share=True, side="top", rangemode="tozero"),
-        name_axis([score.label for score in scores], length=16, downward=True, after=after),
+        [
+            bars(
+                mistakes[cells],
+                colours,
+                customdata=cells.tolist(),
+                hovertemplate="%{x:,}<extra></extra>",
+            )
+        ],
+        axis(title if pairs else "No row was answered wrongly", side="top") | whole,
+        name_axis([f"{names[a]} taken for {names[b]}" for a, b in pairs], length=50, downward=True),
+        height=height_for(_MOST_BARS),
+    )
+
+
+def class_score_figure(scores: Sequence[ClassScore]) -> Figure:
+    """The share of each class that is answered rightly; of many classes, the hardest."""
+    title, names = "Share right in each class", short_names([s.label for s in scores], 16)
+    if len(scores) > MOST_IN_TABLE:
+        title = f"Share right in the {_MOST_BARS} hardest of {len(scores)} classes"
+        scores = sorted(scores, key=lambda s: -s.error.low if s.error else 0)[:_MOST_BARS]
+    right = {place: s.error.complement() for place, s in enumerate(scores) if s.error}
+    hover = [
+        f"{text.plotly_label(s.label)}: {s.scored - s.wrong:,} of {s.scored:,} right<br>"
+        f"95% interval {percent(right[place].low)} to {percent(right[place].high)}<br>"
+        f"When it is the answer, that is right in {percent(s.precision)} (precision)"
+        for place, s in enumerate(scores)
+        if place in right
+    ]
+    colours = [theme.class_colour(scores[place].place) for place in right]
+    shares = bars([share.value for share in right.values()], colours, hover, width=0.6)
+    shares |= {"y": list(right), "error_x": whiskers(list(right.values()))}
+
+    def share(place: int, score: ClassScore) -> str:
+        if score.scored < FEWEST_TO_RATE:
+            return (
+                f"{score.scored - score.wrong} of {score.scored}" if score.scored else "none scored"
+            )
+        return f"<b>{percent(right[place].value)}</b>"
+
+    after = [f" {theme.class_mark(s.place)} {share(place, s)}" for place, s in enumerate(scores)]
+    return figure(
+        [shares],
+        axis(title, 0, 1, share=True, side="top"),
+        name_axis([names[score.place] for score in scores], downward=True, after=after),
         height=height_for(len(scores)),
     )
 

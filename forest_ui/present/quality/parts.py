@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.scores import Evaluation
-from forest_ui.present import theme
-from forest_ui.present.figures.parts import Figure, bars, error_axis, figure, name_axis, whiskers
-from forest_ui.present.measures import error_name, error_text, in_units
-from forest_ui.present.quality.wording import show_interval
+from forest_ui.present import text, theme
+from forest_ui.present.figures.parts import Figure, axis, bars, figure, name_axis, whiskers
+from forest_ui.present.quality.wording import percent, score_interval
 
 
 class Contender(NamedTuple):
@@ -19,19 +17,25 @@ class Contender(NamedTuple):
 
 
 def contest_figure(contenders: Sequence[Contender], equal_classes: bool) -> Figure:
-    """Errors with their 95% intervals, one under another."""
+    """The share right, or the typical miss, with 95% intervals, one under another."""
     dataset = contenders[0].judged.dataset
+    classes = dataset.is_classification
     errors = [contender.judged.error(equal_classes) for contender in contenders]
-    shown = [Estimate(*in_units(dataset, error).tolist()) for error in errors]
+    shown = [error.complement() if classes else error.root() for error in errors]
     colours = [theme.ACCENT if c.main else theme.MUTED for c in contenders]
-    hover = [f"95% interval {show_interval(dataset, error)}" for error in errors]
-    lengths = [error.value for error in shown]
+    hover = [f"95% interval {score_interval(c.judged, equal_classes)}" for c in contenders]
+    lengths = [estimate.value for estimate in shown]
     names = [c.name + f" ({c.remark})" * bool(c.remark) for c in contenders]
-    after = [f"  <b>{error_text(dataset, error.value)}</b>" for error in errors]
-    title = f"{error_name(dataset, equal_classes)}, with its 95% interval. Shorter is better."
+    after = [
+        f"  <b>{percent(length) if classes else text.number(length)}</b>" for length in lengths
+    ]
+    measure = (
+        "Rows right" + ", classes counted equally" * equal_classes if classes else "Typical miss"
+    )
+    title = f"{measure}, with 95% intervals. {'Longer' if classes else 'Shorter'} is better."
     return figure(
         [bars(lengths, colours, hover, error_x=whiskers(shown), width=0.55)],
-        error_axis(dataset) | {"title": {"text": title}},
+        axis(share=classes, rangemode="tozero") | {"title": {"text": title}},
         name_axis(names, length=80, downward=True, after=after),
         height=70 + 34 * len(names),
         margin={"t": 5},

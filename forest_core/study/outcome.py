@@ -1,0 +1,70 @@
+"""How the predictions fared on new rows that came with their answers."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.intervals import Estimate, mean_size, share_wrong
+from forest_core.evaluation.losses import losses
+from forest_core.evaluation.scores import Score
+from forest_core.evaluation.shifts import Shift, find_shifts
+from forest_core.features.dataset import Target
+from forest_core.features.feature import Feature, Floats
+from forest_core.features.units import read_groups
+from forest_core.study.predictions import Scored
+from forest_core.tables import Plan
+from forest_core.tables.plan import target_column
+
+
+@dataclass(frozen=True)
+class Outcome:
+    n_rows: int  # that have an answer
+    error: Estimate  # the share wrong, or the RMSE
+    coverage: float | None  # the share of the answers that lie within their range
+    shifts: tuple[Shift, ...]
+
+    def is_worse_than(self, promised: Score) -> bool:
+        return self._apart(self.error[:2], (promised.error, promised.high), 1)
+
+    def is_better_than(self, promised: Score) -> bool:
+        return self._apart(self.error[::2], (promised.error, promised.low), -1)
+
+    @staticmethod
+    def _apart(real: tuple[float, ...], promised: tuple[float, ...], side: int) -> bool:
+        """Each figure comes with the end of its interval that faces the other."""
+        margin = np.hypot(real[0] - real[1], promised[0] - promised[1])
+        return bool(side * (real[0] - promised[0]) > margin)
+
+
+def outcome_of(scored: Scored, plan: Plan, threshold: Threshold | None) -> Outcome | None:
+    """None unless some of the rows hold the target."""
+    dataset, frame = scored.dataset, scored.table.frame.iloc[scored.rows]
+    if plan.target not in frame or frame[plan.target].isna().all():
+        return None
+    truth = _encoded(target_column(replace(scored.table, frame=frame), plan), dataset.target)
+    known = np.isfinite(truth)
+    # Answers of which none is one of the classes are some other column with the same name.
+    if not (truth[known] < (dataset.n_classes or np.inf)).any():
+        return None
+    missed = losses(scored.decided(threshold)[known], truth[known], dataset.is_classification)
+    groups = read_groups(frame[known], plan.new_case) if plan.new_case.group in frame else None
+    clusters = groups.of_row if groups else np.arange(len(missed))
+    if dataset.is_classification:
+        error = share_wrong(missed, clusters, 1.0)
+    else:
+        error = mean_size(missed, clusters, 1.0).root()
+    coverage = None
+    if scored.interval:
+        low, high = scored.interval
+        coverage = float(((low <= truth) & (truth <= high))[known].mean())
+    shifts = find_shifts(dataset, dataset.encode(frame))
+    return Outcome(len(missed), error, coverage, tuple(shifts))
+
+
+def _encoded(answers: pd.Series, target: Target) -> Floats:
+    """A class that the forest never met counts as one more, on which it is always wrong."""
+    if target.task == "classification":
+        return Feature(target.name, "category", target.written).encode(answers)
+    return pd.to_numeric(answers.astype(object), errors="coerce").to_numpy(np.float64)

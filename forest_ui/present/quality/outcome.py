@@ -1,0 +1,54 @@
+"""The real score on new rows, beside the promised one. Plain text with the user's names."""
+
+from forest_core.evaluation.ranges import COVERAGE
+from forest_core.evaluation.scores import Score
+from forest_core.evaluation.shifts import Shift
+from forest_core.features.dataset import Dataset
+from forest_core.study.outcome import Outcome
+from forest_core.tables.words import count, listing, quote
+from forest_ui.present import text
+from forest_ui.present.quality.headline import score_figure, score_phrase
+
+_MOST_SHIFTS = 3
+_FEW_ROWS = 20
+
+
+def outcome_sentence(dataset: Dataset, outcome: Outcome, promised: Score) -> str:
+    real = score_phrase(dataset, promised._replace(error=outcome.error.value))
+    if outcome.is_worse_than(promised):
+        verdict = "That is clearly worse."
+    elif outcome.is_better_than(promised):
+        verdict = "That is clearly better."
+    elif outcome.n_rows < _FEW_ROWS:
+        verdict = "They are too few to tell whether that is a real difference."
+    else:
+        verdict = "The difference is within noise."
+    words = (
+        f"On the {count(outcome.n_rows, 'row')} that came with an answer, it is {real}, where "
+        f"{score_figure(dataset, promised)} was promised. {verdict}"
+    )
+    if outcome.coverage is not None:
+        words += f" The {COVERAGE}% ranges hold {text.percent(outcome.coverage)} of the answers."
+    return words
+
+
+def shifts_sentence(dataset: Dataset, outcome: Outcome) -> str:
+    if not outcome.shifts:
+        return "No column differs clearly from the table that the forest learned from."
+    named = [_shift(dataset, shift) for shift in outcome.shifts[:_MOST_SHIFTS]]
+    return f"Shifted most from the table: {listing(named, total=len(outcome.shifts))}."
+
+
+def _shift(dataset: Dataset, shift: Shift) -> str:
+    feature, name = dataset.features[shift.feature], quote(text.column(dataset, shift.feature))
+    if shift.level is None:
+        before, now = (text.value(feature, middle) for middle in (shift.before, shift.now))
+        return (
+            f"{name} (spread differently)"
+            if before == now
+            else f"{name} (median {now}, was {before})"
+        )
+    level = text.value(feature, shift.level)
+    return (
+        f"{name} ({level} in {text.percent(shift.now)} of rows, was {text.percent(shift.before)})"
+    )

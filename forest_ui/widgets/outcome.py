@@ -1,0 +1,20 @@
+"""How the predictions fared, for new rows that came with their answers."""
+
+from forest_core.engine import Forest
+from forest_core.study.outcome import outcome_of
+from forest_core.study.predictions import Scored
+from forest_ui.page import background, note, workspace
+from forest_ui.present.quality.outcome import outcome_sentence, shifts_sentence
+from forest_ui.session.scores import as_decided, evaluation_of
+
+
+def show_outcome(forest: Forest, scored: Scored) -> None:
+    plan, threshold = workspace().plan, workspace().study.threshold
+    outcome = background(
+        scored, ("outcome", threshold), lambda _: outcome_of(scored, plan, threshold), label=None
+    )
+    if outcome is None or (evaluation := evaluation_of(forest)) is None:
+        return
+    dataset, promised = forest.dataset, as_decided(evaluation).score
+    words = f"{outcome_sentence(dataset, outcome, promised)} {shifts_sentence(dataset, outcome)}"
+    note(words, "warning" if outcome.is_worse_than(promised) else "info")
