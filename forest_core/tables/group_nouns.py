@@ -26,8 +26,8 @@ def entity_of(word: str) -> str | None:
     return next((noun for noun in (word, word.removesuffix("id")) if noun in ENTITIES), None)
 
 
-def group_noun(column: str, n: int = 2) -> str:
-    """Plain text that may hold the column's name."""
+def group_noun(column: str, n: int = 2, *, quoting: bool = True) -> str:
+    """Where the name holds no known noun it is quoted, or else they are just groups."""
     noun = next(filter(None, map(entity_of, reversed(name_words(column)))), None)
-    noun = noun or f"{quote(column)} group"
+    noun = noun or (f"{quote(column)} group" if quoting else "group")
     return noun if n == 1 else _IRREGULAR.get(noun, f"{noun}s")

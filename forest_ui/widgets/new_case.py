@@ -1,22 +1,32 @@
 """The one plain question: what will the forest be asked about?"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.evaluation.candidates import group_choices, group_in, time_choices
 from forest_core.evaluation.new_cases import find_new_case
-from forest_core.evaluation.scores import Score
 from forest_core.tables import NewCase
-from forest_core.tables.words import listing, name_words
+from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.words import listing, name_words, quote, quoted
 from forest_ui.page import background, controlled, memo, note, workspace
 from forest_ui.present import text
-from forest_ui.present.quality.headline import group_question, score_phrase, time_question
+from forest_ui.present.quality.headline import score_phrase
 from forest_ui.session.scores import score_if
 
 _OCCASIONS = ("visit", "session", "trial", "order", "reading", "recording", "purchase")
 _OPEN_QUESTION = "Will you predict for new people, or for later dates?"
+
+
+class _Question(NamedTuple):
+    """Only `reason` holds the user's text."""
+
+    key: str
+    words: str
+    reason: str
+    answers: dict[str, NewCase]  # the cautious one first
 
 
 def new_case_button(forest: Forest, *, always: bool = False) -> None:
@@ -25,24 +35,21 @@ def new_case_button(forest: Forest, *, always: bool = False) -> None:
     if not (offered.columns or always):
         return
     asked = _questions(offered)
-    label = text.md(asked[0][0]) if asked else _OPEN_QUESTION
     box = st.popover(
-        label, key="new_case", on_change="rerun", type="secondary" if asked else "tertiary"
+        asked[0].words if asked else _OPEN_QUESTION,
+        key="new_case",
+        on_change="rerun",
+        type="secondary" if asked else "tertiary",
     )
-    if box.open:
-        with box:
-            for place, (question, *answers) in enumerate(asked):
-                _ask(
-                    forest,
-                    offered,
-                    "time" if place or not offered.group else "group",
-                    question,
-                    answers,
-                )
-            if not asked:
-                note("Nothing in this table suggests it, so each row counts as a new case.", "text")
-            with st.expander("Choose the columns yourself", expanded=not asked):
-                _columns()
+    if not box.open:
+        return
+    with box:
+        for question in asked:
+            _ask(forest, question, is_first=question is asked[0])
+        if not asked:
+            note("Nothing in this table calls for it, so each row counts as a new case.", "text")
+        with st.expander("Choose the columns yourself", expanded=not asked):
+            _columns()
 
 
 def _offered() -> NewCase:
@@ -56,37 +63,50 @@ def _offered() -> NewCase:
     return replace(grouped, time=case.time or (found.time if found else ()))
 
 
-def _questions(offered: NewCase) -> list[tuple[str, str, str]]:
-    words = {word for name in workspace().table.frame for word in name_words(str(name))}
-    words -= set(name_words(offered.group or ""))
-    rows = next((f"{word}s" for word in _OCCASIONS if word in words), "rows")
-    asked = [group_question(offered, rows)] if offered.group else []
-    return asked + ([time_question(offered)] if offered.time else [])
+def _questions(offered: NewCase) -> list[_Question]:
+    case, asked = workspace().plan.new_case, []
+    if offered.group:
+        names = (str(name) for name in workspace().table.frame if name != offered.group)
+        words = {word for name in names for word in name_words(name)}
+        more = next((f"more {word}s by" for word in _OCCASIONS if word in words), "more rows of")
+        groups = group_noun(offered.group, quoting=False)
+        answers = {
+            f"New {groups}": replace(case, group=offered.group, by_stem=offered.by_stem),
+            f"{text.capital(more)} these {groups}": replace(case, group=None, by_stem=False),
+        }
+        question = f"Will you predict for new {groups}, or for {more} these?"
+        reason = f"Rows with the same {quote(offered.group)} belong together."
+        asked.append(_Question("group", question, reason, answers))
+    if offered.time:
+        answers = {
+            "Later times": replace(case, time=offered.time),
+            "Gaps within this period": replace(case, time=()),
+        }
+        question = "Will you predict for later times, or fill gaps within this period?"
+        asked.append(
+            _Question("time", question, f"The time is in {quoted(offered.time)}.", answers)
+        )
+    return asked
 
 
-def _ask(forest: Forest, offered: NewCase, part: str, question: str, answers: list[str]) -> None:
-    plan = workspace().plan
-    case = plan.new_case
-    if part == "time":
-        cases = [replace(case, time=offered.time), replace(case, time=())]
-    else:
-        cautious = replace(case, group=offered.group, by_stem=offered.by_stem)
-        cases = [cautious, replace(case, group=None, by_stem=False)]
-    scores = [score_if(forest, replace(plan, new_case=one)) for one in cases]
+def _ask(forest: Forest, question: _Question, is_first: bool) -> None:
+    plan, answers = workspace().plan, question.answers
 
-    def caption(score: Score | None) -> str:
-        return text.capital(score_phrase(forest.dataset, score)) if score else "Testing…"
+    def caption(case: NewCase) -> str:
+        score = score_if(forest, replace(plan, new_case=case))
+        return text.capital(score_phrase(forest.dataset, score)) if score else "No score yet"
 
     controlled(
         st.radio,
-        text.md(question),
-        current=int(not getattr(case, part)),
-        on_change=lambda place: _choose(cases[place]),
-        key=f"new_case_{part}",
-        options=[0, 1],
-        format_func=lambda place: text.md(answers[place]),
-        captions=list(map(caption, scores)),
+        question.words,
+        current=next(answer for answer, case in answers.items() if case == plan.new_case),
+        on_change=lambda answer: _choose(answers[answer]),
+        key=f"new_case_{question.key}",
+        options=list(answers),
+        captions=list(map(caption, answers.values())),
+        label_visibility="collapsed" if is_first else "visible",
     )
+    note(question.reason)
 
 
 def _columns() -> None:

@@ -15,6 +15,7 @@ from forest_ui.present.figures.oob import errors_in_units
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality.headline import Headline
 from forest_ui.present.recipes import short_kind
+from forest_ui.present.units import drawn_whole
 from forest_ui.session.draws import Draws
 from forest_ui.widgets.grids import samples_grid, vote_tiles
 from forest_ui.widgets.tree_diagram import tree_diagram
@@ -25,6 +26,8 @@ _VALUES_NAMED = 12
 def samples(forest: Forest, draws: Draws) -> None:
     space = workspace()
     about = "How often each tree drew each row. Click a cell to follow that tree and row."
+    if forest.dataset.units:
+        about = f"{drawn_whole(forest.dataset.units)} Click a cell to follow it."
     _heading(1, "Each tree gets its own sample", about + _so_far(forest, draws), "Bootstrap sample")
     samples_grid(
         forest.dataset,
@@ -87,7 +90,7 @@ def error(forest: Forest, last_tree: int, headline: Headline | None) -> None:
         about = why_unscored(forest)
     later = headline if forest.dataset.times else None
     if forest.dataset.times:
-        about += " OOB trees also learn from later rows, so trust the forward test."
+        about += " It flatters: trees saw later rows."
     _heading(4, "Left-out rows test the forest", about, "OOB error")
     errors, baseline, guess = errors_in_units(forest)
     is_share = forest.dataset.is_classification

@@ -8,7 +8,7 @@ import streamlit as st
 from forest_core.evaluation.other_models import score_other_models
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import count, listing
-from forest_ui.page import background, chart, memo, note
+from forest_ui.page import background, chart, link_to, memo, note
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality import wording
 from forest_ui.present.quality.parts import Contender, contest_figure
@@ -25,6 +25,7 @@ def comparison(votes: Evaluation, answers: Evaluation) -> None:
     note(verdict, "text")
     chart(figure, key="other_models", alt="The score of each model", view=figure["layout"])
     note("None of them is tuned. They are compared row by row, which is sharper than by interval.")
+    link_to("tune", "Try to improve the forest →")
 
 
 def _contest(answers: Evaluation, models: dict[str, Evaluation]) -> tuple[Figure, str]:

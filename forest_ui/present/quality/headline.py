@@ -6,9 +6,8 @@ from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.features.dataset import Dataset
 from forest_core.study.alternatives import Without
-from forest_core.tables import NewCase
 from forest_core.tables.group_nouns import group_noun
-from forest_core.tables.words import agree, count, quote, quoted
+from forest_core.tables.words import agree, count, quoted
 from forest_ui.present import text
 
 _COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
@@ -94,18 +93,6 @@ def score_figure(dataset: Dataset, score: Score) -> str:
 def score_phrase(dataset: Dataset, score: Score) -> str:
     figure = score_figure(dataset, score)
     return f"right on {figure}" if dataset.is_classification else f"typically off by {figure}"
-
-
-def group_question(case: NewCase, rows: str) -> tuple[str, str, str]:
-    """The question, the cautious answer and the other. `rows` is what a group has several of."""
-    groups = group_noun(case.group or "")
-    question = f"Will you predict for new {groups}, or for more {rows} of these?"
-    return question, f"New {groups}", f"More {rows} of these {groups}"
-
-
-def time_question(case: NewCase) -> tuple[str, str, str]:
-    question = "Will you predict for later times, or fill gaps within this period?"
-    return question, f"Later times, by {quote(case.time[0])}", "Gaps within this period"
 
 
 def _from_groups(dataset: Dataset) -> str:

@@ -6,9 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+from forest_core.engine.sampling import unit_draws
 from forest_core.study.study import MOST_TREES
 from forest_ui.present import recipes, text
 from forest_ui.present.glossary import help_for
+from forest_ui.present.units import unit_count
 from forest_ui.session.url import LARGEST_COUNT
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.component import component
@@ -26,6 +28,9 @@ def sliders(space: Workspace) -> None:
     where = "tree" if settings.features_per_tree else "question"
     repeats = "" if settings.bootstrap else ", no repeats"
     draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
+    if units := dataset.units:
+        n_draws = unit_draws(units.count, settings)
+        draws = f"{text.count(n_draws, 'draw')} from {unit_count(units, units.count)}"
     says = {
         "trees": f"{text.count(space.n_trees, 'tree')}, with one vote each",
         "m": f"Each {where} may use {m:,} of {text.count(n_features, noun)}",
