@@ -21,7 +21,7 @@ from benchmarks.tours import (
 )
 from tests.browser.harness import App
 
-OPENING_WORDS = {"Quality": "had not seen", "Tune": "This forest"}
+OPENING_WORDS = {"Quality": "had not seen", "Tune": "may do better"}
 Step = tuple[str, Gesture]
 
 

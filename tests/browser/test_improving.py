@@ -23,7 +23,7 @@ def test_improving_is_explored_kept_undone_and_left(app):
     app.go_to("Trees")
     assert "tree 1 was grown with" in app.text
     app.go_to("Quality")
-    assert re.search(r" is ([\d.]+), against", improved)[1] in app.answer
+    assert re.search(r"off by [\d.]+", improved)[0] in app.answer
     app.click("Back to the plain forest")
     app.go_to("Tune")
     assert app.answer == plain

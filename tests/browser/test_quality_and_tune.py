@@ -126,10 +126,10 @@ def test_a_poor_cell_gets_its_own_score_and_no_word_of_the_winner(app):
     open_advanced(app)
     app.click(app.page.get_by_role("button", name=re.compile(r"Search \d+ settings")))
     click_cell(app, "search_map", 0.1, 0.9)
-    own = re.search(r"error is ([\d.]+)%", app.answer)[1]
-    assert float(own) > 30
+    own = re.search(r"Right on ([\d.]+)%", app.answer)[1]
+    assert float(own) < 70
     app.go_to("Quality")
-    assert f"{100 - float(own):.1f}%" in app.answer
+    assert f"Right on {own}%" in app.answer
     assert "winner" not in app.text and "A search picked" not in app.text
 
 

@@ -6,7 +6,7 @@ from forest_core.evaluation.gain import Gain
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import count
 from forest_ui.present import text
-from forest_ui.present.measures import error_text
+from forest_ui.present.quality.headline import Headline, score_figure
 from forest_ui.present.quality.wording import error_noun
 
 OUT_OF_DATE = (
@@ -22,19 +22,19 @@ def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
     )
     if evaluation is None:
         return "A mix of other kinds of tree may do better than this forest.", how
-    now = f"{_noun(evaluation)} is {_error(evaluation)}"
-    if evaluation.error().value == 0:
-        return f"This forest's {now}, so there is little to improve.", how
-    return f"This forest's {now}. A mix of other kinds of tree may do better.", how
+    now = Headline.of(evaluation).score()
+    if evaluation.score.error == 0:
+        return f"{now}, so there is little to improve.", how
+    return f"{now}. A mix of other kinds of tree may do better.", how
 
 
 def verdict(gain: Gain, improved: Evaluation) -> str:
     if gain.is_clear:
         return f"The improved forest is clearly better: {_change(gain, improved)}."
-    if not gain.gap.telling:
-        return "There are too few cases to tell whether the improved forest is any better."
     if not gain.beats_guessing:
         return "No gain: even the improved forest is not clearly better than guessing."
+    if not gain.gap.telling:
+        return "There are too few cases to tell whether the improved forest is any better."
     if gain.gap.clearly_higher:
         return f"The plain forest is clearly better here. In the mix, {_change(gain, improved)}."
     return f"No clear gain: {_change(gain, improved)}, which is within noise."
@@ -42,12 +42,12 @@ def verdict(gain: Gain, improved: Evaluation) -> str:
 
 def figures(gain: Gain, improved: Evaluation, plain: Evaluation) -> str:
     words = (
-        f"The {_noun(improved)} is {_error(improved)}, against {_error(plain)} for the plain "
-        f"forest with the same {count(improved.n_trees, 'tree')}."
+        f"{Headline.of(improved).score()}, against {score_figure(plain.dataset, plain.score)} for "
+        "the plain forest with as many trees."
     )
     if not improved.dataset.is_classification:
         return words
-    gap = improved.against(plain, improved.equal_classes)
+    gap = improved.against(plain)
     if gain.beats_guessing:
         is_clear = gap.clearly_lower or gap.clearly_higher
         words += " That difference is clear." if is_clear else " That difference is within noise."
@@ -71,13 +71,3 @@ def _change(gain: Gain, improved: Evaluation) -> str:
         return f"{what} is the same"
     size = f"{text.percent(abs(ratio - 1), 1)} " if ratio < math.inf else ""
     return f"{what} is {size}{'lower' if ratio < 1 else 'higher'}"
-
-
-def _noun(evaluation: Evaluation) -> str:
-    return (
-        error_noun(evaluation.dataset) + " with classes counted equally" * evaluation.equal_classes
-    )
-
-
-def _error(evaluation: Evaluation) -> str:
-    return error_text(evaluation.dataset, evaluation.error(evaluation.equal_classes).value)

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.evaluation.decisions import decided
 from forest_core.evaluation.gain import gain_of
 from forest_core.evaluation.improving import chose_fairly, kinds_to_try
 from forest_core.evaluation.scores import Evaluation
@@ -13,7 +12,7 @@ from forest_ui.pages.tune import gain_wording
 from forest_ui.present import recipes, text
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.session.scores import evaluation_of
+from forest_ui.session.scores import as_decided, evaluation_of
 from forest_ui.widgets.improving import (
     back_to_plain,
     improving_progress,
@@ -74,14 +73,8 @@ def _gain(forest: Forest) -> None:
 
 
 def _whole_evaluation(forest: Forest) -> Evaluation | None:
-    return _as_decided(evaluation_of(forest)) if forest.n_trees == workspace().n_trees else None
-
-
-def _as_decided(evaluation: Evaluation | None) -> Evaluation | None:
-    threshold = workspace().study.threshold
-    if evaluation is None or threshold is None:
-        return evaluation
-    return memo(evaluation, ("decided", threshold), lambda: decided(evaluation, threshold))
+    found = evaluation_of(forest) if forest.n_trees == workspace().n_trees else None
+    return found and as_decided(found)
 
 
 def _plain_evaluation(forest: Forest) -> Evaluation | None:
@@ -92,7 +85,8 @@ def _plain_evaluation(forest: Forest) -> Evaluation | None:
         return evaluate_settings(dataset, settings, n_trees, report)
 
     label = "Scoring the plain forest on the same rows"
-    return _as_decided(background(dataset, ("plain", settings, n_trees), score, label=label))
+    found = background(dataset, ("plain", settings, n_trees), score, label=label)
+    return found and as_decided(found)
 
 
 def _errors(forests: list[Contender]) -> None:
