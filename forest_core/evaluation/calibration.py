@@ -18,8 +18,8 @@ _FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does
 # For the logarithm of the share and the share itself: the usual slopes, and the least.
 # More votes always mean a higher chance, even where the votes mean next to nothing.
 _USUAL_SLOPES, _LEAST_SLOPES = (1.0, 0.0), (0.01, 0.0)
-# How firmly a handful of rows is held to the shares as they are.
-_SLOPE_PULL, _OFFSET_PULL = 1.0, 0.3
+# How firmly the fit is held to the shares as they are. A handful of rows is held more firmly still.
+_SLOPE_PULL, _OFFSET_PULL, _HANDFUL = 1.0, 0.3, 20
 _MOST_CELLS = 2**18  # rows x classes in a fit
 _FEWEST_OF_A_CLASS = 200
 _FOLDS = 10
@@ -46,7 +46,9 @@ def fit_calibration(shares: Floats, truth: Ints, start: Calibration | None = Non
     terms, members = _terms(shares[rows].T), truth[rows] == np.arange(n_classes)[:, None]
     usual = np.concatenate([_USUAL_SLOPES, np.zeros(n_classes)])
     least = np.concatenate([_LEAST_SLOPES, np.full(n_classes, -np.inf)])
-    pull = np.repeat([_SLOPE_PULL, _OFFSET_PULL], [2, n_classes])
+    pull = (
+        np.repeat([_SLOPE_PULL, _OFFSET_PULL], [2, n_classes]) + (_HANDFUL / (len(truth) + 1)) ** 2
+    )
 
     def cost_of(weights: Floats) -> tuple[float, Floats]:
         chances = _softmax(weights, terms)

@@ -8,6 +8,8 @@ from forest_core.evaluation.intervals import Gap, paired_gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 
+_NOTHING = 0.001  # of the loss of guessing
+
 
 @dataclass(frozen=True, eq=False)
 class Gain:
@@ -17,11 +19,12 @@ class Gain:
     after: float
     gap: Gap
     beats_guessing: bool
+    was_perfect: bool  # the plain forest's chances were all but 0 and 1, and right
 
     @property
     def is_clear(self) -> bool:
         """On noise, small trees beat large ones by guessing, which is nothing to claim."""
-        return self.gap.clearly_lower and self.beats_guessing
+        return self.gap.clearly_lower and self.beats_guessing and not self.was_perfect
 
 
 def gain_of(improved: Evaluation, plain: Evaluation) -> Gain | None:
@@ -36,7 +39,9 @@ def gain_of(improved: Evaluation, plain: Evaluation) -> Gain | None:
         return paired_gap(after, others, improved.clusters[both], improved.widening)
 
     beats_guessing = against(guessing).clearly_lower
-    return Gain(float(before.sum()), float(after.sum()), against(before), beats_guessing)
+    was_perfect = plain.dataset.is_classification and before.sum() < _NOTHING * guessing.sum()
+    sums = float(before.sum()), float(after.sum())
+    return Gain(*sums, against(before), beats_guessing, bool(was_perfect))
 
 
 def _losses(evaluation: Evaluation, guessing: bool = False) -> Floats:

@@ -30,7 +30,7 @@ _ORDERED_TREES = 1000
 _TRIAL_TREES, _FEWEST_TRIAL_TREES, _TRIAL_CELLS = 64, 24, 128_000
 _MOST_CHOOSING_CELLS = 2**19  # rows x classes
 _MOST_CHOOSING_ROWS = 30_000
-_MOST_BYTES = 2**30
+_MOST_BYTES = 2**29
 _TRIAL_SEED = 2**32  # added to the seed, so that no lucky tree of a trial is grown again
 
 

@@ -6,7 +6,7 @@ from forest_core.evaluation.gain import Gain
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import count
 from forest_ui.present import text
-from forest_ui.present.quality.headline import Headline, score_figure
+from forest_ui.present.quality.headline import Headline, new_cases, score_figure
 from forest_ui.present.quality.wording import error_noun
 
 OUT_OF_DATE = (
@@ -33,22 +33,26 @@ def verdict(gain: Gain, improved: Evaluation) -> str:
         return f"The improved forest is clearly better: {_change(gain, improved)}."
     if not gain.beats_guessing:
         return "No gain: even the improved forest is not clearly better than guessing."
-    if not gain.gap.telling:
-        return "There are too few cases to tell whether the improved forest is any better."
+    if gain.was_perfect:
+        return "No gain: the plain forest left nothing to improve."
     if gain.gap.clearly_higher:
         return f"The plain forest is clearly better here. In the mix, {_change(gain, improved)}."
-    return f"No clear gain: {_change(gain, improved)}, which is within noise."
+    little = "" if gain.gap.telling else " on so little evidence"
+    return f"No clear gain: {_change(gain, improved)}, which is within noise{little}."
 
 
 def figures(gain: Gain, improved: Evaluation, plain: Evaluation) -> str:
-    words = (
-        f"{Headline.of(improved).score()}, against {score_figure(plain.dataset, plain.score)} for "
-        "the plain forest with as many trees."
-    )
-    if not improved.dataset.is_classification:
-        return words
-    gap = improved.against(plain)
-    if gain.beats_guessing:
+    dataset, equal = improved.dataset, improved.equal_classes
+    rest = "for the plain forest with as many trees."
+    if not dataset.is_classification:
+        return (
+            f"{Headline.of(improved).score()}, against {score_figure(dataset, plain.score)} {rest}"
+        )
+    now, was = (text.percent(1 - one.error(equal).value, 1) for one in (improved, plain))
+    lead = "With classes counted equally, right" if equal else "Right"
+    words = f"{lead} on {now} of {new_cases(dataset)}, against {was} {rest}"
+    if gain.beats_guessing and now != was:
+        gap = improved.against(plain, equal)
         is_clear = gap.clearly_lower or gap.clearly_higher
         words += " That difference is clear." if is_clear else " That difference is within noise."
     before, after = text.numbers([gain.before, gain.after])
