@@ -5,7 +5,6 @@ From a checkout, `python -m docs.screenshots` takes them all and
 """
 
 import io
-import re
 import sys
 from pathlib import Path
 
@@ -26,7 +25,7 @@ ADDRESSES = {
     "votes": "/votes?table=penguins",
     "quality": "/quality?table=subscribers",
     "drivers": "/drivers?table=subscribers",
-    "tune": "/tune?table=penguins",
+    "tune": "/tune?table=diabetes",
     "predict": "/predict?table=penguins",
 }
 
@@ -36,7 +35,7 @@ def set_scene(app: App, name: str) -> None:
     if name in ("forest", "votes"):
         app.fill("Row", 251)  # the trees disagree about this penguin
     elif name == "tune":
-        app.click(app.page.get_by_role("button", name=re.compile(r"Search \d+ settings")))
+        app.click("Improve the forest")
     app.page.evaluate("document.activeElement.blur()")
     app.page.mouse.move(1100, 5)
 

@@ -19,7 +19,7 @@ _FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does
 # More votes always mean a higher chance, even where the votes mean next to nothing.
 _USUAL_SLOPES, _LEAST_SLOPES = (1.0, 0.0), (0.01, 0.0)
 # How firmly the fit is held to the shares as they are. A handful of rows is held more firmly still.
-_SLOPE_PULL, _OFFSET_PULL, _HANDFUL = 1.0, 0.3, 20
+_SLOPE_PULL, _OFFSET_PULL, _HANDFUL = 1.0, 0.3, 50
 _MOST_CELLS = 2**18  # rows x classes in a fit
 _FEWEST_OF_A_CLASS = 200
 _FOLDS = 10

@@ -45,10 +45,23 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
     if scored.dataset.is_classification:
         tied = int(scored.tally.tied.sum())
         ties = f" A tie, as in {count(tied, 'row')}, goes to the class that sorts first."
-        return f"{voters} The majority decides.{ties * bool(tied)}"
+        return f"{voters} The majority decides.{ties * bool(tied)}{_outvoted(scored)}"
     if scored.interval:
         return f"{voters} About {COVERAGE} in 100 true values lie within their interval."
     return f"{voters} There are no intervals: they need at least {FEWEST_ROWS} out-of-bag rows."
+
+
+def _outvoted(scored: Scored) -> str:
+    """A balanced forest's majority often names a class that is not the likeliest."""
+    assert scored.chances is not None
+    voted = scored.tally.voters > 0
+    differ = int((scored.chances[voted].argmax(axis=1) != scored.tally.prediction[voted]).sum())
+    if not differ:
+        return ""
+    return (
+        f" In {count(differ, 'row')} another class has the higher chance, which goes by how often "
+        "such votes came true."
+    )
 
 
 def novelty_summary(scored: Scored) -> str:
