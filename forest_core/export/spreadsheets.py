@@ -3,6 +3,7 @@
 A spreadsheet runs a cell that looks like a formula, so text is always written as text.
 """
 
+import csv
 import io
 import tempfile
 from collections.abc import Iterator
@@ -74,15 +75,17 @@ def plain_sheet(frame: pd.DataFrame) -> Sheet:
 def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
     columns = [_defused(cells) for _, cells in sheet.cells.items()]
-    columns += [c if c.dtype.kind in "if" else _defused(c) for _, c in sheet.answers.items()]
-    frame = pd.concat(columns, axis=1, keys=_defused(pd.Series(sheet.header)))
-    style: dict[str, Any] = {"sep": sheet.separator, "decimal": sheet.decimal, "index": False}
-    style |= {"float_format": "%.12g", "lineterminator": "\r\n"}
+    columns += [
+        _with_decimal(answers, sheet.decimal) if answers.dtype.kind in "if" else _defused(answers)
+        for _, answers in sheet.answers.items()
+    ]
     # The byte-order mark tells Excel that this is UTF-8.
     file = io.BytesIO()
     with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
+        writer = csv.writer(text, delimiter=sheet.separator)
+        writer.writerow(_defused(pd.Series(sheet.header)).tolist())
         for rows in sheet.steps(progress):
-            frame.iloc[rows].to_csv(text, header=rows.start == 0, chunksize=rows.stop, **style)
+            writer.writerows(zip(*(cells.array[rows].tolist() for cells in columns), strict=True))
         text.flush()
         return file.getvalue()
 
@@ -132,6 +135,11 @@ def _own_cells(table: Table) -> pd.DataFrame:
 
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.astype(object).map(label_of, na_action="ignore").fillna("").astype("str")
+
+
+def _with_decimal(numbers: pd.Series, decimal: str) -> pd.Series:
+    texts = numbers.map(lambda number: f"{number:.12g}".replace(".", decimal), na_action="ignore")
+    return texts.astype("str").fillna("")
 
 
 def _defused(column: pd.Series) -> pd.Series:

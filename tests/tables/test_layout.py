@@ -245,6 +245,14 @@ def test_more_rows_about_the_columns_are_skipped(above):
     assert original_cells(table)["a"].tolist()[:2] == ["0", "7"]
 
 
+@pytest.mark.parametrize(
+    ("first", "n_rows"), [("Area name,Total population", 20), ("Zed,unknown", 21)]
+)
+def test_a_phrase_over_numbers_describes_them_but_a_word_is_a_stray(first, n_rows):
+    rows = "".join(f"Town {n},{n * 37}\n" for n in range(20))
+    assert len(read(f"NAME,B01\n{first}\n{rows}").frame) == n_rows
+
+
 def test_a_table_saved_with_rows_that_are_now_skipped_still_lines_up():
     text = f"region,a,b,y\nResponse,,,Response\n{SHOPS}"
     table, whole = read(text), read(text, keep_all_rows=True).frame

@@ -18,6 +18,7 @@ _UNIT = re.compile(
     rf"[(\[].*[)\]]|(?:{UNIT_PATTERN}|{CURRENCY_PATTERN}|[%#]|units?|count|deg ?[cf]?)(?:/\S+)?",
     re.IGNORECASE,
 )
+_LONGEST_STRAY = len("not applicable")
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
 
 
@@ -150,9 +151,12 @@ def describes_columns(row: Row, profile: Profile, *, under_another: bool) -> boo
         look == "text" and values[cell] > 1 and len(values) > 2
         for cell, look, values in zip(row, profile.looks, profile.values, strict=True)
     )
-    misfits = [cell for cell in profile.misfits(row) if not any(map(str.isdigit, cell[:2]))]
-    unlike = len(misfits) + profile.novel(row)
-    needed = 1 if under_another or (misfits and not shared and len(row) < 3) else 2
+    once = {cell for cell, values in zip(row, profile.values, strict=True) if values[cell] <= 1}
+    words = [cell for cell in profile.misfits(row) if not any(map(str.isdigit, cell[:3]))]
+    # One odd word where a number belongs may be a stray. A phrase is more than that.
+    unlike = sum(1 + (len(word) > _LONGEST_STRAY) for word in words if word in once)
+    unlike += profile.novel(row)
+    needed = 1 if under_another else 2
     return len(profile.later) > 5 and not profile.fits(row) and unlike >= needed + 3 * shared
 
 

@@ -29,8 +29,9 @@ def find_subtotals(
 ) -> Indices:
     """The rows labelled as totals that add up. `columns` are by their place in `profile`."""
     found = np.empty(0, np.intp)
-    for place in list(columns)[:_LABEL_COLUMNS]:
-        if not _total_labels(list(profile.values[place])):
+    for order, place in enumerate(columns):
+        may_label = order < _LABEL_COLUMNS or profile.looks[place] == "text"
+        if not may_label or not _total_labels(list(profile.values[place])):
             continue
         spellings = Spellings.of(columns[place])
         labels = _total_labels(spellings.texts.unique()[:20_000].to_pylist())

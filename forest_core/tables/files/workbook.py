@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -34,6 +35,7 @@ from forest_core.tables.words import count, quote, quoted
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 
 _DAMAGE = (*ZIP_DAMAGE, CalamineError, ExpatError, ParseError)
+_ODS_DURATION = re.compile(r"^PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S$")  # from 24 hours on
 _DAY_ZERO = datetime.datetime(1899, 12, 31)
 
 
@@ -114,7 +116,7 @@ def _cells_of(sheet: CalamineSheet, details: SheetDetails, most_rows: int | None
 
     def as_text(row: int, column: int, cell: Any) -> str:
         if isinstance(cell, str):
-            return cell
+            return _ODS_DURATION.sub(r"\1:\2:\3", cell) if cell.startswith("PT") else cell
         if isinstance(cell, float):
             if not cell.is_integer() or abs(cell) >= 1e18:
                 fractional.add(column)

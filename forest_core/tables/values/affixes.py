@@ -19,10 +19,11 @@ DIGITS = "#"  # stands for the digits in an affix's text: "$#", "(#)", "# kg"
 _KNOWN = re.compile(f"{CURRENCY_PATTERN}|%|{UNIT_PATTERN}")
 _WORD = r"(?:[^\W\d_]|[°%‰/])(?:[^\W\d_]|[°%/.·]){0,14}[23]?"
 _AFFIX = re.compile(
-    rf"(?P<limit>[<>≤≥]=?)? ?(?P<open>\(?) ?(?P<sign>[-+]?) ?(?P<before>{CURRENCY_PATTERN}|%|) ?"
+    rf"(?P<limit>[<>≤≥]=?|(?i:under|over|(?:less|more) than))? ?(?P<open>\(?) ?(?P<sign>[-+]?) ?(?P<before>{CURRENCY_PATTERN}|%|) ?"
     rf"(?P<inner>[-(]?) ?#(?P<early>\)?)(?P<top>\+?)(?P<space> ?)"
     rf"(?P<word>(?:{_WORD}(?: {_WORD})??)??) ?(?P<after>{CURRENCY_PATTERN}|%|) ?(?P<close>[-)]?)"
-    r"(?P<late>\+?) ?(?P<note>[*†‡]{1,3}|\([a-zA-Z]{1,2}\)|\[[\w ]{1,8}\])?"
+    r"(?P<late>\+|(?:or|and) (?:more|less|over|under|older|above|below))?"
+    r" ?(?P<note>[*†‡]{1,3}|\([a-zA-Z]{1,2}\)|\[[\w ]{1,8}\])?"
 )
 _POWERS = {
     word: power
@@ -97,6 +98,8 @@ def read_affixes(rows: dict[str, int]) -> list[Affix | None]:
     bare = words.pop("", 0)
     powers = {word for word in words if word in _POWERS}
     only_powers = sum(words[word] for word in powers) >= 0.95 * words.total()
+    # Statistics offices flag a value as provisional, estimated or after a break.
+    only_flags = len(words) > 2 and all(re.fullmatch("[bcdefnprsuz]{1,3}", w) for w in words)
 
     def settle(affix: Affix) -> Affix | None:
         word = affix.word
@@ -105,10 +108,9 @@ def read_affixes(rows: dict[str, int]) -> list[Affix | None]:
             sure = len(word) > 1 or word in "kM" or (word == "K" and not affix.spaced)
             if sure or affix.symbol or (len(powers) > 1 and powers & {"k", "m"}):
                 return replace(affix, word="", power=_POWERS[word.lower()])
-        if not word or is_known_unit(word):
+        if not word or (is_known_unit(word) and not only_flags):
             return affix
-        # Statistics offices flag a value as provisional, estimated or after a break.
-        flag = "[a-z]{1,3}|[EPR]" if bare > total / 5 else "[bepru]|[be]p"
+        flag = "[a-z]{1,3}|[EPR]" if only_flags or bare > total / 5 else "[bepru]|[be]p"
         if affix.spaced and re.fullmatch(flag, word):
             return replace(affix, word="", footnote=True)
         return affix if bare < total / 2 else None

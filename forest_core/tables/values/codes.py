@@ -87,7 +87,8 @@ def codes_among(values: NDArray[Any], known: NDArray[Any], codes: Collection[flo
 
 def _is_far(code: float, others: NDArray[Any], times: int) -> bool:
     if code > 0:
-        return bool(code >= (3 if times > 1 else 10) * np.abs(others).max())
+        low, high = others.min(), others.max()
+        return bool(code >= (max(1.5 * high, 3 * high - 2 * low) if times > 1 else 10 * abs(high)))
     if code > -99:
         return bool(times > 1 and others.min() >= 0 and code <= -others.max() / 20)
     return bool(code <= 3 * min(others.min(), 0) and (times > 1 or -code > others.max() / 10))

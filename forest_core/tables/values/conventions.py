@@ -50,11 +50,11 @@ class Conventions:
             return values
         self.decimal_used = decimal
         point, group = ("point", "commas") if decimal == "." else ("comma", "dots")
-        grouped = ("," if decimal == "." else ".") in numbers.example
+        mantissa = re.sub(r"(?<=\d)[eE][-+]?\d+", "", numbers.example)
+        written = "".join(re.findall(r"\d|[.,](?=\d)", mantissa))
+        grouped = ("," if decimal == "." else ".") in written
         if decimal == "," or doubtful or grouped:
             convention = f"{group} between thousands" if grouped else f"a decimal {point}"
-            mantissa = re.sub(r"(?<=\d)[eE][-+]?\d+", "", numbers.example)
-            written = "".join(c for c in mantissa if c.isdigit() or c in ".,")
             plain = "".join(c for c in written if c.isdigit() or c == decimal)
             example = f"{quote(written)} is {plain.replace(',', '.')}"
             self._record(("decimal", convention, doubtful), name, example)

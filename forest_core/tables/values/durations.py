@@ -19,7 +19,7 @@ _CLOCK = (
 )
 _PARTS = {"d": "d|days?", "h": "h|hrs?|hours?", "m": "m|mins?|minutes?", "s": "s|secs?|seconds?"}
 _HOURS_IN = {"d": 24, "h": 1, "m": 1 / 60, "s": 1 / 3600}
-_SPELLED = "^{}$".format(
+_SPELLED = "^(?:pt)?{}$".format(
     "".join(rf"(?:(?P<{part}>\d+(?:\.\d+)?) ?(?:{words}),? ?)?" for part, words in _PARTS.items())
 )
 
