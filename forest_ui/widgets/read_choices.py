@@ -106,7 +106,9 @@ def draw_kind_control(
     prefix: str,
 ) -> None:
     """A column and its kind, for a file that has no list of its columns on the page."""
-    name = st.selectbox("Column", list(kinds), key=f"{prefix}-column", width=_CONTROL_WIDTH)
+    name = st.selectbox(
+        "Column to read another way", list(kinds), key=f"{prefix}-column", width=_CONTROL_WIDTH
+    )
     others = {column: kind for column, kind in choices.kinds if column != name}
     labels = {kind.capitalize(): kind for kind in KINDS}
 
