@@ -19,7 +19,8 @@ DIGITS = "#"  # stands for the digits in an affix's text: "$#", "(#)", "# kg"
 _KNOWN = re.compile(f"{CURRENCY_PATTERN}|%|{UNIT_PATTERN}")
 _WORD = r"(?:[^\W\d_]|[°%‰/])(?:[^\W\d_]|[°%/.·]){0,14}[23]?"
 _AFFIX = re.compile(
-    rf"(?P<limit>[<>≤≥]=?|(?i:under|over|(?:less|more) than))? ?(?P<open>\(?) ?(?P<sign>[-+]?) ?(?P<before>{CURRENCY_PATTERN}|%|) ?"
+    rf"(?P<limit>[<>≤≥]=?|(?i:under|over|(?:less|more) than))? ?"
+    rf"(?P<open>\(?) ?(?P<sign>[-+]?) ?(?P<before>{CURRENCY_PATTERN}|%|) ?"
     rf"(?P<inner>[-(]?) ?#(?P<early>\)?)(?P<top>\+?)(?P<space> ?)"
     rf"(?P<word>(?:{_WORD}(?: {_WORD})??)??) ?(?P<after>{CURRENCY_PATTERN}|%|) ?(?P<close>[-)]?)"
     r"(?P<late>\+|(?:or|and) (?:more|less|over|under|older|above|below))?"
