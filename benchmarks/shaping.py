@@ -13,8 +13,7 @@ import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from forest_core.features.prepare import prepare
-from forest_core.tables import read_table, suggest_plan
+from forest_core import open_study
 from forest_core.tables.shaping import (
     Bands,
     BlankCodes,
@@ -47,20 +46,24 @@ def million_rows(path):
     frame["MonthlyCharges"] += np.random.default_rng(0).integers(100, size=len(frame)) / 100
     file = io.BytesIO()
     frame.to_parquet(file, index=False)
-    return read_table(file.getvalue())
+    return file.getvalue()
 
 
 def main():
     path = Path(sys.argv[1]) if len(sys.argv) > 1 else TELCO
-    for table in (read_table(path), million_rows(path)):
-        plan = suggest_plan(table, "Churn")
-        print(f"\n{len(table.frame):,} rows: CPU seconds for the step, then to encode the result")
+    for source in (path, million_rows(path)):
+        study = open_study(source, target="Churn")
+        table = study.table
+        print(f"\n{len(table.frame):,} rows: CPU seconds to preview, to apply, and to encode again")
         for name, step in STEPS.items():
-            start = time.process_time()
-            shaped = shape(table, [step])
-            middle = time.process_time()
-            prepare(shaped, plan)
-            print(f"{name:20}{middle - start:8.3f}{time.process_time() - middle:8.3f}")
+            times = [time.process_time()]
+            shape(table, [step])
+            times.append(time.process_time())
+            shaped = study.with_step(step)
+            times.append(time.process_time())
+            _ = shaped.dataset
+            times.append(time.process_time())
+            print(f"{name:20}" + "".join(f"{took:8.3f}" for took in np.diff(times)))
 
 
 if __name__ == "__main__":

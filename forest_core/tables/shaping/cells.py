@@ -67,7 +67,8 @@ def typed_value(text: str, column: pd.Series) -> Any:
         if kind == "b":
             return ("FALSE", "TRUE").index(plain.upper()) == 1
         if kind in "if":
-            if not math.isfinite(number := float(plain)):
+            number = float(f"{plain[:-1].strip()}e-2" if plain.endswith("%") else plain)
+            if not math.isfinite(number):
                 raise ValueError(plain)
             return int(plain) if kind == "i" and plain.isdigit() and number < 2**62 else number
     except ValueError:

@@ -71,8 +71,8 @@ class Recode(BaseStep):
         places, levels = levels_of(column)
         words = [renames.get(level, level) or None for level in levels]
         order = self.order
-        if not order and is_text(column) and column.cat.ordered:
-            order = tuple(filter(None, words))
+        if not order and (scale := scale_of(column)):  # new words must not cost it its order
+            order = tuple(filter(None, (renames.get(step, step) for step in scale.steps)))
         cells = categorical(places, pa.array(words, pa.large_string()), order)
         return with_column(table, self.column, cells)
 

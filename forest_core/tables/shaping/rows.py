@@ -111,7 +111,10 @@ class Filter(BaseStep):
 
     @property
     def words(self) -> str:
-        where = f" {self.joint} ".join(condition.words for condition in self.conditions)
+        lists = any(len(condition.values) > 1 for condition in self.conditions)
+        where = f"{',' * lists} {self.joint} ".join(
+            condition.words for condition in self.conditions
+        )
         return f"{self.action.capitalize()} the rows where {where}"
 
     def reads(self, table: Table) -> tuple[str, ...]:

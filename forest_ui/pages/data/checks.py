@@ -35,7 +35,7 @@ def show_findings(space: Workspace, found: list[Finding]) -> None:
             "text",
         )
     for index, finding in enumerate(found):
-        words, fix = st.columns([4, 1], vertical_alignment="center")
+        line = st.container(horizontal=True, vertical_alignment="center")
         action, fixed, message = finding.action, finding.fixed, finding.message
         if finding.plan is not None:
             apply: Callable[[], None] = partial(_fix, space, finding)
@@ -44,13 +44,12 @@ def show_findings(space: Workspace, found: list[Finding]) -> None:
             apply = partial(space.change_settings, class_weight=None if fixed else "balanced")
             if fixed:
                 action, message = "Stop balancing", _BALANCED
-        with words:
+        with line:
             note(message, "text" if fixed else "warning" if finding.serious else "info")
         if action:
-            fix.button(
+            line.button(
                 action,
                 key=f"fix-{index}",
                 on_click=apply,
                 type="primary" if finding.serious else "secondary",
-                width="stretch",
             )

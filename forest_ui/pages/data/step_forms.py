@@ -11,6 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.tables import Table
+from forest_core.tables.scales import scale_of
 from forest_core.tables.shaping import (
     Bands,
     BlankCodes,
@@ -67,8 +68,11 @@ class Form:
         """A column's values in their order, with their rows: the commonest, if there are many."""
 
         def count() -> dict[str, int]:
-            sizes = self.table.frame[name].value_counts().head(MOST_VALUES + 1).sort_index()
-            return {label_of(value): int(rows) for value, rows in sizes.items() if rows}
+            column = self.table.frame[name]
+            sizes = column.value_counts().head(MOST_VALUES).sort_index()
+            found = {label_of(value): int(rows) for value, rows in sizes.items() if rows}
+            steps = scale.steps if (scale := scale_of(column)) else ()
+            return {step: found[step] for step in steps if step in found} | found
 
         return memo(self.table, ("values", name), count)
 
@@ -87,7 +91,9 @@ def _filter(form: Form) -> Step | None:
     asked = [_condition(form, place) for place in range(n_conditions)]
     if all(asked) and n_conditions < _MOST_CONDITIONS:
         more = {form.key("conditions"): n_conditions + 1}
-        st.button("Add a condition", type="tertiary", on_click=st.session_state.update, args=[more])
+        st.button(
+            "Add another condition", type="tertiary", on_click=st.session_state.update, args=[more]
+        )
     conditions = tuple(filter(None, asked))
     return Filter(conditions, action, joint) if conditions else None
 
@@ -206,8 +212,9 @@ def _bands(form: Form) -> Step | None:
         names = form.ask(
             st.text_input, "Names, if you like", name, placeholder="Low; Middle; High", width=_WIDTH
         )
-    # A comma with no space after it may be part of a number, so it is not taken to separate two.
-    numbers = filter(None, re.split(r"[;\s]+|,\s+|,$", typed))
+    # Among numbers that are set apart otherwise, a bare comma is part of one, and is refused.
+    marks = r"[;\s]+|,\s+|,$" if re.search(r"[;\s]", typed.strip()) else r",(?!0\d)"
+    numbers = filter(None, re.split(marks, typed))
     edges = tuple(sorted({float(typed_value(number, column)) for number in numbers}))
     labels = (label.strip() for label in names.split(";" if ";" in names else ","))
     return Bands(name, edges, tuple(filter(None, labels))) if edges else None

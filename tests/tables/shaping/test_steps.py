@@ -45,6 +45,7 @@ def new_rows(shaped, text):
     [
         (("age", "is at least", ("18",)), [1, 3, 4]),
         (("age", "is between", ("40", "18")), [1, 4]),
+        (("age", "is at most", ("1700%",)), [0]),
         (("age", "is not", ("17",)), [1, 2, 3, 4]),
         (("town", "is", ("York", "Hull")), [1, 2, 4]),
         (("town", "does not contain", ("L",)), [1, 3, 4]),
@@ -75,6 +76,12 @@ def test_merging_and_ordering():
     assert cells(shaped, "town") == ["West", "West", "Hull", None, "West"]
     assert shaped.frame["town"].dtype == pd.CategoricalDtype(["West", "Hull"], ordered=True)
     assert cells(new_rows(shaped, b"town,age\nyork,1\nBath,2\n"), "town") == ["West", "Bath"]
+
+
+def test_a_scale_keeps_its_order_under_new_words():
+    table = read_table(b"mood,n\nHigh,1\nLow,2\nMedium,3\nLow,4\n")
+    mood = shape(table, [Recode("mood", (("Low", "Sad"), ("High", "Glad")))]).frame["mood"]
+    assert mood.dtype == pd.CategoricalDtype(["Sad", "Medium", "Glad"], ordered=True)
 
 
 def test_bands_are_fixed_and_open_at_the_ends():
