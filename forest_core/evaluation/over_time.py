@@ -10,7 +10,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 from forest_core.features.times import DAY, HOUR
 
-_MOST_POINTS = 600
+_MOST_POINTS = 750
 _ROWS_A_SHARE = 30  # fewer give a share that is mostly noise
 _STEPS = {"hour": HOUR, "day": DAY, "week": 7 * DAY, "four weeks": 28 * DAY, "year": 365.25 * DAY}
 

@@ -41,11 +41,12 @@ def controls(judged: Evaluation) -> None:
             width=170,
         )
         if len(labels) == 2 or threshold is not None:
-            share = threshold.share if threshold else 0.5
+            share = min(_CUTS, key=lambda cut: abs(cut - (threshold.share if threshold else 0.5)))
             controlled(
                 st.select_slider,
                 "Decision threshold",
-                current=min(_CUTS, key=lambda cut: abs(cut - share)),
+                current=share,
+                value=share,  # a slider whose code loads late starts from this, and sends it back
                 on_change=lambda cut: set_threshold(Threshold(positive, cut, "chance")),
                 key="quality_threshold",
                 options=_CUTS,

@@ -92,7 +92,7 @@ def _commonest_confusions(
     cells = np.argsort(-mistakes, kind="stable")[: min(_MOST_BARS, np.count_nonzero(mistakes))]
     pairs = [divmod(cell, len(labels)) for cell in cells.tolist()]
     colours = [theme.HIGHLIGHT if pair == chosen else theme.MUTED for pair in pairs]
-    title = f"Rows in the {len(cells)} commonest of {np.count_nonzero(mistakes):,} kinds of mistake"
+    title = f"Rows in the top {len(cells)} of {np.count_nonzero(mistakes):,} confusions"
     whole = {"dtick": 1} if mistakes.max() < 8 else {}
     return figure(
         [
@@ -114,7 +114,7 @@ def class_score_figure(scores: Sequence[ClassScore]) -> Figure:
     title, names = "Share right in each class", short_names([s.label for s in scores], 16)
     if len(scores) > MOST_IN_TABLE:
         title = f"Share right in the {_MOST_BARS} hardest of {len(scores)} classes"
-        scores = sorted(scores, key=lambda s: -s.error.low if s.error else 0)[:_MOST_BARS]
+        scores = sorted(scores, key=lambda s: -s.error.value if s.error else 0)[:_MOST_BARS]
     right = {place: s.error.complement() for place, s in enumerate(scores) if s.error}
     hover = [
         f"{text.plotly_label(s.label)}: {s.scored - s.wrong:,} of {s.scored:,} right<br>"

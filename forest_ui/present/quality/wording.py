@@ -58,6 +58,8 @@ def verdict(evaluation: Evaluation) -> str:
         return f"{overall}, but it finds rows of the rarer classes, which {rival} misses."
     if gap.clearly_higher:
         return f"That is worse than {rival}."
+    if gap.value >= 0:
+        return f"That is no better than {rival}."
     if gap.telling and evaluation.n_scored > _FEW_ROWS:
         return f"That is not clearly better than {rival}."
     group = evaluation.dataset.units and evaluation.dataset.units.column
