@@ -1,7 +1,7 @@
 """What the table shows of a feature: the rate or the mean in each band, as in a pivot table."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,32 +14,25 @@ from forest_core.features.feature import Floats
 _BANDS = 6
 _MOST_LEVELS = 8
 _ROWS_A_BAND = 15
+_NAMEABLE = 5  # rows of a level: fewer say nothing, and may point to one person
 _QUOTABLE = 30  # rows, unless the table is small
 
 
 @dataclass(frozen=True, eq=False)
 class Observed:
-    """Every row lies in one band, and every band has rows."""
+    """Every band has rows. Each row lies in one, unless the bands are a column's answers or words."""
 
     bands: tuple[Condition, ...]
     rows: Ints
     means: Floats  # the rate of the class, or the mean of the target
-    of_row: Ints  # each row's band
 
     @property
     def extremes(self) -> tuple[int, int]:
         """The highest band and the lowest, among those with enough rows to quote."""
-        enough = np.flatnonzero(self.rows >= min(_QUOTABLE, self.rows.sum() / 20))
+        named = np.array([not band.negated for band in self.bands])
+        enough = np.flatnonzero(named & (self.rows >= min(_QUOTABLE, self.rows.sum() / 20)))
         among = enough if len(enough) > 1 else np.arange(len(self.rows))
         return int(among[self.means[among].argmax()]), int(among[self.means[among].argmin()])
-
-    def averaged(self, by_row: Floats) -> Floats:
-        """Any figure's mean in each band, over the rows that have it."""
-        known = ~np.isnan(by_row)
-        sums, rows = (
-            np.bincount(self.of_row, w, len(self.rows)) for w in (np.where(known, by_row, 0), known)
-        )
-        return np.asarray(sums / np.where(rows > 0, rows, np.nan))
 
 
 def outcomes(dataset: Dataset, positive: int) -> Floats:
@@ -49,16 +42,38 @@ def outcomes(dataset: Dataset, positive: int) -> Floats:
 
 def observe(dataset: Dataset, place: int, positive: int = 0) -> Observed:
     """The feature at `place`. Categories come highest first, and the rest in their own order."""
-    feature, cells, y = dataset.features[place], dataset.X[:, place], outcomes(dataset, positive)
-    make = _level_bands if feature.kind == "category" else _range_bands
-    bands: list[Condition] = []
-    of_row = np.zeros(dataset.n_rows, dtype=np.int64)
-    for band in [*make(dataset, place, y), Condition.is_blank(feature, place)]:
-        if (inside := band.holds(cells)).any():
-            of_row[inside] = len(bands)
-            bands.append(band)
-    rows = np.bincount(of_row)
-    return Observed(tuple(bands), rows, np.bincount(of_row, y) / rows, of_row)
+    feature, y = dataset.features[place], outcomes(dataset, positive)
+    if feature.is_flag:
+        bands = _flag_bands(dataset, place, y)
+    else:
+        make = _level_bands if feature.kind == "category" else _range_bands
+        bands = [*make(dataset, place, y), Condition.is_blank(feature, place)]
+    cells = np.ascontiguousarray(dataset.X[:, place])
+    found = {
+        band: y[band.holds(cells if band.place == place else dataset.X[:, band.place])]
+        for band in bands
+    }
+    kept = tuple(band for band in bands if len(found[band]))
+    rows, means = (np.array([of(found[band]) for band in kept]) for of in (len, np.mean))
+    return Observed(kept, rows, means)
+
+
+def _flag_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:
+    """The rows with each of a column's answers or words; for a lone one, also those without."""
+    places = dataset.columns[dataset.column_of[place]].places
+    flags = dataset.X[:, list(places)] == 1
+    shown = _standing_out(flags.sum(axis=0), (y - y.mean()) @ flags, 1)
+    bands = [Condition(dataset.features[places[i]], places[i], levels=frozenset([1])) for i in shown]
+    return bands + [replace(band, levels=frozenset([0])) for band in bands if len(bands) == 1]
+
+
+def _standing_out(rows: Ints, excess: Floats, least_rows: int) -> list[int]:
+    """The places of the groups that differ most surely from the mean, the highest first."""
+    places = np.flatnonzero(rows >= least_rows)
+    if len(places) > _MOST_LEVELS + 1:
+        weight = np.abs(excess[places]) / np.sqrt(rows[places] + _ROWS_A_BAND)
+        places = places[np.argsort(-weight, kind="stable")[:_MOST_LEVELS]]
+    return list(places[np.argsort(-excess[places] / rows[places], kind="stable")].tolist())
 
 
 def _level_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:
@@ -67,14 +82,9 @@ def _level_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:
     known = ~np.isnan(cells)
     codes = cells[known].astype(np.int64)
     rows, excess = np.bincount(codes), np.bincount(codes, y[known] - y.mean())
-    levels = np.flatnonzero(rows)
-    crowded = len(levels) > _MOST_LEVELS + 1
-    if crowded:
-        weight = np.abs(excess[levels]) / np.sqrt(rows[levels] + _ROWS_A_BAND)
-        levels = levels[np.argsort(-weight, kind="stable")[:_MOST_LEVELS]]
-    named = levels[np.argsort(-excess[levels] / rows[levels], kind="stable")].tolist()
+    named = _standing_out(rows, excess, _NAMEABLE if len(cells) > 10 * _NAMEABLE else 1)
     bands = [Condition(feature, place, levels=frozenset([level])) for level in named]
-    return bands + [Condition(feature, place, levels=frozenset(named), negated=True)] * crowded
+    return [*bands, Condition(feature, place, levels=frozenset(named), negated=True)]
 
 
 def _range_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:

@@ -1,0 +1,1 @@
+"""The Summary's sentences and figures, which the page and the report share."""

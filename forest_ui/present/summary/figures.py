@@ -1,0 +1,71 @@
+"""The Summary's charts, as Plotly dicts. None holds a row of the table."""
+
+import numpy as np
+
+from forest_core.evaluation.profit import Profit
+from forest_core.explain.contrasts import Contrast
+from forest_ui.present import text, theme
+from forest_ui.present.figures import parts
+from forest_ui.present.figures.parts import Figure
+from forest_ui.present.summary.outcome import Outcome
+from forest_ui.present.summary.wording import band_name, money
+
+_MOST_LYING = 10  # more bars than this stand upright
+_NARROW = 0.2  # means that differ by less than this share of their size would look alike from zero
+
+
+def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
+    """A bar for each band as observed, and a mark for it with other things held equal."""
+    observed, names = found.observed, list(map(band_name, found.observed.bands))
+    means, places = observed.means, list(range(len(names)))
+    narrow = not outcome.is_rate and np.ptp(means) < _NARROW * np.abs(means).max()
+    base = outcome.overall if narrow else 0
+    figures = list(zip(names, observed.rows.tolist(), map(outcome.show, means), strict=True))
+    hover = [
+        text.plotly_text(f"{text.shorten(name, 60)}: {shown} in {text.count(rows, 'row')}")
+        for name, rows, shown in figures
+    ]
+    bars = parts.bars(means - base, outcome.colour, hover, base=base, name="In the table")
+    held = parts.marks(found.held, places, "Other things equal", "diamond") | {
+        "marker": {"symbol": "diamond", "size": 9, "color": theme.INK},
+        "hovertext": [text.plotly_text(f"Other things equal: {outcome.show(x)}") for x in found.held],
+        "hoverinfo": "text",
+    }
+    bars["showlegend"] = True
+    values = parts.axis(outcome.title, share=outcome.is_rate, fixedrange=True)
+    whole = parts.upright_line(outcome.overall)
+    if len(names) <= _MOST_LYING:
+        after = [f" ({rows:,})  <b>{text.plotly_text(shown)}</b>" for _, rows, shown in figures]
+        x, y = values, parts.name_axis(names, length=24, downward=True, after=after)
+    else:
+        x, y = parts.name_axis(names, length=10, tickfont={"size": 11}), values
+        for trace in (bars, held):
+            trace["x"], trace["y"] = trace["y"], trace["x"]
+        bars["orientation"] = "v"
+        whole |= {"xref": "paper", "x0": 0, "x1": 1, "yref": "y", "y0": whole["x0"], "y1": whole["x0"]}
+    height = max(170, 90 + 23 * min(len(names), _MOST_LYING))
+    legend = {"xref": "container", "x": 0, "font": {"size": 12}}
+    return parts.figure([bars, held], x, y, shapes=[whole], height=height, legend=legend)
+
+
+def profit_figure(profit: Profit) -> Figure:
+    values, lows, highs = np.array(profit.curve).T
+    sizes, chosen = profit.sizes, len(profit.rows)
+    band = parts.line([*sizes, *sizes[::-1]], [*lows, *highs[::-1]], "Likely range", "") | {
+        "fill": "toself",
+        "fillcolor": theme.translucent(theme.ACCENT, 0.18),
+        "line": {"width": 0},
+        "hoverinfo": "skip",
+    }
+    hover = [f"{n:,} rows: {money(value)}" for n, value in zip(sizes, values, strict=True)]
+    curve = parts.line(sizes, values, "Profit", theme.ACCENT, hovertext=hover, hoverinfo="text")
+    here = parts.dot(chosen, profit.promised.value, name=f"Act on {chosen:,}", hoverinfo="skip")
+    # Acting on everyone can lose so much that the peak would be lost from view.
+    top = max(float(highs.max()), 0)
+    bottom = min(max(float(lows.min()), -top) if top else float(lows.min()), profit.promised.low, 0)
+    return parts.figure(
+        [band, curve, here],
+        parts.axis("Rows acted on, likeliest first", tickformat=",", fixedrange=True),
+        parts.axis("Profit", bottom, top, zerolinecolor=theme.MUTED),
+        height=280,
+    )

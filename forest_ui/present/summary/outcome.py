@@ -1,0 +1,52 @@
+"""How the thing that is predicted is named and shown."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from forest_core.explain.observed import outcomes
+from forest_core.features.dataset import Dataset
+from forest_core.tables.words import quote
+from forest_ui.present import text, theme
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The rate of the class looked for, or the mean of the target."""
+
+    dataset: Dataset
+    positive: int
+    unit: str = ""
+
+    @property
+    def is_rate(self) -> bool:
+        return self.dataset.is_classification
+
+    @cached_property
+    def overall(self) -> float:
+        return float(outcomes(self.dataset, self.positive).mean())
+
+    @property
+    def name(self) -> str:
+        dataset = self.dataset
+        return quote(text.answer(dataset, self.positive)) if self.is_rate else text.target(dataset)
+
+    @property
+    def title(self) -> str:
+        return f"Share of rows that are {self.name}" if self.is_rate else f"Average {self.name}"
+
+    @property
+    def colour(self) -> str:
+        return theme.class_colour(self.positive) if self.is_rate else theme.ACCENT
+
+    def show(self, value: float) -> str:
+        if self.is_rate:
+            return text.percent(value, 1)
+        return text.amount(value, self.unit, self.dataset.target.spread)
+
+    def gap(self, difference: float) -> str:
+        return text.points(difference) if self.is_rate else text.amount(abs(difference), self.unit)
+
+    def clause(self, value: float) -> str:
+        """42.7% are “Churn”, or price averages 3,933."""
+        shown = self.show(value)
+        return f"{shown} are {self.name}" if self.is_rate else f"{self.name} averages {shown}"

@@ -1,0 +1,145 @@
+"""The Summary's sentences, in plain text."""
+
+from collections.abc import Sequence
+
+from forest_core.evaluation.profit import Profit
+from forest_core.evaluation.scores import Evaluation, scored_on
+from forest_core.explain.conditions import Condition
+from forest_core.explain.contrasts import Contrast
+from forest_core.explain.segments import FEWEST_ROWS, Segment
+from forest_core.features.dataset import Dataset
+from forest_ui.present import text
+from forest_ui.present.summary.outcome import Outcome
+
+TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
+MOST_DRIVERS = 4
+
+
+def condition_words(dataset: Dataset, condition: Condition) -> str:
+    return text.abridge(dataset, condition.words, 40)
+
+
+def band_name(band: Condition) -> str:
+    """Beside a bar, where the chart's title names the column."""
+    if band.feature.is_flag and band.feature.part:
+        return ("" if 1 in band.levels else "not ") + band.feature.part.detail
+    return "all others" if band.negated else band.values
+
+
+def contrast_title(dataset: Dataset, found: Contrast) -> str:
+    feature = found.observed.bands[0].feature
+    return text.abridge(dataset, feature.column if feature.is_flag else feature.name, 60)
+
+
+def observed_sentence(outcome: Outcome, found: Contrast) -> str:
+    observed = found.observed
+    high, low = observed.extremes
+    if found.gaps[0] == 0:
+        return "On its own it makes no difference in the table: it matters with other columns."
+
+    def where(place: int, again: bool = False) -> str:
+        band, rows = observed.bands[place], text.count(int(observed.rows[place]), "row")
+        words = band.words.replace(band.feature.name, "it", 1) if again else band.words
+        words = band.words if band.feature.is_flag else words
+        return f"{text.abridge(outcome.dataset, words)} ({rows})"
+
+    return (
+        f"Where {where(high)}, {outcome.clause(observed.means[high])}; "
+        f"where {where(low, again=True)}, {outcome.show(observed.means[low])}."
+    )
+
+
+def held_sentence(outcome: Outcome, found: Contrast) -> str:
+    if found.agreement == "unknown":
+        return ""
+    observed, held = map(outcome.gap, found.gaps)
+    return "With other things held equal, " + {
+        "similar": f"the gap is much the same: {held}.",
+        "smaller": f"that gap of {observed} shrinks to {held}: much of it goes with other columns.",
+        "larger": f"that gap of {observed} grows to {held}: other columns hide part of it.",
+        "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
+    }[found.agreement]
+
+
+def contrasts_legend(outcome: Outcome) -> str:
+    return (
+        "Bars are what the table shows, as a pivot table would, with the number of rows in "
+        f"brackets. The dotted line is the whole table ({outcome.show(outcome.overall)}). "
+        "◆ is what the forest expects if only that column changed, which is not proof of cause."
+    )
+
+
+def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
+    dataset = outcome.dataset
+    whole = f"In the whole table, {outcome.clause(outcome.overall)}."
+    if dataset.n_rows < FEWEST_ROWS:
+        return f"{whole} Finding segments and confirming them takes at least {FEWEST_ROWS} rows."
+    if not segments:
+        return f"{whole} No short rule picks out rows that differ from that by more than chance."
+    tested = {
+        "rows": "on half of the rows, and held on the other half",
+        "groups": "on half of the groups, and held on the other half",
+        "time": "on the earlier rows, and held on the latest third",
+    }[scored_on(dataset)]
+    return f"{whole} These rows differ most. Each rule was chosen {tested}."
+
+
+def segment_sentence(outcome: Outcome, segment: Segment) -> str:
+    """What follows the rule and its rate or mean."""
+    dataset, rows = outcome.dataset, len(segment.rows)
+    size = f"{text.count(rows, 'row')}, {text.percent(rows / dataset.n_rows)} of the table"
+    if outcome.is_rate:
+        share = segment.observed * rows / (outcome.overall * dataset.n_rows)
+        size += f", with {text.percent(share)} of all {outcome.name} rows"
+    held = outcome.show(segment.confirmed)
+    if dataset.times is None:
+        return f"{size}. On rows that did not choose the rule: {held}."
+    return f"{size}. On the latest rows: {held}, against {outcome.show(segment.confirmed_against)}."
+
+
+def money(amount: float) -> str:
+    """To three digits, as more would only be noise."""
+    return text.number(float(f"{amount:.3g}")).replace("-", "−")
+
+
+def action_sentence(outcome: Outcome, profit: Profit) -> str:
+    if not len(profit.rows):
+        return f"Act on no row: {_why_none(outcome, profit)}."
+    value, low, high = map(money, profit.promised)
+    these = "this row" if len(profit.rows) == 1 else f"these {len(profit.rows):,} rows"
+    result = f"a profit of about {value}" if profit.promised.value >= 0 else f"a result of {value}"
+    doubt = "" if profit.promised.low > 0 else " It may not pay."
+    return f"Act on {these}, for {result} (likely from {low} to {high}).{doubt}"
+
+
+def _why_none(outcome: Outcome, profit: Profit) -> str:
+    if profit.capped:
+        return "the limit leaves room for none"
+    if profit.action.break_even >= 1:
+        return f"even for a row that is surely {outcome.name}, it costs as much as it brings in"
+    return f"none has the {text.percent(profit.action.break_even, 1)} chance that covers the cost"
+
+
+def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> str:
+    action, scored = profit.action, text.count(evaluation.n_scored, "row")
+    everyone = f"Acting on all {scored} would give {money(profit.curve[-1].value)}."
+    if not len(profit.rows):
+        return everyone
+    limit = text.percent(profit.threshold.share, 1)
+    why = "the likeliest that you can afford" if profit.capped else "enough to cover the cost"
+    wins = profit.in_class * action.works
+    return (
+        f"Their chance of {outcome.name} is over {limit}: {why}. {profit.in_class:,} of them really "
+        f"are, which should give about {text.count(round(wins), 'success', 'successes')}. "
+        f"{everyone} Each row was judged as a new case, so expect the same from as many new rows."
+    )
+
+
+def action_terms(profit: Profit) -> str:
+    action = profit.action
+    cost, worth = (text.number(amount or 0, 12) for amount in (action.cost, action.worth))
+    limit = "" if action.most is None else f" At most {action.most:,} can be afforded."
+    return (
+        f"An action costs {cost} and works {text.number(100 * action.works)}% of the time. "
+        f"A success is worth {worth}.{limit}"
+    )
