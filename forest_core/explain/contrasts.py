@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from forest_core.explain.importance import Importance
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.conditions import Condition
@@ -12,10 +13,11 @@ from forest_core.explain.effects import Effect, main_effect
 from forest_core.explain.observed import Observed, observe
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_core.progress import Progress
+from forest_core.progress import Progress, part_of
 
 Agreement = Literal["similar", "smaller", "larger", "reversed", "unknown"]
 
+_MOST_DRIVERS = 4
 _REVERSED, _SMALLER, _LARGER = -0.1, 0.6, 1.6  # the held-equal gap, as a share of the observed one
 
 
@@ -40,6 +42,21 @@ class Contrast:
         if held < _SMALLER * observed:
             return "reversed" if held < _REVERSED * observed else "smaller"
         return "larger" if held > _LARGER * observed else "similar"
+
+
+def top_contrasts(
+    forest: Forest,
+    evaluation: Evaluation,
+    ranking: Importance,
+    positive: int,
+    progress: Progress = None,
+) -> list[Contrast]:
+    """For the first few columns that clearly matter."""
+    columns = ranking.leaders[:_MOST_DRIVERS].tolist()
+    return [
+        contrast(forest, evaluation, column, positive, part_of(progress, place, len(columns)))
+        for place, column in enumerate(columns)
+    ]
 
 
 def contrast(

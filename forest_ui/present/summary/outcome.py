@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from forest_core.study.study import Study
 from forest_core.explain.observed import outcomes
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import quote
@@ -50,3 +51,8 @@ class Outcome:
         """42.7% are “Churn”, or price averages 3,933."""
         shown = self.show(value)
         return f"{shown} are {self.name}" if self.is_rate else f"{self.name} averages {shown}"
+
+
+def outcome_of(study: Study) -> Outcome:
+    unit = study.table.reading.units.get(study.plan.target, "")
+    return Outcome(study.dataset, study.positive, unit)

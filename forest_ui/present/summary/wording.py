@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from forest_core.evaluation.decisions import decided
+from forest_core.study.study import Study
+from forest_ui.present.quality import wording as quality
 from forest_core.evaluation.profit import Profit
 from forest_core.evaluation.scores import Evaluation, scored_on
 from forest_core.explain.conditions import Condition
@@ -12,7 +15,18 @@ from forest_ui.present import text
 from forest_ui.present.summary.outcome import Outcome
 
 TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
-MOST_DRIVERS = 4
+MOST_RANKED = 6
+
+
+def trust_sentences(study: Study, evaluation: Evaluation) -> tuple[str, str]:
+    """The score of the answers that Predict gives, and what it rests on."""
+    judged = decided(evaluation, study.threshold)
+    parts = [quality.interval_sentence(judged), quality.source(judged)]
+    if judged.dataset.is_classification:
+        parts.insert(0, quality.decision_sentence(judged, study.positive))
+    if study.threshold:
+        parts.insert(0, f"Your rule: {quality.threshold_rule(judged.dataset, study.threshold)}.")
+    return quality.headline(judged), " ".join(parts)
 
 
 def condition_words(dataset: Dataset, condition: Condition) -> str:
@@ -82,6 +96,11 @@ def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
         "time": "on the earlier rows, and held on the latest third",
     }[scored_on(dataset)]
     return f"{whole} These rows differ most. Each rule was chosen {tested}."
+
+
+def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
+    """The high ones and then the low ones, each with the strongest first."""
+    return sorted(segments, key=lambda segment: not segment.high)
 
 
 def segment_sentence(outcome: Outcome, segment: Segment) -> str:

@@ -1,0 +1,95 @@
+"""What to do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from forest_core.evaluation.profit import LARGEST_AMOUNT, Profit, plan_action
+from forest_core.evaluation.scores import Evaluation
+from forest_ui.page import background, chart, controlled, link_to, note, workspace
+from forest_ui.pages.summary.shared import heading, row_list
+from forest_ui.present.summary import wording
+from forest_ui.present.summary.figures import profit_figure
+from forest_ui.present.summary.outcome import Outcome
+
+
+def section(evaluation: Evaluation, outcome: Outcome) -> None:
+    with st.container(key="part-action", gap="xsmall"):
+        heading(wording.ACTION, "predict", "Predict new rows")
+        if not outcome.is_rate:
+            note(f"Upload new rows on Predict to get each one's {outcome.name}, with a range.", "text")
+            return
+        note(
+            f"Suppose that you can act on a row, with a call or an offer, and that it can only pay "
+            f"if the row is {outcome.name}. Give a cost and a worth to see how many to act on.",
+            "text",
+        )
+        _terms()
+        action, positive = workspace().study.rule.action, outcome.positive
+        if not action.is_complete:
+            return
+        profit = background(
+            evaluation,
+            ("profit", positive, action),
+            lambda _: plan_action(evaluation, positive, action),
+            label="Working out the profit",
+        )
+        if profit is not None:
+            _advice(evaluation, outcome, profit)
+
+
+def _terms() -> None:
+    action = workspace().study.rule.action
+
+    def box(label: str, name: str, shown: Any, kept: Callable[[Any], Any], **look: Any) -> None:
+        def change(new: Any) -> None:
+            workspace().change(
+                f"“{label}”", lambda s: s.with_action(replace(s.rule.action, **{name: kept(new)}))
+            )
+
+        key = f"summary-{name}"
+        controlled(st.number_input, label, current=shown, on_change=change, key=key, **look)
+
+    amount = {"value": None, "min_value": 0.0, "max_value": LARGEST_AMOUNT, "step": 1.0, "format": "%.12g"}
+    cost, worth, works, most = st.columns(4)
+    with cost:
+        box("Cost of one action", "cost", action.cost, _same, **amount, placeholder="Such as 10")
+    with worth:
+        box("Worth of a success", "worth", action.worth, _same, **amount, placeholder="Such as 200")
+    with works:
+        share = {"min_value": 0.0, "max_value": 100.0, "step": 5.0, "format": "%.12g"}
+        shown = round(100 * action.works, 9)
+        box("How often it works (%)", "works", shown, lambda new: (new or 0) / 100, **share)
+    with most:
+        count = {"value": None, "min_value": 0, "max_value": 10**9, "placeholder": "No limit"}
+        box("Most you can afford", "most", action.most, _same, **count)
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
+    space = workspace()
+    st.subheader(wording.action_sentence(outcome, profit), anchor=False)
+    note(wording.action_grounds(outcome, evaluation, profit), "text")
+    chart(profit_figure(profit), key="summary-profit", alt="Profit by the number of rows acted on")
+    if not len(profit.rows):
+        return
+    if space.study.threshold != profit.threshold:
+        st.button(
+            f"Act on these {len(profit.rows):,}",
+            type="primary",
+            key="summary-act",
+            on_click=space.change,
+            args=("the decision rule", lambda study: study.with_threshold(profit.threshold)),
+            help="Lists them, and makes this the rule by which Quality and Predict answer.",
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="beside-rule"):
+        note("This is now the study's decision rule: Quality and Predict answer by it.", "info")
+        link_to("predict", "Apply it to new rows")
+    chances = evaluation.chances.cross_fitted[profit.rows, outcome.positive]
+    row_list(profit.rows, "summary-action", "to-act-on", chances)

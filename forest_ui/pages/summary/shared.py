@@ -1,0 +1,65 @@
+"""What the Summary's parts share: a heading, and a list of the table's rows."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from forest_core.engine.tree import Ints
+from forest_core.features.feature import Floats
+from forest_ui.page import link_to, note, workspace
+from forest_ui.present import text
+from forest_ui.widgets.row_tables import by_place, headed, show_table
+
+_ROWS_SHOWN, _COLUMNS_SHOWN = 100, 60
+
+
+@dataclass
+class SummaryView:
+    listed: str | None = None  # the rule of the segment whose rows are shown
+
+
+def heading(title: str, page: str | None = None, link: str = "") -> None:
+    key = f"heading-{title}"
+    with st.container(horizontal=True, vertical_alignment="center", key=key):
+        st.header(title, anchor=False, width="stretch")
+        if page:
+            link_to(page, link)
+
+
+def row_list(rows: Ints, key: str, save_as: str, chances: Floats | None = None) -> None:
+    """These rows of the dataset, with all their columns, and each one's chance if given."""
+    space = workspace()
+    frame, numbers, name = space.table.frame, space.dataset.row_numbers[rows], space.table.name
+
+    def columns(most: int | None = None) -> list[tuple[str, object]]:
+        own = frame.loc[numbers[:most]]
+        first: list[tuple[str, object]] = [("Row", numbers[:most] + 1)]
+        if chances is not None:
+            first.append(("Chance", chances[:most].round(4)))
+        if most is None:
+            return first + [(str(name), column.array) for name, column in own.items()]
+        shown = own.iloc[:, :_COLUMNS_SHOWN].items()
+        return first + [(str(name), _cells(column)) for name, column in shown]
+
+    shown, headings = by_place(columns(_ROWS_SHOWN))
+    if chances is not None:
+        headings["c1"] = st.column_config.NumberColumn("Chance", format="percent", step=0.001)
+    show_table(
+        shown,
+        key=key,
+        save_as=f"{text.file_name(name, '')}-{save_as}.",
+        whole=lambda: headed(columns()),
+        n_rows=len(rows),
+        column_config=headings,
+        hide_index=True,
+        height=min(250, 35 * len(shown) + 38),
+    )
+    if len(rows) > _ROWS_SHOWN or frame.shape[1] > _COLUMNS_SHOWN:
+        extent = f"{len(shown):,} rows and {min(frame.shape[1], _COLUMNS_SHOWN)} columns"
+        note(f"Showing the first {extent}. The spreadsheet holds them all.")
+
+
+def _cells(column: pd.Series) -> object:
+    """A category column would bring every level of the whole table with it."""
+    return column.array if column.dtype.kind in "if" else list(map(text.cell, column))

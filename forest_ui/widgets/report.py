@@ -1,0 +1,52 @@
+"""Downloading the report, under the user's own title and notes."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from forest_ui.page import controlled, workspace
+from forest_ui.present.report import Listing, usual_title, write_report
+from forest_ui.present.text import file_name
+from forest_ui.widgets.downloads import download
+
+_LONGEST_TITLE, _LONGEST_NOTES = 200, 10_000
+
+
+def report_button(listing: Listing | None = None, **look: Any) -> None:
+    """For a page that has waited for all the trees."""
+    space = workspace()
+    study, tree = space.study, space.view.tree
+    button, status = st.container(), st.container()
+    with button:
+        download(
+            "Download report",
+            file_name(space.table.name, "-report.html"),
+            partial(write_report, study, tree, listing),
+            owner=(study.dataset, listing and listing.scored),
+            inputs=(study.bare(), tree, listing and listing.order),
+            doing="Writing",
+            status=status,
+            width="stretch",
+            **look,
+        )
+
+
+def title_and_notes() -> None:
+    space = workspace()
+
+    def field(widget: Any, label: str, name: str, **look: Any) -> None:
+        def change(new: str) -> None:
+            space.change(
+                f"the report's {name}", lambda s: s.changed(cover=replace(s.cover, **{name: new}))
+            )
+
+        current = getattr(space.study.cover, name)
+        controlled(widget, label, current=current, on_change=change, key=f"report-{name}", **look)
+
+    with st.popover("Title and notes", width="stretch"), st.container(width=420):
+        usual = usual_title(space.study)
+        field(st.text_input, "Title", "title", placeholder=usual, max_chars=_LONGEST_TITLE)
+        hint = "Shown under the title, for whoever reads the report."
+        field(st.text_area, "Notes", "notes", placeholder=hint, max_chars=_LONGEST_NOTES)

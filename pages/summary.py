@@ -1,0 +1,28 @@
+"""What did it find, can I trust it, and what should I do?"""
+
+import streamlit as st
+
+from forest_ui.page import current_forest, stop_page, workspace
+from forest_ui.pages.summary import action, drivers, segments, trust
+from forest_ui.present.summary.outcome import outcome_of
+from forest_ui.session import scores
+from forest_ui.widgets.component import stylesheets
+from forest_ui.widgets.report import report_button, title_and_notes
+
+stylesheets("summary/summary.css", "summary/page.css")
+top, sending = st.columns([4, 1], gap="medium")
+with top:
+    evaluation = scores.evaluation_of(scores.forest_to_score())
+    if evaluation is None:
+        stop_page()
+    trust.score(evaluation)
+trust.show_cautions()
+
+forest = current_forest(partial=False)
+with sending.container(gap="xsmall"):
+    report_button(type="primary")
+    title_and_notes()
+outcome = outcome_of(workspace().study)
+drivers.section(forest, evaluation, outcome)
+segments.section(outcome)
+action.section(evaluation, outcome)
