@@ -35,4 +35,4 @@ with left:
     if kind == "new" and (upload := workspace().study.new_rows):
         rows.reading_details(upload, scored.table if scored else None)
 with right:
-    report_card.report_card(forest, threshold, scored, noun)
+    report_card.report_card(scored, noun)

@@ -14,7 +14,7 @@
   };
   for (const chart of document.querySelectorAll(".chart")) {
     const { data, layout } = JSON.parse(chart.dataset.figure);
-    const fixed = { template, width: chart.clientWidth, dragmode: false };
-    Plotly.newPlot(chart, data, { ...layout, ...fixed }, { displayModeBar: false });
+    const fixed = { template, dragmode: false };
+    Plotly.newPlot(chart, data, { ...layout, ...fixed }, { displayModeBar: false, responsive: true });
   }
 }

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from forest_core.explain.importance import Importance
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.conditions import Condition
 from forest_core.explain.effects import Effect, main_effect
+from forest_core.explain.importance import Importance
 from forest_core.explain.observed import Observed, observe
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats

@@ -20,7 +20,7 @@ _QUOTABLE = 30  # rows, unless the table is small
 
 @dataclass(frozen=True, eq=False)
 class Observed:
-    """Every band has rows. Each row lies in one, unless the bands are a column's answers or words."""
+    """Every band has rows. Each row lies in one, unless they are a column's answers or words."""
 
     bands: tuple[Condition, ...]
     rows: Ints
@@ -63,7 +63,9 @@ def _flag_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:
     places = dataset.columns[dataset.column_of[place]].places
     flags = dataset.X[:, list(places)] == 1
     shown = _standing_out(flags.sum(axis=0), (y - y.mean()) @ flags, 1)
-    bands = [Condition(dataset.features[places[i]], places[i], levels=frozenset([1])) for i in shown]
+    bands = [
+        Condition(dataset.features[places[i]], places[i], levels=frozenset([1])) for i in shown
+    ]
     return bands + [replace(band, levels=frozenset([0])) for band in bands if len(bands) == 1]
 
 
@@ -82,7 +84,9 @@ def _level_bands(dataset: Dataset, place: int, y: Floats) -> list[Condition]:
     known = ~np.isnan(cells)
     codes = cells[known].astype(np.int64)
     rows, excess = np.bincount(codes), np.bincount(codes, y[known] - y.mean())
-    named = _standing_out(rows, excess, _NAMEABLE if len(cells) > 10 * _NAMEABLE else 1)
+    named = _standing_out(
+        rows, np.asarray(excess, float), _NAMEABLE if len(cells) > 10 * _NAMEABLE else 1
+    )
     bands = [Condition(feature, place, levels=frozenset([level])) for level in named]
     return [*bands, Condition(feature, place, levels=frozenset(named), negated=True)]
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.settings import ABOUT
 from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.profit import Action
 from forest_core.evaluation.search import Limit
 from forest_core.features.dataset import Dataset
 from forest_core.tables import Plan, ReadChoices
@@ -91,11 +92,20 @@ class DecisionRule:
 
     looked_for: str | None = None  # None leaves it to the table
     thresholds: tuple[ClassThreshold, ...] = ()
+    action: Action = field(default_factory=Action)  # from which a threshold can be worked out
 
     def with_threshold(self, label: str, threshold: Threshold | None) -> DecisionRule:
         others = [kept for kept in self.thresholds if kept.label != label]
         own = [ClassThreshold(label, threshold.share, threshold.of)] if threshold else []
         return replace(self, looked_for=label, thresholds=tuple(sorted(others + own)))
+
+
+@dataclass(frozen=True)
+class Cover:
+    """What the user wrote for the top of the report."""
+
+    title: str = ""
+    notes: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,25 @@
 """Segments as the table that Python users get."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from forest_core.explain.segments import Segment
+from forest_core.explain.segments import find_segments
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
 from forest_core.tables import Table
 
 
-def segment_table(
-    segments: Sequence[Segment], dataset: Dataset, positive: int, other: Table | None = None
-) -> pd.DataFrame:
+def segment_table(dataset: Dataset, positive: int, other: Table | None = None) -> pd.DataFrame:
     """Counted on the study's own rows, or on an `other` table, where the target may be blank."""
+    segments = find_segments(dataset, positive)
     figures = [(len(segment.rows), segment.observed) for segment in segments]
     if other is not None:
         X, y = dataset.encode(other.frame), _outcomes(dataset, positive, other.frame)
         inside = [y[segment.holds(X)] for segment in segments]
         figures = [(len(own), own.mean()) for own in inside]
-    found = pd.DataFrame(figures, columns=["rows", "observed"]).astype({"rows": int, "observed": float})
+    found = pd.DataFrame(figures, columns=["rows", "observed"]).astype(
+        {"rows": int, "observed": float}
+    )
     found.insert(0, "rule", pd.Series([segment.rule for segment in segments], dtype="str"))
     return found
 

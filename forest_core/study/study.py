@@ -13,6 +13,7 @@ from forest_core.engine import Forest, Grower, Settings, Tree
 from forest_core.evaluation.checks import Finding, check_table
 from forest_core.evaluation.decisions import Threshold, decided, default_positive
 from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.evaluation.profit import Action
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Dataset
@@ -21,6 +22,7 @@ from forest_core.progress import Report, unreported
 from forest_core.study import answers, improvement, reshaping
 from forest_core.study.decisions import (
     ChosenSettings,
+    Cover,
     DecisionRule,
     File,
     TargetChoices,
@@ -29,6 +31,7 @@ from forest_core.study.decisions import (
 from forest_core.study.files import Rows, as_file
 from forest_core.study.model import Model
 from forest_core.study.plans import carried_plan
+from forest_core.study.segment_table import segment_table
 from forest_core.study.stages import hand_on, provide, stage
 from forest_core.tables import Plan, ReadChoices, Table, read_table
 from forest_core.tables.shaping import Step, replay, shape, to_read_like
@@ -60,6 +63,7 @@ class Study:
     other_targets: tuple[TargetChoices, ...] = ()
     steps: tuple[Step, ...] = ()
     target_is_guess: bool = False  # until the user confirms it or chooses another
+    cover: Cover = field(default_factory=Cover)
 
     def __post_init__(self) -> None:
         if not 1 <= self.n_trees <= MOST_TREES:
@@ -156,6 +160,11 @@ class Study:
         """How much each column matters, the most important first."""
         return answers.drivers(self.forest)
 
+    def segments(self, rows: Rows | None = None) -> pd.DataFrame:
+        """Rules for rows with a high or low outcome, the strongest first; or counted on `rows`."""
+        other = None if rows is None else self.read_like(as_file(rows))
+        return segment_table(self.dataset, self.positive, other)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         from forest_core.export import save_work, write_atomically
 
@@ -202,6 +211,9 @@ class Study:
             threshold = None  # this is the majority vote, which has its own rule for ties
         label = self.dataset.target.written[positive]
         return self.changed(rule=self.rule.with_threshold(label, threshold))
+
+    def with_action(self, action: Action) -> Study:
+        return self.changed(rule=replace(self.rule, action=action))
 
     def with_column(self, name: str, used: bool) -> Study:
         others = tuple(column for column in self.plan.excluded if column != name)

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
@@ -127,6 +128,16 @@ def numbers(values: Iterable[float], digits: int = 3) -> list[str]:
         if len(set(shown)) >= len({number(value, 15) for value in values}):
             break
     return shown
+
+
+def amount(value: float, unit: str = "", spread: float = 0) -> str:
+    """A number in its column's unit: $1,250, 3.5 kg, or 45% for 0.45."""
+    if unit == "%":
+        return f"{number(100 * value, 3, 100 * spread)}%"
+    shown = number(value, 3, spread)
+    if unit and unicodedata.category(unit[-1]) == "Sc":
+        return f"-{unit}{shown[1:]}" if value < 0 else unit + shown
+    return f"{shown} {unit}".strip()
 
 
 def points(share: float) -> str:

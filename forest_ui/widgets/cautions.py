@@ -9,13 +9,11 @@ import streamlit as st
 from forest_core.evaluation.checks import Finding
 from forest_core.tables import Table
 from forest_core.tables.table import Remark
+from forest_ui.present.cautions import misleading
 from forest_ui.session.progress import background
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.navigation import link_to
 from forest_ui.widgets.prose import note
-
-# Data checks that the score and its interval allow for already.
-_ALLOWED_FOR = ("repeats", "few rows", "blank targets")
 
 
 def findings(label: str | None = None, patience: float = 0.2) -> list[Finding] | None:
@@ -39,7 +37,7 @@ def data_warning(about: str = "this score", *, giveaways: bool = True) -> None:
     """A giveaway column flatters every test on the page, so none of them can reveal it."""
     found = findings(patience=0.05) or []
     found = [finding for finding in found if giveaways or not finding.giveaways]
-    if serious := [f for f in found if f.serious and f.key not in _ALLOWED_FOR]:
+    if serious := misleading(found):
         with st.container(horizontal=True, vertical_alignment="center"):
             note(f"Do not take {about} at face value. {serious[0].message}", "warning")
             link_to("data", "See the data checks")

@@ -20,6 +20,7 @@ GROUPS = {
         "votes": "How did the trees decide this row, and what if it were different?",
     },
     RESULTS: {
+        "summary": "What did it find, can I trust it, and what should I do?",
         "data": "Was my file read right, and how do I shape it?",
         "quality": "Can I trust it?",
         "drivers": "What matters, and how?",

@@ -5,12 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forest_core.evaluation.decisions import Threshold
+from forest_core import open_study
+from forest_core.evaluation.profit import Action, plan_action
+from forest_core.study.decisions import Cover
 from forest_core.study.predictions import score_out_of_bag
-from forest_core.tables import suggest_plan
+from forest_ui.present.cautions import cautions
 from forest_ui.present.predictions.preview import FILE_ORDER, orders, preview
 from forest_ui.present.predictions.wording import familiar_note, summary
-from forest_ui.present.report import Listing, ReportSubject, write_report
+from forest_ui.present.report import Listing, write_report
+from forest_ui.present.summary.wording import trust_sentences
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'
 
@@ -44,25 +47,24 @@ def people(target):
     return pd.DataFrame(columns).to_csv(index=False)
 
 
-def subject_of(grown, source, threshold=None, **settings):
-    table, forest = grown(source, **settings)
-    return ReportSubject(table, suggest_plan(table), forest, threshold=threshold, positive=0)
+def study_of(source, target=None, n_trees=30, **settings):
+    study = open_study(source.encode() if isinstance(source, str) else source, target)
+    return study.with_trees(n_trees).with_settings(**settings)
 
 
 @pytest.mark.parametrize("target", ["two", "many", "number"])
-def test_a_report_is_whole_keeps_text_as_text_and_holds_no_rows(grown, target):
-    subject = subject_of(grown, people(target))
-    page = write_report(subject)
+def test_a_report_opens_with_the_summary_keeps_text_as_text_and_holds_no_rows(target):
+    study = study_of(people(target), f"{MARKUP} out").changed(cover=Cover(f"Q3 {MARKUP}", MARKUP))
+    page = write_report(study)
     report = Parsed(page)
-    for heading in ("Verdict", "The data", "Quality", "Drivers", "One of the trees", "Settings"):
-        assert heading in report.text
-    assert f"Predicting {MARKUP} out" in report.text
+    order = ["How far to trust it", "What drives it", "Segments", "Appendix: The data", "Settings"]
+    places = [report.text.index(heading) for heading in order]
+    assert places == sorted(places) and report.text.index(f"Q3 {MARKUP}") < places[0]
+    assert trust_sentences(study, study.evaluation)[0] in report.text
     assert "img" not in report.tags and report.tags.count("script") == 2
     assert report.tags.count("svg") == 1 and len(report.figures) >= 4
     assert "<img" not in json.dumps(report.figures)
     assert b"secret-" not in page
-    error = subject.forest.oob_curve.error[-1]
-    assert (f"{error**0.5:.3g}" if target == "number" else f"{1 - error:.1%}") in report.text
     for trace in (trace for figure in report.figures for trace in figure["data"]):
         is_curve_of_shares = (
             trace.get("mode") == "lines" and 0 <= min(trace["x"]) <= max(trace["x"]) <= 1
@@ -70,27 +72,43 @@ def test_a_report_is_whole_keeps_text_as_text_and_holds_no_rows(grown, target):
         assert len(trace.get("x", ())) < 50 or is_curve_of_shares
 
 
-def test_rows_are_listed_only_on_request(grown):
-    subject = subject_of(grown, people("two"))
-    listing = Listing(score_out_of_bag(subject.forest, subject.table), "training row", FILE_ORDER)
-    report = Parsed(write_report(subject, listing))
-    assert report.text.count("secret-") == 50 and "the first 50 of 200 rows" in report.text
-    assert "img" not in report.tags
+def test_cells_are_quoted_only_on_request_and_every_caution_is_given():
+    sizes = [f"secret “{n}” x”y" if n % 12 == 0 else str(n % 17) for n in range(120)]
+    frame = pd.DataFrame(
+        {"size": sizes, "day": [f"{n % 9 + 1}/{n % 7 + 1}/2020" for n in range(120)]}
+    )
+    frame["paid"] = frame["y"] = np.random.default_rng(0).choice(["a", "b"], 120)
+    frame["name"] = [f"secret-{n:03}" for n in range(120)]
+    study = study_of("secret memo\n\n" + frame.to_csv(index=False), "y")
+    shown = [caution.message for caution in cautions(study, study.findings)]
+    assert len(shown) >= 2 and any("secret" in words or "2020" in words for words in shown)
+
+    plain = Parsed(write_report(study)).text
+    assert "secret" not in plain and "/2020" not in plain and "x”y" not in plain
+    assert all(words[:30] in plain for words in shown)
+
+    listing = Listing(score_out_of_bag(study.forest, study.table), "training row", FILE_ORDER)
+    full = Parsed(write_report(study, 0, listing)).text
+    assert full.count("secret-") == 50 and "the first 50 of 120 rows" in full
+    assert all(words in full for words in shown)
 
 
-def test_the_confusion_table_follows_the_threshold(grown):
-    subject = subject_of(grown, people("two"), Threshold(0, 0.05))
-    report, oob = Parsed(write_report(subject)), subject.forest.oob
-    flagged = sum(int(row[0]) for row in report.figures[0]["data"][0]["text"])
-    assert flagged == (oob.shares[:, 0] > 0.05).sum() > (oob.prediction == 0).sum()
-    assert "more than 5% of the trees" in report.text
+def test_the_advice_and_the_confusion_table_follow_the_action():
+    study = study_of(people("two"), f"{MARKUP} out").with_action(Action(cost=1, worth=20))
+    profit = plan_action(study.evaluation, study.positive, study.rule.action)
+    report = Parsed(write_report(study.with_threshold(profit.threshold)))
+    (table,) = (f["data"][0]["text"] for f in report.figures if f["data"][0].get("zmin") == -1)
+    flagged = sum(int(row[study.positive]) for row in table)
+    assert flagged == len(profit.rows) > (study.evaluation.answers == study.positive).sum()
+    assert f"Act on the likeliest {flagged} rows" in report.text
 
 
 @pytest.mark.parametrize("settings", [{"n_trees": 1}, {"bootstrap": False}, {"max_samples": 0.05}])
-def test_seven_rows_make_a_report_under_any_settings(grown, examples, settings):
-    report = Parsed(write_report(subject_of(grown, examples / "saints.csv", **settings)))
-    assert "Right on" in report.text and "nan" not in report.text.split()
-    assert ("no out-of-bag figure" in report.text) == ("bootstrap" in settings)
+def test_seven_rows_make_a_report_under_any_settings(examples, settings):
+    study = study_of(examples / "saints.csv", **settings).with_action(Action(1, 5))
+    report = Parsed(write_report(study))
+    assert "nan" not in report.text.split() and "takes at least 40 rows" in report.text
+    assert ("cross-validation" in report.text) == ("bootstrap" in settings)
 
 
 @pytest.mark.parametrize("target", ["two", "many", "number"])

@@ -19,7 +19,10 @@ def section(evaluation: Evaluation, outcome: Outcome) -> None:
     with st.container(key="part-action", gap="xsmall"):
         heading(wording.ACTION, "predict", "Predict new rows")
         if not outcome.is_rate:
-            note(f"Upload new rows on Predict to get each one's {outcome.name}, with a range.", "text")
+            note(
+                f"Upload new rows on Predict to get each one's {outcome.name}, with a range.",
+                "text",
+            )
             return
         note(
             f"Suppose that you can act on a row, with a call or an offer, and that it can only pay "
@@ -52,7 +55,13 @@ def _terms() -> None:
         key = f"summary-{name}"
         controlled(st.number_input, label, current=shown, on_change=change, key=key, **look)
 
-    amount = {"value": None, "min_value": 0.0, "max_value": LARGEST_AMOUNT, "step": 1.0, "format": "%.12g"}
+    amount = {
+        "value": None,
+        "min_value": 0.0,
+        "max_value": LARGEST_AMOUNT,
+        "step": 1.0,
+        "format": "%.12g",
+    }
     cost, worth, works, most = st.columns(4)
     with cost:
         box("Cost of one action", "cost", action.cost, _same, **amount, placeholder="Such as 10")
@@ -73,7 +82,7 @@ def _same(value: Any) -> Any:
 
 def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
     space = workspace()
-    st.subheader(wording.action_sentence(outcome, profit), anchor=False)
+    st.subheader(wording.action_sentence(profit, outcome), anchor=False)
     note(wording.action_grounds(outcome, evaluation, profit), "text")
     chart(profit_figure(profit), key="summary-profit", alt="Profit by the number of rows acted on")
     if not len(profit.rows):

@@ -7,7 +7,6 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.contrasts import Contrast, top_contrasts
-from forest_core.explain.importance import column_importance
 from forest_ui.page import background, chart, controlled, note, workspace
 from forest_ui.pages.summary.shared import heading
 from forest_ui.present import text
@@ -16,6 +15,7 @@ from forest_ui.present.drivers.wording import importance_answer, importance_lege
 from forest_ui.present.summary import wording
 from forest_ui.present.summary.figures import contrast_figure
 from forest_ui.present.summary.outcome import Outcome
+from forest_ui.session.rankings import importance_of
 
 _PATIENCE = 0.05  # the score is on screen already, and each part fills in as it comes
 
@@ -24,8 +24,7 @@ def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
     dataset = forest.dataset
     with st.container(key="part-drivers", gap="xsmall"):
         heading(wording.DRIVERS, "drivers", "Every column, and why each row")
-        work = partial(column_importance, forest, evaluation)
-        found = background(forest, "ranking", work, label="Ranking the columns", patience=_PATIENCE)
+        found = importance_of(forest, evaluation)
         if found is not None:
             note(importance_answer(dataset, found)[0], "text")
         if found is not None and found.beyond_chance:
@@ -44,7 +43,9 @@ def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
             patience=_PATIENCE,
         )
         for first in range(0, len(contrasts or ()), 2):
-            for place, one in zip(st.columns(2, gap="medium"), (contrasts or [])[first:], strict=False):
+            for place, one in zip(
+                st.columns(2, gap="medium"), (contrasts or [])[first:], strict=False
+            ):
                 with place.container(gap="xxsmall"):
                     _contrast(outcome, one)
         if contrasts:
@@ -54,7 +55,7 @@ def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
 def _contrast(outcome: Outcome, found: Contrast) -> None:
     title = wording.contrast_title(outcome.dataset, found)
     st.subheader(text.md(title), anchor=False)
-    note(f"{wording.observed_sentence(outcome, found)} {wording.held_sentence(outcome, found)}", "text")
+    note(wording.contrast_sentence(outcome, found), "text")
     figure = contrast_figure(outcome, found)
     chart(figure, key=f"summary-column-{found.column}", alt=f"{outcome.title}, by {title}")
 

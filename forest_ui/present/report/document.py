@@ -6,39 +6,46 @@ from typing import Any
 
 from plotly.io.json import to_json_plotly
 
-from forest_core.evaluation.checks import check_table
-from forest_core.evaluation.validation import evaluate
 from forest_core.progress import Report, unreported
+from forest_core.study.study import Study
 from forest_ui.paths import ASSETS, plotly_script
-from forest_ui.present import theme
-from forest_ui.present.report import quality, sections
-from forest_ui.present.report.parts import Block, Listing, ReportSubject
+from forest_ui.present import text, theme
+from forest_ui.present.report import quality, sections, summary
+from forest_ui.present.report.parts import Listing
+from forest_ui.present.summary import wording
+
+
+def usual_title(study: Study) -> str:
+    return f"What drives {text.target(study.dataset, 80)}"
 
 
 def write_report(
-    subject: ReportSubject, listing: Listing | None = None, progress: Report = unreported
+    study: Study, tree: int = 0, listing: Listing | None = None, progress: Report = unreported
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
-    evaluation = evaluate(subject.forest, lambda share: progress(0.2 * share))
-    findings = check_table(subject.table, subject.plan)
-    progress(0.25)
-    drivers = sections.drivers(subject, evaluation, lambda share: progress(0.25 + 0.7 * share))
-    parts: dict[str, list[Block]] = {
-        "Verdict": [*quality.verdict(subject, evaluation, findings), drivers[0]],
-        "The data": sections.data(subject, findings),
-        "Quality": quality.scores(subject, evaluation),
-        "Drivers": drivers,
-        "One of the trees": sections.tree(subject),
-        "Settings": sections.settings(subject),
-    }
+    has_rows = listing is not None
+    main = {wording.TRUST: summary.trust(study, has_rows)}
+    progress(0.2)
+    main[wording.DRIVERS] = summary.drivers(study, lambda share: progress(0.2 + 0.6 * share))
+    main[wording.SEGMENTS] = summary.segments(study)
+    progress(0.9)
+    main[wording.ACTION] = summary.action(study)
     if listing is not None:
-        parts["Predictions"] = sections.predictions(subject, listing)
+        main["Predictions"] = sections.predictions(study, listing)
+    appendix = {
+        "The data": sections.data(study, has_rows),
+        "The score in detail": quality.scores(study),
+        "One of the trees": sections.tree(study, tree),
+        "Settings": sections.settings(study),
+    }
     page = _template().render(
-        target=subject.plan.target,
-        table=subject.table.name,
+        title=study.cover.title.strip() or usual_title(study),
+        notes=study.cover.notes.strip(),
+        table=study.table.name,
         today=dt.date.today(),
-        sections=parts,
-        has_rows=listing is not None,
+        main=main,
+        appendix=appendix,
+        has_rows=has_rows,
         theme=theme,
         plotly=plotly_script().decode(),
     )
@@ -49,7 +56,7 @@ def write_report(
 def _template() -> Any:
     import jinja2
 
-    folder = jinja2.FileSystemLoader(ASSETS / "report")
+    folder = jinja2.FileSystemLoader([ASSETS / "report", ASSETS / "summary"])
     environment = jinja2.Environment(
         loader=folder, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )

@@ -1,26 +1,12 @@
-"""What a report is about, and the blocks it is made of. All text is plain, except a drawing's."""
+"""The blocks that a report is made of. All text is plain, except in `Markup`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from forest_core.engine import Forest
-from forest_core.evaluation.decisions import Threshold
 from forest_core.study.predictions import Scored
-from forest_core.tables import Plan, Table
 
 LISTED_ROWS = 50
-
-
-@dataclass(frozen=True, eq=False)
-class ReportSubject:
-    table: Table
-    plan: Plan
-    forest: Forest
-    tree: int = 0
-    threshold: Threshold | None = None
-    positive: int = 0  # the class that the curves are about
-    tuned: str | None = None  # the caution, if a search chose the settings on these same rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +47,9 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Drawing:
-    svg: str
+class Markup:
+    html: str  # with the user's text escaped
+    style: Literal["drawing", "segment"]
 
 
-Block = Text | Bullets | TextTable | Chart | Drawing
+Block = Text | Bullets | TextTable | Chart | Markup

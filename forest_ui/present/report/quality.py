@@ -1,48 +1,27 @@
-"""The report's verdict and its section on quality."""
+"""The report's section on the score."""
 
-from forest_core.evaluation.checks import Finding
 from forest_core.evaluation.decisions import counts_of, decided, rank
 from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
 from forest_core.evaluation.scores import Evaluation
+from forest_core.study.study import Study
 from forest_core.tables.words import quote
 from forest_ui.present import text
 from forest_ui.present.quality import class_figures, number_figures, wording
 from forest_ui.present.quality.wording import percent
-from forest_ui.present.report.parts import Block, Chart, ReportSubject, Text, TextTable
+from forest_ui.present.report.parts import Block, Chart, Text, TextTable
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
 _ROOM_BESIDE = 36  # letters that the class names can take across half a page
 _MOST_IN_CONFUSION = 40
 
 
-def verdict(subject: ReportSubject, evaluation: Evaluation, findings: list[Finding]) -> list[Block]:
-    """The score, and every reason not to take it at face value."""
-    cautions = [finding.message for finding in findings if finding.serious]
-    cautions += [remark.text for remark in subject.table.reading.remarks if remark.doubtful]
-    if subject.tuned:
-        cautions.append(subject.tuned)
-    blocks: list[Block] = [
-        Text(wording.headline(evaluation), "lead"),
-        Text(f"{wording.interval_sentence(evaluation)} {wording.source(evaluation)}"),
-        *(Text(caution, "warning") for caution in cautions),
-    ]
-    if threshold := subject.threshold:
-        rule = wording.threshold_rule(evaluation.dataset, threshold)
-        outcome = wording.decision_sentence(decided(evaluation, threshold), threshold.positive)
-        blocks.append(Text(f"That is by majority vote. Predictions instead {rule}. {outcome}"))
-    return blocks
-
-
-def scores(subject: ReportSubject, evaluation: Evaluation) -> list[Block]:
-    judged = evaluation
-    about = "Every figure comes from rows that the voting trees did not see."
+def scores(study: Study) -> list[Block]:
+    judged = decided(study.evaluation, study.threshold)
+    about = Text("Every figure comes from rows that were new to the trees that judged them.")
     if not judged.dataset.is_classification:
-        return [Text(about), *_number_scores(judged)]
-    if subject.threshold:
-        about += f" They {wording.threshold_rule(judged.dataset, subject.threshold)}."
-    judged = decided(judged, subject.threshold)
-    return [Text(about), *_class_scores(judged, subject.positive)]
+        return [about, *_number_scores(judged)]
+    return [about, *_class_scores(judged, study.positive)]
 
 
 def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
@@ -82,7 +61,7 @@ def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
     if ranking:
         now, name = counts_of(judged, positive), quote(ranking.label)
         lift = (
-            f"The tenth of the rows with most votes for {name} holds {ranking.lift_at(0.1):.1f} "
+            f"The tenth of the rows likeliest to be {name} holds {ranking.lift_at(0.1):.1f} "
             "times as many of them as a random tenth."
         )
         gap = f"A chance is off by about {text.points(ranking.calibration_gap)}."

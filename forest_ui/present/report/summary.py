@@ -34,7 +34,10 @@ def drivers(study: Study, progress: Report) -> list[Block]:
     for one in top_contrasts(
         forest, study.evaluation, found, study.positive, lambda share: progress(0.6 + 0.4 * share)
     ):
-        title, caption = wording.contrast_title(dataset, one), wording.contrast_sentence(outcome, one)
+        title, caption = (
+            wording.contrast_title(dataset, one),
+            wording.contrast_sentence(outcome, one),
+        )
         blocks.append(Chart(title, caption, figures.contrast_figure(outcome, one), half=True))
     return [*blocks, Text(wording.contrasts_legend(outcome), "small")]
 

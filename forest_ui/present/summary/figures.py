@@ -28,7 +28,9 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     bars = parts.bars(means - base, outcome.colour, hover, base=base, name="In the table")
     held = parts.marks(found.held, places, "Other things equal", "diamond") | {
         "marker": {"symbol": "diamond", "size": 9, "color": theme.INK},
-        "hovertext": [text.plotly_text(f"Other things equal: {outcome.show(x)}") for x in found.held],
+        "hovertext": [
+            text.plotly_text(f"Other things equal: {outcome.show(x)}") for x in found.held
+        ],
         "hoverinfo": "text",
     }
     bars["showlegend"] = True
@@ -42,7 +44,14 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
         for trace in (bars, held):
             trace["x"], trace["y"] = trace["y"], trace["x"]
         bars["orientation"] = "v"
-        whole |= {"xref": "paper", "x0": 0, "x1": 1, "yref": "y", "y0": whole["x0"], "y1": whole["x0"]}
+        whole |= {
+            "xref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "yref": "y",
+            "y0": whole["x0"],
+            "y1": whole["x0"],
+        }
     height = max(170, 90 + 23 * min(len(names), _MOST_LYING))
     legend = {"xref": "container", "x": 0, "font": {"size": 12}}
     return parts.figure([bars, held], x, y, shapes=[whole], height=height, legend=legend)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from forest_core.study.study import Study
 from forest_core.explain.observed import outcomes
 from forest_core.features.dataset import Dataset
+from forest_core.study.study import Study
 from forest_core.tables.words import quote
 from forest_ui.present import text, theme
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from forest_core.evaluation.decisions import decided
-from forest_core.study.study import Study
-from forest_ui.present.quality import wording as quality
 from forest_core.evaluation.profit import Profit
 from forest_core.evaluation.scores import Evaluation, scored_on
 from forest_core.explain.conditions import Condition
 from forest_core.explain.contrasts import Contrast
 from forest_core.explain.segments import FEWEST_ROWS, Segment
 from forest_core.features.dataset import Dataset
+from forest_core.study.study import Study
 from forest_ui.present import text
+from forest_ui.present.quality import wording as quality
 from forest_ui.present.summary.outcome import Outcome
 
 TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
@@ -45,7 +45,11 @@ def contrast_title(dataset: Dataset, found: Contrast) -> str:
     return text.abridge(dataset, feature.column if feature.is_flag else feature.name, 60)
 
 
-def observed_sentence(outcome: Outcome, found: Contrast) -> str:
+def contrast_sentence(outcome: Outcome, found: Contrast) -> str:
+    return f"{_observed(outcome, found)} {_held(outcome, found)}".strip()
+
+
+def _observed(outcome: Outcome, found: Contrast) -> str:
     observed = found.observed
     high, low = observed.extremes
     if found.gaps[0] == 0:
@@ -63,16 +67,19 @@ def observed_sentence(outcome: Outcome, found: Contrast) -> str:
     )
 
 
-def held_sentence(outcome: Outcome, found: Contrast) -> str:
+def _held(outcome: Outcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
     observed, held = map(outcome.gap, found.gaps)
-    return "With other things held equal, " + {
-        "similar": f"the gap is much the same: {held}.",
-        "smaller": f"that gap of {observed} shrinks to {held}: much of it goes with other columns.",
-        "larger": f"that gap of {observed} grows to {held}: other columns hide part of it.",
-        "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
-    }[found.agreement]
+    return (
+        "With other things held equal, "
+        + {
+            "similar": f"the gap is much the same: {held}.",
+            "smaller": f"the gap shrinks from {observed} to {held}: other columns share in it.",
+            "larger": f"the gap grows from {observed} to {held}: other columns hide part of it.",
+            "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
+        }[found.agreement]
+    )
 
 
 def contrasts_legend(outcome: Outcome) -> str:
@@ -121,11 +128,11 @@ def money(amount: float) -> str:
     return text.number(float(f"{amount:.3g}")).replace("-", "−")
 
 
-def action_sentence(outcome: Outcome, profit: Profit) -> str:
+def action_sentence(profit: Profit, outcome: Outcome, which: str = "these") -> str:
     if not len(profit.rows):
         return f"Act on no row: {_why_none(outcome, profit)}."
     value, low, high = map(money, profit.promised)
-    these = "this row" if len(profit.rows) == 1 else f"these {len(profit.rows):,} rows"
+    these = "one row" if len(profit.rows) == 1 else f"{which} {len(profit.rows):,} rows"
     result = f"a profit of about {value}" if profit.promised.value >= 0 else f"a result of {value}"
     doubt = "" if profit.promised.low > 0 else " It may not pay."
     return f"Act on {these}, for {result} (likely from {low} to {high}).{doubt}"
@@ -148,8 +155,8 @@ def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> 
     why = "the likeliest that you can afford" if profit.capped else "enough to cover the cost"
     wins = profit.in_class * action.works
     return (
-        f"Their chance of {outcome.name} is over {limit}: {why}. {profit.in_class:,} of them really "
-        f"are, which should give about {text.count(round(wins), 'success', 'successes')}. "
+        f"Their chance of {outcome.name} is over {limit}: {why}. {profit.in_class:,} of them "
+        f"really are, which should give about {text.count(round(wins), 'success', 'successes')}. "
         f"{everyone} Each row was judged as a new case, so expect the same from as many new rows."
     )
 
