@@ -52,8 +52,8 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
             "y0": whole["x0"],
             "y1": whole["x0"],
         }
-    height = max(170, 90 + 23 * min(len(names), _MOST_LYING))
-    legend = {"xref": "container", "x": 0, "font": {"size": 12}}
+    height = max(180, 100 + 23 * min(len(names), _MOST_LYING))
+    legend = {"x": 1, "xanchor": "right", "font": {"size": 12}}
     return parts.figure([bars, held], x, y, shapes=[whole], height=height, legend=legend)
 
 

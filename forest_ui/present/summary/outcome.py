@@ -10,6 +10,9 @@ from forest_core.tables.words import quote
 from forest_ui.present import text, theme
 
 
+_BARE = ("yes", "no", "y", "n", "true", "false")  # say nothing without the column's name
+
+
 @dataclass(frozen=True)
 class Outcome:
     """The rate of the class looked for, or the mean of the target."""
@@ -28,8 +31,11 @@ class Outcome:
 
     @property
     def name(self) -> str:
-        dataset = self.dataset
-        return quote(text.answer(dataset, self.positive)) if self.is_rate else text.target(dataset)
+        if not self.is_rate:
+            return text.target(self.dataset)
+        label = text.answer(self.dataset, self.positive)
+        bare = label.casefold() in _BARE or not any(map(str.isalpha, label))
+        return quote(f"{text.target(self.dataset, 24)} = {label}" if bare else label)
 
     @property
     def title(self) -> str:

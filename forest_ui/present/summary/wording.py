@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forest_core.evaluation.decisions import decided
+from forest_core.evaluation.decisions import counts_of, decided
 from forest_core.evaluation.profit import Profit
 from forest_core.evaluation.scores import Evaluation, scored_on
 from forest_core.explain.conditions import Condition
@@ -12,7 +12,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.study.study import Study
 from forest_ui.present import text
 from forest_ui.present.quality import wording as quality
-from forest_ui.present.summary.outcome import Outcome
+from forest_ui.present.summary.outcome import Outcome, outcome_of
 
 TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
 MOST_RANKED = 6
@@ -23,7 +23,11 @@ def trust_sentences(study: Study, evaluation: Evaluation) -> tuple[str, str]:
     judged = decided(evaluation, study.threshold)
     parts = [quality.interval_sentence(judged), quality.source(judged)]
     if judged.dataset.is_classification:
-        parts.insert(0, quality.decision_sentence(judged, study.positive))
+        counts, name = counts_of(judged, study.positive), outcome_of(study).name
+        alarms = text.count(int(counts.false_alarms), "false alarm")
+        parts.insert(
+            1, f"It finds {counts.found:,.0f} of {counts.positives:,} {name} rows, with {alarms}."
+        )
     if study.threshold:
         parts.insert(0, f"Your rule: {quality.threshold_rule(judged.dataset, study.threshold)}.")
     return quality.headline(judged), " ".join(parts)
@@ -71,11 +75,12 @@ def _held(outcome: Outcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
     observed, held = map(outcome.gap, found.gaps)
+    observed = observed.removesuffix(" points")
     return (
         "With other things held equal, "
         + {
             "similar": f"the gap is much the same: {held}.",
-            "smaller": f"the gap shrinks from {observed} to {held}: other columns share in it.",
+            "smaller": f"the gap shrinks from {observed} to {held}: the rest goes with other columns.",
             "larger": f"the gap grows from {observed} to {held}: other columns hide part of it.",
             "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
         }[found.agreement]
