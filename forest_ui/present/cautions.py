@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from forest_core.evaluation.checks import Finding
 from forest_core.study.study import Study
+from forest_core.tables.roles import survey_weight
 
 # Data checks that the score and its interval allow for already.
 _ALLOWED_FOR = ("repeats", "few rows", "blank targets")
@@ -16,6 +17,7 @@ def misleading(findings: Iterable[Finding]) -> list[Finding]:
 def cautions(study: Study, findings: Iterable[Finding]) -> list[Finding]:
     """The checks' own, then what the reader had to guess, then what tuning has seen."""
     doubts = [remark.text for remark in study.table.reading.remarks if remark.doubtful]
+    weight = survey_weight(study.table)
     tuned = study.tuning.caution(study.settings)
     others = [Finding(words, words) for words in [*doubts, tuned] if words]
-    return [f for f in findings if f.serious or f.key == "weight"] + others
+    return [f for f in findings if f.serious or f.key == f"unusable {weight}"] + others

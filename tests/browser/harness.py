@@ -197,8 +197,14 @@ class App:
     def slider(self, name):
         return self.page.get_by_role("slider", name=name)
 
+    def unfold_sliders(self):
+        """On results pages they, and "New random draw", are folded away."""
+        if not self.slider("Number of trees").is_visible():
+            self.click(self.sidebar.get_by_text("The forest's sliders"))
+
     def set_slider(self, name, value, working=False):
         """Set one of the sidebar's three sliders."""
+        self.unfold_sliders()
         self.fill(self.page.get_by_label(f"Type a value: {name}"), value, working)
 
     def fill(self, box, value, working=False):

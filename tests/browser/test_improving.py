@@ -30,6 +30,7 @@ def test_improving_is_explored_kept_undone_and_left(app):
     app.click("Undo")
     assert app.answer == improved
 
+    app.unfold_sliders()
     app.click("New random draw")
     assert "cannot be measured fairly" in app.answer
     app.set_slider("Features per split", 2)

@@ -115,6 +115,7 @@ def test_tuning_a_coin_flip_claims_nothing_and_a_click_applies_a_cell(app):
     assert "A search picked these settings" in app.text
 
     app.go_to("Tune")
+    app.unfold_sliders()
     app.click("New random draw")
     assert "The last search is hidden" in app.text
     assert not any(any(line) for line in cells(app, "search_map"))

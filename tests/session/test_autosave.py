@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.profit import Action
 from forest_core.export import load_work, save_work
-from forest_core.study.decisions import Content, File, Pin
+from forest_core.study.decisions import Content, Cover, File, Pin
 from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Bands, Condition, Filter, Formula
 from forest_ui.session import stores
@@ -50,6 +51,8 @@ def change_at_random(space, rng):
         lambda s: s.with_column(column, used=rng.random() < 0.5),
         lambda s: s.with_target(rng.choice(["outcome", "days", "insured"])),
         lambda s: s.with_reading(ReadChoices(kinds=(("items", rng.choice(["text", "number"])),))),
+        lambda s: s.with_action(Action(rng.random(), 20.0, 0.5, rng.choice([None, 3]))),
+        lambda s: s.changed(cover=Cover(f"Week {rng.randint(1, 9)}", "Two\nlines")),
         lambda s: s.with_tuning(pin=Pin(s.settings, s.n_trees), picked=s.settings),
         lambda s: s.changed(new_rows=File("new.csv", Content.of(orders_csv(5, rng.randint(0, 9))))),
     ]

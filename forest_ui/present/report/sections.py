@@ -4,7 +4,7 @@ import math
 
 from forest_core.engine import node_stats
 from forest_core.study.study import Study
-from forest_core.tables.shaping import history
+from forest_core.tables.shaping import Applied, Filter, history
 from forest_core.tables.words import count, quote, quoted
 from forest_ui.present import text
 from forest_ui.present.cautions import cautions
@@ -12,6 +12,7 @@ from forest_ui.present.diagrams import PAGE, draw_tree
 from forest_ui.present.predictions import wording
 from forest_ui.present.predictions.preview import preview
 from forest_ui.present.quality.wording import threshold_rule
+from forest_ui.present.recipes import kind_words, kinds_in
 from forest_ui.present.report.cells import without_cells
 from forest_ui.present.report.parts import (
     LISTED_ROWS,
@@ -25,6 +26,7 @@ from forest_ui.present.report.parts import (
 
 _MOST_NAMES = 60
 _LISTED_COLUMNS = 6
+_OF_ONE_KIND = ("Features per split (m)", "Impurity", "Limits on a tree")
 
 
 def data(study: Study, with_cells: bool) -> list[Block]:
@@ -42,13 +44,20 @@ def data(study: Study, with_cells: bool) -> list[Block]:
     ]
     shown = cautions(study, study.findings)
     notes = [finding.message for finding in study.findings if finding not in shown]
-    notes += [f"{done.step.words}. {done.effect}" for done in history(table)]
+    notes += [_step(done, with_cells) for done in history(table)]
     if with_cells:
         notes += [remark.text for remark in table.reading.remarks if not remark.doubtful]
     return [
         TextTable((), facts, "words"),
         Bullets(notes if with_cells else without_cells(study, notes)),
     ]
+
+
+def _step(done: Applied, with_cells: bool) -> str:
+    """A filter may name the very rows that it takes out."""
+    hidden = isinstance(done.step, Filter) and not with_cells
+    words = f"Filter the rows by {quoted(done.reads)}" if hidden else done.step.words
+    return f"{words}. {done.effect}"
 
 
 def tree(study: Study, index: int) -> list[Block]:
@@ -99,6 +108,10 @@ def settings(study: Study) -> list[Block]:
         ("Limits on a tree", "; ".join(limits).capitalize() or "None: grown in full"),
         ("Random seed", str(chosen.seed)),
     ]
+    if chosen.recipe:  # each tree has its own settings
+        kinds = kinds_in(dataset, chosen, forest.n_trees)
+        mix = "; ".join(f"{count(n, 'tree')} with {kind_words(dataset, kind)}" for kind, n in kinds)
+        rows = [row for row in rows if row[0] not in _OF_ONE_KIND] + [("An improved forest", mix)]
     return [TextTable((), rows, "words")]
 
 

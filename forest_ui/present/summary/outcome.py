@@ -9,7 +9,6 @@ from forest_core.study.study import Study
 from forest_core.tables.words import quote
 from forest_ui.present import text, theme
 
-
 _BARE = ("yes", "no", "y", "n", "true", "false")  # say nothing without the column's name
 
 

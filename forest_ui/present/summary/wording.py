@@ -30,7 +30,10 @@ def trust_sentences(study: Study, evaluation: Evaluation) -> tuple[str, str]:
         )
     if study.threshold:
         parts.insert(0, f"Your rule: {quality.threshold_rule(judged.dataset, study.threshold)}.")
-    return quality.headline(judged), " ".join(parts)
+    columns = text.count(len(study.dataset.columns), "column")
+    about = f"Predicting {text.target(study.dataset)} from {columns}"
+    shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
+    return quality.headline(judged), " ".join([f"{about}{shaped}.", *parts])
 
 
 def condition_words(dataset: Dataset, condition: Condition) -> str:
@@ -75,13 +78,13 @@ def _held(outcome: Outcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
     observed, held = map(outcome.gap, found.gaps)
-    observed = observed.removesuffix(" points")
+    gaps = f"from {observed.removesuffix(' points')} to {held}"
     return (
         "With other things held equal, "
         + {
             "similar": f"the gap is much the same: {held}.",
-            "smaller": f"the gap shrinks from {observed} to {held}: the rest goes with other columns.",
-            "larger": f"the gap grows from {observed} to {held}: other columns hide part of it.",
+            "smaller": f"the gap shrinks {gaps}: the rest goes with other columns.",
+            "larger": f"the gap grows {gaps}: other columns hide part of it.",
             "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
         }[found.agreement]
     )

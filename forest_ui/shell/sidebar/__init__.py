@@ -8,14 +8,26 @@ from forest_ui.shell.sidebar.more import more_settings
 from forest_ui.shell.sidebar.sliders import sliders
 from forest_ui.shell.sidebar.table import table_chooser
 from forest_ui.widgets.improving import back_to_plain, improving_progress
-from forest_ui.widgets.navigation import current_page
+from forest_ui.widgets.navigation import LEARNING, current_group, current_page, go_to
 
 
 def sidebar() -> None:
     space = workspace()
     with st.sidebar:
         table_chooser(space)
-        sliders(space)
+        if not space.example and current_page() != "summary":
+            st.button(
+                "See what it found",
+                on_click=go_to,
+                args=("summary",),
+                type="primary",
+                width="stretch",
+            )
+        if current_group() == LEARNING:
+            sliders(space)
+        elif (fold := st.expander("The forest's sliders", key="fold", on_change="rerun")).open:
+            with fold:
+                sliders(space)
         if current_page() != "tune":  # which shows both itself
             improving_progress()
             if space.settings.recipe:

@@ -1,0 +1,61 @@
+import re
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.summary_claims import planted
+
+
+def fetch(app, name):
+    with app.page.expect_download(timeout=90_000) as download:
+        app.page.get_by_role("button", name=name).click()
+    app.settle()
+    return download.value.path()
+
+
+def customers():
+    frame, _ = planted(np.random.default_rng(0), 1200)
+    return frame.assign(Churn=np.where(frame.pop("y"), "Yes", "No"))
+
+
+def test_three_clicks_from_an_upload_to_a_report_that_fits_a_phone(app, new_app):
+    app.open().upload("customers.csv", customers().to_csv(index=False))
+    app.click("See what it found")
+    report = fetch(app, "Download report").read_text(encoding="utf-8")
+    assert not app.slider("Number of trees").is_visible()
+
+    phone = new_app(size=(375, 700)).page
+    phone.set_content(report)
+    assert phone.locator(".chart .main-svg").count() >= phone.locator(".chart").count() > 5
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 375
+    segments = [page.locator(".fx-segment").all_inner_texts() for page in (app.page, phone)]
+    assert segments[0] == segments[1] and "tenure is at most" in segments[0][0]
+    assert app.page.locator(".fx-answer h1").inner_text() in phone.inner_text("main")
+
+
+def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
+    frame = customers()
+    app.open("/summary").upload("customers.csv", frame.to_csv(index=False))
+    rate = app.page.locator(".fx-segment > b").first.inner_text().split("%")[0]
+    app.click(app.page.get_by_role("button", name="List the rows").first)
+    with fetch(app, "as a spreadsheet").open("rb") as file:
+        rows = pd.read_excel(file)
+    assert f"{100 * (rows['Churn'] == 'Yes').mean():.1f}" == rate
+    assert rows["tenure"].tolist() == frame["tenure"][rows["Row"] - 1].tolist()
+
+    for label, value in (("Cost of one action", 10), ("Worth of a success", 50)):
+        app.fill(label, value)
+    app.fill("Most you can afford", 60)
+    n = re.search(r"Act on these (\d+) rows", app.text)[1]
+    app.click(f"Act on these {n}")
+    app.click("Title and notes")
+    app.fill(app.page.get_by_role("textbox", name="Title"), "Spring <b>calls</b>")
+
+    app.page.reload()
+    app.settle()
+    assert 50 < int(n) <= 60 and "now the study's decision rule" in app.text
+    assert "Spring &lt;b&gt;calls" in fetch(app, "Download report").read_text(encoding="utf-8")
+    app.go_to("Predict")
+    assert f"“Yes” for {n}" in app.answer
+    app.set_slider("Number of trees", 7)
+    assert "trees=7" in app.page.url
