@@ -4,7 +4,8 @@ import math
 
 from forest_core.engine import node_stats
 from forest_core.study.study import Study
-from forest_core.tables.shaping import Applied, Filter, history
+from forest_core.tables.shaping import Filter, history
+from forest_core.tables.shaping.shaped import Applied
 from forest_core.tables.words import count, quote, quoted
 from forest_ui.present import text
 from forest_ui.present.cautions import cautions
