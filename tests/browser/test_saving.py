@@ -29,7 +29,7 @@ def test_a_table_is_saved_whole_with_its_text_as_text(app):
     app.open("/data")
     app.upload("sums.csv", "\n".join(["sum,size,kind", *lines]))
     name, data = saved(app, app.page.get_by_role("button", name="Save 700 rows as a spreadsheet"))
-    frame = pd.read_excel(io.BytesIO(data))
+    frame = pd.read_excel(io.BytesIO(data), engine="openpyxl")
     assert name.endswith(".xlsx") and len(frame) == 700
     assert frame["sum"].iloc[-1] == "=1+6" and frame["size"].sum() == sum(
         n % 13 for n in range(700)

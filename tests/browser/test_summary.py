@@ -39,7 +39,7 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     rate = app.page.locator(".fx-segment > b").first.inner_text().split("%")[0]
     app.click(app.page.get_by_role("button", name="List the rows").first)
     with fetch(app, "as a spreadsheet").open("rb") as file:
-        rows = pd.read_excel(file)
+        rows = pd.read_excel(file, engine="openpyxl")
     assert f"{100 * (rows['Churn'] == 'Yes').mean():.1f}" == rate
     assert rows["tenure"].tolist() == frame["tenure"][rows["Row"] - 1].tolist()
 
@@ -48,7 +48,7 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     app.fill("Most you can afford", 60)
     n = re.search(r"Act on these (\d+) rows", app.text)[1]
     app.click(f"Act on these {n}")
-    app.click("Title and notes")
+    app.page.get_by_role("button", name="Title and notes").click()
     app.fill(app.page.get_by_role("textbox", name="Title"), "Spring <b>calls</b>")
 
     app.page.reload()
