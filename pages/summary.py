@@ -12,11 +12,12 @@ from forest_ui.widgets.report import report_button, title_and_notes
 stylesheets("summary/summary.css", "summary/page.css")
 top, sending = st.columns([4, 1], gap="medium")
 with top:
-    evaluation = scores.evaluation_of(scores.forest_to_score())
+    forest = scores.forest_to_score()
+    evaluation = scores.evaluation_of(forest)
     if evaluation is None:
         stop_page()
-    trust.score(evaluation)
-trust.show_cautions()
+    trust.score(forest, evaluation)
+trust.show_cautions(forest)
 
 forest = current_forest(partial=False)
 with sending.container(gap="xsmall"):

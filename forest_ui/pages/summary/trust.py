@@ -4,24 +4,28 @@ from functools import partial
 
 import streamlit as st
 
+from forest_core.engine import Forest
 from forest_core.evaluation.checks import Finding
 from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.present.cautions import cautions
-from forest_ui.present.summary.wording import trust_sentences
+from forest_ui.present.summary.trust import trust_sentences
+from forest_ui.session.scores import giveaway_score
 from forest_ui.widgets.cautions import findings
+from forest_ui.widgets.new_case import new_case_button
 
 _IN_VIEW = 3
 
 
-def score(evaluation: Evaluation) -> None:
-    study = workspace().study
-    key = "trust", study.threshold, study.positive
-    answer(*memo(evaluation, key, lambda: trust_sentences(study, evaluation)))
+def score(forest: Forest, evaluation: Evaluation) -> None:
+    study, without = workspace().study, giveaway_score(forest)
+    key = "trust", study.threshold, study.positive, without
+    answer(*memo(evaluation, key, lambda: trust_sentences(study, evaluation, without)))
 
 
-def show_cautions() -> None:
+def show_cautions(forest: Forest) -> None:
     with st.container(gap="xsmall"):
+        new_case_button(forest)
         found = findings(patience=0.05)
         listed = cautions(workspace().study, found or [])
         for caution in listed[:_IN_VIEW]:

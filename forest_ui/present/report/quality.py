@@ -3,37 +3,44 @@
 from forest_core.evaluation.decisions import counts_of, decided, rank
 from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
+from forest_core.evaluation.over_time import course_of
 from forest_core.evaluation.scores import Evaluation
 from forest_core.study.study import Study
 from forest_core.tables.words import quote
 from forest_ui.present import text
 from forest_ui.present.quality import class_figures, number_figures, wording
+from forest_ui.present.quality.time_figure import course_caption, course_figure
 from forest_ui.present.quality.wording import percent
 from forest_ui.present.report.parts import Block, Chart, Text, TextTable
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
 _ROOM_BESIDE = 36  # letters that the class names can take across half a page
-_MOST_IN_CONFUSION = 40
 
 
 def scores(study: Study) -> list[Block]:
     judged = decided(study.evaluation, study.threshold)
-    about = Text("Every figure comes from rows that were new to the trees that judged them.")
-    if not judged.dataset.is_classification:
-        return [about, *_number_scores(judged)]
-    return [about, *_class_scores(judged, study.positive)]
+    dataset = judged.dataset
+    blocks: list[Block] = [Text(wording.headline(judged))]
+    if judged.on == "time":
+        course = course_of(judged, study.positive)
+        caption = course_caption(dataset, course, study.positive)
+        blocks.append(Chart("Over time", caption, course_figure(dataset, course, study.positive)))
+    if dataset.is_classification:
+        return blocks + _class_scores(judged, study.positive)
+    return blocks + _number_scores(judged)
 
 
 def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
     dataset, ranking = judged.dataset, rank(judged, positive)
 
-    def error_row(name: str, equal: bool) -> tuple[str, ...]:
+    def right_row(name: str, equal: bool) -> tuple[str, ...]:
         error, guessing = judged.error(equal), judged.baseline.error(equal).value
-        return name, percent(error.value), wording.show_interval(dataset, error), percent(guessing)
+        interval = wording.score_interval(judged, equal)
+        return name, percent(1 - error.value), interval, percent(1 - guessing)
 
     rows = [
-        error_row("Rows answered wrongly", False),
-        error_row("With each class counted equally", True),
+        right_row("Rows right", False),
+        right_row("With each class counted equally", True),
     ]
     if ranking:
         auc, low, high = map(wording.show_auc, ranking.auc)
@@ -50,14 +57,9 @@ def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
     ]
     head = ("Class", "Rows scored", "Wrong", "Found (recall)", "Right when answered (precision)")
     blocks: list[Block] = [TextTable(_HEAD, rows), TextTable(head, by_class)]
-    if dataset.n_classes <= _MOST_IN_CONFUSION:
-        figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
-        caption = "Right answers lie on the diagonal, and mistakes off it."
-        longest = max(6, *map(len, dataset.target.labels))
-        half = (dataset.n_classes + 1) * longest <= _ROOM_BESIDE
-        blocks.append(Chart("Confusion table", caption, figure, half))
-    else:
-        blocks.append(Text("There are too many classes to print a confusion table.", "small"))
+    figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
+    half = (dataset.n_classes + 1) * max(6, *map(len, dataset.target.labels)) <= _ROOM_BESIDE
+    blocks.append(Chart("Confusions", "What rows really are, and what it answers.", figure, half))
     if ranking:
         now, name = counts_of(judged, positive), quote(ranking.label)
         lift = (

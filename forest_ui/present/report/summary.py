@@ -5,6 +5,7 @@ from forest_core.explain.contrasts import top_contrasts
 from forest_core.explain.importance import column_importance
 from forest_core.explain.segments import find_segments
 from forest_core.progress import Report
+from forest_core.study.alternatives import without_giveaways
 from forest_core.study.study import Study
 from forest_ui.present.cautions import cautions
 from forest_ui.present.drivers.figures import importance_bars
@@ -14,10 +15,11 @@ from forest_ui.present.report.parts import Block, Chart, Markup, Text
 from forest_ui.present.summary import figures, wording
 from forest_ui.present.summary.outcome import outcome_of
 from forest_ui.present.summary.segment import segment_html
+from forest_ui.present.summary.trust import trust_sentences
 
 
 def trust(study: Study, with_cells: bool) -> list[Block]:
-    headline, detail = wording.trust_sentences(study, study.evaluation)
+    headline, detail = trust_sentences(study, study.evaluation, without_giveaways(study))
     messages = [caution.message for caution in cautions(study, study.findings)]
     shown = messages if with_cells else without_cells(study, messages)
     return [Text(headline, "lead"), Text(detail), *(Text(words, "warning") for words in shown)]

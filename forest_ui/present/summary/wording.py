@@ -2,38 +2,17 @@
 
 from collections.abc import Sequence
 
-from forest_core.evaluation.decisions import counts_of, decided
 from forest_core.evaluation.profit import Profit
 from forest_core.evaluation.scores import Evaluation, scored_on
 from forest_core.explain.conditions import Condition
 from forest_core.explain.contrasts import Contrast
 from forest_core.explain.segments import FEWEST_ROWS, Segment
 from forest_core.features.dataset import Dataset
-from forest_core.study.study import Study
 from forest_ui.present import text
-from forest_ui.present.quality import wording as quality
-from forest_ui.present.summary.outcome import Outcome, outcome_of
+from forest_ui.present.summary.outcome import Outcome
 
 TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
 MOST_RANKED = 6
-
-
-def trust_sentences(study: Study, evaluation: Evaluation) -> tuple[str, str]:
-    """The score of the answers that Predict gives, and what it rests on."""
-    judged = decided(evaluation, study.threshold)
-    parts = [quality.interval_sentence(judged), quality.source(judged)]
-    if judged.dataset.is_classification:
-        counts, name = counts_of(judged, study.positive), outcome_of(study).name
-        alarms = text.count(int(counts.false_alarms), "false alarm")
-        parts.insert(
-            1, f"It finds {counts.found:,.0f} of {counts.positives:,} {name} rows, with {alarms}."
-        )
-    if study.threshold:
-        parts.insert(0, f"Your rule: {quality.threshold_rule(judged.dataset, study.threshold)}.")
-    columns = text.count(len(study.dataset.columns), "column")
-    about = f"Predicting {text.target(study.dataset)} from {columns}"
-    shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
-    return quality.headline(judged), " ".join([f"{about}{shaped}.", *parts])
 
 
 def condition_words(dataset: Dataset, condition: Condition) -> str:
