@@ -10,15 +10,20 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.conditions import Condition
 from forest_core.explain.effects import Effect, main_effect
 from forest_core.explain.importance import Importance
-from forest_core.explain.observed import Observed, observe
+from forest_core.explain.observed import Observed, observe, outcomes
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of
 
-Agreement = Literal["similar", "smaller", "larger", "reversed", "unknown"]
+Agreement = Literal["similar", "smaller", "larger", "reversed", "slight", "unknown"]
 
 _MOST_DRIVERS = 4
-_REVERSED, _SMALLER, _LARGER = -0.1, 0.6, 1.6  # the held-equal gap, as a share of the observed one
+_SLIGHT = 0.1  # standard deviations of the outcome
+_REVERSED, _SMALLER, _LARGER = (
+    -0.1,
+    0.75,
+    1.35,
+)  # the held-equal gap over the observed one
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +31,7 @@ class Contrast:
     column: int
     observed: Observed
     held: Floats  # for each band; NaN if none of its values was tried
+    spread: float  # the standard deviation of the outcome
 
     @property
     def gaps(self) -> tuple[float, float]:
@@ -37,6 +43,8 @@ class Contrast:
     @property
     def agreement(self) -> Agreement:
         observed, held = self.gaps
+        if np.fmax(observed, abs(held)) < _SLIGHT * self.spread:
+            return "slight"
         if np.isnan(held) or observed == 0:
             return "unknown"
         if held < _SMALLER * observed:
@@ -66,7 +74,7 @@ def contrast(
     effect = main_effect(forest, evaluation, column, positive, progress)
     observed = observe(dataset, effect.sweeps[0].places[0], positive)
     held = [_held_equal(dataset, effect, band) for band in observed.bands]
-    return Contrast(column, observed, np.array(held))
+    return Contrast(column, observed, np.array(held), float(outcomes(dataset, positive).std()))
 
 
 def _held_equal(dataset: Dataset, effect: Effect, band: Condition) -> float:

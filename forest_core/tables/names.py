@@ -66,4 +66,7 @@ def _whole_words(shared: str) -> str:
 
 
 def _cut(name: str, length: int) -> str:
-    return name if len(name) <= length else name[: length - 1].rstrip() + "…"
+    if len(name) <= length:
+        return name
+    kept = max(_whole_words(name[:length])[: length - 1], _opening(name, length), key=len)
+    return kept.rstrip() + "…"

@@ -40,10 +40,8 @@ def test_it_says_when_the_table_and_the_forest_disagree():
     assert (by_size.agreement, by_grade.agreement) == ("similar", "reversed")
     assert by_grade.gaps[1] == pytest.approx(-90, rel=0.25)
     sentence, pivot = contrast_sentence(outcome_of(study), by_grade), frame.groupby("grade").price
-    assert (
-        f"rough ({pivot.size()['rough']} rows), price averages {pivot.mean()['rough']:,.0f}"
-        in sentence
-    )
+    mean, rows = pivot.mean()["rough"], pivot.size()["rough"]
+    assert f"price is {mean:,.0f} where grade is rough ({rows} rows)" in sentence
     assert "the other way round" in sentence
 
 

@@ -45,6 +45,6 @@ def _caution(caution: Finding) -> None:
     key = str(hash(caution.key))
     with st.container(horizontal=True, vertical_alignment="center", key=f"beside-{key}"):
         note(caution.message, "warning")
-        if plan := caution.plan:
+        if not caution.fixed and (plan := caution.plan):
             fix = partial(workspace().change, f"“{caution.action}”", lambda s: s.with_plan(plan))
             st.button(caution.action, key=f"fix-{key}", on_click=fix)

@@ -110,7 +110,7 @@ def source(evaluation: Evaluation) -> str:
 
 def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     label = quote(text.answer(dataset, threshold.positive))
-    share = f"{100 * threshold.share:g}%"
+    share = f"{text.number(100 * threshold.share)}%"
     if threshold.of == "chance":
         return f"answer {label} when its chance is above {share}"
     return f"answer {label} when more than {share} of the trees vote for it"

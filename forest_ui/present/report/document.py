@@ -34,7 +34,7 @@ def write_report(
         main["Predictions"] = sections.predictions(study, listing)
     appendix = {
         "The data": sections.data(study, has_rows),
-        "The score in detail": quality.scores(study),
+        "The score in detail": quality.scores(study, has_rows),
         "One of the trees": sections.tree(study, tree),
         "Settings": sections.settings(study),
     }

@@ -1,5 +1,7 @@
 """The report's section on the score."""
 
+import numpy as np
+
 from forest_core.evaluation.decisions import counts_of, decided, rank
 from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
@@ -17,12 +19,13 @@ _HEAD = ("Measure", "The forest", "95% interval", "Guessing")
 _ROOM_BESIDE = 36  # letters that the class names can take across half a page
 
 
-def scores(study: Study) -> list[Block]:
+def scores(study: Study, with_cells: bool) -> list[Block]:
     judged = decided(study.evaluation, study.threshold)
     dataset = judged.dataset
     blocks: list[Block] = [Text(wording.headline(judged))]
-    if judged.on == "time":
-        course = course_of(judged, study.positive)
+    course = course_of(judged, study.positive) if judged.on == "time" else None
+    # A point that stands for one row is a cell of the table.
+    if course and (with_cells or np.median(course.rows) > 2):
         caption = course_caption(dataset, course, study.positive)
         blocks.append(Chart("Over time", caption, course_figure(dataset, course, study.positive)))
     if dataset.is_classification:

@@ -40,7 +40,7 @@ def drivers(study: Study, progress: Report) -> list[Block]:
             wording.contrast_title(dataset, one),
             wording.contrast_sentence(outcome, one),
         )
-        blocks.append(Chart(title, caption, figures.contrast_figure(outcome, one), half=True))
+        blocks.append(Chart(title, caption, figures.contrast_figure(outcome, one)))
     return [*blocks, Text(wording.contrasts_legend(outcome), "small")]
 
 

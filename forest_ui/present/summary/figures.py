@@ -11,14 +11,14 @@ from forest_ui.present.summary.outcome import Outcome
 from forest_ui.present.summary.wording import band_name, money
 
 _MOST_LYING = 10  # more bars than this stand upright
-_NARROW = 0.2  # means that differ by less than this share of their size would look alike from zero
+_NARROW = 0.1  # a target that varies by less than this share of itself looks flat from zero
 
 
 def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     """A bar for each band as observed, and a mark for it with other things held equal."""
     observed, names = found.observed, list(map(band_name, found.observed.bands))
     means, places = observed.means, list(range(len(names)))
-    narrow = not outcome.is_rate and np.ptp(means) < _NARROW * np.abs(means).max()
+    narrow = not outcome.is_rate and found.spread < _NARROW * abs(outcome.overall)
     base = outcome.overall if narrow else 0
     figures = list(zip(names, observed.rows.tolist(), map(outcome.show, means), strict=True))
     hover = [
@@ -37,10 +37,15 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     values = parts.axis(outcome.title, share=outcome.is_rate, fixedrange=True)
     whole = parts.upright_line(outcome.overall)
     if len(names) <= _MOST_LYING:
-        after = [f" ({rows:,})  <b>{text.plotly_text(shown)}</b>" for _, rows, shown in figures]
+        after = [
+            f" <span style='font-size:0.8em'>({text.count(rows, 'row')})</span>"
+            f"  <b>{text.plotly_text(shown)}</b>"
+            for _, rows, shown in figures
+        ]
         x, y = values, parts.name_axis(names, length=24, downward=True, after=after)
     else:
-        x, y = parts.name_axis(names, length=10, tickfont={"size": 11}), values
+        sizes = f"A bar has from {observed.rows.min():,} to {observed.rows.max():,} rows"
+        x, y = parts.name_axis(names, sizes, length=10, tickfont={"size": 11}), values
         for trace in (bars, held):
             trace["x"], trace["y"] = trace["y"], trace["x"]
         bars["orientation"] = "v"

@@ -55,7 +55,7 @@ class Outcome:
     def clause(self, value: float) -> str:
         """42.7% are “Churn”, or price averages 3,933."""
         shown = self.show(value)
-        return f"{shown} are {self.name}" if self.is_rate else f"{self.name} averages {shown}"
+        return f"{shown} are {self.name}" if self.is_rate else f"the average {self.name} is {shown}"
 
 
 def outcome_of(study: Study) -> Outcome:

@@ -39,7 +39,7 @@ def _observed(outcome: Outcome, found: Contrast) -> str:
     observed = found.observed
     high, low = observed.extremes
     if found.gaps[0] == 0:
-        return "On its own it makes no difference in the table: it matters with other columns."
+        return "On its own, it makes no difference in the table."
 
     def where(place: int, again: bool = False) -> str:
         band, rows = observed.bands[place], text.count(int(observed.rows[place]), "row")
@@ -48,20 +48,23 @@ def _observed(outcome: Outcome, found: Contrast) -> str:
         return f"{text.abridge(outcome.dataset, words)} ({rows})"
 
     return (
-        f"Where {where(high)}, {outcome.clause(observed.means[high])}; "
-        f"where {where(low, again=True)}, {outcome.show(observed.means[low])}."
+        f"{text.capital(outcome.clause(observed.means[high]))} where {where(high)}, against "
+        f"{outcome.show(observed.means[low])} where {where(low, again=True)}."
     )
 
 
 def _held(outcome: Outcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
+    if found.agreement == "slight":
+        other = ", or to another class" * (outcome.dataset.n_classes > 2)
+        return f"That gap is slight: it matters in combination with other columns{other}."
     observed, held = map(outcome.gap, found.gaps)
     gaps = f"from {observed.removesuffix(' points')} to {held}"
     return (
         "With other things held equal, "
         + {
-            "similar": f"the gap is much the same: {held}.",
+            "similar": f"the gap is much the same: {held}, against {observed}.",
             "smaller": f"the gap shrinks {gaps}: the rest goes with other columns.",
             "larger": f"the gap grows {gaps}: other columns hide part of it.",
             "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
@@ -71,8 +74,8 @@ def _held(outcome: Outcome, found: Contrast) -> str:
 
 def contrasts_legend(outcome: Outcome) -> str:
     return (
-        "Bars are what the table shows, as a pivot table would, with the number of rows in "
-        f"brackets. The dotted line is the whole table ({outcome.show(outcome.overall)}). "
+        "Bars are what the table shows, as a pivot table would. "
+        f"The dotted line is the whole table ({outcome.show(outcome.overall)}). "
         "◆ is what the forest expects if only that column changed, which is not proof of cause."
     )
 
@@ -93,8 +96,7 @@ def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
 
 
 def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
-    """The high ones and then the low ones, each with the strongest first."""
-    return sorted(segments, key=lambda segment: not segment.high)
+    return sorted(segments, key=lambda segment: -segment.observed)
 
 
 def segment_sentence(outcome: Outcome, segment: Segment) -> str:

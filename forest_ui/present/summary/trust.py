@@ -1,0 +1,62 @@
+"""How far to trust it: the sentence that opens the Summary, and the line under it."""
+
+import numpy as np
+
+from forest_core.evaluation.decisions import counts_of, decided
+from forest_core.evaluation.scores import Evaluation
+from forest_core.study.alternatives import Without
+from forest_core.study.study import Study
+from forest_ui.present import text
+from forest_ui.present.quality import wording
+from forest_ui.present.quality.headline import Headline, new_cases
+from forest_ui.present.summary.outcome import Outcome, outcome_of
+
+_NARROW = 0.1  # a target that varies by less than this share of itself is not judged in percent
+
+
+def trust_sentences(
+    study: Study, evaluation: Evaluation, without: Without | None = None
+) -> tuple[str, str]:
+    """About the answers that Predict gives."""
+    judged, outcome, dataset = (
+        decided(evaluation, study.threshold),
+        outcome_of(study),
+        study.dataset,
+    )
+    headline, parts = wording.headline(judged, without), [wording.interval_sentence(judged)]
+    if outcome.is_rate:
+        counts = counts_of(judged, study.positive)
+        alarms = text.count(int(counts.false_alarms), "false alarm")
+        found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} rows"
+        parts.append(f"It finds {found}, with {alarms}.")
+    elif without is None and (plain := _by_halves(outcome, judged)):
+        headline, parts = plain[0], [plain[1]]
+    if study.threshold:
+        parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
+    columns = text.count(len(dataset.columns), "column")
+    shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
+    about = f"It predicts {text.target(dataset)} from {columns}{shaped}."
+    return headline, " ".join([*parts, about, wording.source(judged)])
+
+
+def _by_halves(outcome: Outcome, judged: Evaluation) -> tuple[str, str] | None:
+    """None if that measure would point the other way from the verdict, which rests on the RMSE."""
+    truth = judged.truth
+    own, guessed = (np.abs(one.answers[judged.rows] - truth) for one in (judged, judged.baseline))
+    relative = truth.min() > 0 and truth.std() > _NARROW * truth.mean() and outcome.unit != "%"
+    # Beside values near zero, percentages would run into the hundreds.
+    if relative := relative and np.quantile(own / truth, 0.9) < 1:
+        own, guessed = own / truth, guessed / truth
+    if (np.median(own) < np.median(guessed)) != (judged.score.error < judged.score.baseline):
+        return None
+
+    def within(misses: np.ndarray, share: float) -> str:
+        size = float(np.quantile(misses, share))
+        return f"{text.number(100 * size, 2)}%" if relative else outcome.gap(size)
+
+    return (
+        f"On {new_cases(judged.dataset)}, half of the predictions are within {within(own, 0.5)}; "
+        f"{Headline.of(judged).guess()} would get half within {within(guessed, 0.5)}. "
+        f"{wording.verdict(judged)}",
+        f"Nine in ten are within {within(own, 0.9)}.",
+    )
