@@ -55,7 +55,7 @@ def check_units(units: dict[str, list[str]], like: Table, remarks: list[Remark])
     for name, found in units.items():
         known = like.reading.units.get(name)
         if known is None and name in like.frame.columns:
-            text = f"{quote(name)} is in {quoted(found)} here, and had no unit in the first table."
+            text = f"{quote(name)} is in {quoted(found)} here, and the first table names no unit."
             remarks.append(Remark(f"{text} Check that they mean the same.", doubtful=True))
         elif known and (other := [unit for unit in found if unit_key(unit) != unit_key(known)]):
             raise TableError(

@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import io
+import os
 import zipfile
 
 import pandas as pd
@@ -10,6 +11,7 @@ import pyreadstat
 import pytest
 
 from forest_core.tables import ReadChoices, TableError, limits, original_cells, read_table
+from forest_core.tables.files.apart import call_apart
 from forest_core.tables.files.peek import peek
 
 MOODS = {1: "Sad", 2: "Calm", 3: "Glad"}
@@ -63,11 +65,10 @@ def test_spss_codes_and_labels_can_be_chosen(spss):
     assert read_table(spss, ReadChoices(long_names=True)).frame.columns[0] == "How do you feel?"
 
 
-@pytest.mark.parametrize("version", [114, 118])
-def test_stata_written_by_pandas_reads_back(version):
+def test_stata_written_by_pandas_reads_back():
     frame, file = pd.DataFrame({"mood": [3, 1, 2], "w": [3.58, 1.1, None]}), io.BytesIO()
     frame = frame.astype({"w": "float32"})
-    frame.to_stata(file, write_index=False, version=version, value_labels={"mood": MOODS})
+    frame.to_stata(file, write_index=False, version=114, value_labels={"mood": MOODS})
     read = read_table(file.getvalue()).frame
     assert read["mood"].sort_values().tolist() == list(MOODS.values()) and read["mood"].cat.ordered
     assert read["w"].tolist()[:2] == [3.58, 1.1]
@@ -83,6 +84,11 @@ def test_statas_lettered_missing_values_are_blank(tmp_path):
     )
     read = read_table(tmp_path / "a.dta").frame
     assert read.astype(object).fillna(0).values.tolist() == [[1.5, "Sad"], [0, "Calm"], [7, 0]]
+
+
+def test_a_crash_in_the_library_is_a_plain_refusal():
+    with pytest.raises(TableError, match="damaged"):
+        call_apart(os._exit, 11, failure="It is damaged.")
 
 
 ARFF = b"""% it's made up

@@ -1,6 +1,6 @@
 """Text in the code page of its user's language."""
 
-import locale
+import sys
 
 import pytest
 
@@ -30,8 +30,9 @@ def test_a_file_reads_right_for_those_who_have_it(language, encoding, town, time
         assert table.frame["town"][0] == town
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows names its code page itself")
 def test_without_a_language_the_systems_is_used(monkeypatch):
-    monkeypatch.setattr(locale, "getlocale", lambda: ("ru_RU", "UTF-8"))
+    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
     assert read_table(text_with("Москва", 1).encode("cp1251")).frame["town"][0] == "Москва"
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import codecs
 import locale
+import os
 import re
+import sys
 from collections import Counter
 
 from forest_core.tables import limits
@@ -53,12 +55,11 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 
 def code_page(language: str | None) -> str:
     """The code page of a language such as "pl-PL", or else of the system's."""
-    if language is None:
-        name = locale.getlocale()[0] or ""
-        if not re.match(r"[a-z]{2,3}(?:_|$)|C$|$", name):  # Windows says "Polish_Poland"
-            return locale.getencoding()
-        language = name
-    parts = language.lower().replace("_", "-").split("-")
+    if language is None and sys.platform == "win32":
+        page = locale.getencoding().replace("cp936", "gb18030")
+        return page if page in _LANGUAGES else "cp1252"
+    language = language or os.environ.get("LC_ALL") or os.environ.get("LANG", "")
+    parts = re.split(r"[-_.]", language.lower())
     return _CODE_PAGES.get("-".join(parts[:2])) or _CODE_PAGES.get(parts[0], "cp1252")
 
 

@@ -43,6 +43,7 @@ def read_parquet(data: bytes, remarks: list[Remark]) -> list[Declared]:
             pa.BufferReader(data), read_dictionary=wanted, coerce_int96_timestamp_unit="us"
         )
         table = file.read(wanted)
+        table.validate(full=True)
         columns = list(map(_declared, table.column_names, table.columns))
     except TableError:
         raise

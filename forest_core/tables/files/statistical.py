@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from forest_core.tables import limits
-from forest_core.tables.errors import TableError
+from forest_core.tables.files.apart import call_apart
 from forest_core.tables.files.declared import Declared
 from forest_core.tables.table import Kind, ReadChoices, Remark
 from forest_core.tables.values.codes import MISSING_CODES
@@ -27,45 +27,46 @@ def is_statistical(data: bytes) -> bool:
 
 
 def read_statistical(data: bytes, choices: ReadChoices, remarks: list[Remark]) -> list[Declared]:
-    import pyreadstat  # rarely needed
-
-    read: Any = pyreadstat.read_sav if data.startswith(_SPSS_SIGNATURES) else pyreadstat.read_dta
-
-    def part(**options: Any) -> Any:
-        return read(io.BytesIO(data), user_missing=True, output_format="dict", **options)
-
-    try:
-        _, about = part(metadataonly=True)
-        names, n_rows = about.column_names, about.number_rows or 0
-        limits.check_shape(n_rows, len(names))
-        limits.check_unpacked_size(n_rows * len(names) * 8)
-        # Some programs do not record the number of rows, so the limits bound it instead.
-        most = min(limits.MAX_ROWS, limits.MAX_UNPACKED_BYTES // 8 // max(len(names), 1)) + 1
-        step = max(1, _BATCH_CELLS // (n_rows or most))
-        columns: list[Declared] = []
-        for start in range(0, len(names), step):
-            batch, _ = part(usecols=names[start : start + step], row_limit=most)
-            limits.check_unpacked_size(len(next(iter(batch.values()))) * len(names) * 8)
-            columns += _declared(batch, about, choices)
-    except TableError:
-        raise
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as why:
-        raise TableError("The SPSS or Stata file is damaged. Try saving it again.") from why
-
-    labelled = [
-        pair for pair in about.column_names_to_labels.items() if pair[1] not in (None, pair[0])
-    ]
-    if labelled:
+    failure = "The SPSS or Stata file is damaged. Try saving it again."
+    columns, labels = call_apart(_read, data, choices, failure=failure)
+    if labelled := [pair for pair in labels.items() if pair[1] not in (None, pair[0])]:
         name, label = map(quote, labelled[0])
         text = f"The columns also have labels, which can name them: {name} is {label}."
         remarks.append(Remark(text, "long_names"))
     return columns
 
 
+def _read(data: bytes, choices: ReadChoices) -> tuple[list[Declared], dict[str, str | None]]:
+    """The columns, and each one's label."""
+    import pyreadstat
+
+    read: Any = pyreadstat.read_sav if data.startswith(_SPSS_SIGNATURES) else pyreadstat.read_dta
+
+    def part(**options: Any) -> Any:
+        return read(io.BytesIO(data), user_missing=True, output_format="dict", **options)
+
+    _, about = part(metadataonly=True)
+    names, n_rows = about.column_names, about.number_rows or 0
+    limits.check_shape(n_rows, len(names))
+    # A cell takes 8 bytes. Text takes no more than in the file, unless that is compressed.
+    widths = about.variable_storage_width.values() if data.startswith(b"$FL3") else ()
+    row_bytes = max(8 * len(names), sum(widths), 1)
+    limits.check_unpacked_size(n_rows * row_bytes)
+    # Some programs do not record the number of rows, so the limits bound it instead.
+    most = min(limits.MAX_ROWS, limits.MAX_UNPACKED_BYTES // row_bytes) + 1
+    step = max(1, _BATCH_CELLS // (n_rows or most))
+    columns: list[Declared] = []
+    for start in range(0, len(names), step):
+        batch, _ = part(usecols=names[start : start + step], row_limit=most)
+        limits.check_unpacked_size(len(next(iter(batch.values()))) * row_bytes)
+        columns += _declared(batch, about, choices)
+    return columns, about.column_names_to_labels
+
+
 def _declared(batch: dict[str, Any], about: Any, choices: ReadChoices) -> Iterator[Declared]:
     kinds = dict(choices.kinds)
     for name, cells in batch.items():
-        shown = (choices.long_names and about.column_names_to_labels.get(name)) or name
+        shown = (choices.long_names and about.column_names_to_labels.get(name)) or name or ""
         labels = about.variable_value_labels.get(name, {})
         labels = {code: text.strip() for code, text in labels.items() if text.strip()}
         ranges = [(r["lo"], r["hi"]) for r in about.missing_ranges.get(name, ())]

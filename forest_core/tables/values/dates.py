@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -126,11 +127,15 @@ def is_date_name(name: str) -> bool:
     return not {"date", "datum", "fecha", "dob"}.isdisjoint(name_words(name))
 
 
-def first_short_year(name: str, earliest: int | None = None) -> int:
-    """The first year that two digits stand for. `earliest` is from the same column elsewhere."""
-    if _BIRTH.search(" ".join(name_words(name))):
-        return datetime.date.today().year - 99  # nobody is born in the future
-    return _FIRST_YEAR if earliest is None else int(np.clip(earliest - 10, 1925, _FIRST_YEAR))
+def first_short_year(name: str, known: pd.Series | None = None) -> int:
+    """The first year that two digits stand for. `known` is the same column in another table."""
+    this_year = datetime.date.today().year
+    earliest, latest = _FIRST_YEAR + 10, this_year
+    if known is not None and known.dtype.kind == "M" and known.count():
+        earliest, latest = known.min().year, known.max().year
+    if latest <= this_year and _BIRTH.search(" ".join(name_words(name))):
+        return this_year - 99  # nobody is born in the future
+    return int(np.clip(earliest - 10, 1925, _FIRST_YEAR))
 
 
 def _unbroken(first_year: int, years: Floats) -> int:

@@ -85,9 +85,7 @@ def survey_column(
         words = kind is None and bool(spellings.distinct(spellings.marker))
         return Survey(spellings, "text") if words else Survey(spellings, "number", numbers)
     if kind == "date":
-        earliest = known.values.min() if known and known.values.dtype.kind == "M" else None
-        year = earliest.year if isinstance(earliest, pd.Timestamp) else None
-        dates = parse_dates(texts, counts, first_short_year(name, year))
+        dates = parse_dates(texts, counts, first_short_year(name, known.values if known else None))
         return Survey(spellings, kind, dates or _as_dates(parse_numbers(texts, counts)))
     if kind is not None:
         return Survey(spellings, kind)
