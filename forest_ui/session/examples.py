@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -24,6 +24,7 @@ class Example:
     about: str
     credit: str
     csv: Callable[[], bytes]
+    class_names: tuple[tuple[str, str], ...] = ()
 
 
 def _penguins() -> bytes:
@@ -79,6 +80,7 @@ EXAMPLES = {
         "Seven fictitious football games: did the Saints win?",
         "From the article “Random Forest From Top To Bottom” (2016).",
         (ASSETS / "examples" / "saints.csv").read_bytes,
+        (("FALSE", "Loss"), ("TRUE", "Win")),
     ),
     "penguins": Example(
         "Penguins",
@@ -109,5 +111,6 @@ def load_example(key: str) -> Study:
     """Shared by all users: take `.bare().reusing(…)` of it before growing anything."""
     example = EXAMPLES[key]
     study = open_file(File(example.title, Content.of(example.csv())), example.target)
+    study = study.with_plan(replace(study.plan, class_names=example.class_names))
     _ = study.dataset
     return study

@@ -153,7 +153,7 @@ def test_the_worked_examples_have_their_known_values(app):
     assert [root.split()[0] for root in roots.all_inner_texts()] == ["OppRk", "Opponent", "OppRk"]
     samples = ["".join(rows.split()) for rows in roots.locator(".lx-marbles").all_inner_texts()]
     assert samples == ["1233466", "1123457", "3556677"]
-    votes = [[cell.endswith("Won") for cell in row[1:]] for row in table(app)]
+    votes = [[cell.endswith("Win") for cell in row[1:]] for row in table(app)]
     assert votes == [[False, True, False, False], [True] * 4, [True] * 4]
 
     jump(app, 9)

@@ -68,8 +68,10 @@ def show_columns(space: Workspace, names: list[str]) -> None:
     )
     if summaries is None:
         return
-    leaks = dict.fromkeys(made_from(table, plan.target), "made from the target")
-    reasons: dict[str, str] = {**unusable_columns(table), **leaks}
+    barred = dict.fromkeys(made_from(table, plan.target), "made from the target")
+    if plan.new_case.group:
+        barred[plan.new_case.group] = "names the groups"
+    reasons: dict[str, str] = {**unusable_columns(table), **barred}
     as_in_file, used = _file_names(table), set(plan.features(table))
     uses = column_uses(space.dataset, plan.features(table))
     rows = [
@@ -78,7 +80,7 @@ def show_columns(space: Workspace, names: list[str]) -> None:
             "kind": table.reading.kinds[name],
             "isTarget": name == plan.target,
             "used": name in used or name == plan.target,
-            "useIsFixed": name in (plan.target, plan.new_case.group) or name in leaks,
+            "useIsFixed": name == plan.target or name in barred,
             "kindIsFixed": name not in as_in_file,
             "reason": reasons.get(name) or uses.get(name, ""),
             "blanks": _blanks(summary.blanks, len(table.frame)),

@@ -6,6 +6,7 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.ranges import COVERAGE, FEWEST_ROWS
 from forest_core.features.novelties import Novelty
 from forest_core.study.predictions import Scored
+from forest_core.tables.shaping import filtered_out
 from forest_core.tables.words import count, listing, quote, quoted
 from forest_ui.present import text
 from forest_ui.present.quality.wording import source, threshold_rule
@@ -15,6 +16,8 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
     """What the forest says about these rows. `noun` is their kind, such as "new row"."""
     target, answers = scored.dataset.target, scored.decided(threshold)
     answers = answers[~np.isnan(answers)]
+    if scored.evaluation and filtered_out(scored.table).any():
+        noun = "row"  # not all of them were trained on
     rows, name = count(len(answers), noun), quote(target.name)
     if not scored.dataset.is_classification:
         low, high = target.show(answers.min()), target.show(answers.max())
@@ -24,14 +27,16 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
         return f"For {rows}, it predicts {name} from {low} to {high}, and {mean} on average."
     sizes = np.bincount(answers.astype(np.int64))
     order = [c for c in np.argsort(-sizes, kind="stable") if sizes[c]]
+    # Names such as "Not survived" say what they are about.
+    about = f"that {name} is " if target.labels == target.written else ""
     if len(order) == 1:
         every = rows if len(answers) == 1 else f"all {rows}"
         only = quote(text.answer(scored.dataset, order[0]))
-        return f"It predicts that {name} is {only} for {every}."
+        return f"It predicts {about}{only} for {every}."
     parts = [f"{quote(text.answer(scored.dataset, c))} for {sizes[c]:,}" for c in order[:3]]
     if rest := int(sizes[order[3:]].sum()):
         parts.append(f"another class for {rest:,}")
-    return f"Of {rows}, it predicts that {name} is {listing(parts)}."
+    return f"Of {rows}, it predicts {about}{listing(parts)}."
 
 
 def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
@@ -40,6 +45,7 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         voters = source(scored.evaluation)
     else:
         voters = f"All {count(n_trees, 'tree')} voted." if n_trees > 1 else "The one tree voted."
+    voters += _outside_filter(scored)
     if threshold:
         return f"{voters} Your threshold applies: {threshold_rule(scored.dataset, threshold)}."
     if scored.dataset.is_classification:
@@ -49,6 +55,15 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
     if scored.interval:
         return f"{voters} About {COVERAGE} in 100 true values lie within their interval."
     return f"{voters} There are no intervals: they need at least {FEWEST_ROWS} out-of-bag rows."
+
+
+def _outside_filter(scored: Scored) -> str:
+    if not (n_rows := int(filtered_out(scored.table)[scored.rows].sum())):
+        return ""
+    return (
+        f" Your steps would drop {n_rows:,} of these rows. Those rows are predicted by all "
+        "the trees, and marked: the forest learned from none like them."
+    )
 
 
 def _outvoted(scored: Scored) -> str:
