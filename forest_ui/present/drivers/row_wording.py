@@ -58,7 +58,7 @@ def row_method(dataset: Dataset, row: int | None, found: Reasons) -> str:
     trees = text.count(int(found.n_trees[0]), "tree")
     adds_up = "The bars are Shapley contributions, and add up to the answer."
     if row is None:
-        return f"No tree has seen this row, so all {trees} answer. {adds_up}"
+        return f"All {trees} answer, with any that remember a row it was changed from. {adds_up}"
     source = f"The prediction comes from the {trees} that did not see this row, as in the score."
     if not found.held_out[0]:
         source = f"This row has no held-out answer, so all {trees} answer, and may remember it."
