@@ -56,6 +56,24 @@ def sweep_of(dataset: Dataset, place: int, points: int) -> Sweep:
     return Sweep(feature, values, counts, column.places, rows[:, list(column.places)], left_out)
 
 
+def observed_means(dataset: Dataset, sweep: Sweep, outcomes: Floats) -> Floats:
+    """The mean outcome of the `rows_near` each value, as a pivot table gives it."""
+    cells, values = dataset.X[:, sweep.places[0]], sweep.values
+    if dataset.features[sweep.places[0]].is_flag:
+        flags = dataset.X[:, list(sweep.places)] == 1
+        sets = (flags[:, on.argmax()] if on.any() else ~flags.any(axis=1) for on in sweep.settings)
+    else:
+        known = values[np.isfinite(values)]
+        if sweep.feature.kind != "category" and len(known):
+            cells = np.where(np.isfinite(cells), known[_nearest(known, cells)], cells)
+        sets = (np.isnan(cells) if np.isnan(value) else cells == value for value in values)
+    return np.array([outcomes[rows].mean() if rows.any() else np.nan for rows in sets])
+
+
+def _nearest(chosen: Floats, values: Floats) -> Ints:
+    return np.searchsorted(chosen[:-1] / 2 + chosen[1:] / 2, values)
+
+
 def _of_flags(dataset: Dataset, column: Column, points: int) -> Sweep:
     """Each answer or word alone. For text, also none of the words."""
     flags, is_text = dataset.X[:, list(column.places)] == 1, column.form == "text"
@@ -90,5 +108,4 @@ def _thinned(values: Floats, counts: Ints, points: int) -> tuple[Floats, Ints]:
     weights = np.minimum(weights, weights.sum() / points)
     marks = np.linspace(0.005, 0.995, points) * weights.sum()
     chosen = values[np.unique(np.searchsorted(weights.cumsum(), marks))]
-    nearest = np.searchsorted(chosen[:-1] / 2 + chosen[1:] / 2, values)
-    return chosen, np.bincount(nearest, counts, len(chosen)).astype(np.int64)
+    return chosen, np.bincount(_nearest(chosen, values), counts, len(chosen)).astype(np.int64)

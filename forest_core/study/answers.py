@@ -2,9 +2,6 @@
 
 import pandas as pd
 
-from forest_core.engine import Forest
-from forest_core.evaluation.validation import evaluate
-from forest_core.explain import importance
 from forest_core.study.model import Model
 from forest_core.study.predictions import require_columns
 from forest_core.tables import Table
@@ -13,7 +10,3 @@ from forest_core.tables import Table
 def predict(model: Model, table: Table) -> pd.DataFrame:
     require_columns(model.encoder, table)
     return model.predict(table.frame)
-
-
-def drivers(forest: Forest) -> pd.Series:
-    return importance.drivers(forest, evaluate(forest))

@@ -16,6 +16,7 @@ from forest_core.evaluation.new_cases import settle_new_case
 from forest_core.evaluation.profit import Action
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import evaluate
+from forest_core.explain.importance import drivers
 from forest_core.features.dataset import Dataset
 from forest_core.features.prepare import prepare
 from forest_core.progress import Report, unreported
@@ -158,7 +159,7 @@ class Study:
 
     def drivers(self) -> pd.Series:
         """How much each column matters, the most important first."""
-        return answers.drivers(self.forest)
+        return drivers(self.forest, self.evaluation)
 
     def segments(self, rows: Rows | None = None) -> pd.DataFrame:
         """Rules for rows with a high or low outcome, the strongest first; or counted on `rows`."""

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -74,3 +76,20 @@ def test_a_wrong_number_is_found_and_explained_under_an_awkward_name(new_app):
     assert selected_row(app) == 42
     assert f"What moves it most: {ODD_NAME} is {spend[41]:g}" in app.text
     assert app.main.locator("img").count() == 0
+
+
+def test_a_survey_is_explained_and_changed_by_its_own_columns(app, questionnaire):
+    app.open("/drivers").upload("survey.csv", questionnaire.to_csv(index=False))
+    assert "Comment (“late”)" in app.answer
+    open_tab(app, "How a column acts")
+    if app.page.get_by_role("combobox", name="Column to vary").input_value() != "When":
+        app.choose("Column to vary", "When")
+    assert re.search(r"highest \S+ when weekday of When is (Sat|Sun)", app.text)
+
+    app.go_to("Votes")
+    app.page.get_by_role("combobox", name="Comment mentions").click()
+    app.click(app.page.get_by_role("option", name="late"))
+    app.page.keyboard.press("Escape")
+    app.go_to("Drivers")
+    open_tab(app, "Why this row")
+    assert re.search(r"with your changes, .* Comment mentions late \(−", app.text)

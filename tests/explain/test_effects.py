@@ -5,7 +5,7 @@ import pytest
 
 from forest_core.evaluation.validation import evaluate
 from forest_core.explain.effects import main_effect, partial_dependence
-from forest_core.explain.sweeps import sweep_of
+from forest_core.explain.sweeps import observed_means, sweep_of
 
 
 @pytest.mark.parametrize("columns", [[0], [1], [2], [4], [0, 2], [3, 1]])
@@ -92,3 +92,23 @@ def test_derived_columns_act_as_planted(survey_forest):
     assert words["late"] - words["none of its key words"] == pytest.approx(-3, abs=0.5)
     assert ways["App"] - ways["Store"] == pytest.approx(2, abs=0.5)
     assert list(staff)[-3:] == ["Agree", "Strongly agree", "Don't know"]
+
+
+def test_observed_means_equal_a_group_by(survey_forest, questionnaire):
+    dataset, names = survey_forest.dataset, [f.name for f in survey_forest.dataset.features]
+    late = (
+        questionnaire["Comment"]
+        .str.contains("LATE")
+        .map({True: "late", False: "none of its key words"})
+    )
+    days = questionnaire["When"].dt.day_name().str[:3]
+    for name, keys in (
+        ("Staff", "Staff"),
+        ("Comment mentions late", late),
+        ("weekday of When", days),
+    ):
+        sweep = sweep_of(dataset, names.index(name), 24)
+        expected = questionnaire.groupby(keys)["Score"].mean()[
+            [*map(sweep.feature.show, sweep.values)]
+        ]
+        assert observed_means(dataset, sweep, dataset.y) == pytest.approx(expected.to_numpy())

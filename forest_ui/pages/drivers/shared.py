@@ -60,9 +60,7 @@ def class_choice(dataset: Dataset, *, or_likeliest: bool = False) -> int | None:
     if not dataset.is_classification:
         return None
     options, name, default = list(range(dataset.n_classes)), "of_class", workspace().study.positive
-    if dataset.n_classes == 2:
-        return default  # the other's is its mirror image
-    if or_likeliest:
+    if or_likeliest and dataset.n_classes > 2:
         options, name, default = [_LIKELIEST, *options], "row_class", _LIKELIEST
     labels = [*text.short_names(dataset.target.labels), "(the likeliest)"]
     chosen = choice(

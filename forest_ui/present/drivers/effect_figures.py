@@ -7,7 +7,8 @@ import numpy as np
 
 from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.effects import Effect
-from forest_core.explain.sweeps import Sweep
+from forest_core.explain.observed import outcomes
+from forest_core.explain.sweeps import Sweep, observed_means
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text, theme
@@ -16,13 +17,14 @@ from forest_ui.present.figures.parts import Figure, axis, name_axis
 
 CURVES = 60
 _HEIGHT = 340
+_FEWEST_OBSERVED = 5  # rows; fewer would be noise, and say too much about each
 _LEAST_SPAN = 0.4  # standard deviations of the target, so that noise looks as flat as it is
 
 
 def effect_curve(
     dataset: Dataset, effect: Effect, curves: int = 0, selected: Effect | None = None
 ) -> Figure:
-    """The average, over `curves` individual rows' curves and that of a `selected` row.
+    """The average beside the table's own means, or over `curves` rows' and a `selected` row's.
 
     With the defaults it holds nothing about any one row. A row's points have it as customdata.
     """
@@ -40,9 +42,11 @@ def effect_curve(
         return [*values[:gap], None, *values[gap:], None]
 
     def line(values: np.ndarray, name: str, style: dict[str, Any]) -> dict[str, Any]:
-        span = float(np.ptp(values)) if len(values) else 0
+        span = float(np.ptp(effect.average)) if len(values) else 0
         hover = [
             f"{text.plotly_text(shown)}: {wording.amount(value, effect.of_class, span)}"
+            if np.isfinite(value)
+            else None
             for shown, value in zip(_names(sweep), values, strict=True)
         ]
         return {
@@ -75,9 +79,14 @@ def effect_curve(
         name += "" if selected.out_of_bag else " (seen by every tree)"
         dashed = {"line": {"color": theme.INK, "width": 1.5, "dash": "dash"}, "marker": {"size": 4}}
         traces.append(line(selected.curves[0], name, dashed))
+    seen = observed_means(dataset, sweep, outcomes(dataset, effect.of_class or 0))
+    seen[sweep.rows_near < _FEWEST_OBSERVED] = np.nan
+    if not curves:
+        rings = {"symbol": "diamond-open", "size": 9, "color": theme.MUTED, "line": {"width": 2}}
+        traces.append(line(seen, "As seen in the table", {"mode": "markers", "marker": rings}))
     bold = {"color": colour, "width": 4 if ordered else 0}
     marker = {"size": 8 if ordered else 14, "color": colour}
-    traces.append(line(effect.average, "Average", {"line": bold, "marker": marker}))
+    traces.append(line(effect.average, "With other things equal", {"line": bold, "marker": marker}))
     layout: Figure = {
         "height": _HEIGHT,
         "xaxis": x_axis | axis(text.abridge(dataset, sweep.feature.name, 60), anchor="y2"),
@@ -91,11 +100,12 @@ def effect_curve(
             "showgrid": False,
             "fixedrange": True,
         },
-        "showlegend": bool(curves or selected),
+        "showlegend": True,
         "legend": {"traceorder": "reversed"},
     }
     if not curves and effect.average.size:
-        low, high = _ends(dataset, effect)
+        ends = [*_ends(dataset, effect), *seen[np.isfinite(seen)]]
+        low, high = min(ends), max(ends)
         layout["yaxis"]["range"] = [low - (high - low) / 12, high + (high - low) / 12]
     return {"data": traces, "layout": layout}
 
