@@ -4,7 +4,6 @@ from html.parser import HTMLParser
 import numpy as np
 import pandas as pd
 import pytest
-from forest_ui.present.summary.trust import trust_sentences
 
 from forest_core import open_study
 from forest_core.evaluation.profit import Action, plan_action
@@ -14,6 +13,7 @@ from forest_ui.present.cautions import cautions
 from forest_ui.present.predictions.preview import FILE_ORDER, orders, preview
 from forest_ui.present.predictions.wording import familiar_note, summary
 from forest_ui.present.report import Listing, write_report
+from forest_ui.present.summary.trust import trust_sentences
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'
 
