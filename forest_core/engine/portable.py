@@ -87,7 +87,6 @@ def from_portable(saved: PortableTree, dataset: Dataset, settings: Settings, ind
         | layout.COARSE * (nodes["coarse"][splits] != 0)
     )
     packed[splits, 1] |= left[splits] << layout.HALF | asked << layout.FEATURE_SHIFT | flags
-    packed[0, 1] |= (packed[:, 1] & layout.WIDE).max()
 
     tree = Tree(dataset, settings.of_tree(dataset, index), index, packed, records)
     # Node statistics divide by each leaf's draws, and out-of-bag scores need the true sample.
@@ -123,7 +122,7 @@ def _pack_ranges(nodes: NDArray[np.void], n_labels: Ints) -> Ints:
     first, count = nodes["threshold"], nodes["n_left_levels"].astype(np.int64)
     known = (first >= 0) & (first == np.floor(first)) & (count >= 0) & (first + count <= n_labels)
     _require(known, "it names an unknown category")
-    flags = np.full(len(nodes), layout.CATEGORY | layout.RANGE | layout.WIDE)
+    flags = np.full(len(nodes), layout.CATEGORY | layout.RANGE)
     return np.column_stack([first.astype(np.int64) << layout.HALF | count, flags])
 
 

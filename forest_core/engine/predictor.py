@@ -30,14 +30,13 @@ class Predictor:
 
     trees: tuple[Branches, ...]
     n_features: int
-    has_categories: bool
     n_classes: int  # 0 for regression
 
     @classmethod
     def of(cls, dataset: Dataset, trees: Sequence[Tree]) -> "Predictor":
         """It shares the trees' arrays, and keeps neither them nor the dataset alive."""
         branches = tuple(Branches(tree.nodes, tree.levels) for tree in trees)
-        return cls(branches, dataset.n_features, dataset.has_categories, dataset.n_classes)
+        return cls(branches, dataset.n_features, dataset.n_classes)
 
     @property
     def n_trees(self) -> int:

@@ -32,8 +32,6 @@ class Columns(Protocol):
 
     @property
     def n_features(self) -> int: ...
-    @property
-    def has_categories(self) -> bool: ...
 
 
 class Visits(NamedTuple):
@@ -67,5 +65,5 @@ def visit(
     shape = (len(addresses), len(X))
     places, answers = np.empty((2, *shape), dtype=np.int64), np.empty(shape)
     found, room = np.empty(len(addresses), dtype=np.int64), np.empty(BLOCK, dtype=np.int64)
-    route_trees(addresses, X, columns.has_categories, skip, places, answers, found, room)
+    route_trees(addresses, X, skip, places, answers, found, room)
     return Visits(places[0], places[1], answers, found)

@@ -7,6 +7,7 @@ import numpy as np
 from forest_core.engine.kernels.arrange import EVERY_SUBSET_LEVELS
 from forest_core.engine.kernels.buffers import UNIT_WORDS, WAITING, Rules, Work
 from forest_core.engine.kernels.entries import CELLS_PER_ROW
+from forest_core.engine.kernels.lanes import LANES
 from forest_core.engine.kernels.sorting import BUCKETS
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
@@ -26,12 +27,12 @@ def sizes(dataset: Dataset, rules: Rules, rows: int, draws: int) -> Work:
         members=2 * rows,
         stack=WAITING * rows,
         pool=2 * dataset.n_features,
-        amounts=2 * rows,
+        amounts=rows + max(rows, LANES),
         slots=rows,
         keys=rows + _AHEAD,
-        spare=rows,
+        spare=rows + LANES,
         cells=rows + _AHEAD,
-        sums=rows + _AHEAD,
+        sums=rows + LANES,
         steps=steps,
         step_sums=steps,
         level_starts=rows + _AHEAD,

@@ -146,7 +146,6 @@ def _ask(
                 sizes[some],
                 voting[some],
                 X,
-                dataset.has_categories,
                 places,
                 asked,
                 batch,

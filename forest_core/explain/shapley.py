@@ -83,7 +83,6 @@ def _of_tree(
         X,
         rows,
         classes,
-        dataset.has_categories,
         links,
         unknown,
         sums[:, 1:] / sums[:, :1],

@@ -97,7 +97,6 @@ def _tallies(
         sizes,
         voting,
         versions,
-        dataset.has_categories,
         dataset.n_classes,
         np.concatenate(groups, dtype=np.int64),
         np.cumsum([0, *map(len, groups)], dtype=np.int64),

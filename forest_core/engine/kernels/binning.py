@@ -11,16 +11,24 @@ from forest_core.engine.kernels.jit import (
     int64,
     keep_apart,
     keep_short,
-    load_word,
-    offset,
     routine,
+)
+from forest_core.engine.kernels.lanes import (
+    LANES,
+    Lanes,
+    highest,
+    in_every_lane,
+    lane_numbers,
+    load_lanes,
+    load_word,
+    lowest,
 )
 from forest_core.engine.kernels.layout import HALF, LOW_HALF
 
 
 @inlined
-def code_of(codes: Pointer, stride: int, mask: int, member: int) -> int:
-    return load_word(offset(codes, (member & LOW_HALF) * stride)) & mask
+def code_of(codes: Pointer, stride: int, mask: int, member: Lanes) -> Lanes:
+    return load_word(codes, (member & LOW_HALF) * stride) & mask
 
 
 @routine
@@ -55,13 +63,15 @@ def gather(
     """Copy out the node's codes. Returns the lowest and highest, blanks aside."""
     keep_apart()
     keep_short()
-    below, high = LOW_HALF, 0
     for i in range(size):
-        code = code_of(codes, stride, mask, members[i])
-        found[i] = code
+        found[i] = code_of(codes, stride, mask, members[i])
+    last = found[size - 1]
+    below, high = in_every_lane(LOW_HALF), in_every_lane(0)
+    for block in range(0, size, LANES):
+        code = choose(lane_numbers() < size - block, load_lanes(found, block), last)
         below = choose((code - 1) & LOW_HALF < below, (code - 1) & LOW_HALF, below)
         high = choose(code > high, code, high)
-    return below + 1, high
+    return lowest(below) + 1, highest(high)
 
 
 @inlined

@@ -21,15 +21,27 @@ from forest_core.engine.kernels.jit import (
     point_to,
     routine,
 )
+from forest_core.engine.kernels.lanes import (
+    LANES,
+    Lanes,
+    as_floats,
+    highest,
+    in_every_lane,
+    lane_numbers,
+    last_lane,
+    load_lanes,
+    running_sums,
+    store_lanes,
+)
 from forest_core.engine.kernels.layout import HALF
 from forest_core.engine.kernels.node import Node
-from forest_core.engine.kernels.scan import mean_score
+from forest_core.engine.kernels.scan import lane_scores, mean_score
 
 _ROWS_PER_BIN = 6
 
 
 @inlined
-def _higher(first: float, second: float) -> float:
+def _higher(first: Lanes, second: Lanes) -> Lanes:
     return choose(first > second, first, second)
 
 
@@ -53,21 +65,24 @@ def _bound_bins(
     keep_apart()
     keep_short()
     mask, per_top = (1 << draw_bits) - 1, 1 / top
-    left, left_total = float(packed & mask), float(packed >> draw_bits)
-    before = mean_score(left, left_total, draws, total)
-    best = 0.0
-    for i in range(size):
-        inside, inside_total = float(sums[i] & mask), float(sums[i] >> draw_bits)
-        tops = inside_total * per_top
-        first = mean_score(left + tops, left_total + inside_total, draws, total)
-        left += inside
-        last = mean_score(left - tops, left_total, draws, total)
-        left_total += inside_total
-        after = mean_score(left, left_total, draws, total)
-        bounds[i] = _higher(bounds[i], _higher(_higher(first, last), _higher(before, after)))
-        best = _higher(best, choose((left >= min_leaf) & (draws - left >= min_leaf), after, 0.0))
-        before = after
-    return best
+    best, passed = in_every_lane(0.0), in_every_lane(packed)
+    for block in range(0, size, LANES):
+        inside = choose(lane_numbers() < size - block, load_lanes(sums, block), 0)
+        passed = last_lane(passed) + running_sums(inside)
+        left, left_total = as_floats(passed & mask), as_floats(passed >> draw_bits)
+        start, start_total = (
+            left - as_floats(inside & mask),
+            as_floats((passed - inside) >> draw_bits),
+        )
+        tops = (left_total - start_total) * per_top
+        first = mean_score(start + tops, left_total, draws, total)
+        last = mean_score(left - tops, start_total, draws, total)
+        before = mean_score(start, start_total, draws, total)
+        after, allowed = lane_scores(passed, draw_bits, draws, total, min_leaf)
+        corners = _higher(_higher(first, last), _higher(before, after))
+        store_lanes(bounds, block, _higher(load_lanes(bounds, block), corners))
+        best = _higher(best, choose(allowed, after, 0.0))
+    return float(highest(best))
 
 
 @routine

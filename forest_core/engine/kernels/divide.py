@@ -24,7 +24,6 @@ from forest_core.engine.kernels.layout import (
     LOW_HALF,
     RANGE,
     SAW_BLANK,
-    WIDE,
 )
 from forest_core.engine.kernels.node import Node
 from forest_core.engine.kernels.records import write_record
@@ -124,7 +123,7 @@ def write_range_split(choice: Choice, column: Column, swap: int, cut: Pointer) -
     before = choose(choice.below > 0, (choice.below + choice.above - 1) >> 1, 0)
     cut[0] = choose(swap, before << HALF | column.n_codes - 1 - before, before)
     blank_right = not choice.saw_blank or choice.blank_right != swap
-    return CATEGORY | RANGE | WIDE | BLANK_RIGHT * blank_right | SAW_BLANK * choice.saw_blank
+    return CATEGORY | RANGE | BLANK_RIGHT * blank_right | SAW_BLANK * choice.saw_blank
 
 
 @inlined

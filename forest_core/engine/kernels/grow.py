@@ -13,6 +13,7 @@ from forest_core.engine.kernels.divide import (
     write_subset_split,
 )
 from forest_core.engine.kernels.entries import OUTCLASSED, Column, collect, collect_at_random
+from forest_core.engine.kernels.few_rows import FEW_ROWS
 from forest_core.engine.kernels.jit import (
     Pointer,
     choose,
@@ -24,11 +25,11 @@ from forest_core.engine.kernels.jit import (
     point_to,
     pointer,
 )
-from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF, WIDE
-from forest_core.engine.kernels.node import Node, prepare
+from forest_core.engine.kernels.layout import FEATURE_SHIFT, HALF
+from forest_core.engine.kernels.node import Node, mean_target, prepare
 from forest_core.engine.kernels.records import record_room
 from forest_core.engine.kernels.scan import NO_GAIN
-from forest_core.engine.kernels.search import Choice, improve
+from forest_core.engine.kernels.search import Choice, improve, improve_among_few
 from forest_core.engine.kernels.streams import child_key, draw_next, fill_pool
 from forest_core.engine.kernels.threshold import place_thresholds
 
@@ -55,12 +56,35 @@ def _column(data: Data, feature: int, size: int) -> Column:
 
 
 @inlined
+def _no_split() -> Choice:
+    return Choice(NO_GAIN, 0.0, -1, False, 0, 0, False, False, False)
+
+
+@inlined
+def _try_feature(
+    best: Choice, feature: int, column: Column, node: Node, key: int, rules: Rules, work: Work
+) -> tuple[Choice, bool]:
+    """The better of `best` and the column's split, and whether the column varies in the node."""
+    if rules.random_thresholds and not column.is_category:
+        entries = collect_at_random(column, node, key, feature, work)
+    elif node.size <= FEW_ROWS and not (node.class_bits or column.is_category):
+        return improve_among_few(best, feature, column, node, rules, work)
+    else:
+        entries = collect(column, node, best.gain, rules.min_leaf, work)
+    if entries.size == OUTCLASSED:
+        return best, True
+    if entries.size == 0 or (work.cells[0] ^ work.cells[entries.size - 1]) >> node.class_bits == 0:
+        return best, False
+    return improve(best, feature, column, entries, node, rules, work), True
+
+
+@inlined
 def _best_split(
     data: Data, node: Node, key: int, constant: int, pool: Pointer, rules: Rules, work: Work
 ) -> tuple[Choice, int]:
     """Try m features, or more until one can split. They come in random order, so that the first
     of several equal gains is a fair winner. A leader that is mostly chance meets one more."""
-    best = Choice(NO_GAIN, 0.0, -1, False, 0, 0, False, False, False)
+    best = _no_split()
     swaps, turn = offset(pool, rules.pool_size), int64(0)
     drawn, batch = int64(0), choose(node.size > 2, rules.m, 1)
     while turn < rules.pool_size and (
@@ -75,19 +99,8 @@ def _best_split(
         if constant & bit:
             continue
         column = _column(data, feature, node.size)
-        if rules.random_thresholds and not column.is_category:
-            entries = collect_at_random(column, node, key, feature, work)
-        else:
-            entries = collect(column, node, best.gain, rules.min_leaf, work)
-        if entries.size == OUTCLASSED:
-            continue
-        if (
-            entries.size == 0
-            or (work.cells[0] ^ work.cells[entries.size - 1]) >> node.class_bits == 0
-        ):
-            constant |= bit
-            continue
-        best = improve(best, feature, column, entries, node, rules, work)
+        best, varies = _try_feature(best, feature, column, node, key, rules, work)
+        constant |= choose(varies, 0, bit)
         if best.gain >= node.perfect and best.charge == 0:
             break
     while drawn:
@@ -151,18 +164,19 @@ def grow_trees(
             here, there = start + (depth & 1) * in_bag, start + (~depth & 1) * in_bag
             node = prepare(offset(members, here), size, pointer(y), rules, work)
             cut = offset(tree, 2 * number)
-            point_to(cut, np.float64)[0] = node.answer
-            cut[1] = 0
-            if node.pure or depth >= rules.max_depth or node.draws < rules.min_split:
-                continue
-            choice, constant = _best_split(data, node, key, slot[5], pool, rules, work)
-            if (
-                choice.feature < 0
-                or choice.gain + choice.charge + node.tolerance < least_gain * draws
-            ):
+            choice, constant = _no_split(), slot[5]
+            if not (node.pure or depth >= rules.max_depth or node.draws < rules.min_split):
+                choice, constant = _best_split(data, node, key, constant, pool, rules, work)
+            gain = choice.gain + choice.charge
+            if choice.feature < 0 or gain + node.tolerance < least_gain * draws:
+                settled = node.pure or rules.n_classes > 0
+                point_to(cut, np.float64)[0] = (
+                    node.answer if settled else mean_target(node, pointer(y))
+                )
+                cut[1] = 0
                 continue
             if number == 0:
-                root_gains[t, 0] = (choice.gain + choice.charge) / node.draws
+                root_gains[t, 0] = gain / node.draws
                 root_gains[t, 1] = choice.charge / node.draws
 
             column = _column(data, choice.feature, size)
@@ -180,7 +194,6 @@ def grow_trees(
             else:
                 flags = write_number_split(choice, column, node, front_draws, cut)
             cut[1] = n_nodes << HALF | choice.feature << FEATURE_SHIFT | flags
-            tree[1] |= flags & WIDE
 
             back, n_back = 1 - swap, size - n_front
             _wait(

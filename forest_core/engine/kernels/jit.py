@@ -16,11 +16,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from forest_core.engine.kernels.disk_cache import cached_on_disk
+from forest_core.engine.kernels.lanes import LANES, LanesType, as_lanes, lanes_dtype
 
 Pointer: TypeAlias = Any
 Kernel: TypeAlias = Any
-
-LANES = 16
 
 # Widens flags and narrow integers. It also stops numba compiling a routine again for a constant.
 int64: Any = np.int64
@@ -49,11 +48,6 @@ def routine(function: Callable[..., Any], **options: Any) -> Kernel:
 
 def inlined(function: Callable[..., Any]) -> Kernel:
     return routine(function, forceinline=True)
-
-
-def reduction(function: Callable[..., Any]) -> Kernel:
-    """A routine over finite floats whose order does not matter."""
-    return routine(function, fastmath={"nnan", "nsz", "reassoc"})
 
 
 def _operation(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
@@ -128,19 +122,18 @@ def record_reader(record: Any, of_pointers: bool = False) -> Any:
 
 
 @intrinsic
-def load_word(_: Any, start: Any) -> Any:
-    """The four bytes at a byte pointer, however it is aligned."""
-
-    def emit(builder: Any, result: Any, address: Any) -> Any:
-        word = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
-        return builder.zext(word, result)
-
-    return _operation(types.int64, (start,), emit)
-
-
-@intrinsic
 def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """A conditional that never becomes a jump: on data, jumps are mispredicted."""
+    if isinstance(condition, LanesType):
+        dtype = lanes_dtype(if_true, if_false) or types.unliteral(if_true)
+
+        def select(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            pairs = zip(values[1:], signature.args[1:], strict=True)
+            return builder.select(
+                values[0], *(as_lanes(context, builder, *p, dtype) for p in pairs)
+            )
+
+        return LanesType(dtype)(condition, if_true, if_false), select
     kind = types.unliteral(if_true)
 
     def emit(builder: Any, _: Any, *operands: Any) -> Any:
@@ -149,26 +142,6 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return chosen
 
     return _operation(kind, (types.boolean, kind, kind), emit)
-
-
-@intrinsic
-def either_is_nan(_: Any, first: Any, second: Any) -> Any:
-    """Free beside a comparison of the same two floats."""
-    floats = (types.float64, types.float64)
-    return _operation(types.boolean, floats, lambda b, _, x, y: b.fcmp_unordered("uno", x, y))
-
-
-@intrinsic
-def truncate(_: Any, value: Any) -> Any:
-    """Like `int`, but NaN or a huge value gives some integer instead of undefined behaviour."""
-
-    def emit(builder: Any, result: Any, number: Any) -> Any:
-        whole = builder.fptosi(number, result)
-        frozen = ir.Instruction(builder.block, result, "freeze", [whole])
-        builder._insert(frozen)
-        return frozen
-
-    return _operation(types.int64, (types.float64,), emit)
 
 
 @intrinsic

@@ -28,4 +28,3 @@ SAW_BLANK = 8
 COARSE = 16
 RANGE = 32
 BITS = 64
-WIDE = 128  # on each SEARCH, RANGE and BITS, and on the root of a tree that has any

@@ -13,7 +13,19 @@ from forest_core.engine.kernels.jit import (
     keep_apart,
     keep_short,
     point_to,
-    reduction,
+    routine,
+)
+from forest_core.engine.kernels.lanes import (
+    LANES,
+    highest,
+    in_every_lane,
+    lane_numbers,
+    load_lanes,
+    look_up,
+    lowest,
+    store_lanes,
+    total_of,
+    truncate,
 )
 from forest_core.engine.kernels.layout import HALF, LOW_HALF
 
@@ -32,7 +44,7 @@ class Node(NamedTuple):
     members: Pointer  # draws << 32 | row
     size: int
     draws: int
-    answer: float
+    answer: float  # the commonest class, or the lowest target
     pure: bool
     n_classes: int
     class_bits: int
@@ -44,22 +56,54 @@ class Node(NamedTuple):
     perfect: float  # no split can gain more
 
 
-@reduction
+@routine
 def _fetch_targets(
     members: Pointer, size: int, y: Pointer, targets: Pointer
 ) -> tuple[int, float, float]:
     """Returns the draws, and the lowest and highest target."""
     keep_apart()
     keep_short()
-    draws, low, high = 0, y[members[0] & LOW_HALF], y[members[0] & LOW_HALF]
-    for i in range(size):
-        member = members[i]
-        target = y[member & LOW_HALF]
-        targets[i] = target
-        draws += member >> HALF
-        low = target if target < low else low
-        high = target if target > high else high
-    return draws, low, high
+    first = members[0] & LOW_HALF
+    draws, low, high = in_every_lane(0), in_every_lane(y[first]), in_every_lane(y[first])
+    for block in range(0, size, LANES):
+        member = choose(lane_numbers() < size - block, load_lanes(members, block), first)
+        target = look_up(y, member & LOW_HALF)
+        store_lanes(targets, block, target)
+        draws = draws + (member >> HALF)
+        low, high = choose(target < low, target, low), choose(target > high, target, high)
+    return total_of(draws), lowest(low), highest(high)
+
+
+@routine
+def _pack_amounts(
+    members: Pointer,
+    size: int,
+    targets: Pointer,
+    low: float,
+    scale: float,
+    draw_bits: int,
+    amounts: Pointer,
+) -> int:
+    """Returns the total of the fixed-point targets."""
+    keep_apart()
+    keep_short()
+    packed = in_every_lane(0)
+    for block in range(0, size, LANES):
+        drawn = choose(lane_numbers() < size - block, load_lanes(members, block) >> HALF, 0)
+        fixed = truncate((load_lanes(targets, block) - low) * scale + 0.5)
+        amount = drawn * (fixed << draw_bits | 1)
+        store_lanes(amounts, block, amount)
+        packed = packed + amount
+    return int(total_of(packed) >> draw_bits)
+
+
+@inlined
+def mean_target(node: Node, y: Pointer) -> float:
+    """What a leaf of numbers answers. Summed from the lowest target, it loses no digits."""
+    above = 0.0
+    for i in range(node.size):
+        above += (node.members[i] >> HALF) * (y[node.members[i] & LOW_HALF] - node.answer)
+    return node.answer + above / node.draws
 
 
 @inlined
@@ -86,10 +130,14 @@ def _count_classes(
 @inlined
 def prepare(members: Pointer, size: int, y: Pointer, rules: Rules, work: Work) -> Node:
     targets = point_to(work.spare, np.float64)
-    draws, low, high = _fetch_targets(members, size, y, targets)
+    draws, low, high = members[0] >> HALF, y[members[0] & LOW_HALF], -np.inf
+    if size > 1:
+        draws, low, high = _fetch_targets(members, size, y, targets)
     spread = high - low
     if spread < _SMALLEST_SPREAD:
         return Node(members, size, draws, low, True, 1, 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0)
+    if draws < rules.min_split and not rules.n_classes:
+        return Node(members, size, draws, low, False, 1, 0, 0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
     amounts = work.amounts
     if rules.n_classes > 2 or rules.entropy:
@@ -121,25 +169,16 @@ def prepare(members: Pointer, size: int, y: Pointer, rules: Rules, work: Work) -
                 np.inf,
             )
 
-    draw_bits, packed = bit_length(draws), 0
+    draw_bits = bit_length(draws)
+    top = choose(rules.n_classes > 0, 1.0, float(1 << (62 - 2 * draw_bits)))
+    scale = top / spread
+    total = float(_pack_amounts(members, size, targets, low, scale, draw_bits, amounts))
     if rules.n_classes:
-        for i in range(size):
-            amounts[i] = (members[i] >> HALF) * choose(targets[i] > low, 1 + (1 << draw_bits), 1)
-            packed += amounts[i]
-        total = float(packed >> draw_bits)
         answer = choose(2 * total > draws, high, low)
-        top, unit, tolerance = 1.0, 2.0 / draws, TIE * draws
+        unit, tolerance = 2.0 / draws, TIE * draws
         perfect = unit * total * (draws - total) - tolerance
     else:
-        top = float(1 << (62 - 2 * draw_bits))
-        scale, above = top / spread, 0.0
-        for i in range(size):
-            drawn, excess = members[i] >> HALF, targets[i] - low
-            amounts[i] = drawn * (int(excess * scale + 0.5) << draw_bits | 1)
-            packed += amounts[i]
-            above += drawn * excess
-        total, answer = float(packed >> draw_bits), low + above / draws
-        unit, tolerance = 1.0 / (scale * scale * draws), TIE * draws * spread * spread
+        answer, unit, tolerance = low, 1.0 / (scale * scale * draws), TIE * draws * spread * spread
         perfect = choose(size == 2, 0.0, np.inf)
     return Node(
         members, size, draws, answer, False, 2, 0, draw_bits, total, top, unit, tolerance, perfect

@@ -12,7 +12,6 @@ from forest_core.engine.kernels.layout import (
     MASK_SHIFT,
     RECORD_HEAD,
     SEARCH,
-    WIDE,
 )
 
 # A mask may take this many words, and one more for each level in the record.
@@ -63,7 +62,7 @@ def write_record(
         next_left += goes_left
         next_right += 1 - goes_left
     cut[0] = place << HALF | choose(apart, n_bits, mask)
-    flags = CATEGORY | choose(narrow, 0, WIDE | choose(apart, BITS, SEARCH))
+    flags = CATEGORY | choose(narrow, 0, choose(apart, BITS, SEARCH))
     return flags, place + RECORD_HEAD + n_listed
 
 

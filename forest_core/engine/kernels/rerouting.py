@@ -65,7 +65,6 @@ def shuffle_votes(
     sizes: NDArray[np.int64],
     unseen: NDArray[np.uint8],
     versions: NDArray[np.float64],
-    mixed: bool,
     n_classes: int,
     columns: NDArray[np.int64],
     starts: NDArray[np.int64],
@@ -91,7 +90,7 @@ def shuffle_votes(
         tree = offset(pointer(trees), 2 * t)
         answers = point_to(tree[0], np.float64)
         count = _list_voters(offset(pointer(unseen), t * n_rows), n_rows, again)
-        route(tree, trial, width, mixed, again, count, moved, walking)
+        route(tree, trial, width, again, count, moved, walking)
         _mark_paths(point_to(tree[0], np.int64), sizes[t], pointer(bits), walking)
         for i in range(count):
             row = rows[i] = again[i]
@@ -105,7 +104,7 @@ def shuffle_votes(
                 listed += (wanted[i] >> group) & 1
             for place in range(starts[group], starts[group + 1]):
                 _copy_columns(donors, trial, width, columns[place], again, listed)
-            route(tree, trial, width, mixed, again, listed, moved, walking)
+            route(tree, trial, width, again, listed, moved, walking)
             for place in range(starts[group], starts[group + 1]):
                 _copy_columns(X, trial, width, columns[place], again, listed)
             changes = offset(pointer(totals), (group + 1) * n_rows * depth)
@@ -124,7 +123,6 @@ def _sides_at(
     node: int,
     X: Pointer,
     width: int,
-    mixed: bool,
     count: int,
     room: Pointer,
     walking: Pointer,
@@ -138,7 +136,7 @@ def _sides_at(
     stump, rows, leaves = offset(room, 2), offset(room, 8), offset(room, 8 + WORD)
     room[1] = tree[1]
     stump[0], stump[1] = nodes[2 * node], nodes[2 * node + 1] & LOW_HALF | 1 << HALF
-    route(room, X, width, mixed, rows, count, leaves, walking)
+    route(room, X, width, rows, count, leaves, walking)
     right = 0
     for i in range(count):
         right |= (leaves[i] - 1) << i
@@ -156,7 +154,6 @@ def mark_sides(
     tree: NDArray[np.int64],
     n_nodes: int,
     trials: NDArray[np.float64],
-    mixed: bool,
     asked: NDArray[np.bool_],
     allowed: NDArray[np.int64],
     room: NDArray[np.int64],
@@ -176,7 +173,7 @@ def mark_sides(
         allowed[left] = allowed[left + 1] = -1
         if asked[(link >> FEATURE_SHIFT) & FEATURE_MASK]:
             X, spare = pointer(trials), pointer(walking)
-            right = _sides_at(pointer(tree), node, X, width, mixed, count, pointer(room), spare)
+            right = _sides_at(pointer(tree), node, X, width, count, pointer(room), spare)
             allowed[left], allowed[left + 1] = ~right, right
 
 
@@ -186,7 +183,6 @@ def trial_votes(
     sizes: NDArray[np.int64],
     unseen: NDArray[np.uint8],
     X: NDArray[np.float64],
-    mixed: bool,
     columns: NDArray[np.int64],
     asked: NDArray[np.bool_],
     trials: NDArray[np.float64],
@@ -205,7 +201,7 @@ def trial_votes(
     reach, walking = pointer(room[3]), pointer(room[4])
     for t in range(trees.shape[0]):
         nodes, answers = point_to(trees[t, 0], np.int64), point_to(trees[t, 0], np.float64)
-        mark_sides(trees[t], sizes[t], trials, mixed, asked, room[3], stump, room[4])
+        mark_sides(trees[t], sizes[t], trials, asked, room[3], stump, room[4])
         for node in range(sizes[t]):
             left = nodes[2 * node + 1] >> HALF
             if left != 0:
@@ -219,7 +215,7 @@ def trial_votes(
                 trial = offset(pointer(trials), (bit_length(waiting[i]) - 1) * width)
                 for place in range(columns.shape[0]):
                     pointer(X)[rows[i] * width + columns[place]] = trial[columns[place]]
-            route(pointer(trees[t]), pointer(X), width, mixed, rows, count, leaves, walking)
+            route(pointer(trees[t]), pointer(X), width, rows, count, leaves, walking)
             kept = 0
             for i in range(count):
                 served, answer = waiting[i] & reach[leaves[i]], answers[2 * leaves[i]]

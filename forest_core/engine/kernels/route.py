@@ -1,5 +1,7 @@
 """The one routine that sends rows down a tree."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,6 @@ from forest_core.engine.kernels.jit import (
     Pointer,
     address_of,
     choose,
-    either_is_nan,
     inlined,
     int64,
     keep_apart,
@@ -17,6 +18,15 @@ from forest_core.engine.kernels.jit import (
     point_to,
     pointer,
     routine,
+)
+from forest_core.engine.kernels.lanes import (
+    LANES,
+    Lanes,
+    float_of,
+    lane_numbers,
+    load_lanes,
+    load_word,
+    store_lanes,
     truncate,
 )
 from forest_core.engine.kernels.layout import (
@@ -30,13 +40,25 @@ from forest_core.engine.kernels.layout import (
     RANGE,
     RECORD_HEAD,
     SEARCH,
-    WIDE,
 )
 
 _WALKERS = 128  # rows on their way down at once
 _PASSES = 4  # steps between looks at which of them have arrived
-BLOCK = 3 * _WALKERS
 _LOWEST = float(np.finfo(np.float64).min)
+
+
+class _Walkers(NamedTuple):
+    """A line of numbers for each thing that is known of the rows on their way down."""
+
+    rows: Pointer  # addresses
+    nodes: Pointer
+    places: Pointer  # among the leaves
+    cuts: Pointer
+    links: Pointer
+    values: Pointer
+
+
+BLOCK = len(_Walkers._fields) * _WALKERS
 
 
 @inlined
@@ -50,66 +72,75 @@ def _goes_left(record: Pointer, level: int) -> bool:
 
 
 @inlined
-def _left_bits(nodes: Pointer, levels: Pointer, cut: int, link: int, level: int) -> int:
-    """At any category split, a mask in which bit `level % 32` says whether the level goes left."""
-    place, count = cut >> HALF, cut & LOW_HALF
-    inside = np.uint64(level - choose(link & RANGE, place, 0)) < np.uint64(count)
+def _left_bits(tree: Pointer, cut: Lanes, link: Lanes, level: Lanes) -> Lanes:
+    """At a category split, a mask in which bit `level % 32` says whether the level goes left."""
+    place, is_range = cut >> HALF, link & RANGE != 0
+    within = choose(is_range, level - place, level)
+    inside = (within >= 0) & (within < cut & LOW_HALF)
     # Every kind of split reads a word, if only a harmless one, as a jump would be mispredicted.
-    word = offset(levels, place - 1 - (level >> MASK_SHIFT))
-    word = choose(inside & (link & BITS != 0), word, point_to(nodes, np.int32))
-    bits = choose(inside, choose(link & RANGE, -1, int64(word[0])), 0)
-    bits = choose(link & (RANGE | BITS), bits, cut)
-    if link & SEARCH and bits >> (level & (MASK_LEVELS - 1)) & 1:
-        return -int64(_goes_left(offset(levels, place), level))
-    return int64(bits)
+    word = tree[1] - tree[0] + 4 * (place - 1 - (level >> MASK_SHIFT))
+    word = load_word(point_to(tree[0], np.uint8), choose(inside & (link & BITS != 0), word, 0))
+    bits = choose(inside, choose(is_range, -1, word), 0)
+    return choose(link & (RANGE | BITS) != 0, bits, cut)
 
 
 @inlined
-def _step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool, wide: bool) -> int:
-    """The child that the row goes to. A leaf keeps it."""
-    link, threshold = nodes[2 * node + 1], point_to(nodes, np.float64)[2 * node]
-    value = row[(link & LOW_HALF) >> FEATURE_SHIFT]
+def _child(
+    tree: Pointer, node: Lanes, cut: Lanes, link: Lanes, value: Lanes, mixed: bool, wide: bool
+) -> Lanes:
+    """Where a value leads, for one row or for lanes of them. A leaf keeps its rows.
+
+    Without `mixed` it knows only numbers, and without `wide` no RANGE or BITS.
+    At a SEARCH, the left child means only that the level may go left.
+    """
     # A threshold of -inf parts the blanks from every value, even from -inf.
-    value = choose(value < _LOWEST, _LOWEST, value)
-    side, blank = int64(value > threshold), either_is_nan(value, threshold)
+    side = choose(choose(value < _LOWEST, _LOWEST, value) > float_of(cut), 1, 0)
     if mixed:
-        cut, level = nodes[2 * node], truncate(value)
-        bits = _left_bits(nodes, levels, cut, link, level) if wide else cut
-        side = choose(link & CATEGORY, ~bits >> (level & (MASK_LEVELS - 1)), side)
-    return choose(link != 0, (link >> HALF) + (choose(blank, link, side) & 1), node)
+        level = truncate(value)
+        bits = _left_bits(tree, cut, link, level) if wide else cut
+        side = choose(link & CATEGORY != 0, (bits ^ -1) >> (level & (MASK_LEVELS - 1)), side)
+    return choose(link != 0, (link >> HALF) + (choose(value == value, side, link) & 1), node)
 
 
 @inlined
-def step(nodes: Pointer, levels: Pointer, node: int, row: Pointer, mixed: bool) -> int:
-    """One step of one row, in a tree of any kind."""
-    return int(_step(nodes, levels, node, row, mixed, mixed))
+def _searched(tree: Pointer, child: int, cut: int, link: int, value: float) -> int:
+    if link & SEARCH and child == link >> HALF and value == value:
+        record = offset(point_to(tree[1], np.int32), cut >> HALF)
+        return child + (not _goes_left(record, truncate(value)))
+    return child
 
 
 @inlined
-def _descend(
-    nodes: Pointer, levels: Pointer, walking: Pointer, active: int, mixed: bool, wide: bool
-) -> None:
+def step(tree: Pointer, node: int, row: Pointer) -> int:
+    """One step of one row."""
+    nodes = point_to(tree[0], np.int64)
+    cut, link = nodes[2 * node], nodes[2 * node + 1]
+    value = row[(link & LOW_HALF) >> FEATURE_SHIFT]
+    return _searched(tree, _child(tree, node, cut, link, value, True, True), cut, link, value)
+
+
+@routine
+def _descend(tree: Pointer, walkers: _Walkers, active: int) -> None:
+    """Take every walker one step. Fetching is a loop of its own, so that many reads overlap."""
+    keep_apart()
+    keep_short()
+    nodes, values = point_to(tree[0], np.int64), point_to(walkers.values, np.float64)
+    at, cuts, links = walkers.nodes, walkers.cuts, walkers.links
+    flags = 0
     for i in range(active):
-        row, node = point_to(walking[2 * i], np.float64), walking[2 * i + 1]
-        walking[2 * i + 1] = _step(nodes, levels, node, row, mixed, wide)
-
-
-@routine
-def _descend_numbers(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
-    keep_apart()
-    _descend(nodes, levels, walking, active, False, False)
-
-
-@routine
-def _descend_mixed(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
-    keep_apart()
-    _descend(nodes, levels, walking, active, True, False)
-
-
-@routine
-def _descend_wide(nodes: Pointer, levels: Pointer, walking: Pointer, active: int) -> None:
-    keep_apart()
-    _descend(nodes, levels, walking, active, True, True)
+        cut, link = nodes[2 * at[i]], nodes[2 * at[i] + 1]
+        values[i] = point_to(walkers.rows[i], np.float64)[(link & LOW_HALF) >> FEATURE_SHIFT]
+        cuts[i], links[i] = cut, link
+        flags |= link
+    wide = flags & (RANGE | BITS) != 0
+    mixed = flags & CATEGORY != 0
+    for i in range(0, active, LANES):
+        live = choose(lane_numbers() < active - i, load_lanes(links, i), 0)
+        here, asked = load_lanes(at, i), load_lanes(values, i)
+        store_lanes(at, i, _child(tree, here, load_lanes(cuts, i), live, asked, mixed, wide))
+    if flags & SEARCH:
+        for i in range(active):
+            at[i] = _searched(tree, at[i], cuts[i], links[i], values[i])
 
 
 @routine
@@ -117,7 +148,6 @@ def route(
     tree: Pointer,
     X: Pointer,
     width: int,
-    mixed: bool,
     rows: Pointer,
     count: int,
     leaves: Pointer,
@@ -125,32 +155,29 @@ def route(
 ) -> None:
     """Write the leaf of each of `rows` to `leaves`.
 
-    `tree` points to the addresses of its nodes and levels, `mixed` says whether any column is a
-    category, and `walking` is room for BLOCK numbers. Many rows descend together, so the
-    processor overlaps their memory reads.
+    `tree` points to the addresses of its nodes and levels, and `walking` is room for BLOCK
+    numbers. Many rows descend together, so the processor overlaps their memory reads.
     """
     keep_short()
-    nodes, levels = point_to(tree[0], np.int64), point_to(tree[1], np.int32)
-    places, start, active = offset(walking, 2 * _WALKERS), 0, int64(0)
+    nodes, line = point_to(tree[0], np.int64), _WALKERS
+    walkers = _Walkers(
+        walking, offset(walking, line), offset(walking, 2 * line),
+        offset(walking, 3 * line), offset(walking, 4 * line), offset(walking, 5 * line),
+    )  # fmt: skip
+    start, active = 0, int64(0)
     while active or start < count:
         while active < _WALKERS and start < count:
-            walking[2 * active] = address_of(offset(X, rows[start] * width))
-            walking[2 * active + 1] = 0
-            places[active] = start
+            walkers.rows[active] = address_of(offset(X, rows[start] * width))
+            walkers.nodes[active], walkers.places[active] = 0, start
             active += 1
             start += 1
         for _ in range(_PASSES):
-            if nodes[1] & WIDE:
-                _descend_wide(nodes, levels, walking, active)
-            elif mixed:
-                _descend_mixed(nodes, levels, walking, active)
-            else:
-                _descend_numbers(nodes, levels, walking, active)
+            _descend(tree, walkers, active)
         kept = 0
         for i in range(active):
-            row, node, place = walking[2 * i], walking[2 * i + 1], places[i]
+            row, node, place = walkers.rows[i], walkers.nodes[i], walkers.places[i]
             leaves[place] = node
-            walking[2 * kept], walking[2 * kept + 1], places[kept] = row, node, place
+            walkers.rows[kept], walkers.nodes[kept], walkers.places[kept] = row, node, place
             kept += nodes[2 * node + 1] != 0
         active = kept
 
@@ -159,7 +186,6 @@ def route(
 def route_trees(
     trees: NDArray[np.int64],
     X: NDArray[np.float64],
-    mixed: bool,
     skip: NDArray[np.int32],
     visits: NDArray[np.int64],
     answers: NDArray[np.float64],
@@ -180,7 +206,7 @@ def route_trees(
         for row in range(n_rows):
             rows[count] = row
             count += skip.shape[0] == 0 or pointer(skip)[t * n_rows + row] == 0
-        route(tree, pointer(X), X.shape[1], mixed, rows, count, leaves, pointer(walking))
+        route(tree, pointer(X), X.shape[1], rows, count, leaves, pointer(walking))
         cuts, given = point_to(tree[0], np.float64), offset(pointer(answers), t * n_rows)
         for i in range(count):
             given[i] = cuts[2 * leaves[i]]

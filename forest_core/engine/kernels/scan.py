@@ -14,6 +14,19 @@ from forest_core.engine.kernels.jit import (
     point_to,
     routine,
 )
+from forest_core.engine.kernels.lanes import (
+    LANES,
+    Lanes,
+    as_floats,
+    highest,
+    in_every_lane,
+    lane_numbers,
+    last_lane,
+    load_lanes,
+    lowest,
+    running_sums,
+)
+from forest_core.engine.kernels.layout import LOW_HALF
 from forest_core.engine.kernels.node import Node
 
 NO_GAIN = -1e300
@@ -26,30 +39,51 @@ class Cut(NamedTuple):
 
 
 @inlined
-def mean_score(left: float, left_total: float, draws: float, total: float) -> float:
+def mean_score(left: Lanes, left_total: Lanes, draws: float, total: float) -> Lanes:
     """The squared gap between the sides' means, times the draws on each. 0 if a side is empty."""
-    gap = left_total * draws - total * left
-    return gap * gap / (abs(left * (draws - left)) + 1e-30)
+    gap, weight = left_total * draws - total * left, left * (draws - left)
+    return gap * gap / (choose(weight < 0.0, 0.0 - weight, weight) + 1e-30)
+
+
+@inlined
+def lane_scores(
+    packed: Lanes, draw_bits: int, draws: float, total: float, min_leaf: int
+) -> tuple[Lanes, Lanes]:
+    """The scores of cuts with these amounts on their left, and which keep to the leaf size."""
+    left = as_floats(packed & (1 << draw_bits) - 1)
+    scores = mean_score(left, as_floats(packed >> draw_bits), draws, total)
+    return scores, (left >= min_leaf) & (left <= draws - min_leaf)
+
+
+@inlined
+def keep_better(best: Lanes, where: Lanes, scores: Lanes, places: Lanes) -> tuple[Lanes, Lanes]:
+    better = (scores > best) | ((scores == best) & (places < where))
+    return choose(better, scores, best), choose(better, places, where)
+
+
+@inlined
+def first_best(scores: Lanes, places: Lanes) -> tuple[float, int]:
+    top = highest(scores)
+    return top, lowest(choose(scores == top, places, LOW_HALF))
 
 
 @routine
 def _scan_means(
     sums: Pointer, size: int, draw_bits: int, draws: float, total: float, min_leaf: int
-) -> tuple[float, int, float]:
+) -> tuple[float, int, bool]:
     keep_apart()
     keep_short()
-    mask = (1 << draw_bits) - 1
-    best, last, packed, unlimited = NO_GAIN, 0, 0, NO_GAIN
-    for i in range(size - 1):
-        packed += sums[i]
-        left = float(packed & mask)
-        score = mean_score(left, float(packed >> draw_bits), draws, total)
-        if min_leaf > 1:
-            unlimited = choose(score > unlimited, score, unlimited)
-            score = choose((left >= min_leaf) & (draws - left >= min_leaf), score, NO_GAIN)
-        last = choose(score > best, i, last)
-        best = choose(score > best, score, best)
-    return best, last, unlimited
+    best, unlimited = in_every_lane(NO_GAIN), in_every_lane(NO_GAIN)
+    where, packed = in_every_lane(0), in_every_lane(0)
+    for block in range(0, size - 1, LANES):
+        packed = last_lane(packed) + running_sums(load_lanes(sums, block))
+        scores, allowed = lane_scores(packed, draw_bits, draws, total, min_leaf)
+        places = lane_numbers() + block
+        scores = choose(places < size - 1, scores, NO_GAIN)
+        unlimited = choose(scores > unlimited, scores, unlimited)
+        best, where = keep_better(best, where, choose(allowed, scores, NO_GAIN), places)
+    score, last = first_best(best, where)
+    return score, last, min_leaf > 1 and highest(unlimited) > score
 
 
 @routine
@@ -107,7 +141,7 @@ def scan(cells: Pointer, sums: Pointer, size: int, node: Node, rules: Rules, wor
         )  # fmt: skip
         whole = node.total - concave[node.draws] if rules.entropy else node.total / node.draws
         return Cut(best - whole, last, rules.min_leaf > 1)
-    best, last, unlimited = _scan_means(
+    best, last, limited = _scan_means(
         sums, size, node.draw_bits, float(node.draws), node.total, rules.min_leaf
     )
-    return Cut(choose(best == NO_GAIN, NO_GAIN, best * node.unit), last, unlimited > best)
+    return Cut(choose(best == NO_GAIN, NO_GAIN, best * node.unit), last, limited)

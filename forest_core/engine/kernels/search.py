@@ -14,6 +14,13 @@ from forest_core.engine.kernels.arrange import (
 from forest_core.engine.kernels.buffers import Rules, Work
 from forest_core.engine.kernels.chance import charges
 from forest_core.engine.kernels.entries import Column, Entries, first_code
+from forest_core.engine.kernels.few_rows import (
+    best_code,
+    blank_amount,
+    fetch_codes,
+    next_code,
+    sum_left_sides,
+)
 from forest_core.engine.kernels.jit import choose, inlined, int64
 from forest_core.engine.kernels.layout import LOW_HALF
 from forest_core.engine.kernels.node import Node
@@ -34,6 +41,36 @@ class Choice(NamedTuple):
     saw_blank: bool
     blank_right: bool
     coarse: bool
+
+
+@inlined
+def improve_among_few(
+    best: Choice, feature: int, column: Column, node: Node, rules: Rules, work: Work
+) -> tuple[Choice, bool]:
+    """`improve` for a number column in a small node of means. Also says whether it varies."""
+    codes, lefts, size = work.spare, work.sums, node.size
+    varies, saw_blank = fetch_codes(column, node.members, size, codes)
+    if not varies:
+        return best, False
+    sum_left_sides(codes, work.amounts, size, lefts)
+    for attempt in range(1 + saw_blank):
+        moved = blank_amount(codes, work.amounts, size) if attempt else 0
+        score, below = best_code(
+            codes,
+            lefts,
+            size,
+            moved,
+            node.draw_bits,
+            float(node.draws),
+            node.total,
+            rules.min_leaf,
+            best.gain / node.unit,
+        )
+        gain = score * node.unit
+        if score != NO_GAIN and gain > best.gain + node.tolerance:
+            above = choose(below == 0, 1, next_code(codes, size, below))
+            best = Choice(gain, 0.0, feature, False, below, above, saw_blank, attempt == 1, False)
+    return best, True
 
 
 @inlined

@@ -38,7 +38,6 @@ def integrate(
     X: NDArray[np.float64],
     rows: NDArray[np.int64],
     classes: NDArray[np.int64],
-    mixed: bool,
     links: NDArray[np.int64],
     unknown: NDArray[np.float64],
     means: NDArray[np.float64],
@@ -55,7 +54,7 @@ def integrate(
     are listed in slots. `lists` has three lines a node long, and `room` four lines of a number for
     each node and point.
     """
-    nodes, levels = point_to(tree[0], np.int64), point_to(tree[1], np.int32)
+    nodes = point_to(tree[0], np.int64)
     parent, column, earlier = pointer(links[0]), pointer(links[1]), pointer(links[2])
     slot_of, node_at, known = pointer(lists[0]), pointer(lists[1]), pointer(lists[2])
     weight, inverse = pointer(room[0]), pointer(room[1])
@@ -77,7 +76,7 @@ def integrate(
             if not opens:
                 continue
             taken, before = (
-                step(nodes, levels, node, pointer(X[row]), mixed),
+                step(pointer(tree), node, pointer(X[row])),
                 slot_of[earlier[left]],
             )
             if node == own:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from forest_core.engine.kernels.jit import (
-    LANES,
     Pointer,
     bit_length,
     choose,
@@ -14,6 +13,7 @@ from forest_core.engine.kernels.jit import (
     point_to,
     routine,
 )
+from forest_core.engine.kernels.lanes import LANES
 
 _FEW_BITS = 7
 _FEW = 1 << _FEW_BITS
