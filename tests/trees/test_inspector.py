@@ -108,4 +108,30 @@ def test_a_leaf_gives_its_reason_to_stop(random_table, limit, reason):
     leaf = int(leaves[np.argmax((stats.draws * (stats.impurity + 1e-9))[leaves])])
     if not limit:
         leaf = int(leaves[np.argmax(stats.draws[leaves] * (stats.impurity[leaves] == 0))])
-    assert reason in wording.why_stop(tree, stats, leaf, explain_node(tree, leaf).winner)
+    assert reason in wording.why_stop(tree, stats, leaf, explain_node(tree, leaf))
+
+
+def dealers(effect, **columns):
+    rng = np.random.default_rng(0)
+    dealer, power = rng.integers(150, size=400), rng.normal(size=400)
+    price = pd.Series(0.3 * power + effect * rng.normal(size=150)[dealer] + rng.normal(size=400))
+    frame = pd.DataFrame({"dealer": dealer.astype(str), "power": power}).assign(**columns)
+    return build_dataset(frame, price, "regression")
+
+
+@pytest.mark.parametrize(("effect", "winner"), [(0, "power"), (3, "dealer")])
+def test_a_charge_is_explained_and_an_uncharged_tree_never_speaks_of_one(effect, winner):
+    for charged in (True, False):
+        settings = Settings("all", charge_many_levels=charged, **ALL_ROWS)
+        tree = grow_forest(dealers(effect), settings, 1).trees[0]
+        said = wording.why_split(tree, explain_node(tree, 0))
+        assert f"{winner if charged else 'dealer'} won" in said
+        assert ("dealer can fit rows by luck" in said) == charged
+
+
+def test_a_leaf_says_when_only_luck_could_split_it():
+    dataset = dealers(0, dealer=(np.arange(400) * 7 % 400).astype(str), power=1.0)
+    tree = grow_forest(dataset, Settings("all", charge_many_levels=True), 1).trees[0]
+    stats = node_stats(tree)
+    leaf = int(np.argmax(stats.draws * (tree.left < 0)))
+    assert "luck explains its gain" in wording.why_stop(tree, stats, leaf, explain_node(tree, leaf))

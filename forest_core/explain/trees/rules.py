@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from forest_core.engine import BlankSplit, CategorySplit, NumberSplit, Split, Step, Tree
+from forest_core.engine import BlankSplit, CategorySplit, NumberSplit, RangeSplit, Split, Step, Tree
 from forest_core.features.feature import Feature
 from forest_core.tables.words import listing
 
@@ -76,6 +76,9 @@ def _range(feature: Feature, answers: list[Answered]) -> str:
 
 def _levels(feature: Feature, answers: list[Answered], most_levels: int | None) -> str:
     every, allowed = set(range(len(feature.labels))), _allowed(feature, answers)
+    ranged = any(isinstance(split, RangeSplit) for split, _ in answers)
+    if ranged and 2 < len(allowed) == max(allowed) - min(allowed) + 1:
+        return f"from {feature.labels[min(allowed)]} to {feature.labels[max(allowed)]}"
     negated = len(allowed) > len(every - allowed)
     levels = sorted(every - allowed if negated else allowed)
     names = (feature.labels[level] for level in levels)

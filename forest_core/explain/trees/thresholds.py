@@ -98,9 +98,9 @@ def better_undrawn(search: NodeSearch) -> Candidate | None:
     """The best of the features that were not drawn, if it would have beaten the winner."""
     if search.winner is None:
         return None
-    enough = search.winner.gain * (1 + 1e-9) + 1e-15
-    better = [c for c in search.candidates if not c.drawn and c.gain > enough]
-    return max(better, key=lambda candidate: candidate.gain, default=None)
+    enough = search.winner.net_gain * (1 + 1e-9) + 1e-15
+    better = [c for c in search.candidates if not c.drawn and c.net_gain > enough]
+    return max(better, key=lambda candidate: candidate.net_gain, default=None)
 
 
 def _bin_edges(x: Floats, cut: float) -> Floats:

@@ -1,10 +1,11 @@
 """The diagram, and why the clicked node asks what it asks."""
 
+import math
 from functools import partial
 
 import streamlit as st
 
-from forest_core.engine import Candidate, NodeSearch, NumberSplit, explain_node
+from forest_core.engine import Candidate, NodeSearch, NumberSplit, RangeSplit, explain_node
 from forest_core.explain.trees.thresholds import better_undrawn, gain_curve, level_mix
 from forest_ui.page import background, chart, note, page_view
 from forest_ui.pages.trees import wording
@@ -42,7 +43,7 @@ def show_why(shown_tree: ShownTree) -> None:
             return
         if is_leaf:
             note(wording.leaf_sentence(tree, stats, node), "text")
-            stop = wording.why_stop(tree, stats, node, search.winner)
+            stop = wording.why_stop(tree, stats, node, search)
             note(f"{wording.support(tree, stats, node)}. {stop}")
         else:
             note(wording.why_split(tree, search), "text")
@@ -94,7 +95,7 @@ def _candidates(shown_tree: ShownTree, node: int, search: NodeSearch) -> Candida
         if view.candidate and view.candidate[:2] == where
         else winner
     )
-    highest = max(c.gain for c in usable.values())
+    highest = max(c.net_gain for c in usable.values() if not c.ruled_out)
 
     def line(candidate: Candidate) -> str:
         won = candidate is winner
@@ -110,7 +111,7 @@ def _candidates(shown_tree: ShownTree, node: int, search: NodeSearch) -> Candida
     entries = []
     for drawn, heading in ((True, "Drawn: best question and gain"), (False, "Not drawn")):
         group = [c for c in search.candidates if c.drawn == drawn]
-        group.sort(key=lambda c: (c is not winner, -c.gain if c.split else 1))
+        group.sort(key=lambda c: (c is not winner, 1 if math.isnan(c.net_gain) else -c.net_gain))
         if group:
             part = f" (best {_MOST_LISTED} of {len(group):,})" * (len(group) > _MOST_LISTED)
             entries += [f"<p>{heading}{part}</p>", *map(line, group[:_MOST_LISTED])]
@@ -148,6 +149,8 @@ def _cuts(shown_tree: ShownTree, node: int, search: NodeSearch, candidate: Candi
         mix = level_mix(tree, search, candidate, _MOST_LEVELS)
         figure = levels_figure(dataset, split.feature, mix)
         lead = f"The draws here by {name}: values with similar answers go the same way."
+        if isinstance(split, RangeSplit):
+            lead = f"The draws here by {name}: values that sort side by side go the same way."
         if mix.groups.draws.sum() < search.counts.sum():
             asides.insert(0, f"Only the {_MOST_LEVELS} commonest are shown.")
     chart(figure, key="trees_cuts", alt=lead, height=340, view=(shown_tree.name, node, name))

@@ -1,5 +1,7 @@
 """The page's sentences. They are plain text."""
 
+import math
+
 from forest_core.engine import Candidate, NodeSearch, NodeStats, Split, Step, Tree
 from forest_core.explain.trees.gallery import OwnScore
 from forest_core.explain.trees.rules import conditions
@@ -77,15 +79,17 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
     winner, names = search.winner, [f.name for f in tree.dataset.features]
     assert winner is not None
     drawn, m = [c for c in search.candidates if c.drawn], tree.settings.m(tree.dataset)
-    name, best = names[winner.feature], gain(winner.gain)
+    name, best = names[winner.feature], gain(winner.net_gain)
     if len(drawn) == len(names):
         parts = ["Every feature was tried here."]
     elif tree.settings.features_per_tree:
         parts = [f"This tree may use {len(drawn):,} of the {len(names):,} features."]
     else:
         parts = [f"Chance offered {len(drawn):,} of the {len(names):,} features here."]
-    if len(drawn) > m:
+    if len(drawn) > m and all(math.isnan(c.net_gain) for c in drawn[:m]):
         parts.append(f"The first {m:,} could not split these rows, so more were drawn.")
+    elif len(drawn) > m:
+        parts.append("The leader owed most of its gain to luck, so one more was drawn.")
     if winner.tied:
         equals = [names[c.feature] for c in drawn if c.tied]
         tied = listing(equals) if len(equals) <= 4 else count(len(equals), "feature")
@@ -94,9 +98,10 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
         parts.append(f"{name} had no rival, and its cut gains {best}.")
     else:
         parts.append(f"{name} won with a gain of {best}.")
+    parts += [_charge(tree, c) for c in _worth_a_word(drawn, winner)]
     if missed := better_undrawn(search):
         parts.append(
-            f"{names[missed.feature]} would have gained {gain(missed.gain)}, but was not drawn."
+            f"{names[missed.feature]} would have gained {gain(missed.net_gain)}, but was not drawn."
         )
     if tree.settings.random_thresholds:
         parts.append("This tree tries just one threshold for each number, drawn at random.")
@@ -105,8 +110,24 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
     return text.abridge(tree.dataset, " ".join(parts))
 
 
-def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) -> str:
-    settings, draws = tree.settings, int(stats.draws[node])
+def _worth_a_word(drawn: list[Candidate], winner: Candidate) -> list[Candidate]:
+    """A winner that was charged, and the best of the rivals that were."""
+    beaten = [c for c in drawn if c is not winner and c.charge]
+    return [winner] * bool(winner.charge) + sorted(beaten, key=lambda c: -c.gain)[:1]
+
+
+def _charge(tree: Tree, candidate: Candidate) -> str:
+    feature = tree.dataset.features[candidate.feature]
+    lead = f"With {len(feature.labels):,} different values, {feature.name} can fit rows by luck"
+    if candidate.ruled_out:
+        return (
+            f"{lead}, and luck explains its gain of {gain(candidate.gain)}, so it does not count."
+        )
+    return f"{lead}, so its gain of {gain(candidate.gain)} counts as {gain(candidate.net_gain)}."
+
+
+def why_stop(tree: Tree, stats: NodeStats, node: int, search: NodeSearch) -> str:
+    settings, draws, winner = tree.settings, int(stats.draws[node]), search.winner
     if draws == 1:
         return "It stops here because only one draw is left."
     if stats.impurity[node] == 0:
@@ -118,6 +139,9 @@ def why_stop(tree: Tree, stats: NodeStats, node: int, winner: Candidate | None) 
     if draws < settings.min_samples_split:
         return f"It stops here because a split needs {settings.min_samples_split:,} draws."
     if winner is None or winner.split is None:
+        if lucky := [c for c in search.candidates if c.drawn and c.ruled_out]:
+            said = f"It stops here. {_charge(tree, lucky[0])} Nothing else can split these rows."
+            return text.abridge(tree.dataset, said)
         if settings.min_samples_leaf > 1:
             return f"No question would leave {settings.min_samples_leaf:,} draws on each side."
         return "It stops here because no feature open to it can tell these rows apart."

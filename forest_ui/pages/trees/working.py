@@ -63,6 +63,10 @@ def candidate_line(tree: Tree, candidate: Candidate, tag: str, highest_gain: flo
         name = escape(tree.dataset.features[candidate.feature].name)
         return f"<span>{name} cannot split these rows</span><data>–</data>"
     words = escape(candidate.split.question(4)) + (f" <b>{tag}</b>" if tag else "")
-    length = candidate.gain / highest_gain if highest_gain else 0
+    if candidate.ruled_out:
+        return f"<span>{words} (its {gain(candidate.gain)} is luck)</span><data>–</data>"
+    if candidate.charge:
+        words += f" ({gain(candidate.gain)} less luck)"
+    length = candidate.net_gain / highest_gain if highest_gain else 0
     bar = f'<i style="width:{length:.1%}"></i>'
-    return f"<span>{words}</span><data>{gain(candidate.gain)}</data>{bar}"
+    return f"<span>{words}</span><data>{gain(candidate.net_gain)}</data>{bar}"
