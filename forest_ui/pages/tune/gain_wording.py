@@ -30,7 +30,12 @@ def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
 
 def verdict(gain: Gain, improved: Evaluation) -> str:
     if gain.is_clear:
-        return f"The improved forest is clearly better: {_change(gain, improved)}."
+        better = (
+            "judges chances clearly better"
+            if improved.dataset.is_classification
+            else "is clearly better"
+        )
+        return f"The improved forest {better}: {_change(gain, improved)}."
     if not gain.beats_guessing:
         return "No gain: even the improved forest is not clearly better than guessing."
     if gain.was_perfect:
