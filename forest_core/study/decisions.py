@@ -130,14 +130,12 @@ class Tuning:
     pin: Pin | None = None
     search: SearchRequest | None = None
     picked: Settings | None = None  # by a search, on these same rows
-    fair_score: str = ""  # of those settings, on the rows that the search held back
     before_improving: Pin | None = None
 
     def caution(self, settings: Settings) -> str | None:
         if settings != self.picked:
             return None
-        picked = "A search picked these settings on these same rows, which flatters."
-        return f"{picked} {self.fair_score}".strip()
+        return "A search picked these settings on these same rows, which flatters."
 
 
 @dataclass(frozen=True)

@@ -186,13 +186,11 @@ def _final_test(search: Search, final: FinalTest) -> None:
 
 
 def _use(search: Search, cell: Cell) -> None:
-    final = search.final
-    fair = wording.final_figures(search, final) if final and final.cell == cell else ""
     # Only a cell that was picked for looking good is flattered by its score.
     flattered = cell != search.start_cell and cell in search.within_noise()
 
     def edit(study: Study) -> Study:
         study = study.with_settings(**vars(search.grid.apply(cell, study.settings)))
-        return study.with_tuning(picked=study.settings if flattered else None, fair_score=fair)
+        return study.with_tuning(picked=study.settings if flattered else None)
 
     workspace().change("using settings from the search", edit)
