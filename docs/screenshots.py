@@ -18,6 +18,7 @@ WINDOW = {"width": 1440, "height": 900}
 # Picture: the address that it shows
 ADDRESSES = {
     "forest": "/?table=penguins",
+    "summary": "/summary?table=subscribers",
     "data": "/data?table=penguins",
     "learn": "/learn",
     "samples": "/samples",
