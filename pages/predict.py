@@ -4,9 +4,11 @@ import streamlit as st
 
 from forest_core.tables import TableError
 from forest_ui.page import answer, current_forest, note, workspace
-from forest_ui.pages.predict import report_card, results, rows
+from forest_ui.pages.predict import listing, report_card, results, rows
+from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.component import stylesheets
+from forest_ui.widgets.outcome import show_outcome
 
 stylesheets("predict/page.css")
 top = st.container()
@@ -17,22 +19,24 @@ with right:
 with left:
     kind = rows.choose_rows()
     forest = current_forest(partial=False)
-    threshold, noun, scored = workspace().study.threshold, rows.NOUNS[kind], None
+    threshold, noun, scored, listed = workspace().study.threshold, rows.NOUNS[kind], None, None
+    evaluation = evaluation_of(forest)
     try:
-        scored = rows.scored_rows(forest, kind)
+        scored = rows.scored_rows(forest, evaluation, kind) if evaluation else None
     except TableError as error:
         with top:
             answer("These rows cannot be predicted yet.")
         note(str(error), "warning")
-    if scored:
+    if scored and evaluation:
         with top:
             results.headline(scored, forest, noun, threshold)
             data_warning("these predictions")
         if kind == "new":
             rows.reading_doubts(scored.table)
+            show_outcome(forest, scored)
         results.cautions(scored)
-        results.table_and_downloads(scored, kind, threshold)
+        listed = listing.show_list(scored, forest, evaluation)
     if kind == "new" and (upload := workspace().study.new_rows):
         rows.reading_details(upload, scored.table if scored else None)
 with right:
-    report_card.report_card(scored, noun)
+    report_card.report_card(listed, noun)

@@ -17,10 +17,8 @@ from forest_core.evaluation.spread import answer_spread
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of
 
-COVERAGE = 80  # percent
-FEWEST_ROWS = 9  # with fewer, not even the largest error marks the 90th percentile
+COVERAGE = 80  # percent, unless the user asks for another
 
-_TAIL = (100 - COVERAGE) // 2
 _FEWEST_VOTERS = 8  # on average; the disagreement of fewer trees is mostly luck
 _BAND_ROWS = 300
 _MOST_BANDS = 10
@@ -46,12 +44,17 @@ class Intervals:
         return np.maximum(low, least), np.minimum(high, most)
 
 
+def fewest_rows(coverage: int) -> int:
+    """With fewer, not even the largest error marks the end of such an interval."""
+    return math.ceil(200 / (100 - coverage)) - 1
+
+
 def calibrate(
-    forest: Forest, evaluation: Evaluation, progress: Progress = None
+    forest: Forest, evaluation: Evaluation, progress: Progress = None, coverage: int = COVERAGE
 ) -> Intervals | None:
     """None if too few rows were scored, or if the target is classes."""
     oob, y, forests = evaluation.tally, forest.dataset.y, evaluation.forests(forest)
-    if oob is None or oob.is_classification or evaluation.n_scored < FEWEST_ROWS:
+    if oob is None or oob.is_classification or evaluation.n_scored < fewest_rows(coverage):
         return None
     scored, spread = oob.voters > 0, np.zeros(len(y))
     for place, one in enumerate(forests):
@@ -64,7 +67,7 @@ def calibrate(
     ratios = ((y - oob.prediction) / _scale(spread, floor))[scored]
     edges = _edges(oob.prediction[scored])
     band = np.searchsorted(edges, oob.prediction[scored])
-    below, above = np.array([_tails(ratios[band == b]) for b in range(len(edges) + 1)]).T
+    below, above = np.array([_tails(ratios[band == b], coverage) for b in range(len(edges) + 1)]).T
     return Intervals(edges, below, above, floor, _possible(y, evaluation.on == "time"), spread)
 
 
@@ -92,9 +95,9 @@ def _edges(predictions: Floats) -> Floats:
     return np.array(edges, dtype=np.float64)
 
 
-def _tails(ratios: Floats) -> tuple[float, float]:
+def _tails(ratios: Floats, coverage: int) -> tuple[float, float]:
     """Widened, if need be, so that an interval holds its own prediction."""
-    ordered, rank = np.sort(ratios), (len(ratios) + 1) * _TAIL // 100
+    ordered, rank = np.sort(ratios), (len(ratios) + 1) * (100 - coverage) // 200
     return min(ordered[rank - 1], 0.0), max(ordered[-rank], 0.0)
 
 

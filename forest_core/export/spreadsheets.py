@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from forest_core.evaluation.decisions import Threshold
 from forest_core.export.excel_cells import Cell, cell_maker
 from forest_core.progress import Report, unreported
-from forest_core.study.predictions import Scored, answer_columns
+from forest_core.study.action_list import ActionList
 from forest_core.tables import Table, TableError, original_cells
 from forest_core.tables.shaping import as_read
 from forest_core.tables.values.affixes import CURRENCY_PATTERN
@@ -40,10 +40,14 @@ class Sheet:
     answers: pd.DataFrame
     separator: str
     decimal: str
+    order: tuple[int, ...] = ()  # rearranges the first so many columns
 
     @property
     def header(self) -> list[str]:
-        return [*self.cells.columns, *self.answers.columns]
+        return self.arranged([*self.cells.columns, *self.answers.columns])
+
+    def arranged(self, by_column: list[Any]) -> list[Any]:
+        return [by_column[place] for place in self.order] + by_column[len(self.order) :]
 
     def steps(self, progress: Report) -> Iterator[slice]:
         for span in spans(
@@ -53,17 +57,23 @@ class Sheet:
             yield slice(span.start, span.stop)
 
 
-def scored_sheet(scored: Scored, threshold: Threshold | None = None) -> Sheet:
-    table, answers = as_read(scored.table), answer_columns(scored, threshold)
-    cells = _own_cells(table).iloc[scored.rows].reset_index(drop=True)
-    # A file that was scored before keeps its earlier answers beside the new ones.
-    while set(answers.columns) & set(cells.columns):
-        answers = answers.add_suffix(" (new)")
+def list_sheet(listed: ActionList, reasons: pd.DataFrame | None = None) -> Sheet:
+    """Unless the user picked the columns, the file's own come first and in its order."""
+    scored, names = listed.columns.scored, listed.columns.table.frame.columns
+    table, rows = as_read(scored.table), scored.rows[listed.places]
+    places = names.get_indexer(pd.Index(listed.names))
+    n_own, ordered = table.frame.shape[1], np.sort(places)
+    own, added = ordered[ordered < n_own], ordered[ordered >= n_own] - n_own
+    cells, typed = (
+        frame.iloc[rows, own].reset_index(drop=True) for frame in (_own_cells(table), table.frame)
+    )
+    answers = listed.columns.added.iloc[listed.places, added].reset_index(drop=True)
+    answers = pd.concat([answers, reasons], axis=1)
+    order = np.searchsorted(ordered, places).tolist() if listed.chosen else []
     used = table.reading.used
     separator = used.separator if used.separator in (";", "\t", "|") else ","
     decimal = "." if separator == "," else used.decimal or ("," if separator == ";" else ".")
-    typed = table.frame.iloc[scored.rows].reset_index(drop=True)
-    return Sheet(cells, typed, answers, separator, decimal)
+    return Sheet(cells, typed, answers, separator, decimal, tuple(order))
 
 
 def plain_sheet(frame: pd.DataFrame) -> Sheet:
@@ -79,6 +89,7 @@ def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
         _with_decimal(answers, sheet.decimal) if answers.dtype.kind in "if" else _defused(answers)
         for _, answers in sheet.answers.items()
     ]
+    columns = sheet.arranged(columns)
     # The byte-order mark tells Excel that this is UTF-8.
     file = io.BytesIO()
     with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
@@ -117,7 +128,7 @@ def _workbook(sheet: Sheet, progress: Report) -> bytes:
             parts = (_lists(part.iloc[rows]) for part in (sheet.cells, sheet.typed, sheet.answers))
             for texts, values, answers in zip(*parts, strict=True):
                 own = [cell(*pair) for cell, *pair in zip(columns, texts, values, strict=True)]
-                writer.add_row(own + [(answer, "") for answer in answers])
+                writer.add_row(sheet.arranged(own + [(answer, "") for answer in answers]))
         book.close()
     return file.getvalue()
 

@@ -10,9 +10,11 @@ from forest_core.engine import Settings, default_settings
 from forest_core.engine.settings import ABOUT
 from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.profit import Action
+from forest_core.evaluation.ranges import COVERAGE
 from forest_core.evaluation.search import Limit
 from forest_core.features.dataset import Dataset
 from forest_core.tables import Plan, ReadChoices
+from forest_core.tables.shaping import Condition
 
 # An improved forest sets all the others itself, so changing one of those makes it plain again.
 KEPT_BY_RECIPE = ("seed", "class_weight")
@@ -136,6 +138,22 @@ class Tuning:
         if settings != self.picked:
             return None
         return "A search picked these settings on these same rows, which flatters."
+
+
+@dataclass(frozen=True)
+class ListChoices:
+    """How scored rows are listed and downloaded. Columns are named as the screen names them."""
+
+    where: tuple[Condition, ...] = ()
+    sort_by: str | None = None
+    ascending: bool = False
+    columns: tuple[str, ...] = ()  # none means all
+    reasons: bool = False
+    coverage: int = COVERAGE
+
+    def __post_init__(self) -> None:
+        if not 0 < self.coverage < 100:
+            raise ValueError("A range must hold between 0% and 100% of true values.")
 
 
 @dataclass(frozen=True)

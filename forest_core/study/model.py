@@ -11,7 +11,7 @@ from forest_core.engine.leaf_shares import LeafShares, votes_with_leaves
 from forest_core.engine.predictor import Predictor
 from forest_core.evaluation.calibration import Calibration
 from forest_core.evaluation.decisions import Threshold, decide
-from forest_core.evaluation.ranges import Intervals, calibrate
+from forest_core.evaluation.ranges import COVERAGE, Intervals, calibrate
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import Target
@@ -43,11 +43,15 @@ class Model:
 
     @classmethod
     def of(
-        cls, forest: Forest, evaluation: Evaluation | None = None, progress: Progress = None
+        cls,
+        forest: Forest,
+        evaluation: Evaluation | None = None,
+        progress: Progress = None,
+        coverage: int = COVERAGE,
     ) -> "Model":
         """`evaluation` is the forest's own, if the caller has it."""
         evaluation = evaluation or evaluate(forest)
-        dataset, ranges = forest.dataset, calibrate(forest, evaluation, progress)
+        dataset, ranges = forest.dataset, calibrate(forest, evaluation, progress, coverage)
         return cls(
             dataset.encoder,
             dataset.target,

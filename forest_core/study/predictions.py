@@ -38,6 +38,7 @@ class Scored:
     novelties: tuple[Novelty, ...] = ()
     evaluation: Evaluation | None = None  # for the training rows: how each was left unseen
     n_familiar: int = 0  # rows that equal a training row in every column the forest uses
+    coverage: int = COVERAGE  # of `interval`, in percent
 
     @property
     def marked(self) -> NDArray[np.bool_]:
@@ -83,6 +84,7 @@ def score_rows(
     rows: Ints | None = None,
     progress: Progress = None,
     evaluation: Evaluation | None = None,
+    coverage: int = COVERAGE,
 ) -> Scored:
     """Let every tree vote on rows that it was not grown on. `progress` may raise to stop.
 
@@ -96,14 +98,19 @@ def score_rows(
         dataset,
         table,
         np.arange(len(X)) if rows is None else rows,
-        *Model.of(forest, evaluation).answer(X, progress),
+        *Model.of(forest, evaluation, coverage=coverage).answer(X, progress),
         find_novelties(dataset, frame, X),
         n_familiar=int(_fingerprints(X).isin(_fingerprints(dataset.X)).sum()),
+        coverage=coverage,
     )
 
 
 def score_out_of_bag(
-    forest: Forest, table: Table, progress: Progress = None, evaluation: Evaluation | None = None
+    forest: Forest,
+    table: Table,
+    progress: Progress = None,
+    evaluation: Evaluation | None = None,
+    coverage: int = COVERAGE,
 ) -> Scored:
     """Every row of the training table, with the answers that the forest's score is made of.
 
@@ -111,10 +118,17 @@ def score_out_of_bag(
     """
     dataset, table = forest.dataset, every_row(table)
     evaluation = evaluation or evaluate(forest, part_of(progress, 0, 3))
-    parts = [(dataset.row_numbers, _held_out(forest, evaluation, part_of(progress, 1, 3)))]
+    parts = [
+        (dataset.row_numbers, _held_out(forest, evaluation, coverage, part_of(progress, 1, 3)))
+    ]
     if len(others := np.flatnonzero(filtered_out(table))):
         X = dataset.encode(table.frame.iloc[others])
-        parts.append((others, Model.of(forest, evaluation).answer(X, part_of(progress, 2, 3))))
+        parts.append(
+            (
+                others,
+                Model.of(forest, evaluation, coverage=coverage).answer(X, part_of(progress, 2, 3)),
+            )
+        )
     tally = Tally.empty(dataset, len(table.frame))
     chances, ends = np.full_like(tally.totals, np.nan), np.full((2, len(table.frame)), np.nan)
     for rows, answers in parts:
@@ -131,14 +145,15 @@ def score_out_of_bag(
         chances if dataset.is_classification else None,
         (ends[0], ends[1]) if answers.interval else None,
         evaluation=evaluation,
+        coverage=coverage,
     )
 
 
-def _held_out(forest: Forest, evaluation: Evaluation, progress: Progress) -> Answers:
+def _held_out(forest: Forest, evaluation: Evaluation, coverage: int, progress: Progress) -> Answers:
     tally = evaluation.tally or forest.oob
     if tally.is_classification:
         return Answers(tally, evaluation.chances.cross_fitted)
-    ranges = calibrate(forest, evaluation, progress)
+    ranges = calibrate(forest, evaluation, progress, coverage)
     interval = ranges.around(tally.prediction, ranges.oob_spread) if ranges else None
     return Answers(tally, None, interval)
 
@@ -165,7 +180,7 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
     else:
         columns[f"Predicted {target.name}"] = tally.prediction
         if scored.interval:
-            ends = (f"{COVERAGE}% interval low", f"{COVERAGE}% interval high")
+            ends = (f"{scored.coverage}% interval low", f"{scored.coverage}% interval high")
             columns |= dict(zip(ends, scored.interval, strict=True))
     if scored.evaluation:
         columns["Trees that voted"] = tally.voters

@@ -26,6 +26,7 @@ from forest_core.study.decisions import (
     Cover,
     DecisionRule,
     File,
+    ListChoices,
     TargetChoices,
     Tuning,
 )
@@ -61,6 +62,7 @@ class Study:
     rule: DecisionRule = field(default_factory=DecisionRule)
     tuning: Tuning = field(default_factory=Tuning)
     new_rows: File | None = None
+    listing: ListChoices = field(default_factory=ListChoices)
     other_targets: tuple[TargetChoices, ...] = ()
     steps: tuple[Step, ...] = ()
     target_is_guess: bool = False  # until the user confirms it or chooses another

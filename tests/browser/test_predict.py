@@ -102,3 +102,23 @@ def test_negative_and_huge_targets_are_predicted(app):
     rows = "".join(f"{i % 7},{i % 3},{(i % 7 - 3) * 10**12 + i}\n" for i in range(40))
     app.open("/predict").upload("profits.csv", f"size,region,profit\n{rows}")
     assert "40 training rows" in app.answer and "on average" in app.answer
+
+
+def test_the_list_is_filtered_sorted_explained_and_downloaded_as_shown(app, fetch):
+    app.open("/predict", table="subscribers", trees=20)
+    app.choose("Order", "Chance of Left, highest first")
+    app.click("Filter")
+    app.choose("Column", "Contract")
+    app.choose("Values", "Monthly")
+    app.page.keyboard.press("Tab")
+    app.click("Apply")
+    app.click(app.page.get_by_text("Reasons", exact=True))
+    saved = pd.read_csv(fetch(app, "Download CSV"))
+    assert f"of {len(saved):,} rows that match, of 6,000" in app.text
+    assert set(saved["Contract"]) == {"Monthly"} and saved["Chance of Left"].is_monotonic_decreasing
+    assert saved["Reason 1"].str.contains("points").all()
+
+    app.click(app.page.get_by_test_id("stDataFrame"), position={"x": 150, "y": 50})
+    assert saved["Reason 1"][0] in app.page.locator(".st-key-predict-why").inner_text()
+    app.click("See its votes, and ask what if")
+    assert app.page.title().startswith("Votes")

@@ -133,9 +133,9 @@ def test_the_same_file_again_replaces_only_an_untouched_study(disk):
     space = with_upload(disk)
     for expected in (1, 2):
         space.open_file("mine.csv", GAPPY)
-        assert loaded(space).n_trees == 100
+        assert loaded(space).settings.seed == 0
         assert sum(listed.name == "mine.csv" for listed in space.library.recent) == expected
-        space.set_trees(7)
+        space.change_settings(seed=7)
 
 
 def test_a_full_disk_is_named_harms_nothing_and_is_tried_again(disk, monkeypatch):

@@ -10,10 +10,9 @@ from forest_core.evaluation.profit import Action, plan_action
 from forest_core.study.decisions import Cover
 from forest_core.study.predictions import score_out_of_bag
 from forest_ui.present.cautions import cautions
-from forest_ui.present.predictions.preview import FILE_ORDER, orders, preview
-from forest_ui.present.predictions.wording import familiar_note, summary
 from forest_ui.present.report import Listing, write_report
 from forest_ui.present.summary.trust import trust_sentences
+from tests.study.lists import listed
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'
 
@@ -87,7 +86,7 @@ def test_cells_are_quoted_only_on_request_and_every_caution_is_given():
     assert "secret" not in plain and "/2020" not in plain and "x”y" not in plain
     assert all(words[:30] in plain for words in shown)
 
-    listing = Listing(score_out_of_bag(study.forest, study.table), "training row", FILE_ORDER)
+    listing = Listing(listed(score_out_of_bag(study.forest, study.table)), "training row")
     full = Parsed(write_report(study, 0, listing)).text
     assert full.count("secret-") == 50 and "the first 50 of 120 rows" in full
     assert all(words in full for words in shown)
@@ -109,24 +108,3 @@ def test_seven_rows_make_a_report_under_any_settings(examples, settings):
     report = Parsed(write_report(study))
     assert "nan" not in report.text.split() and "takes at least 40 rows" in report.text
     assert ("cross-validation" in report.text) == ("bootstrap" in settings)
-
-
-@pytest.mark.parametrize("target", ["two", "many", "number"])
-def test_a_preview_pairs_each_row_with_its_own_answer_in_every_order(grown, target):
-    table, forest = grown(people(target), n_trees=3)
-    scored = score_out_of_bag(forest, table)
-    assert f"{forest.oob_curve.scored[-1]} rows" in summary(scored, "row", None)
-    assert familiar_note(scored) is None
-    for order, of_class in orders(scored).items():
-        shown = preview(scored, None, order, 20, 3)
-        assert shown.extent == "the first 20 of 200 rows and the first 3 of 4 columns"
-        assert shown.frame["name"].tolist() == [f"secret-{n - 1:03}" for n in shown.frame.index]
-        shares = forest.oob.shares if scored.chances is None else scored.chances
-        if of_class is not None:
-            most = sorted(shares[forest.oob.voters > 0, of_class], reverse=True)[:20]
-            assert shown.frame[shown.share].tolist() == most
-        else:
-            answers = np.nan_to_num(forest.oob.prediction).astype(int) * bool(shown.share)
-            own = shares[shown.rows, answers[shown.rows]]
-            found = shown.frame[shown.share or f"Predicted {forest.dataset.target.name}"]
-            assert found.tolist() == pytest.approx(own, abs=0.006, nan_ok=True)

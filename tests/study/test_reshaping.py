@@ -12,7 +12,7 @@ import pytest
 from forest_core import open_study
 from forest_core.evaluation.decisions import Threshold
 from forest_core.export import load_work, save_work
-from forest_core.export.spreadsheets import scored_sheet, to_csv
+from forest_core.export.spreadsheets import to_csv
 from forest_core.study.files import as_file
 from forest_core.study.predictions import (
     OUTSIDE_FILTER,
@@ -35,6 +35,7 @@ from forest_core.tables.shaping import (
 from forest_core.tables.shaping.formulas.syntax import as_reference
 from forest_core.tables.shaping.rows import tests_for as suitable_tests
 from forest_core.tables.words import label_of
+from tests.study.lists import scored_sheet
 
 
 def members(n=60):

@@ -7,9 +7,10 @@ import openpyxl
 import pytest
 
 from forest_core.export import spreadsheets
-from forest_core.export.spreadsheets import scored_sheet, to_csv, to_excel
+from forest_core.export.spreadsheets import to_csv, to_excel
 from forest_core.study.predictions import score_out_of_bag, score_rows
 from forest_core.tables import TableError, read_table
+from tests.study.lists import scored_sheet
 
 TRAINING = "x,=y\n" + "".join(f"{i - 10},{['=low', '@high'][i > 9]}\n" for i in range(20))
 RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", " =A1", "-1+A2", "-A1"]

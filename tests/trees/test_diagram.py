@@ -137,7 +137,7 @@ def test_a_new_category_and_an_unexpected_blank_are_marked_on_the_path():
 def test_users_text_is_literal_in_svg_and_dot():
     tree = only_tree({AWKWARD: [1, 2]}, ["<b>\\N</b>", "&amp;\x00"])
     diagram = drawn(tree, form=PATH)
-    *_, (_, whole) = write_whole_tree(tree, node_stats(tree))
+    whole = write_whole_tree(tree, node_stats(tree))
     for dot in (diagram.dot, whole):
         for svg in (diagram.svg, render(dot, "svg")):
             assert {f"{AWKWARD} ≤ 1.5?", "<b>\\N</b>", "&amp;"} <= {t.strip() for t in texts(svg)}

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from forest_core.tables import Table
-from forest_core.tables.scales import scale_of
 from forest_core.tables.shaping import (
     Bands,
     BlankCodes,
-    Condition,
     Filter,
     Formula,
     Recode,
@@ -26,69 +23,23 @@ from forest_core.tables.shaping import (
 from forest_core.tables.shaping.cells import is_text, typed_value
 from forest_core.tables.shaping.formulas.functions import FUNCTIONS
 from forest_core.tables.shaping.formulas.syntax import as_reference
-from forest_core.tables.shaping.recoding import MOST_VALUES
-from forest_core.tables.shaping.rows import tests_for
-from forest_core.tables.words import label_of, show_number
+from forest_core.tables.words import show_number
 from forest_ui.page import memo, note
 from forest_ui.present import text
+from forest_ui.widgets.forms import BOX_WIDTH, Form, ask_condition, line, pick_values
 
 _BOXES_IN_VIEW = 12  # a column with more values has them picked from a list
 _MOST_CONDITIONS = 8
-_WIDTH = 260
-
-
-@dataclass(frozen=True)
-class Form:
-    """What is filled in belongs to one table, so a form starts afresh once its step applies."""
-
-    table: Table
-    name: str
-
-    def key(self, *parts: object) -> str:
-        # Counted, since a table comes back after Undo and its old form should not.
-        digest, count = st.session_state.get("_step_forms", (None, 0))
-        count += digest != self.table.digest
-        st.session_state["_step_forms"] = self.table.digest, count
-        return f"step-{count}-{self.name}-{parts!r}"
-
-    def ask(self, widget: Callable[..., Any], label: str, *about: object, **options: Any) -> Any:
-        """`about` is whatever the answer depends on: it is asked afresh when that changes."""
-        if widget is st.text_input:
-            options.setdefault("live", "400ms")
-        if widget is st.multiselect:
-            options.setdefault("select_all", False)
-        return widget(label, key=self.key(label, *about), persist_state="session", **options)
-
-    def column(self, *about: object, suits: Callable[[pd.Series], bool] | None = None) -> Any:
-        names = [name for name, cells in self.table.frame.items() if not suits or suits(cells)]
-        options = {"index": None, "placeholder": "Choose a column", "width": _WIDTH}
-        return self.ask(st.selectbox, "Column", *about, options=names, **options)
-
-    def values(self, name: str) -> dict[str, int]:
-        """A column's values in their order, with their rows: the commonest, if there are many."""
-
-        def count() -> dict[str, int]:
-            column = self.table.frame[name]
-            sizes = column.value_counts().head(MOST_VALUES).sort_index()
-            found = {label_of(value): int(rows) for value, rows in sizes.items() if rows}
-            steps = scale.steps if (scale := scale_of(column)) else ()
-            return {step: found[step] for step in steps if step in found} | found
-
-        return memo(self.table, ("values", name), count)
-
-
-def _line() -> Any:
-    return st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def _filter(form: Form) -> Step | None:
     n_conditions = st.session_state.get(form.key("conditions"), 1)
-    with _line():
+    with line():
         actions = {"keep": "Keep the rows where", "drop": "Drop the rows where"}
         action = _either(form, "Keep or drop", actions)
         joints = {"and": "all of these hold", "or": "any of these holds"}
         joint: Any = _either(form, "All or any", joints) if n_conditions > 1 else "and"
-    asked = [_condition(form, place) for place in range(n_conditions)]
+    asked = [ask_condition(form, place) for place in range(n_conditions)]
     if all(asked) and n_conditions < _MOST_CONDITIONS:
         more = {form.key("conditions"): n_conditions + 1}
         st.button(
@@ -103,44 +54,11 @@ def _either(form: Form, label: str, options: dict[str, str]) -> Any:
     return form.ask(st.selectbox, label, options=list(options), **style)
 
 
-def _condition(form: Form, place: int) -> Condition | None:
-    with _line():
-        if (name := form.column(place)) is None:
-            return None
-        column = form.table.frame[name]
-        test = form.ask(st.selectbox, "Test", place, name, options=tests_for(column), width=170)
-        if "blank" in test:
-            return Condition(name, test)
-        if test in ("is", "is not") and column.dtype.kind != "M":
-            values = _pick_values(form, "Values", [name], place)
-        else:
-            example = {"M": "2024-01-31"}.get(column.dtype.kind)
-            values = [
-                form.ask(st.text_input, label, place, name, placeholder=example, width=150).strip()
-                for label in (("From", "To") if test == "is between" else ("Value",))
-            ]
-    return Condition(name, test, tuple(values)) if values and all(values) else None
-
-
-def _pick_values(form: Form, label: str, names: list[str], *about: object) -> list[str]:
-    known = [form.values(name) for name in names]
-    picked: list[str] = form.ask(
-        st.multiselect,
-        label,
-        *about,
-        options=list(dict.fromkeys(value for values in known for value in values)),
-        accept_new_options=True,
-        placeholder="Choose or type",
-        width=340,
-    )
-    return picked
-
-
 def _formula(form: Form) -> Step | None:
     numbers = [as_reference(name) for name in form.table.frame.select_dtypes("number").columns]
     example = f'IF({numbers[-1] if numbers else "Age"} > 10, "High", "Low")'
-    with _line():
-        name = form.ask(st.text_input, "Name of the new column", width=_WIDTH).strip()
+    with line():
+        name = form.ask(st.text_input, "Name of the new column", width=BOX_WIDTH).strip()
         options = {"placeholder": example, "live": "800ms"}
         formula = form.ask(st.text_input, "Formula", **options)
     with st.expander("What a formula can use"):
@@ -165,13 +83,13 @@ def _recode(form: Form) -> Step | None:
         return None
     values = form.values(name)
     if len(values) > _BOXES_IN_VIEW:
-        with _line():
-            chosen = _pick_values(form, "Values", [name], name)
-            call = form.ask(st.text_input, "Call them", name, width=_WIDTH)
+        with line():
+            chosen = pick_values(form, "Values", [name], name)
+            call = form.ask(st.text_input, "Call them", name, width=BOX_WIDTH)
         new = dict.fromkeys(chosen, call)
     else:
         note("Type a new name for any value. Values with the same name are merged.")
-        with _line():
+        with line():
             new = {
                 value: form.ask(
                     st.text_input,
@@ -196,7 +114,7 @@ def _order(form: Form) -> Step | None:
 
 
 def _bands(form: Form) -> Step | None:
-    with _line():
+    with line():
         if (name := form.column(suits=lambda cells: cells.dtype.kind in "if")) is None:
             return None
         column = form.table.frame[name]
@@ -207,10 +125,14 @@ def _bands(form: Form) -> Step | None:
             name,
             value="; ".join(map(show_number, even)),
             help="Each number starts a new band. Those offered give bands of about equal size.",
-            width=_WIDTH,
+            width=BOX_WIDTH,
         )
         names = form.ask(
-            st.text_input, "Names, if you like", name, placeholder="Low; Middle; High", width=_WIDTH
+            st.text_input,
+            "Names, if you like",
+            name,
+            placeholder="Low; Middle; High",
+            width=BOX_WIDTH,
         )
     # Among numbers that are set apart otherwise, a bare comma is part of one, and is refused.
     marks = r"[;\s]+|,\s+|,$" if re.search(r"[;\s]", typed.strip()) else r",(?!0\d)"
@@ -221,17 +143,17 @@ def _bands(form: Form) -> Step | None:
 
 
 def _blank_codes(form: Form) -> Step | None:
-    with _line():
+    with line():
         everything = form.table.frame.columns.tolist()
         names = form.ask(st.multiselect, "Columns", options=everything, select_all=True, width=340)
-        codes = _pick_values(form, "Values that mean blank", names) if names else []
+        codes = pick_values(form, "Values that mean blank", names) if names else []
     return BlankCodes(tuple(names), tuple(codes)) if codes else None
 
 
 def _rename(form: Form) -> Step | None:
-    with _line():
+    with line():
         name = form.column()
-        new_name = form.ask(st.text_input, "New name", width=_WIDTH).strip()
+        new_name = form.ask(st.text_input, "New name", width=BOX_WIDTH).strip()
     return Rename(name, new_name) if name and new_name else None
 
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import streamlit as st
 
-from forest_core.study.predictions import Scored
+from forest_core.study.action_list import ActionList
 from forest_ui.page import note, page_view
-from forest_ui.pages.predict.results import current_order
 from forest_ui.pages.predict.view import PredictView
 from forest_ui.present.report import LISTED_ROWS, Listing
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.report import report_button, title_and_notes
 
 
-def report_card(scored: Scored | None, noun: str) -> None:
+def report_card(listed: ActionList | None, noun: str) -> None:
     with st.container(border=True, gap="xsmall"):
         st.header("Send a report", anchor=False)
         note("The Summary, with curves, a tree and the settings after it, in one web page.")
@@ -22,10 +21,10 @@ def report_card(scored: Scored | None, noun: str) -> None:
             "Include rows of data",
             page_view(PredictView),
             "report_rows",
-            disabled=scored is None,
+            disabled=listed is None,
             help=f"Adds the first {LISTED_ROWS} rows shown here. Without them, the report still "
             "names columns, categories and the values at which trees split.",
         )
-        listing = Listing(scored, noun, current_order(scored)) if with_rows and scored else None
+        listing = Listing(listed, noun) if with_rows and listed else None
         report_button(listing)
         title_and_notes()

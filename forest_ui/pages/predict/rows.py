@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from forest_core.engine import Forest
+from forest_core.evaluation.scores import Evaluation
 from forest_core.export import is_work_file
 from forest_core.study.decisions import Content, File
 from forest_core.study.predictions import Scored, blank_target_rows, score_out_of_bag, score_rows
@@ -20,7 +21,6 @@ from forest_ui.page import background, controlled, memo, note, page_view, worksp
 from forest_ui.pages.predict.view import PredictView, Rows
 from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.present import text
-from forest_ui.session.scores import evaluation_of
 from forest_ui.session.tab import browser_reading
 from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import draw_control, draw_kind_control, reading_controls
@@ -49,7 +49,12 @@ def uploader() -> None:
 def _take(name: str, data: bytes) -> None:
     file = File(name, Content.of(data), browser_reading())
     workspace().change(f"the new rows in {quote(name)}", lambda study: study.changed(new_rows=file))
-    page_view(PredictView).rows = None
+    _show(None)
+
+
+def _show(rows: Rows | None) -> None:
+    view = page_view(PredictView)
+    view.rows, view.picked = rows, None
 
 
 def choose_rows() -> Rows:
@@ -69,7 +74,7 @@ def choose_rows() -> Rows:
             st.segmented_control,
             "Rows to predict",
             current=labels[rows],
-            on_change=lambda label: setattr(view, "rows", {v: k for k, v in labels.items()}[label]),
+            on_change=lambda label: _show({v: k for k, v in labels.items()}[label]),
             key=f"predict-rows-{hash(tuple(labels.values()))}",
             options=list(labels.values()),
             required=True,
@@ -78,21 +83,25 @@ def choose_rows() -> Rows:
     return rows
 
 
-def scored_rows(forest: Forest, rows: Rows) -> Scored | None:
+def scored_rows(forest: Forest, evaluation: Evaluation, rows: Rows) -> Scored | None:
     """None until they are scored. Raises TableError if they cannot be."""
     table, upload = workspace().table, workspace().study.new_rows
-    if (evaluation := evaluation_of(forest)) is None:
-        return None
+    coverage = workspace().study.listing.coverage
     if rows == "training":
-        score = partial(score_out_of_bag, forest, table, evaluation=evaluation)
+        score = partial(score_out_of_bag, forest, table, evaluation=evaluation, coverage=coverage)
     elif rows == "blank":
         blank = blank_target_rows(table, forest.dataset)
-        score = partial(score_rows, forest, table, blank, evaluation=evaluation)
+        score = partial(score_rows, forest, table, blank, evaluation=evaluation, coverage=coverage)
     elif upload is not None and (new := _read(upload)) is not None:
-        table, score = new, partial(score_rows, forest, new, None, evaluation=evaluation)
+        table, score = (
+            new,
+            partial(score_rows, forest, new, None, evaluation=evaluation, coverage=coverage),
+        )
     else:
         return None
-    return background((forest, table), rows, score, label="Predicting", patience=_PATIENCE)
+    return background(
+        (forest, table), (rows, coverage), score, label="Predicting", patience=_PATIENCE
+    )
 
 
 def reading_doubts(table: Table) -> None:

@@ -9,5 +9,5 @@ Rows = Literal["training", "blank", "new"]
 @dataclass
 class PredictView:
     rows: Rows | None = None  # None for the new ones, if there are any
-    order: str | None = None
+    picked: int | None = None  # among the scored rows
     report_rows: bool = False

@@ -3,7 +3,7 @@
 import numpy as np
 
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.ranges import COVERAGE, FEWEST_ROWS
+from forest_core.evaluation.ranges import fewest_rows
 from forest_core.features.novelties import Novelty
 from forest_core.study.predictions import Scored
 from forest_core.tables.shaping import filtered_out
@@ -50,11 +50,12 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         return f"{voters} Your threshold applies: {threshold_rule(scored.dataset, threshold)}."
     if scored.dataset.is_classification:
         tied = int(scored.tally.tied.sum())
-        ties = f" A tie, as in {count(tied, 'row')}, goes to the class that sorts first."
+        ties = f" A tie, as in {count(tied, 'row')}, goes to the first in alphabetical order."
         return f"{voters} The majority decides.{ties * bool(tied)}{_outvoted(scored)}"
     if scored.interval:
-        return f"{voters} About {COVERAGE} in 100 true values lie within their interval."
-    return f"{voters} There are no intervals: they need at least {FEWEST_ROWS} out-of-bag rows."
+        return f"{voters} About {scored.coverage} in 100 true values lie within their interval."
+    needed = fewest_rows(scored.coverage)
+    return f"{voters} There are no intervals: they need at least {needed} out-of-bag rows."
 
 
 def _outside_filter(scored: Scored) -> str:

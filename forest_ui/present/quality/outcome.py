@@ -1,6 +1,5 @@
 """The real score on new rows, beside the promised one. Plain text with the user's names."""
 
-from forest_core.evaluation.ranges import COVERAGE
 from forest_core.evaluation.scores import Score
 from forest_core.evaluation.shifts import Shift
 from forest_core.features.dataset import Dataset
@@ -28,7 +27,7 @@ def outcome_sentence(dataset: Dataset, outcome: Outcome, promised: Score) -> str
         f"{score_figure(dataset, promised)} was promised. {verdict}"
     )
     if outcome.coverage is not None:
-        words += f" The {COVERAGE}% ranges hold {text.percent(outcome.coverage)} of the answers."
+        words += f" The ranges hold {text.percent(outcome.coverage)} of the answers."
     return words
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from forest_core.study.predictions import Scored
+from forest_core.study.action_list import ActionList
 
 LISTED_ROWS = 50
 
@@ -13,9 +13,8 @@ LISTED_ROWS = 50
 class Listing:
     """Rows that the user asked to have in the report."""
 
-    scored: Scored
+    listed: ActionList
     noun: str
-    order: str
 
 
 @dataclass(frozen=True)

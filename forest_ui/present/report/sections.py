@@ -117,15 +117,15 @@ def settings(study: Study) -> list[Block]:
 
 
 def predictions(study: Study, listing: Listing) -> list[Block]:
-    scored, threshold = listing.scored, study.threshold
-    shown = preview(scored, threshold, listing.order, LISTED_ROWS, _LISTED_COLUMNS)
+    scored, threshold = listing.listed.columns.scored, study.threshold
+    shown = preview(listing.listed, LISTED_ROWS, _LISTED_COLUMNS)
 
     def cell(name: str, value: object) -> str:
         if not isinstance(value, float):
             return str(value)
         if math.isnan(value):
             return ""
-        return text.percent(value) if name == shown.share else f"{value:.12g}"
+        return text.percent(value) if name in listing.listed.columns.shares else f"{value:.12g}"
 
     rows = [
         [f"{number:,}", *map(cell, shown.frame.columns, values)]
@@ -137,6 +137,6 @@ def predictions(study: Study, listing: Listing) -> list[Block]:
         Text(wording.method(scored, study.forest.n_trees, threshold)),
         *([Text(familiar, "warning")] if familiar else []),
         Bullets([wording.novelty_line(novelty) for novelty in scored.novelties]),
-        Text(f"From {scored.table.name}: {shown.extent}. {listing.order}.", "small"),
+        Text(f"From {scored.table.name}: {shown.extent}.", "small"),
         TextTable(["Row", *shown.frame.columns], rows, "dense"),
     ]

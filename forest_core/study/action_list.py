@@ -1,0 +1,183 @@
+"""Scored rows as the list that a user wants: filtered, sorted, and cut down to some columns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from forest_core.engine import Forest
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.reasons import Reasons, explain_new_rows, explain_own_rows
+from forest_core.features.dataset import Target
+from forest_core.features.feature import Floats
+from forest_core.progress import Progress
+from forest_core.study.decisions import ListChoices
+from forest_core.study.predictions import Scored, answer_columns, chance_column, share_column
+from forest_core.tables import Table, TableError
+from forest_core.tables.shaping import Condition, as_read
+from forest_core.tables.shaping.rows import tests_for
+from forest_core.tables.words import label_of
+
+OWN_CHANCE = "Chance of the prediction"
+
+_DIGITS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """All that can be listed of some scored rows: the file's columns, then the added ones."""
+
+    scored: Scored
+    table: Table  # as the screen names columns and classes
+    added: pd.DataFrame  # the last columns of `table`, as a download writes them
+    usual: tuple[str, ...]  # all but those that shaping made, the most telling first
+    ranking: str  # the column that puts the likeliest, or the highest, first
+    shares: frozenset[str]  # those that hold a share of 1
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.table.frame.memory_usage().sum() + self.added.memory_usage().sum())
+
+
+@dataclass(frozen=True, eq=False)
+class ActionList:
+    columns: Columns
+    places: Ints  # among the scored rows, in the order listed
+    names: tuple[str, ...]
+    chosen: bool  # whether the user picked those columns, and so their order
+    unused: tuple[Condition, ...]  # which do not fit these rows
+
+
+def list_columns(scored: Scored, threshold: Threshold | None, positive: int) -> Columns:
+    target, file = scored.dataset.target, as_read(scored.table)
+    own = file.frame.iloc[scored.rows].reset_index(drop=True)
+    answers = _rounded_answers(scored, threshold)
+    made = scored.table.frame.drop(columns=file.frame.columns, errors="ignore")
+    made = made.iloc[scored.rows].reset_index(drop=True)
+
+    classes = dict(zip(target.written, target.labels, strict=True))
+    renamed = {
+        f(old): f(new) for old, new in classes.items() for f in (chance_column, share_column)
+    }
+    # A file that was scored before keeps its earlier answers beside the new ones.
+    taken, suffix = {*own.columns, *made.columns}, ""
+    while taken & {name + suffix for name in (*answers.columns, *renamed.values())}:
+        suffix += " (new)"
+    shown = answers.rename(columns=renamed).add_suffix(suffix)
+    frame = pd.concat([own, made, shown], axis=1)
+    first = [ranking := shown.columns[0]]
+    if classes:
+        for name in (ranking, *[target.name] * (target.name in own)):
+            frame[name] = _by_name(frame[name], target)
+        label = target.labels[positive]
+        ranking = chance_column(label) + suffix
+        first += (
+            [OWN_CHANCE + suffix] if len(classes) > 2 else [ranking, share_column(label) + suffix]
+        )
+    else:
+        first += list(shown.columns[1:3]) * bool(scored.interval)
+    identifier = str(getattr(scored.dataset.row_labels, "name", ""))
+    notes = shown.columns[-1:].tolist() * bool(scored.novelties)
+    first = [name for name in (identifier, *first, *notes, target.name) if name in frame]
+    shares = (name for name in shown.columns if classes and shown[name].dtype.kind == "f")
+    return Columns(
+        scored,
+        replace(
+            file,
+            frame=frame,
+            digest=f"{scored.table.digest}{len(frame)}{threshold}{list(frame.columns)}",
+        ),
+        pd.concat([made, answers.add_suffix(suffix)], axis=1),
+        tuple(dict.fromkeys([*first, *own.columns, *shown.columns])),
+        ranking,
+        frozenset(shares) - {shown.columns[0]},
+    )
+
+
+def make_list(columns: Columns, choices: ListChoices) -> ActionList:
+    """Choices that name a column which these rows lack are passed over."""
+    frame, unused = columns.table.frame, []
+    kept = np.ones(len(frame), bool)
+    for condition in choices.where:
+        try:
+            if condition.test not in tests_for(columns.table.column(condition.column)):
+                raise TableError(condition.words)
+            kept &= condition.holds(columns.table)
+        except TableError:
+            unused.append(condition)
+    places = np.flatnonzero(kept)
+    if choices.sort_by in frame.columns:
+        values = frame[choices.sort_by].iloc[places]
+        places = values.sort_values(ascending=choices.ascending, kind="stable").index.to_numpy()
+    names = tuple(name for name in choices.columns if name in frame.columns)
+    return ActionList(columns, places, names or columns.usual, bool(names), tuple(unused))
+
+
+def reasons_for(
+    scored: Scored,
+    places: Ints,
+    forest: Forest,
+    evaluation: Evaluation,
+    positive: int,
+    threshold: Threshold | None,
+    progress: Progress = None,
+) -> Reasons:
+    """Of the class looked for if there are two, and otherwise of each row's answer."""
+    dataset, rows = forest.dataset, scored.rows[places]
+    classes: Ints | None = None
+    if dataset.is_classification:
+        answers = np.nan_to_num(scored.take(places).decided(threshold)).astype(np.int64)
+        classes = answers if dataset.n_classes > 2 else np.full(len(places), positive)
+    own = np.isin(rows, dataset.row_numbers) & (scored.evaluation is not None)
+    parts = []
+    if own.any():
+        at = np.searchsorted(dataset.row_numbers, rows[own])
+        parts.append(explain_own_rows(forest, evaluation, at, _of(classes, own), progress))
+    if not own.all():
+        X = dataset.encode(scored.table.frame.iloc[rows[~own]])
+        parts.append(explain_new_rows(forest, evaluation, X, _of(classes, ~own), progress))
+    back = np.argsort(np.argsort(~own, kind="stable"))
+    joined = {
+        name: None if value is None else np.concatenate([vars(p)[name] for p in parts])[back]
+        for name, value in vars(parts[0]).items()
+    }
+    return Reasons(**joined)  # type: ignore[arg-type]
+
+
+def _of(classes: Ints | None, rows: np.ndarray) -> Ints | None:
+    return None if classes is None else classes[rows]
+
+
+def _rounded_answers(scored: Scored, threshold: Threshold | None) -> pd.DataFrame:
+    answers = answer_columns(scored, threshold)
+    if scored.chances is None:
+        # No finer than a thousandth of the target's spread, unless the number itself is smaller.
+        spread = np.sqrt(scored.dataset.baseline_error) or 1.0
+        for name in answers.columns[: 3 if scored.interval else 1]:
+            answers[name] = _round(answers[name].to_numpy(), spread, _DIGITS - 1)
+        return answers
+    if scored.dataset.n_classes > 2:
+        decided = scored.decided(threshold)
+        own = scored.chances[np.arange(len(decided)), np.nan_to_num(decided).astype(np.int64)]
+        answers.insert(1, OWN_CHANCE, own)
+    for name in answers.columns[1:]:
+        if answers[name].dtype.kind == "f":
+            answers[name] = _round(answers[name].to_numpy(), 1.0, _DIGITS)
+    return answers
+
+
+def _round(values: Floats, size: float, digits: int) -> Floats:
+    """To `digits` digits of `size`, or of the value if that is smaller, down to a thousandth."""
+    magnitude = np.floor(np.log10(np.clip(np.abs(values), size / 1000, size)))
+    scale = 10.0 ** np.maximum(digits - 1 - magnitude, 0)
+    return np.asarray(np.round(values * scale) / scale)
+
+
+def _by_name(classes: pd.Series, target: Target) -> pd.Series:
+    names = dict(zip(target.written, target.labels, strict=True))
+    written = classes.astype("category").cat.rename_categories(label_of)
+    return written.map(lambda label: names.get(label, label), na_action="ignore").astype("category")

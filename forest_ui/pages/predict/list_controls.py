@@ -1,0 +1,121 @@
+"""Which scored rows are listed, in what order, and with which columns."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from forest_core.study.action_list import ActionList, Columns
+from forest_core.study.decisions import ListChoices
+from forest_core.tables import TableError
+from forest_core.tables.shaping import Condition
+from forest_ui.page import controlled, note, workspace
+from forest_ui.present import text
+from forest_ui.widgets.forms import Form, ask_condition
+
+_LEVELS = (50, 80, 90, 95)
+_FILE_ORDER = "As in the file"
+
+
+def change_list(what: str, **changes: Any) -> None:
+    workspace().change(what, lambda study: study.changed(listing=replace(study.listing, **changes)))
+
+
+def list_controls(columns: Columns) -> None:
+    choices = workspace().study.listing
+    _order(columns, choices)
+    for label, draw in (("Filter", _filter), ("Columns", _columns)):
+        menu = st.popover(label, key=f"list-{label}", on_change="rerun")
+        if menu.open:
+            with menu, st.container(width=520):
+                draw(columns, choices)
+    controlled(
+        st.toggle,
+        "Reasons",
+        current=choices.reasons,
+        on_change=lambda on: change_list("listing reasons", reasons=on),
+        key="list-reasons",
+    )
+
+
+def active_filters(listed: ActionList) -> None:
+    where = workspace().study.listing.where
+    with st.container(horizontal=True, gap="xsmall", key="list-filters"):
+        for place, condition in enumerate(where):
+            skipped = " (does not fit these rows)" * (condition in listed.unused)
+            st.button(
+                f"✕ {text.md(text.shorten(condition.words, 70))}{skipped}",
+                key=f"list-filter-{place}",
+                on_click=change_list,
+                args=("removing a filter",),
+                kwargs={"where": where[:place] + where[place + 1 :]},
+            )
+
+
+def _order(columns: Columns, choices: ListChoices) -> None:
+    """One box, with the order that most people want next to the file's own."""
+    names = dict.fromkeys([columns.ranking, *columns.usual, *columns.table.frame.columns])
+    ways: dict[str, tuple[str | None, bool]] = {_FILE_ORDER: (None, False)}
+    for name in names:
+        ends = (
+            ("highest", "lowest") if columns.table.frame[name].dtype.kind in "ifM" else ("Z", "A")
+        )
+        ways |= {f"{name}, {end} first": (name, bool(up)) for up, end in enumerate(ends)}
+    now = (label for label, way in ways.items() if way == (choices.sort_by, choices.ascending))
+    controlled(
+        st.selectbox,
+        "Order",
+        current=next(now, _FILE_ORDER),
+        on_change=lambda label: change_list(
+            "the order of the list", sort_by=ways[label][0], ascending=ways[label][1]
+        ),
+        key="list-order",
+        options=list(ways),
+        width=250,
+        label_visibility="collapsed",
+    )
+
+
+def _filter(columns: Columns, choices: ListChoices) -> None:
+    note("List only the rows where…", "text")
+    condition = ask_condition(Form(columns.table, "list"), len(choices.where))
+    try:
+        if condition:
+            condition.check(columns.table)
+            note(f"{text.count(int(condition.holds(columns.table).sum()), 'row')} in all.")
+    except TableError as error:
+        condition = None
+        note(str(error), "warning")
+
+    def add(new: Condition) -> None:
+        change_list("filtering the list", where=(*choices.where, new))
+        st.session_state["list-Filter"] = False
+
+    st.button("Apply", type="primary", on_click=add, args=(condition,), disabled=condition is None)
+
+
+def _columns(columns: Columns, choices: ListChoices) -> None:
+    names = list(dict.fromkeys([*columns.usual, *columns.table.frame.columns]))
+    controlled(
+        st.multiselect,
+        "List only these columns, in this order",
+        current=[name for name in choices.columns if name in names],
+        on_change=lambda picked: change_list("the list's columns", columns=tuple(picked)),
+        key="list-columns",
+        options=names,
+        placeholder="All columns",
+        select_all=False,
+    )
+    if not columns.scored.dataset.is_classification:
+        controlled(
+            st.segmented_control,
+            "Share of true values that a range should hold",
+            current=choices.coverage,
+            on_change=lambda level: change_list("the level of the ranges", coverage=level),
+            key="list-coverage",
+            options=_LEVELS,
+            format_func="{}%".format,
+            required=True,
+        )

@@ -1,0 +1,155 @@
+"""The list of scored rows, its downloads, and the explanation of a clicked row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from forest_core.engine import Forest
+from forest_core.engine.tree import Ints
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.reasons import Reasons
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.export.spreadsheets import Sheet, list_sheet, to_csv, to_excel
+from forest_core.progress import Progress, Report, part_of
+from forest_core.study.action_list import ActionList, list_columns, make_list, reasons_for
+from forest_core.study.predictions import Scored
+from forest_core.threads import spans
+from forest_ui.page import background, chart, go_to, memo, note, page_view, workspace
+from forest_ui.pages.predict.list_controls import active_filters, list_controls
+from forest_ui.pages.predict.view import PredictView
+from forest_ui.present import text, theme
+from forest_ui.present.drivers import row_wording
+from forest_ui.present.drivers.reason_figures import waterfall
+from forest_ui.present.predictions.preview import preview
+from forest_ui.widgets.asked_row import set_asked_row
+from forest_ui.widgets.downloads import download
+from forest_ui.widgets.row_tables import show_table
+
+Explain = Callable[[Ints, Progress], Reasons]
+
+_ROWS, _COLUMNS = 200, 40
+_ROW_HEIGHT = 31
+_REASONS_A_STEP = 5000
+
+
+def show_list(scored: Scored, forest: Forest, evaluation: Evaluation) -> ActionList:
+    study = workspace().study
+    choices, rule = study.listing, (study.threshold, study.positive)
+    columns = memo(scored, ("columns", rule), lambda: list_columns(scored, *rule))
+    listed = memo(columns, ("list", choices), lambda: make_list(columns, choices))
+
+    def explain(places: Ints, progress: Progress) -> Reasons:
+        return reasons_for(scored, places, forest, evaluation, rule[1], rule[0], progress)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        list_controls(columns)
+    active_filters(listed)
+    reasons = None
+    with st.container():
+        if choices.reasons and len(top := listed.places[:_ROWS]):
+            words = partial(_reasons, scored, explain, top)
+            reasons = background(columns, top.tobytes(), words, label="Finding the reasons")
+    _table(listed, reasons)
+    _downloads(listed, explain if choices.reasons else None)
+    if (place := page_view(PredictView).picked) is not None and place in listed.places:
+        _explanation(listed, explain, place)
+    return listed
+
+
+def _reasons(scored: Scored, explain: Explain, places: Ints, progress: Progress) -> pd.DataFrame:
+    steps = spans(0, len(places), _REASONS_A_STEP)
+    parts = (
+        explain(places[step.start : step.stop], part_of(progress, done, len(steps)))
+        for done, step in enumerate(steps)
+    )
+    words = [row_wording.main_reasons(scored.dataset, part) for part in parts]
+    return pd.concat(words, ignore_index=True) if words else pd.DataFrame()
+
+
+def _table(listed: ActionList, reasons: pd.DataFrame | None) -> None:
+    shown = memo((listed, reasons), "preview", lambda: preview(listed, _ROWS, _COLUMNS, reasons))
+    as_bar = st.column_config.ProgressColumn(
+        format="percent", step=0.001, min_value=0, max_value=1, color=theme.ACCENT
+    )
+    as_share = st.column_config.NumberColumn(format="percent", step=0.001)
+    config = {
+        name: as_bar if name.startswith("Chance") else as_share
+        for name in listed.columns.shares.intersection(shown.frame.columns)
+    }
+    show_table(
+        shown.frame,
+        save_as=None,
+        rows=shown.places,
+        on_pick=partial(_pick, listed.columns.scored),
+        key="predict-table",
+        column_config=config,
+        height=min(10, max(1, len(shown.places))) * _ROW_HEIGHT + 39,
+        row_height=_ROW_HEIGHT,
+        placeholder="",
+    )
+    note(f"Showing {shown.extent}. Click a row to see why. A download holds the whole list.")
+
+
+def _own_row(scored: Scored, place: int) -> int | None:
+    """Where a scored row is in the dataset, if the forest learned from it."""
+    found = np.flatnonzero(scored.dataset.row_numbers == scored.rows[place])
+    return int(found[0]) if scored.evaluation and len(found) else None
+
+
+def _pick(scored: Scored, place: int) -> None:
+    page_view(PredictView).picked = place
+    workspace().select(row=_own_row(scored, place))
+
+
+def _downloads(listed: ActionList, explain: Explain | None) -> None:
+    scored = listed.columns.scored
+
+    def make(write: Callable[[Sheet, Report], bytes], progress: Report) -> bytes:
+        if explain is None:
+            return write(list_sheet(listed), progress)
+        reasons = _reasons(scored, explain, listed.places, lambda share: progress(0.8 * share))
+        return write(list_sheet(listed, reasons), lambda share: progress(0.8 + share / 5))
+
+    bar, status = st.container(horizontal=True), st.container()
+    ending = "-out-of-bag" if scored.evaluation else "-predicted"
+    with bar:
+        for label, suffix, write in (("CSV", ".csv", to_csv), ("Excel", ".xlsx", to_excel)):
+            download(
+                f"Download {label}",
+                text.file_name(scored.table.name, ending + suffix),
+                partial(make, write),
+                owner=listed,
+                inputs=None,
+                doing=f"Writing the {label} file",
+                status=status,
+                type="primary" if write is to_csv else "secondary",
+            )
+
+
+def _explanation(listed: ActionList, explain: Explain, place: int) -> None:
+    scored = listed.columns.scored
+    dataset, row = scored.dataset, _own_row(scored, place)
+    work = partial(explain, np.array([place]))
+    found = background(listed.columns, ("why", place), work, label="Explaining this row")
+    if found is None:
+        return
+    name = f"row {scored.rows[place] + 1:,} of {text.shorten(scored.table.name)}"
+    asked = AskedRow.of_values(dataset, name, found.X[0])
+    asked = asked if row is None else AskedRow.of_row(dataset, row)
+    sentence = row_wording.row_answer(dataset, asked.name, found)
+
+    def try_changes() -> None:
+        workspace().select(row=row)
+        set_asked_row(asked)
+        go_to("votes")
+
+    with st.container(border=True, gap="xsmall", key="predict-why"):
+        note(sentence, "text")
+        st.button("See its votes, and ask what if", on_click=try_changes)
+        chart(waterfall(dataset, found), key="predict-reasons", alt=sentence)
+        note(row_wording.row_method(dataset, row, found))
