@@ -12,6 +12,7 @@ from forest_core.evaluation import improving
 from forest_core.evaluation.folds import forward_folds
 from forest_core.evaluation.gain import gain_of
 from forest_core.evaluation.validation import evaluate
+from forest_core.explain.reasons import explain_new_rows
 from forest_core.explain.shapley import shapley_values
 from forest_core.features.dataset import build_dataset
 from forest_core.features.times import Times
@@ -136,6 +137,14 @@ def test_an_improved_study_is_reopened_whole_and_goes_back(tmp_path, classes):
     assert better.with_trees(50).plain().n_trees == 50
     assert better.with_settings(seed=3).settings.recipe == better.settings.recipe
     assert better.with_settings(min_samples_leaf=2).settings.recipe is None
+
+
+def test_reasons_add_up_to_the_improved_chance():
+    rows = smooth(200, classes=True)
+    better = open_study(rows, target="y").improved()
+    reasons = explain_new_rows(better.forest, better.evaluation, better.dataset.X[:5], of_class=1)
+    chances = better.predict(rows[:5])["chance of low"]
+    assert np.allclose(reasons.start + reasons.pushes.sum(axis=1), chances, atol=1e-6)
 
 
 @pytest.mark.parametrize("letters", ["", "AB", "a"])

@@ -29,13 +29,11 @@ def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
 
 
 def verdict(gain: Gain, improved: Evaluation) -> str:
+    if gain.is_clear and improved.dataset.is_classification:
+        lower = text.percent(1 - gain.after / gain.before, 1)
+        return f"The improved forest's chances are clearly better: their error is {lower} lower."
     if gain.is_clear:
-        better = (
-            "judges chances clearly better"
-            if improved.dataset.is_classification
-            else "is clearly better"
-        )
-        return f"The improved forest {better}: {_change(gain, improved)}."
+        return f"The improved forest is clearly better: {_change(gain, improved)}."
     if not gain.beats_guessing:
         return "No gain: even the improved forest is not clearly better than guessing."
     if gain.was_perfect:
