@@ -1,6 +1,6 @@
 """How many times faster than each peer we grow a forest and predict with it, in one run.
 
-python benchmarks/engine.py [TABLE ...] [--peers NAME ...] [--trees N] [--threads N]
+python benchmarks/engine.py [TABLE ...] [--peers NAME ...] [--trees N] [--threads N] [--customary]
 """
 
 import argparse
@@ -60,6 +60,7 @@ def main() -> None:
     parser.add_argument("--peers", nargs="+", default=list(PEERS), choices=list(PEERS))
     parser.add_argument("--trees", type=int, default=100)
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--customary", action="store_true", help="regression: m = p/3, leaves of 5")
     chosen = parser.parse_args()
     warnings.simplefilter("ignore")
     fits = [fit_ours, *(PEERS[name] for name in chosen.peers)]
@@ -79,6 +80,8 @@ def main() -> None:
     for name in chosen.tables:
         problem = TABLES[name]()
         setup = Setup(chosen.trees, default_m(problem), chosen.threads)
+        if chosen.customary and problem.regression:
+            setup = setup._replace(m=max(1, problem.X.shape[1] // 3), leaf=5)
         ours, *peers = (measure(fit, problem, setup) for fit in fits)
         ratios = [min(peer[job] for peer in peers) / ours[job] for job in range(4)]
         against_fastest.append(ratios)

@@ -20,6 +20,7 @@ class Setup(NamedTuple):
     m: int
     threads: int
     seed: int = 0
+    leaf: int = 1
 
 
 class Fitted(NamedTuple):
@@ -29,7 +30,7 @@ class Fitted(NamedTuple):
 
 
 def _arguments(setup: Setup) -> dict[str, int]:
-    names = ("n_estimators", "max_features", "n_jobs", "random_state")
+    names = ("n_estimators", "max_features", "n_jobs", "random_state", "min_samples_leaf")
     return dict(zip(names, setup, strict=True))
 
 
@@ -75,7 +76,7 @@ def fit_ydf(problem: Problem, setup: Setup) -> Fitted:
         num_candidate_attributes=setup.m,
         num_threads=setup.threads,
         random_seed=setup.seed,
-        min_examples=1,
+        min_examples=setup.leaf,
         max_depth=-1,
     )
     y = problem.y if problem.regression else problem.y.astype(str)

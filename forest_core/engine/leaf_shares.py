@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.engine.kernels.jit import kernel
+from forest_core.engine.kernels.tally import add_shares
 from forest_core.engine.predictor import Predictor
 from forest_core.engine.routing import Visits, addresses_of, visit
 from forest_core.engine.sampling import Counts, draw_counts
@@ -73,18 +73,4 @@ def add_leaf_shares(trees: Sequence[LeafShares], visits: Visits, totals: Floats)
     for tree, rows, leaves, found in zip(
         trees, visits.rows, visits.leaves, visits.found.tolist(), strict=True
     ):
-        _add(*tree, rows[:found], leaves[:found], totals)
-
-
-@kernel
-def _add(
-    starts: NDArray[np.int32],
-    classes: NDArray[np.int32],
-    shares: NDArray[np.float32],
-    rows: NDArray[np.int64],
-    leaves: NDArray[np.int64],
-    totals: NDArray[np.float64],
-) -> None:
-    for i in range(rows.shape[0]):
-        for place in range(starts[leaves[i]], starts[leaves[i] + 1]):
-            totals[rows[i], classes[place]] += shares[place]
+        add_shares(*tree, rows[:found], leaves[:found], totals)

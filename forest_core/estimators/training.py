@@ -1,6 +1,7 @@
 """What an estimator can say about its training: from the rows while it has them, and from a
 summary once it has been pickled without them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from forest_core.engine.node_table import NodeFigures, node_figures, node_table
 from forest_core.engine.sampling import Counts, draw_counts
 from forest_core.engine.tree import Ints
 from forest_core.explain.importance import impurity_importance, permutation_importance
+from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, Target
 from forest_core.features.feature import Feature, Floats
 from forest_core.features.ranks import RankedColumns
@@ -70,6 +72,17 @@ class TrainingSummary:
         return node_table(self.trees[i], self.figures[i])
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _KnowingCopies(Forest):
+    """A tree that drew a row's copy has seen the row."""
+
+    sets: Ints
+
+    def in_bag(self, trees: Sequence[int] | None = None) -> Counts:
+        by_set = [np.bincount(self.sets, drawn) for drawn in super().in_bag(trees)]
+        return np.array(by_set, dtype=np.int32).take(self.sets, axis=1)
+
+
 class Training:
     """Each figure is worked out when first asked for. It pickles as a TrainingSummary."""
 
@@ -86,7 +99,11 @@ class Training:
 
     @cached_property
     def shuffled_rises(self) -> Floats:
-        return permutation_importance(self._forest, n_jobs=self._n_jobs).mean
+        forest = self._forest
+        if forest.dataset.units is None and (copies := find_copies(forest.dataset)).matter:
+            parts = (forest.dataset, forest.settings, forest.trees, forest.oob_curve)
+            forest = _KnowingCopies(*parts, forest.tree_oob, copies.sets)
+        return permutation_importance(forest, n_jobs=self._n_jobs).mean
 
     def score(self) -> float:
         """The share right, or R², among the rows that were scored."""

@@ -152,3 +152,14 @@ def test_every_form_of_split_routes_as_it_reads_and_is_saved_whole(
     assert np.array_equal(tree.leaves(X), slow_grower.leaves(tree, X))
     again = from_portable(to_portable(tree), dataset, tree.settings, 0)
     assert np.array_equal(again.leaves(X), tree.leaves(X))
+
+
+def test_a_code_that_is_no_level_goes_right_and_reads_no_stray_memory(random_table):
+    dataset = random_table(2, 2000, 0, 300)
+    tree = grow_forest(dataset, Settings(2, charge_many_levels=True), 1).trees[0]
+    X = dataset.X[:200].copy()
+    X[:, 3] = len(dataset.features[3].labels)
+    expected = tree.leaves(X)
+    for code in (-1, -1e9, 1e9, 2.0**40):
+        X[:, 3] = code
+        assert np.array_equal(tree.leaves(X), expected)

@@ -89,6 +89,12 @@ def test_oob_scores_are_scikit_learns_metrics(n_trees):
     assert model.oob_score_ == pytest.approx(accuracy_score(y[scored] > 0, answers))
 
 
+def test_repeated_noise_has_no_importance():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(300, 2)).repeat(3, axis=0), rng.normal(size=300).repeat(3)
+    assert ForestRegressor(200).fit(X, y).oob_importances().max() < 0.25
+
+
 def test_class_weight_may_name_a_class_that_a_fold_lacks():
     X, y, _ = table()
     fits = (ForestClassifier(3, class_weight=w) for w in ({0: 1, 1: 3}, {0: 1, 1: 3, 2: 9}))

@@ -54,3 +54,18 @@ def add_votes(
             curve[t + 1, 0] = curve[t, 0] + change
             curve[t + 1, 1] = curve[t, 1] + newcomers
             curve[t + 1, 2], curve[t + 1, 3] = own, found[t]
+
+
+@kernel
+def add_shares(
+    starts: NDArray[np.int32],
+    classes: NDArray[np.int32],
+    shares: NDArray[np.float32],
+    rows: NDArray[np.int64],
+    leaves: NDArray[np.int64],
+    totals: NDArray[np.float64],
+) -> None:
+    """Add to each row's totals the class shares of its leaf. See engine/leaf_shares.py."""
+    for i in range(rows.shape[0]):
+        for place in range(starts[leaves[i]], starts[leaves[i] + 1]):
+            totals[rows[i], classes[place]] += shares[place]

@@ -66,7 +66,7 @@ def candidate_line(tree: Tree, candidate: Candidate, tag: str, highest_gain: flo
     if candidate.ruled_out:
         return f"<span>{words} (its {gain(candidate.gain)} is luck)</span><data>–</data>"
     if candidate.charge:
-        words += f" ({gain(candidate.gain)} less luck)"
+        words += f" (cut from {gain(candidate.gain)})"
     length = candidate.net_gain / highest_gain if highest_gain else 0
     bar = f'<i style="width:{length:.1%}"></i>'
     return f"<span>{words}</span><data>{gain(candidate.net_gain)}</data>{bar}"
