@@ -3,7 +3,8 @@
     python benchmarks/reading.py [--megabytes 100] [--repeats 3] [SHAPE ...]
 
 Each measurement runs in a fresh process. Memory is the rise in resident memory at its peak,
-including the file's own bytes, as a multiple of the file's size.
+including the file's own bytes, as a multiple of the file's size. The checks grow small forests to
+find groups and trends, so the ratio is given both without them and with them.
 """
 
 from __future__ import annotations
@@ -78,8 +79,8 @@ def write_file(shape: str, megabytes: float, path: Path) -> None:
     table.to_csv(path, index=False, **options)
 
 
-def measure(reader: str, shape: str, path: Path) -> tuple[float, float]:
-    """Seconds, and peak memory in bytes."""
+def measure(reader: str, shape: str, path: Path) -> tuple[float, float, float]:
+    """Seconds until read, seconds until checked, and peak memory in bytes."""
     process, done = psutil.Process(), threading.Event()
     before = peak = process.memory_info().rss
 
@@ -93,18 +94,24 @@ def measure(reader: str, shape: str, path: Path) -> tuple[float, float]:
     try:
         if reader == "pandas":
             pd.read_csv(path, **SHAPES[shape][1])
+            read = time.perf_counter()
         else:
             table = read_table(path)
-            check_table(table, suggest_plan(table))
+            plan = suggest_plan(table)
+            read = time.perf_counter()
+            check_table(table, plan)
     finally:
         done.set()
-    return time.perf_counter() - start, peak - before
+    return read - start, time.perf_counter() - start, peak - before
 
 
-def in_fresh_process(reader: str, shape: str, path: Path, repeats: int) -> tuple[float, float]:
+def in_fresh_process(
+    reader: str, shape: str, path: Path, repeats: int
+) -> tuple[float, float, float]:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         runs = [pool.apply(measure, (reader, shape, path)) for _ in range(repeats)]
-    return median(seconds for seconds, _ in runs), max(memory for _, memory in runs)
+    read, checked, memory = zip(*runs, strict=True)
+    return median(read), median(checked), max(memory)
 
 
 def main() -> None:
@@ -114,20 +121,23 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
 
-    print("| Table | MB | pandas, s | Ours, s | Ratio | Memory ÷ size | Time ÷ a tenth's |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "| Table | MB | pandas, s | Read, s | Ratio | With the checks | Memory ÷ size "
+        "| Time ÷ a tenth's |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         whole, tenth = Path(folder, "whole.csv"), Path(folder, "tenth.csv")
         for shape in arguments.shapes or SHAPES:
             write_file(shape, arguments.megabytes, whole)
             write_file(shape, arguments.megabytes / 10, tenth)
             size = whole.stat().st_size
-            theirs, _ = in_fresh_process("pandas", shape, whole, arguments.repeats)
-            ours, memory = in_fresh_process("ours", shape, whole, arguments.repeats)
-            smaller, _ = in_fresh_process("ours", shape, tenth, arguments.repeats)
+            theirs, *_ = in_fresh_process("pandas", shape, whole, arguments.repeats)
+            ours, checked, memory = in_fresh_process("ours", shape, whole, arguments.repeats)
+            smaller, *_ = in_fresh_process("ours", shape, tenth, arguments.repeats)
             print(
                 f"| {shape} | {size / 1e6:.0f} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} "
-                f"| {memory / size:.1f} | {ours / smaller:.1f} |",
+                f"| {checked / theirs:.1f} | {memory / size:.1f} | {ours / smaller:.1f} |",
                 flush=True,
             )
 

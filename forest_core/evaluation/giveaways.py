@@ -128,7 +128,7 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     if complete.sum() < _FEWEST_ROWS:
         return []
     X, y = X[complete][:1_000], y[complete][:1_000]
-    steps, own_step = np.array([_step(column) for column in X.T]), _step(y)
+    written, own_step = X, _step(y)
     X, y = X - X.mean(axis=0), y - y.mean()
     spread = X.std(axis=0)
     if y.std() == 0 or not np.isfinite(spread).all():
@@ -143,7 +143,8 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
     if not 2 <= terms.sum() <= _MOST_TERMS:
         return []
     # A count is exact, however coarse: only figures with decimals were rounded.
-    blur = (steps * (steps < 1))[tried[terms]] * weights[terms] / spread[tried[terms]]
+    steps = np.array([_step(written[:, index]) for index in tried[terms]])
+    blur = steps * (steps < 1) * weights[terms] / spread[tried[terms]]
     rounding = np.sqrt((own_step**2 + blur @ blur) / 12)
     if left_over > np.clip(1.3 * rounding, 0.003 * y.std(), 0.05 * y.std()):
         return []
