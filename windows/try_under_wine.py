@@ -10,9 +10,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, STDOUT
+from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
+from tests.browser import harness
 from tests.browser.harness import App, chromium
 from windows.build import HERE, NAME, ROOT, ZIP, compile_c, install_wheels
 
@@ -33,7 +36,8 @@ class Windows:
         self.documents = self.drive / "Mes données & études"
         self.python = self.documents / NAME / "python"
         self.url = ""  # with `log`, what App needs of a server
-        self._log, self._opened = scratch / "app.log", scratch / "opened.txt"
+        self._lines: list[bytes] = []
+        self._opened = scratch / "opened.txt"
         # Wine hands an address to xdg-open where Windows would hand it to the user's browser.
         (scratch / "xdg-open").write_text(f'#!/bin/sh\necho "$1" >> "{self._opened}"\n')
         (scratch / "xdg-open").chmod(0o700)
@@ -52,9 +56,9 @@ class Windows:
         shutil.unpack_archive(ZIP, self.documents)
 
     def run(self, *command: object, **variables: str) -> None:
-        options: dict[str, Any] = {"cwd": self.drive, "env": self._env | variables}
+        options: dict[str, Any] = {"cwd": self.scratch, "env": self._env | variables}
         done = subprocess.run([*map(str, command)], input=b"", capture_output=True, **options)
-        print(*done.stdout.decode(errors="replace").splitlines()[-40:], sep="\n", end="\n")
+        print(done.stdout.decode(errors="replace")[-5000:], end="")
         assert done.returncode == 0, done.stderr.decode(errors="replace")
 
     def path(self, file: Path) -> str:
@@ -62,15 +66,16 @@ class Windows:
 
     @property
     def log(self) -> str:
-        return self._log.read_text(errors="replace")
+        return b"".join(self._lines).decode(errors="replace")
 
     def double_click(self, *dropped: Path) -> tuple[subprocess.Popen[bytes], str]:
         """The program, and the address that it opened in the browser."""
         self._opened.write_text("")
         command = ["wine", str(self.documents / NAME / f"{NAME}.exe"), *map(self.path, dropped)]
-        with self._log.open("ab") as log:
-            streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            program = subprocess.Popen(command, cwd=self.drive, env=self._env, **streams)
+        # Under Wine, Python starts with pipes as its streams, but not with files.
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": STDOUT}
+        program = subprocess.Popen(command, cwd=self.drive, env=self._env, **pipes)
+        Thread(target=self._lines.extend, args=(program.stdout,), daemon=True).start()
         deadline = time.monotonic() + _PATIENCE
         while not (address := self._opened.read_text().strip()):
             assert not program.poll() and time.monotonic() < deadline, f"No browser:\n{self.log}"
@@ -97,7 +102,7 @@ def _table(file: Path, target: str) -> Path:
 
 def use_the_app(windows: Windows, browser: Any) -> None:
     def visit(address: str) -> App:
-        windows.url = address.partition("/?")[0]
+        windows.url = f"http://{urlsplit(address).netloc}"
         app = App(browser, windows)
         app.page.goto(address)
         return app.settle()
@@ -125,7 +130,7 @@ def use_the_app(windows: Windows, browser: Any) -> None:
         app = visit(windows.double_click(_table(windows.documents / "R&D été.csv", "succès"))[1])
         app.set_slider("Number of trees", 9)
         dropped = app.answer
-        assert windows.url == address and "succès" in dropped
+        assert address.startswith(windows.url) and "succès" in dropped
         time.sleep(5)  # autosave writes a moment after the change
         app.page.close()
 
@@ -140,7 +145,7 @@ def use_the_app(windows: Windows, browser: Any) -> None:
     with step("Dropped saved work starts the app, on the same port as last time"):
         windows.pull_the_plug()
         app = visit(windows.double_click(saved)[1])
-        assert windows.url == moved and app.answer == answer
+        assert moved.startswith(windows.url) and app.answer == answer
         app.page.close()
     windows.pull_the_plug()
 
@@ -165,12 +170,16 @@ def run_the_tests(windows: Windows) -> None:
 def main() -> None:
     if not shutil.which("wine") or not ZIP.exists():
         sys.exit("This needs Wine, and the zip that `python run.py windows` builds.")
+    harness.PATIENCE_MS = 1000 * _PATIENCE  # the kernels compile slowly here
     with tempfile.TemporaryDirectory() as scratch:
         windows = Windows(Path(scratch))
         try:
             with chromium() as browser:
                 use_the_app(windows, browser.new_context())
             run_the_tests(windows)
+        except Exception:
+            print(windows.log)
+            raise
         finally:
             windows.pull_the_plug()
 
