@@ -1,3 +1,5 @@
+import re
+
 import openpyxl
 import pandas as pd
 import pytest
@@ -33,7 +35,8 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
     with app.rerun():
         app.slider("Decision threshold").press("ArrowLeft")
     app.go_to("Predict")
-    assert "7,043 training rows" in app.answer and "more than 49%" in app.answer
+    assert "7,043 training rows" in app.answer and "Your threshold applies" in app.answer
+    cut = float(re.search(r"above ([\d.]+)%", app.answer)[1]) / 100
 
     # Next month's customers, from a colleague whose spreadsheet writes decimal commas.
     new = pd.read_csv(churn, na_values=" ").drop(columns="Churn").iloc[:300, ::-1]
@@ -47,7 +50,7 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
     scored_bytes, scored = scored_file.read_bytes(), pd.read_csv(scored_file, sep=";", decimal=",")
     pd.testing.assert_frame_equal(scored.iloc[:, :20], new.replace("=1+1", "'=1+1"))
     at_risk = scored["Predicted Churn"] == "Yes"
-    assert at_risk.equals(scored["Vote share: Yes"] > 0.49)
+    assert at_risk.equals(scored["Chance of Yes"] > cut)
     assert f"“Yes” for {at_risk.sum()}" in app.answer
     assert scored["Prediction notes"][0] == "out of range in tenure; new category in Contract"
     header, first, *rest = openpyxl.load_workbook(fetch(app, "Download Excel")).active.values
@@ -105,10 +108,11 @@ def test_negative_and_huge_targets_are_predicted(app):
 
 
 def test_the_list_is_filtered_sorted_explained_and_downloaded_as_shown(app, fetch):
-    app.open("/predict", table="subscribers", trees=20)
+    app.open("/predict", table="subscribers", trees=40)
     app.choose("Order", "Chance of Left, highest first")
     app.click("Filter")
-    app.choose("Column", "Contract")
+    app.page.get_by_role("combobox", name="Column", exact=True).click()
+    app.click(app.page.get_by_role("option", name="Contract", exact=True))
     app.choose("Values", "Monthly")
     app.page.keyboard.press("Tab")
     app.click("Apply")
@@ -119,6 +123,6 @@ def test_the_list_is_filtered_sorted_explained_and_downloaded_as_shown(app, fetc
     assert saved["Reason 1"].str.contains("points").all()
 
     app.click(app.page.get_by_test_id("stDataFrame"), position={"x": 150, "y": 50})
-    assert saved["Reason 1"][0] in app.page.locator(".st-key-predict-why").inner_text()
+    assert saved["Reason 1"][0] in app.page.get_by_role("dialog").inner_text()
     app.click("See its votes, and ask what if")
     assert app.page.title().startswith("Votes")

@@ -16,7 +16,7 @@ from forest_ui.present import text
 from forest_ui.widgets.forms import Form, ask_condition
 
 _LEVELS = (50, 80, 90, 95)
-_FILE_ORDER = "As in the file"
+_FILE_ORDER = "In the file's order"
 
 
 def change_list(what: str, **changes: Any) -> None:

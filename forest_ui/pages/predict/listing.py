@@ -143,13 +143,18 @@ def _explanation(listed: ActionList, explain: Explain, place: int) -> None:
     asked = asked if row is None else AskedRow.of_row(dataset, row)
     sentence = row_wording.row_answer(dataset, asked.name, found)
 
-    def try_changes() -> None:
-        workspace().select(row=row)
-        set_asked_row(asked)
-        go_to("votes")
+    def close() -> None:
+        page_view(PredictView).picked = None
 
-    with st.container(border=True, gap="xsmall", key="predict-why"):
+    @st.dialog("Why this answer", width="large", on_dismiss=close)
+    def show() -> None:
         note(sentence, "text")
-        st.button("See its votes, and ask what if", on_click=try_changes)
         chart(waterfall(dataset, found), key="predict-reasons", alt=sentence)
         note(row_wording.row_method(dataset, row, found))
+        if st.button("See its votes, and ask what if"):
+            close()
+            workspace().select(row=row)
+            set_asked_row(asked)
+            go_to("votes")
+
+    show()

@@ -50,7 +50,9 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         return f"{voters} Your threshold applies: {threshold_rule(scored.dataset, threshold)}."
     if scored.dataset.is_classification:
         tied = int(scored.tally.tied.sum())
-        ties = f" A tie, as in {count(tied, 'row')}, goes to the first in alphabetical order."
+        first = quote(text.answer(scored.dataset, 0))
+        first = first if scored.dataset.n_classes == 2 else "the first of the tied classes"
+        ties = f" A tie, as in {count(tied, 'row')}, goes to {first}."
         return f"{voters} The majority decides.{ties * bool(tied)}{_outvoted(scored)}"
     if scored.interval:
         return f"{voters} About {scored.coverage} in 100 true values lie within their interval."
