@@ -1,7 +1,6 @@
 """What a page needs from the app, in one import."""
 
 from forest_core.progress import Report
-from forest_ui.session.machine import threads
 from forest_ui.session.progress import background, current_forest
 from forest_ui.session.tab import after, memo, page_view, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
@@ -27,7 +26,6 @@ __all__ = [
     "page_view",
     "row_picker",
     "stop_page",
-    "threads",
     "tree_picker",
     "workspace",
 ]

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from forest_core.export import is_work_file
+from forest_core.export import SUFFIX, is_work_file
 from forest_core.study.decisions import Content
 from forest_core.study.study import Study
 from forest_core.tables import ReadChoices, TableError
+from forest_core.tables.limits import check_size
 from forest_ui.session import url
 from forest_ui.session.changes import Refusal
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
@@ -85,9 +86,12 @@ def _given_file(
     space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
     path, target = Path(file.path), file.target
     try:
+        if path.suffix.lower() != SUFFIX:
+            check_size(path.stat().st_size)
         data = path.read_bytes()
-    except OSError as error:
-        space.changes.refusal = Refusal(f"{path.name} cannot be opened: {error.strerror}.")
+    except (OSError, TableError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        space.changes.refusal = Refusal(f"{path.name} cannot be opened. {cause}")
         return space
 
     def linked(study: Study) -> Study:

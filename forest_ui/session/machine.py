@@ -10,7 +10,7 @@ import weakref
 import psutil
 
 from forest_core.container import memory_limit
-from forest_core.threads import share_cores, thread_count
+from forest_core.threads import share_cores
 
 _CACHE_BYTES = 256 * 2**20
 
@@ -48,7 +48,3 @@ def _fair_share(cores: int) -> int:
 
 
 share_cores(_fair_share)
-
-
-def threads() -> int:
-    return thread_count(-1)

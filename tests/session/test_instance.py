@@ -5,10 +5,13 @@ import threading
 
 import pytest
 
+from forest_core.tables import limits
+from forest_ui.session.stores import MemoryStore
 from forest_ui.shell import given_file, instance, launcher
 from forest_ui.shell.given_file import GivenFile, issue_ticket, redeem_ticket
 from forest_ui.shell.instance import own_instance
 from tests.browser.harness import free_port
+from tests.session.helpers import visit
 
 
 @pytest.fixture(autouse=True)
@@ -84,3 +87,12 @@ def test_only_a_fresh_ticket_names_a_file(tmp_path, data):
     for name in (stale["open"], "0" * 32, str(outside), "../../outside", ""):
         assert redeem_ticket({"open": name}) is None
     assert outside.exists()
+
+
+@pytest.mark.parametrize(("name", "cause"), [("film.mp4", "limit"), ("gone.csv", "No such file")])
+def test_a_dropped_file_that_cannot_be_used_is_refused_unread(tmp_path, monkeypatch, name, cause):
+    (tmp_path / "film.mp4").write_bytes(bytes(101))
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    query = query_of(issue_ticket(GivenFile(str(tmp_path / name), None)))
+    message = visit(MemoryStore(10**6), query).changes.refusal.message
+    assert message.startswith(f"{name} cannot be opened") and (cause in message or os.name == "nt")

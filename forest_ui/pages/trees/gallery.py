@@ -19,7 +19,6 @@ from forest_ui.page import (
     memo,
     note,
     page_view,
-    threads,
     workspace,
 )
 from forest_ui.pages.trees import wording
@@ -66,7 +65,7 @@ def show_gallery(shown_tree: ShownTree) -> None:
                 st.button(f"✕ Only {name}", on_click=lambda: setattr(view, "root", None))
         shown = trees[page].tolist()
         owner = tuple(forest.trees[index] for index in shown)
-        steps = partial(_cards, forest, shown, threads())
+        steps = partial(_cards, forest, shown)
         drawn = background(owner, "cards", steps, label="Drawing the trees", patience=_PATIENCE)
         entries = [
             choice(index, card, current=index == shown_tree.tree.index)
@@ -128,10 +127,10 @@ def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | Non
 
 
 def _cards(
-    forest: Forest, trees: Sequence[int], n_jobs: int, progress: Report
+    forest: Forest, trees: Sequence[int], progress: Report
 ) -> Generator[list[str], None, None]:
     cards: list[str] = []
-    for card in in_order(partial(_card, forest), trees, n_jobs):
+    for card in in_order(partial(_card, forest), trees):
         cards = [*cards, card]
         progress(len(cards) / len(trees))
         yield cards

@@ -31,7 +31,7 @@ def history_bar(space: Workspace) -> None:
         lines += [f"Redo brings back {change.name}." for change in future]
         note(" ".join(lines))
         if size > MAX_BYTES:
-            how = "Open it with the command forest-explorer FILE."
+            how = "Drop it on the app's icon, or open it with the command forest-explorer FILE."
             note(f"At {text.size(size)}, this file is too large to upload. {how}", "info")
 
 
