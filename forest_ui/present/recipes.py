@@ -29,7 +29,7 @@ def kind_words(dataset: Dataset, settings: Settings) -> str:
     if dataset.is_classification and settings.criterion == "entropy":
         parts.append("entropy as impurity")
     if settings.corrects(dataset):
-        parts.append(f"{_times(settings)} a first forest's miss added to each value")
+        parts.append(f"a first forest's miss added {_times(settings)} to each value")
     return listing(parts, most=len(parts))
 
 
