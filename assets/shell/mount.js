@@ -43,7 +43,7 @@ export function themeOf(node) {
 }
 
 // Modules being fetched or drawing. Tests and benchmarks wait for this to reach zero.
-async function counted(work) {
+export async function counted(work) {
   const { dataset } = document.documentElement;
   dataset.drawing = Number(dataset.drawing ?? 0) + 1;
   try {

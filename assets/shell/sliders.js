@@ -1,8 +1,12 @@
 // Sliders that send during the drag. One change is in flight at a time, and the next waits until
 // the page has been drawn: a steady stream would interrupt every run before it showed anything.
+// While a picture follows them itself (see hand.js), they send only when the hand stops.
+import { hand } from "./hand.js";
 import { element } from "./mount.js";
 
 const LONGEST_WAIT_MS = 700;
+const STILL_MS = 350;
+const TURNS = ["pointerdown", "keydown"];
 const STOPS_BY_KEY = {
   ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1,
   PageUp: 5, PageDown: -5, End: Infinity, Home: -Infinity,
@@ -11,7 +15,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 // One drag, held key or typed value is one step for Undo.
 let gesture;
-const newGesture = () => (gesture = `${Date.now()}`);
+const newGesture = () => (gesture = `${performance.now()}`);
 
 class Slider {
   constructor({ name, label }, onChange) {
@@ -47,7 +51,6 @@ class Slider {
     this.track.ariaValueMin = min;
     this.track.ariaValueMax = max;
     this.label.title = spec.help?.replaceAll("`", "") ?? "";
-    this.says.textContent = spec.says;
     this.show(keepValue ? this.value : spec.value);
   }
 
@@ -60,6 +63,7 @@ class Slider {
   show(value) {
     this.value = value;
     this.track.ariaValueNow = value;
+    this.says.textContent = this.spec.saysAt?.[value] ?? this.spec.says;
     this.track.style.setProperty("--at", `${this.position(value) * 100}%`);
     if (!this.typing) this.box.value = value;
   }
@@ -100,21 +104,63 @@ class Panel {
   waiting = {};
   inFlight = null;
 
-  constructor(root, { sliders: specs, redraw: offered = true }, send) {
-    Object.assign(this, { root, send });
+  constructor(root, { sliders: specs, redraw: offered = true, shared }, send) {
+    Object.assign(this, { root, send, shared });
     this.sliders = specs.map((spec) => new Slider(spec, (value) => this.queue(spec.name, value)));
     const redraw = element("button", { type: "button", class: "fx-button" }, "New random draw");
     redraw.hidden = !offered;
     redraw.onclick = () => this.queue("redraws", (this.waiting.redraws ?? 0) + 1);
     root.classList.add("fx-sliders");
     root.append(...this.sliders.map((slider) => slider.node), redraw);
-    this.onDrawn = () => this.inFlight?.received && this.flush();
+    this.onDrawn = () => this.inFlight?.received && this.landed();
     window.addEventListener("forest:drawn", this.onDrawn);
+    if (shared) this.takeHand(specs);
+  }
+
+  takeHand(specs) {
+    hand.ahead = () => this.ahead();
+    hand.move = (name, value, by) => {
+      if (gesture !== by) this.rest();
+      gesture = by;
+      this.sliders[specs.findIndex((spec) => spec.name === name)].set(value);
+    };
+    this.sliders.forEach(({ node, track }, i) => {
+      node.onpointerenter = track.onfocus = () => hand.follower?.approached?.(specs[i].name);
+      track.onpointerup = track.onpointercancel = () => this.rest();
+    });
+    // Whatever the user turns to next, such as Undo or another page, finds the study up to date.
+    this.onTurn = ({ type, target, repeat }) => {
+      if (!repeat && (type === "pointerdown" || !target.matches("[role=slider]"))) this.rest();
+    };
+    for (const type of TURNS) window.addEventListener(type, this.onTurn, true);
+  }
+
+  ahead() {
+    const sent = this.inFlight && !this.inFlight.received ? this.inFlight.changes : {};
+    const { redraws, ...values } = { ...sent, ...this.waiting };
+    return values;
   }
 
   queue(name, value) {
     this.waiting[name] = value;
+    this.gesture = gesture;
+    this.root.toggleAttribute("data-sending", true);
+    clearTimeout(this.moving);
+    const followed = this.shared && name !== "redraws" && hand.follower?.moved(this.ahead());
+    if (followed) this.moving = setTimeout(() => this.rest(), STILL_MS);
+    else this.rest();
+  }
+
+  rest() {
+    clearTimeout(this.moving);
+    this.moving = null;
     if (!this.inFlight) this.flush();
+  }
+
+  landed() {
+    clearTimeout(this.timer);
+    this.inFlight = null;
+    if (!this.moving) this.flush();
   }
 
   flush() {
@@ -122,7 +168,7 @@ class Panel {
     const changes = this.waiting;
     this.waiting = {};
     const any = Object.keys(changes).length > 0;
-    this.inFlight = any ? { changes, gesture, message: `${performance.now()}` } : null;
+    this.inFlight = any ? { changes, gesture: this.gesture, message: `${performance.now()}` } : null;
     this.root.toggleAttribute("data-sending", any);
     if (!any) return;
     this.send(this.inFlight);
@@ -142,10 +188,8 @@ class Panel {
 
   update({ sliders, received }) {
     if (this.inFlight?.message === received) this.inFlight.received = true;
-    const unconfirmed = this.inFlight && !this.inFlight.received ? this.inFlight.changes : {};
-    sliders.forEach((spec, i) => {
-      this.sliders[i].update(spec, spec.name in this.waiting || spec.name in unconfirmed);
-    });
+    const ahead = this.ahead();
+    sliders.forEach((spec, i) => this.sliders[i].update(spec, spec.name in ahead));
   }
 }
 
@@ -156,5 +200,7 @@ export default function render(root, data, send) {
 
 export function unmount({ panel }) {
   clearTimeout(panel.timer);
+  clearTimeout(panel.moving);
   window.removeEventListener("forest:drawn", panel.onDrawn);
+  for (const type of TURNS) window.removeEventListener(type, panel.onTurn, true);
 }

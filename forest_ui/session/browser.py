@@ -17,8 +17,13 @@ _SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 def secret_among(cookies: Mapping[str, str]) -> str:
     """The browser's secret, or a new one."""
+    return cookie_among(cookies) or secrets.token_hex(32)
+
+
+def cookie_among(cookies: Mapping[str, str]) -> str:
+    """The browser's secret, or nothing."""
     given = cookies.get(_COOKIE, "")
-    return given if _SECRET.fullmatch(given) else secrets.token_hex(32)
+    return given if _SECRET.fullmatch(given) else ""
 
 
 def issue_secrets(app: ASGIApp) -> ASGIApp:

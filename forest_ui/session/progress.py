@@ -134,5 +134,7 @@ def drop_stale_work() -> None:
     space, run = workspace(), this_run()
     for name in space.jobs.keys() - run.jobs - space.lasting_jobs:
         space.jobs.pop(name).stop()
+    for offered in space.offers.answers.keys() - run.jobs:
+        del space.offers.answers[offered]
     if run.n_shown is None and space.growing is not None:
         space.growing.stop()

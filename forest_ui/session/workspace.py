@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.engine import Settings
+from forest_core.engine import Forest, Settings
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Report
 from forest_core.study.decisions import Content, File
@@ -21,13 +21,14 @@ from forest_core.tables import Plan, ReadChoices, Table
 from forest_core.tables.words import quote
 from forest_ui.present.settings import change_name
 from forest_ui.session import machine
-from forest_ui.session.cache import Cache
+from forest_ui.session.cache import Cache, identity
 from forest_ui.session.changes import Changes, Request
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.forest_job import ForestJob
 from forest_ui.session.history import History
 from forest_ui.session.jobs import Job
 from forest_ui.session.library import Library
+from forest_ui.session.offers import Offers
 from forest_ui.session.snapshots import Entry
 from forest_ui.session.view import View
 
@@ -48,6 +49,7 @@ class Workspace:
         self.jobs: dict[Hashable, Job[Any]] = {}
         self.lasting_jobs: set[Hashable] = set()
         self.growing: ForestJob | None = None
+        self.offers = Offers()
         self._earlier_forests = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self._gesture: Hashable = None
         self._kept: tuple[History | None, str] = None, ""
@@ -221,17 +223,37 @@ class Workspace:
         if job is None or job.settings != self.settings:
             if job is not None:
                 job.stop()
-                if job.nbytes < machine.cache_limit() // 4:
-                    self._earlier_forests.put(job.settings, job)
-            job = self._earlier_forests.pop(self.settings) or ForestJob(self.study.grower)
+                self._set_aside(job)
+            earlier = self._earlier_forests.pop((identity(self.dataset), self.settings))
+            job = earlier or ForestJob(self.study.grower)
         self.growing = job
         provide(self.study, grower=job.grower)
         return job
+
+    def try_forest(self, study: Study, seconds: float) -> Forest:
+        """As much of the forest of `study` as grows in about this time. Safe on any thread.
+
+        It decides nothing, but the trees are there if the user settles on that study.
+        """
+        job, deadline = self.growing, time.monotonic() + seconds
+        if job is None or job.dataset is not study.dataset or job.settings != study.settings:
+            earlier = self._earlier_forests.get((identity(study.dataset), study.settings))
+            job = earlier or ForestJob(study.grower)
+        if seconds and job.n_grown < study.n_trees:
+            job.reserve_memory(study.n_trees)
+            any(time.monotonic() > deadline for _ in job.grower.grow(study.n_trees))
+            if job is not self.growing and job.dataset is self.dataset:
+                self._set_aside(job)
+        return job.forest(study.n_trees)
 
     def release(self) -> None:
         """Stop all work but reading, and forget whatever can be computed again."""
         self._stop_work()
         self.cache.clear()
+
+    def _set_aside(self, job: ForestJob) -> None:
+        if job.nbytes < machine.cache_limit() // 4:
+            self._earlier_forests.put((identity(job.dataset), job.settings), job)
 
     def _ask(self, request: Request) -> None:
         self.notice = None
@@ -258,3 +280,4 @@ class Workspace:
                 job.stop()
         self.jobs, self.lasting_jobs, self.growing = {}, set(), None
         self._earlier_forests.clear()
+        self.offers.answers = {}

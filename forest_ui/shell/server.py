@@ -27,6 +27,7 @@ from streamlit import net_util
 
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session.browser import issue_secrets
+from forest_ui.shell.direct import direct_route
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
@@ -67,7 +68,7 @@ def _plotly(_: Request) -> Response:
 
 def routes() -> list[BaseRoute]:
     plotly = Route("/assets/plotly/plotly.min.js", _plotly)
-    return [plotly, Mount("/assets", StaticFiles(directory=ASSETS))]
+    return [direct_route(), plotly, Mount("/assets", StaticFiles(directory=ASSETS))]
 
 
 def middleware() -> list[Middleware]:

@@ -58,5 +58,8 @@ def component(
         if on_event is not None and event is not None:
             on_event(event["value"])
 
-    payload = to_json_plotly(data, engine="json").encode()
-    _renderer(module, css)(key=key, data=payload, on_event_change=deliver)
+    _renderer(module, css)(key=key, data=packed(data), on_event_change=deliver)
+
+
+def packed(data: object) -> bytes:
+    return str(to_json_plotly(data, engine="json")).encode()

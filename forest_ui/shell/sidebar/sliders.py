@@ -6,35 +6,38 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.engine.sampling import unit_draws
 from forest_core.study.study import MOST_TREES
 from forest_ui.present import recipes, text
 from forest_ui.present.glossary import help_for
-from forest_ui.present.units import unit_count
-from forest_ui.session.url import LARGEST_COUNT
+from forest_ui.present.sliders import (
+    FRACTION_STOPS,
+    TREE_STOPS,
+    fraction_words,
+    m_words,
+    trees_words,
+)
+from forest_ui.session.slider_moves import moved_settings, redrawn
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.component import component
 
-_TREE_STOPS = [*range(1, 20), *range(20, 50, 5), *range(50, 200, 10), *range(200, 1001, 50)]
-_FRACTION_STOPS = [step / 20 for step in range(1, 21)]
 _MANY_FEATURES = 40  # beyond this, small values of m need a logarithmic track
+_MOST_WORDED = 200
 _PLAIN = "Move it for a plain forest"
 
 
 def sliders(space: Workspace) -> None:
     dataset, settings = space.dataset, space.settings
     m, n_features = settings.m(dataset), dataset.n_features
-    noun = "column" if n_features == len(dataset.columns) else "feature"
-    where = "tree" if settings.features_per_tree else "question"
-    repeats = "" if settings.bootstrap else ", no repeats"
-    draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
-    if units := dataset.units:
-        n_draws = unit_draws(units.count, settings)
-        draws = f"{text.count(n_draws, 'draw')} from {unit_count(units, units.count)}"
     says = {
-        "trees": f"{text.count(space.n_trees, 'tree')}, with one vote each",
-        "m": f"Each {where} may use {m:,} of {text.count(n_features, noun)}",
-        "fraction": f"Each tree: {draws}{repeats}",
+        "trees": trees_words(space.n_trees),
+        "m": m_words(dataset, settings, m),
+        "fraction": fraction_words(dataset, settings, settings.max_samples),
+    }
+    # Sent ahead, so that the words keep up with a drag.
+    says_at = {
+        "trees": {n: trees_words(n) for n in TREE_STOPS},
+        "m": {n + 1: m_words(dataset, settings, n + 1) for n in range(n_features)[:_MOST_WORDED]},
+        "fraction": {f"{x:g}": fraction_words(dataset, settings, x) for x in FRACTION_STOPS},
     }
     if settings.recipe:
         kinds = text.count(len(recipes.kinds_in(dataset, settings, space.n_trees)), "kind")
@@ -44,7 +47,9 @@ def sliders(space: Workspace) -> None:
             "m": f"Trees set their own: {ms}. {_PLAIN}",
             "fraction": f"{says['fraction']}. {_PLAIN}",
         }
+        says_at = {}
     data = {
+        "shared": True,
         # Not while it waits behind a slow change, or the slider would jump back meanwhile.
         "received": None if space.loading else st.session_state.get("_slider_message"),
         "sliders": [
@@ -54,9 +59,10 @@ def sliders(space: Workspace) -> None:
                 "value": space.n_trees,
                 "min": 1,
                 "max": MOST_TREES,
-                "stops": _TREE_STOPS,
+                "stops": TREE_STOPS,
                 "log": True,
                 "says": says["trees"],
+                "saysAt": says_at.get("trees"),
                 "help": help_for("n_estimators"),
             },
             {
@@ -67,6 +73,7 @@ def sliders(space: Workspace) -> None:
                 "max": n_features,
                 "log": n_features > _MANY_FEATURES,
                 "says": says["m"],
+                "saysAt": says_at.get("m"),
                 "help": help_for("max_features"),
             },
             {
@@ -76,8 +83,9 @@ def sliders(space: Workspace) -> None:
                 "min": 0.01,
                 "max": 1,
                 "step": 0.01,
-                "stops": _FRACTION_STOPS,
+                "stops": FRACTION_STOPS,
                 "says": says["fraction"],
+                "saysAt": says_at.get("fraction"),
                 "help": help_for("max_samples"),
             },
         ],
@@ -90,13 +98,7 @@ def _apply(space: Workspace, event: dict[str, Any]) -> None:
     changes, gesture = event["changes"], event.get("gesture")
     if "trees" in changes:
         space.set_trees(changes["trees"], gesture)
-    if "m" in changes:
-        space.change_settings(max_features=max(1, int(changes["m"])), gesture=gesture)
-    if "fraction" in changes:
-        fraction = min(max(float(changes["fraction"]), 0.01), 1.0)
-        space.change_settings(max_samples=fraction, gesture=gesture)
-    if redraws := int(changes.get("redraws", 0)):
-        space.change(
-            "the new random draw",
-            lambda study: study.with_settings(seed=(study.settings.seed + redraws) % LARGEST_COUNT),
-        )
+    if fields := moved_settings(changes):
+        space.change_settings(**fields, gesture=gesture)
+    if redraws := changes.get("redraws"):
+        space.change("the new random draw", lambda study: redrawn(study, redraws))

@@ -1,0 +1,14 @@
+// Where the user's hand has put the sidebar's sliders, before the study has caught up.
+
+export const hand = {
+  /** The values that no run has confirmed: any of `trees`, `m` and `fraction`. */
+  ahead: () => ({}),
+  /**
+   * Set by a picture that follows the sliders itself. `follower.moved(ahead)` returns true if it
+   * does so for these values; the sliders then tell the study only when the hand stops.
+   * `follower.approached?.(name)` is called when a slider is about to be used.
+   */
+  follower: null,
+  /** Move a slider as a hand would. Moves with the same `gesture` are undone as one. */
+  move: (name, value, gesture) => {},
+};
