@@ -104,9 +104,11 @@ def holds_fresh_groups(seed: int, n_groups: int, kind: str, ids: str) -> tuple[b
     return score.on == "groups", score.low <= error_on(forest, table, fresh) <= score.high
 
 
-def false_alarm(seed: int, kind: str) -> bool:
+def false_alarm(seed: int, kind: str, n: int | None = None) -> bool:
     random = np.random.default_rng(seed)
-    _, plan = opened(independent_rows(random, int(random.choice([100, 300, 1000, 3000])), kind))
+    _, plan = opened(
+        independent_rows(random, n or int(random.choice([100, 300, 1000, 3000])), kind)
+    )
     return bool(plan.new_case.columns)
 
 
