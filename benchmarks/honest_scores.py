@@ -1,6 +1,6 @@
 """Whether the headline holds on new groups and later months, and whether "clearly" is right.
 
-python benchmarks/honest_scores.py [groups] [alarms] [claims] [bikes] [--runs N]
+python -m benchmarks.honest_scores [groups] [alarms] [claims] [bikes] [--runs N]
 """
 
 import argparse
@@ -8,14 +8,14 @@ import time
 
 import numpy as np
 import pandas as pd
-import simulated
-from engine_tables import SHARED
-from simulated import IDS, TARGETS
 
+from benchmarks import simulated
+from benchmarks.engine_tables import SHARED
+from benchmarks.simulated import IDS, TARGETS
 from forest_core.evaluation.ranges import calibrate
 from forest_core.evaluation.validation import evaluate
 
-CUTS = ("2011-06", "2011-09", "2011-12", "2012-02", "2012-04", "2012-06", "2012-08", "2012-10")
+CUTS = pd.date_range("2011-06", "2012-10", freq="MS")
 
 
 def heading(title: str, *names: str) -> None:
@@ -72,7 +72,7 @@ def bikes(runs: int) -> None:
             "Test / growth",
         )
         heading(title, "Cut", "Scored on", *names)
-        for cut in map(pd.Timestamp, CUTS):
+        for cut in CUTS:
             later = frame[when.between(cut, cut + pd.DateOffset(months=3), "left")]
             table, plan = simulated.opened(frame[when < cut], "cnt")
             start = time.process_time()

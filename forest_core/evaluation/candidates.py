@@ -23,8 +23,9 @@ _TIME_WORDS = {"date", "time", "timestamp", "datetime", "week", "period", "quart
 _NOT_THE_ROWS_TIME = {"birth", "birthday", "birthdate", "dob", "born", "built", "founded"}
 
 _FEWEST_ROWS = 30
-_FEWEST_GROUPS = {"named": 3, "coded": 4, "plain": 8}
+_FEWEST_GROUPS = {"named": 3, "coded": 4, "number": 5, "word": 8}
 _FEWEST_MOMENTS = 6
+_ENOUGH_ROWS = 2000
 _MANY_CODES = 20
 _ALIKE = 0.25  # of some column's variance lies between the groups
 _MOST_COLUMNS = 60
@@ -51,7 +52,9 @@ def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
     for name in possible[:_MOST_COLUMNS]:
         by_stem = _has_running_suffix(sample[name])
         labels = group_labels(sample[name], by_stem)
-        if rated := _rate(labels, by_stem, values, plan.target, len(sample) / len(frame)):
+        rated = _rate(labels, by_stem, values, plan.target, len(sample) / len(frame))
+        # Values that recur only now and then are measurements that happen to be equal.
+        if rated and (rated[0] or frame[name].nunique() <= len(frame) / 2):
             found.append((rated, NewCase(name, by_stem)))
     found.sort(key=lambda pair: pair[0], reverse=True)
     return [Candidate(case, *rated[:2]) for rated, case in found[:_MOST_TESTED]]
@@ -82,7 +85,7 @@ def time_candidates(table: Table, target: str) -> list[tuple[str, ...]]:
         elif _runs_in_order(frame[parts["year"]]):  # unlike the year in which each car was made
             found = [(parts["year"],)]
     found = found or [(name,) for name in names if _counts_time(name, frame[name])]
-    sample = frame.iloc[some_rows(len(frame), 2000)]
+    sample = frame.iloc[some_rows(len(frame), _ENOUGH_ROWS)]
     return [
         columns
         for columns in found[:_MOST_TESTED]
@@ -112,7 +115,7 @@ def time_choices(table: Table, target: str) -> list[tuple[str, ...]]:
 
 def _sample(frame: pd.DataFrame) -> pd.DataFrame:
     """Enough rows to catch some hundreds of pairs from small groups."""
-    return frame.iloc[some_rows(len(frame), max(2000, int(20 * len(frame) ** 0.5)))]
+    return frame.iloc[some_rows(len(frame), max(_ENOUGH_ROWS, int(20 * len(frame) ** 0.5)))]
 
 
 def _rate(
@@ -124,17 +127,21 @@ def _rate(
     sizes = np.bincount(groups[groups >= 0])
     named = by_stem or _is_named_as_id(name)
     coded = not is_number and _are_codes(levels)
+    kind = "named" if named else "coded" if coded else "number" if is_number else "word"
     in_company = sizes[sizes > 1].sum() / len(labels)
     if (
-        len(levels) < _FEWEST_GROUPS["named" if named else "coded" if coded else "plain"]
+        len(levels) < _FEWEST_GROUPS[kind]
         or in_company < (0.1 if named else 0.5) * sampled
         or sizes.max() > 0.8 * len(labels)
     ):
         return None
-    others = values.drop(columns=name, errors="ignore")
+    rows = some_rows(len(groups), max(_ENOUGH_ROWS, 8 * len(levels)))
+    others = values.iloc[rows].drop(columns=name, errors="ignore")
 
     def alike(beyond_neighbours: bool) -> pd.Series:
-        by_mark = pd.Series(likeness(groups, others.to_numpy(), beyond_neighbours), others.columns)
+        by_mark = pd.Series(
+            likeness(groups[rows], others.to_numpy(), beyond_neighbours), others.columns
+        )
         return by_mark.groupby(level=0).max()
 
     shares = alike(False)
@@ -146,7 +153,7 @@ def _rate(
         is_number and alike(True).sum() <= shares.sum() / 2
     ):
         return None
-    in_runs = np.count_nonzero(np.diff(groups)) < 1.1 * len(levels)
+    in_runs = np.count_nonzero(np.diff(groups)) < 1.1 * len(levels) < len(labels) / 2
     many = len(levels) >= _MANY_CODES
     repeats_a_measure = in_runs or (
         many and np.bincount(sizes)[2:].max(initial=0) > 0.8 * len(sizes)
@@ -156,7 +163,8 @@ def _rate(
     identifies = identifies and not _KIND_WORDS.intersection(name_words(name))
     # One column that it settles exactly is only another name for the same category.
     signs = signs[1:] if signs and signs[0] > 0.95 and not coded else signs
-    recognised = max(signs, default=0) > _ALIKE
+    few = not coded and len(levels) < _FEWEST_GROUPS["word"]
+    recognised = max(signs, default=0) > (3 * _ALIKE if few else _ALIKE)
     return (bool(identifies), recognised, float(shares.max())) if identifies or recognised else None
 
 

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
+from forest_core.evaluation.case_checks import groups_and_times, repeats_of_rows
+from forest_core.evaluation.finding import Finding
 from forest_core.evaluation.giveaways import Leak, find_leaks
 from forest_core.evaluation.new_cases import find_new_case
-from forest_core.features.copies import find_copies
-from forest_core.features.dataset import build_dataset
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
-from forest_core.tables.errors import TableError
-from forest_core.tables.group_nouns import group_noun
-from forest_core.tables.plan import NewCase, Plan, id_columns, kept_rows, target_column
-from forest_core.tables.repeats import repeated_rows, row_hashes
+from forest_core.tables.plan import Plan, kept_rows, target_column
 from forest_core.tables.roles import Reason, unusable_columns
 from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table
@@ -26,7 +22,6 @@ from forest_core.tables.words import agree, count, label_of, listing, quote, quo
 _FEW_ROWS = 30
 _RARE_CLASS_ROWS = 10
 _LOPSIDED_SHARE = 0.9
-_COPIES_CELLS = 1_000_000
 _MOST_NAMED = 6  # more columns with one fault than this share a finding
 
 _WHY_UNUSABLE: dict[Reason, str] = {
@@ -40,19 +35,6 @@ _WHY_UNUSABLE: dict[Reason, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One thing worth knowing. `message` is plain text that holds the user's names: escape it."""
-
-    key: str  # the same before and after its fix
-    message: str
-    serious: bool = False  # the score cannot be taken at face value
-    action: str = ""  # the label of its one-click fix, or of the undo once `fixed`
-    plan: Plan | None = None  # the plan after that click
-    fixed: bool = False
-    giveaways: tuple[str, ...] = ()  # columns in use that seem to give the answer away
-
-
 IMBALANCE = "imbalance"  # the key of the one finding whose fix is a forest setting, not a plan
 
 
@@ -63,52 +45,14 @@ def check_table(table: Table, plan: Plan) -> list[Finding]:
     learned_from = target[kept_rows(table, plan)] if plan.min_class_rows else unfiltered
     return [
         *_formulas(table, plan),
-        *_new_cases(table, plan),
+        *groups_and_times(table, plan),
         *_leaks(table, plan, target),
-        *_repeats(table, plan),
+        *repeats_of_rows(table, plan),
         *_size(int(learned_from.count())),
         *_blank_targets(table, plan),
         *(_classes(unfiltered, plan) if plan.task == "classification" else ()),
         *_unusable(table, plan),
     ]
-
-
-def giveaway_columns(findings: Iterable[Finding]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for finding in findings for name in finding.giveaways))
-
-
-def _new_cases(table: Table, plan: Plan) -> Iterator[Finding]:
-    """The groups and times that matter, and what the score does about them."""
-    case = plan.new_case
-    found = case if case.copies and not case.chosen else find_new_case(table, plan)
-
-    def finding(key: str, fact: str, new: str, known: str, other: NewCase, heeded: bool) -> Finding:
-        switched = replace(plan, new_case=replace(other, copies=True, chosen=True))
-        if heeded:
-            message = f"{fact}, so the score is for {new}."
-            return Finding(key, message, False, f"Score {known}", switched, fixed=True)
-        message = f"{fact}. The score is for {known}, and would be worse for {new}."
-        return Finding(key, message, not case.chosen, f"Score {new}", switched)
-
-    if group := case.group or found.group:
-        groups = group_noun(group)
-        fact = f"{quote(group)} names {groups} that have several rows each"
-        other = (
-            replace(case, group=None, by_stem=False)
-            if case.group
-            else replace(found, time=case.time)
-        )
-        yield finding(
-            "groups", fact, f"new {groups}", f"more rows of these {groups}", other, bool(case.group)
-        )
-    if time := case.time or found.time:
-        fact, other = (
-            f"The rows are ordered in time by {quoted(time)}",
-            replace(case, time=() if case.time else time),
-        )
-        yield finding(
-            "time", fact, "later times", "gaps within this period", other, bool(case.time)
-        )
 
 
 def _about_columns(
@@ -163,11 +107,12 @@ def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
         return
     # Columns that the user left out are still examined, so that their finding stays to be undone.
     ignored = {plan.target, *set(unusable_columns(table)).intersection(plan.excluded)}
-    # An ID that settles the answer for its own rows is a group, which has its own finding.
-    ignored.add(plan.new_case.group or find_new_case(table, plan).group or plan.target)
     ignored.update(made_from(table, plan.target), ingredients_of(table, plan.target))
     features = table.frame[[name for name in table.frame.columns.tolist() if name not in ignored]]
     leaks = find_leaks(features, target, is_classification)
+    if leaks:  # an ID that settles the answer for its own rows is a group, with its own finding
+        group = plan.new_case.group or find_new_case(table, plan).group
+        leaks = [leak for leak in leaks if leak.columns != (group,)]
     alone = tuple(leak.columns[0] for leak in leaks if leak.how == "alone")
     if len(alone) > _MOST_NAMED:
         leaks = [Leak("alone", alone), *(leak for leak in leaks if leak.how != "alone")]
@@ -191,49 +136,6 @@ def _describe(leak: Leak, target: str) -> str:
     if all(abs(weight - 1) < 0.01 for weight in leak.weights):
         return f"{answer} is the sum of {names}."
     return f"{answer} can be worked out exactly from {names}."
-
-
-def _repeats(table: Table, plan: Plan) -> Iterator[Finding]:
-    fix = (
-        plan
-        if plan.drop_repeats
-        else replace(plan, drop_repeats=True, id_columns=id_columns(table))
-    )
-    columns = fix.record_columns(table)
-    rows = table.frame[columns]
-    if rows[plan.target].hasnans and not plan.blank_is_class:
-        rows = rows[rows[plan.target].notna()]
-    repeats = int(repeated_rows(rows).sum())
-    if plan.drop_repeats:
-        message = f"Left out: {count(repeats, 'row')} that repeated an earlier one."
-        back = replace(plan, drop_repeats=False)
-        yield Finding("repeats", message, False, "Keep the repeats", back, fixed=True)
-        return
-    common = repeats >= max(2, 0.01 * len(rows)) and len(columns) > 1
-    if common and (fix.id_columns or _are_copies(rows, plan)):
-        allowed_for = plan.new_case.copies
-        effect = "Trees are then tested on rows they have seen, so OOB error can flatter."
-        if allowed_for:
-            effect = "Trees draw a row and its copies together, so they do not flatter the score."
-        message = (
-            f"{count(repeats, 'row')} ({repeats / len(rows):.0%}) repeat an earlier row in every "
-            f"column used{', and in its ID' * bool(fix.id_columns)}. {effect}"
-        )
-        serious = repeats >= 0.05 * len(rows) and not allowed_for
-        yield Finding("repeats", message, serious, "Keep one of each", fix)
-
-
-def _are_copies(rows: pd.DataFrame, plan: Plan) -> bool:
-    """With few columns and few values, different cases match by chance, and that is no fault."""
-    if rows.size > _COPIES_CELLS:  # a sample by hash keeps the copies of a row together
-        hashes = row_hashes(rows.drop(columns=plan.target).iloc[:, :8])
-        lowest = hashes <= np.partition(hashes, size := _COPIES_CELLS // rows.shape[1])[size]
-        rows = rows[lowest].head(2 * size)
-    try:
-        dataset = build_dataset(rows.drop(columns=plan.target), rows[plan.target], plan.task)
-    except TableError:
-        return False
-    return find_copies(dataset).matter
 
 
 def _size(n_rows: int) -> Iterator[Finding]:

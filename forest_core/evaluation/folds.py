@@ -9,6 +9,8 @@ from forest_core.features.units import Fold
 from forest_core.tables.errors import TableError
 
 N_FOLDS = 5
+# Each is a quarter of the rows. Shorter ones would flatter a forest that is used for months.
+N_PERIODS = 3
 HELD_OUT = 0.25
 # Neighbours in time err together, so an interval counts stretches of time rather than rows.
 _STRETCHES = 20
@@ -18,26 +20,25 @@ def unit_of_rows(dataset: Dataset) -> Ints:
     return np.arange(dataset.n_rows) if dataset.units is None else dataset.units.of_row
 
 
-def folds_of(dataset: Dataset, seed: int, n_folds: int = N_FOLDS) -> list[Fold]:
+def folds_of(dataset: Dataset, seed: int, n_folds: int | None = None) -> list[Fold]:
     """Folds whose test rows are new cases to a model that learns from all their training rows."""
     if dataset.times is None:
-        return _dealt_folds(dataset, seed, n_folds)
-    folds = forward_folds(dataset, n_folds)
+        return _dealt_folds(dataset, seed, n_folds or N_FOLDS)
+    folds = forward_folds(dataset, n_folds or N_PERIODS)
     if dataset.units is not None:
-        turns = _turns(dataset, seed) % min(n_folds, dataset.units.count)
+        turns = _turns(dataset, seed) % min(len(folds), dataset.units.count)
         folds = [_apart(dataset, fold, turns, place) for place, fold in enumerate(folds)]
     return _some([fold for fold in folds if len(fold.train) and len(fold.test)])
 
 
 def held_out(dataset: Dataset, seed: int) -> Fold:
     """About a quarter of the rows: by time, the latest."""
-    n_parts = round(1 / HELD_OUT)
-    if dataset.times is None:
-        return folds_of(dataset, seed, n_parts)[0]
-    return folds_of(dataset, seed, n_parts - 1)[-1]
+    if dataset.times is not None:
+        return folds_of(dataset, seed)[-1]
+    return folds_of(dataset, seed, round(1 / HELD_OUT))[0]
 
 
-def forward_folds(dataset: Dataset, n_folds: int = N_FOLDS) -> list[Fold]:
+def forward_folds(dataset: Dataset, n_folds: int = N_PERIODS) -> list[Fold]:
     """Each period is tested after all that came before it. A unit may lie on both sides."""
     assert dataset.times is not None
     rows = np.flatnonzero(~np.isnan(dataset.times.of_row))

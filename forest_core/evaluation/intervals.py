@@ -11,8 +11,8 @@ from forest_core.features.feature import Floats
 
 Z95 = NormalDist().inv_cdf(0.975)
 _FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
-_FEWEST_CLUSTERS = 3
-_MUTUAL_FEW = 0.5  # by simulation
+_FEWEST_CLUSTERS, _FEWEST_TO_AGREE = 3, 6
+_MUTUAL_FEW, _SKEW = 0.5, 2.0  # set by simulation
 
 
 class Estimate(NamedTuple):
@@ -46,15 +46,21 @@ class Gap(NamedTuple):
 
 
 def mean_size(sizes: Floats, clusters: Ints, widening: float) -> Estimate:
-    """The mean of a positive, skewed figure."""
+    """The mean of a positive, skewed figure.
+
+    Where a few clusters carry it, larger ones have probably yet to be seen: the top is raised.
+    """
     mean = float(sizes.mean())
     if mean == 0:
         return Estimate(0.0, 0.0, 0.0)
-    spread, n_clusters = _spread((sizes / mean - 1) / len(sizes), clusters)
-    factor = (
-        math.exp(critical_value(n_clusters) * spread * widening) if n_clusters > 1 else math.inf
-    )
-    return Estimate(mean, mean / factor, mean * factor)
+    influence = (sizes / mean - 1) / len(sizes)
+    spread, n_clusters = _spread(influence, clusters)
+    if n_clusters < 2:
+        return Estimate(mean, 0.0, math.inf)
+    sums = np.bincount(clusters, influence)
+    skew = max(float((sums**3).sum()), 0) / (float(sums @ sums) ** 1.5 or 1)
+    reach = critical_value(n_clusters) * spread * widening
+    return Estimate(mean, mean / math.exp(reach), mean * math.exp(reach * (1 + _SKEW * skew)))
 
 
 def share_wrong(losses: Floats, clusters: Ints, widening: float) -> Estimate:
@@ -97,14 +103,15 @@ def paired_gap(
         return Gap(float(differences.sum()), math.inf if n_differ else 0.0, n_differ == 0)
     ours, theirs = (np.asarray(np.bincount(clusters, side), float) for side in (losses, others))
     margin = gap_between(ours, theirs, comparisons).margin
+    n_clusters = int(np.count_nonzero(ours + theirs))
     if not (losses * others)[differences != 0].any():
         # Right against wrong. A few clusters can agree by luck: the rows' own test is the least.
         margin = max(
             margin, critical_value(math.inf, comparisons) * float(np.linalg.norm(differences))
         )
     if widening > 1:  # the fewer the clusters, the more each one's luck is the others' too
-        margin *= 1 + _MUTUAL_FEW / math.sqrt(np.count_nonzero(ours + theirs))
-    return _gap(float(losses.sum()), float(others.sum()), margin * widening)
+        margin *= 1 + _MUTUAL_FEW / math.sqrt(n_clusters)
+    return _gap(float(losses.sum()), float(others.sum()), margin * widening, n_clusters)
 
 
 def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
@@ -126,11 +133,12 @@ def gap_between(parts: Floats, others: Floats, comparisons: int = 1) -> Gap:
     if (a < one).all() and (b < other).all() and not math.isclose(one, other):
         jackknife = float(np.log((one - a) / (other - b)).std()) * math.sqrt(count - 1)
         spread = min(spread, jackknife * (one - other) / math.log(one / other))
-    return _gap(one, other, critical_value(count, comparisons) * spread)
+    return _gap(one, other, critical_value(count, comparisons) * spread, count)
 
 
-def _gap(one: float, other: float, margin: float) -> Gap:
-    return Gap(one - other, margin, margin < max(abs(one - other), max(one, other) / 2))
+def _gap(one: float, other: float, margin: float, n_clusters: float) -> Gap:
+    narrow = n_clusters >= _FEWEST_TO_AGREE and margin < max(one, other) / 2
+    return Gap(one - other, margin, bool(narrow or margin < abs(one - other)))
 
 
 def wilson(share: float, n: float) -> Estimate:

@@ -82,7 +82,7 @@ class Residuals:
 
     def within(self, share: float) -> float:
         """The miss that this share of the rows does not exceed."""
-        return float(np.quantile(np.abs(self.values), share, method="inverted_cdf"))
+        return float(np.quantile(np.abs(self.values), share))
 
     def largest(self, count: int) -> Ints:
         return self.rows[np.argsort(-np.abs(self.values), kind="stable")[:count]]

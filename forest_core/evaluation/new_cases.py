@@ -16,6 +16,7 @@ from forest_core.evaluation.candidates import Candidate, group_candidates, time_
 from forest_core.evaluation.folds import clusters_among, forward_folds
 from forest_core.evaluation.giveaways import find_leaks
 from forest_core.evaluation.intervals import paired_gap
+from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import cross_validate, evaluate_settings
 from forest_core.features.dataset import Dataset
@@ -25,12 +26,13 @@ from forest_core.features.times import read_times
 from forest_core.features.units import Units, read_groups
 from forest_core.tables import NewCase, Plan, Table, TableError
 
-_TREES, _MOST_M, _FOLDS = 40, 8, 3
+_TREES, _MOST_M, _FOLDS = 30, 8, 3
 _MOST_ROWS = 2400
 _SAMPLED_GROUPS, _SAMPLED_STRETCHES = 60, 24
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
-_OF_THE_LOSS, _OF_GUESSING = 0.1, 0.025
+_OF_THE_LOSS, _OF_GUESSING = 0.1, {"classification": 0.025, "regression": 0.002}
 _SHARED_MISSES, _SHUFFLES = 0.02, 199
+_MUCH_TO_LEARN = 0.15  # of the loss of guessing
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
 
 _found: WeakKeyDictionary[Table, dict[Plan, NewCase]] = WeakKeyDictionary()
@@ -89,11 +91,17 @@ def _harm_of_groups(table: Table, plan: Plan, candidate: Candidate) -> float:
         return 0.0
     # An ordinary category may well matter. It names groups if the other columns give it away.
     by_row = _trial(_dealt_like(_prepared(sample, without), by_group.clusters))
-    caution = 0 if candidate.identifies and candidate.recognised else _CAUTION
-    matters = _flatters(by_row, by_group, caution) or (
-        candidate.identifies and _err_together(by_row, by_group.clusters)
-    )
-    return matters * float(_soft_losses(by_group)[by_group.rows].mean() / _guessing(grouped))
+    harm = float(_soft_losses(by_group)[by_group.rows].mean() / _guessing(grouped))
+    if candidate.identifies and candidate.recognised:
+        # Its rows are plainly not independent, so slight evidence will do.
+        answers_alike = (
+            harm > _MUCH_TO_LEARN and likeness(by_group.clusters, grouped.y[:, None])[0] > 0
+        )
+        if answers_alike or _flatters(by_row, by_group, 0):
+            return harm
+    elif _flatters(by_row, by_group, _CAUTION if candidate.identifies else 1):
+        return harm
+    return harm * (candidate.identifies and _err_together(by_row, by_group.clusters))
 
 
 def _dealt_like(dataset: Dataset, groups: Ints) -> Dataset:
@@ -123,7 +131,9 @@ def _shuffled_and_forward(dataset: Dataset) -> tuple[Evaluation, Evaluation]:
     mixed[known] = np.random.default_rng(0).permutation(mixed[known])
 
     def test(one: Dataset) -> Evaluation:
-        return cross_validate(one, forward_folds(one)[-_FOLDS:], _settings(one), _TREES)
+        return cross_validate(
+            one, forward_folds(one, 2 * _FOLDS - 1)[-_FOLDS:], _settings(one), _TREES
+        )
 
     return test(replace(dataset, times=replace(dataset.times, of_row=mixed))), test(dataset)
 
@@ -135,7 +145,10 @@ def _flatters(easy: Evaluation, honest: Evaluation, caution: float) -> bool:
         return False
     low, high = _soft_losses(easy)[both], _soft_losses(honest)[both]
     gap = paired_gap(high, low, np.arange(len(both)))
-    least = max(_OF_THE_LOSS * low.mean(), _OF_GUESSING * _guessing(honest.dataset))
+    least = max(
+        _OF_THE_LOSS * low.mean(),
+        _OF_GUESSING[honest.dataset.target.task] * _guessing(honest.dataset),
+    )
     return bool(gap.value > max(caution and caution * gap.margin, least * len(both)))
 
 

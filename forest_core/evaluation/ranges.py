@@ -68,7 +68,26 @@ def calibrate(
     edges = _edges(oob.prediction[scored])
     band = np.searchsorted(edges, oob.prediction[scored])
     below, above = np.array([_tails(ratios[band == b], coverage) for b in range(len(edges) + 1)]).T
+    if evaluation.on == "time":
+        low, high = _for_the_worst_period(evaluation, ratios, below[band], above[band], coverage)
+        below, above = below - low * (above - below), above + high * (above - below)
     return Intervals(edges, below, above, floor, _possible(y, evaluation.on == "time"), spread)
+
+
+def _for_the_worst_period(
+    evaluation: Evaluation, ratios: Floats, below: Floats, above: Floats, coverage: int
+) -> tuple[float, float]:
+    """What to add to each side, in widths. A whole period can be off one way, as can the next."""
+    period = np.sum(
+        [place * (f.oob.voters > 0) for place, f in enumerate(evaluation.fold_forests)], 0
+    )
+    period, level = period[evaluation.rows], (1 + coverage / 100) / 2
+    reach = np.where(above > below, above - below, np.inf)
+    low, high = (
+        max(np.quantile(beyond[period == one], level) for one in np.unique(period))
+        for beyond in ((below - ratios) / reach, (ratios - above) / reach)
+    )
+    return max(float(low), 0.0), max(float(high), 0.0)
 
 
 def _possible(y: Floats, may_grow: bool) -> tuple[float, float]:

@@ -3,8 +3,8 @@
 from functools import partial
 
 from forest_core.engine import Forest
-from forest_core.evaluation.checks import giveaway_columns
 from forest_core.evaluation.decisions import decided
+from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
 from forest_core.study.alternatives import Without, score_under, without_giveaways

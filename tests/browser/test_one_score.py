@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.simulated import grouped_rows
 from forest_core import open_study
-from forest_ui.paths import ROOT
+from forest_ui.paths import PAGES
 
 # Any sentence that states the score, with its figure and the cases that it is for.
 SCORE = re.compile(
@@ -39,7 +39,7 @@ def test_every_page_the_report_and_python_give_one_score(app, tmp_path, on, case
     figure = f"{score.error:.3g}" if on == "time" else f"{1 - score.error:.1%}"
     assert score.on == on
     app.open("/").upload("table.csv", csv)
-    titles = [path.stem.capitalize() for path in sorted((ROOT / "pages").glob("*.py"))]
+    titles = [path.stem.capitalize() for path in sorted(PAGES.glob("*.py"))]
     for title in sorted(set(titles) - {"Learn", "Playground"}):  # those have tables of their own
         app.go_to(title)
         stated = set(SCORE.findall(app.text))

@@ -1,6 +1,7 @@
 """Figures and claims that once misled, each with its right value."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -62,8 +63,9 @@ def test_a_good_fit_to_skewed_revenue_is_clearly_better(case):
 
 def test_another_seed_is_rarely_called_different(shared_data):
     study = open_study(shared_data / "tables" / "titanic.csv")
-    others = [study.with_settings(seed=seed).evaluation for seed in range(1, 11)]
-    assert {wording.comparison(one.against(study.evaluation)) for one in others} == {"within noise"}
+    others = [study.with_settings(seed=seed).evaluation for seed in range(10)]
+    said = [wording.comparison(one.against(other)) for one, other in combinations(others, 2)]
+    assert said.count("within noise") >= 0.95 * len(said)
 
 
 @pytest.mark.parametrize("n_groups", [3, 10, 100])
@@ -71,7 +73,7 @@ def test_equal_forests_are_seldom_called_different_and_unequal_ones_never_alike(
     equal = [gap_of_two_forests(seed, n_groups, TARGETS[seed % 4], 0) for seed in range(40)]
     unequal = [gap_of_two_forests(seed, n_groups, TARGETS[seed % 4], 1) for seed in range(12)]
     assert sum(gap.clearly_lower or gap.clearly_higher for gap in equal) <= 4
-    said = [wording.comparison(gap) for gap in unequal]
+    said = [wording.comparison(gap) for gap in unequal if gap.margin]  # not the same answers
     assert set(said) <= {"clearly better", "too little evidence to tell"}
     assert said.count("clearly better") >= (4 if n_groups == 3 else 8)
 

@@ -75,13 +75,13 @@ def test_a_row_has_no_say_in_the_kinds_of_the_trees_that_judge_it():
 
 def test_by_time_a_period_is_tested_by_kinds_that_only_its_past_chose():
     dataset = replace(dataset_of(smooth(300)), times=Times(np.arange(300.0), ("day",), True))
-    later = replace(dataset, y=np.where(np.arange(300) < 200, dataset.y, 0))
+    later = replace(dataset, y=np.where(np.arange(300) < 225, dataset.y, 0))
     one, other = (improving.find_recipe(d, Settings()) for d in (dataset, later))
 
     def kinds(recipe, fold):
         return [recipe.kind_of(replace(dataset, fold=fold), tree) for tree in range(100)]
 
-    fold = next(fold for fold in forward_folds(dataset) if fold.test[0] == 200)
+    fold = next(fold for fold in forward_folds(dataset) if fold.test[0] == 225)
     same = np.mean([a == b for a, b in zip(kinds(one, fold), kinds(other, fold), strict=True)])
     assert same > 0.9 and kinds(one, None) != kinds(other, None)
 

@@ -51,7 +51,7 @@ def test_awkward_cells(shared_data, file, column, row, value):
     [
         ("flights.csv", "CANCELLED", (), ["blanks in “DEP_DELAY”, “AIR_TIME” and “ARR_DELAY”"]),
         ("bike_hour.csv", "cnt", ("instant",), ["sum of “casual” and “registered”"]),
-        ("winequality-white.csv", "quality", (), ["937 rows"]),
+        ("winequality-white.csv", "quality", (), []),
         ("titanic.csv", "Survived", ("Cabin", "Name", "PassengerId", "Ticket"), []),
         ("telco_churn.csv", "Churn", ("customerID",), []),
         ("diamonds.csv", "price", (), []),

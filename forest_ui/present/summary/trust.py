@@ -30,7 +30,7 @@ def trust_sentences(
         found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} rows"
         parts.append(f"It finds {found}, with {alarms}.")
     elif without is None and (plain := _by_halves(outcome, judged)):
-        headline, parts = plain[0], [plain[1]]
+        headline, parts = plain[0], [plain[1], f"{Headline.of(judged).score()} (RMSE)."]
     if study.threshold:
         parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
     columns = text.count(len(dataset.columns), "column")
