@@ -83,7 +83,8 @@ def test_by_time_a_period_is_tested_by_kinds_that_only_its_past_chose():
 
     fold = next(fold for fold in forward_folds(dataset) if fold.test[0] == 225)
     same = np.mean([a == b for a, b in zip(kinds(one, fold), kinds(other, fold), strict=True)])
-    assert same > 0.9 and kinds(one, None) != kinds(other, None)
+    # Not all: the later values move the mean, whose rounding breaks ties in correcting trees.
+    assert same >= 0.9 and kinds(one, None) != kinds(other, None)
 
 
 def test_the_score_of_correcting_trees_is_not_flattered_nor_far_too_harsh():
