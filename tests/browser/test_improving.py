@@ -16,12 +16,12 @@ def test_improving_is_explored_kept_undone_and_left(app):
     app.click("Improve the forest")
     assert "clearly better" in app.answer and "first forest's miss" in app.text
     improved = app.answer
-    assert "Trees set their own" in app.sidebar.inner_text()
 
     app.page.reload()
     assert app.settle().answer == improved
     app.go_to("Trees")
     assert "tree 1 was grown with" in app.text
+    assert "Trees set their own" in app.sidebar.inner_text()
     app.go_to("Quality")
     assert re.search(r"off by [\d.]+", improved)[0] in app.answer
     app.click("Back to the plain forest")
@@ -44,4 +44,5 @@ def test_improving_stops_and_carries_on_across_pages(app):
     assert "may do better" in app.answer
     app.click("Improve the forest", working=True)
     app.go_to("Data")
+    app.unfold_sliders()
     assert "Improved: 400 trees" in app.sidebar.inner_text()
