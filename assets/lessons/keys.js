@@ -8,10 +8,6 @@ const USES_ARROWS = "input:not([type=checkbox]), [role=slider], .st-key-lesson-p
 function onKey(event) {
   const turn = TURNS[event.key];
   const within = (selector) => event.target.closest?.(selector);
-  const popoverOpen = document.querySelector("[data-testid=stPopoverBody]");
-  if (event.key === "Escape" && !popoverOpen && !within(OWNS_KEYS)) {
-    document.querySelector(".st-key-lesson-presenting input:checked")?.click();
-  }
   if (!turn || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (within(OWNS_KEYS)) return;
   // A clicker sends Page Up and Page Down, and has to work straight after a control was used.
@@ -23,7 +19,7 @@ function onKey(event) {
 
 export default function render(root, query) {
   window.addEventListener("keydown", onKey, true);
-  document.documentElement.dataset.lesson = query.present ? "presenting" : "reading";
+  document.documentElement.dataset.lesson = "";
   mirror(query);
 }
 

@@ -57,6 +57,8 @@ function themed(data, theme) {
   const swaps = new Map([[ink, theme.ink], [paper, theme.paper]]);
   const { height, width, ...layout } = recoloured(structuredClone(data.layout), swaps);
   Object.assign(layout, { template: template(theme, accent), autosize: true });
+  // A finger's drag scrolls the page rather than zooming.
+  if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;
   return { data: recoloured(structuredClone(data.traces), swaps), layout };
 }
 

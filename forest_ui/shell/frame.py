@@ -19,6 +19,7 @@ from forest_ui.session.workspace import Workspace
 from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.improving import follow_improving
+from forest_ui.widgets.presenter import presenter_query, presenter_switch
 from forest_ui.widgets.prose import answer, note
 
 _PATIENCE_FOR_TABLE = 0.6
@@ -31,6 +32,7 @@ def run_page(page: st.Page) -> None:
     st.set_page_config(page_title=f"{page.title} · Forest Explorer")
     end_place, notice_place = st.container(key="run-end"), st.container(key="notices")
     space = workspace()
+    presenter_switch()
     try:
         if space.loading and space.changes.job:
             wait_for(space.changes.job, _PATIENCE_FOR_TABLE)
@@ -67,7 +69,7 @@ def run_page(page: st.Page) -> None:
 def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    stylesheets("shell/app.css", "shell/saving.css", "shell/forest.css")
+    stylesheets("shell/app.css", "shell/room.css", "shell/saving.css", "shell/forest.css")
 
 
 def _notices(space: Workspace) -> None:
@@ -114,7 +116,7 @@ def _announce_end() -> None:
     seconds = _REFRESH if run.busy else run.timer[0] if run.timer else None
     # While a table is on its way, the address still names it, so that a reload finds it.
     is_opening = (loading := space.loading) is not None and loading.opens
-    query = {} if is_opening else url.to_query(space.entry.key, space.study)
+    query = {} if is_opening else url.to_query(space.entry.key, space.study) | presenter_query()
     data = {"run": run.serial, "again": seconds, "status": status, "query": query}
     component("shell/run_end.js", data, key="_run_end", on_event=on_event)
 

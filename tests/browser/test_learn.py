@@ -16,7 +16,7 @@ _PICTURE = """() => {
     + document.querySelector(".lx-result").innerText;
 }"""
 _OUT_OF_SIGHT = """() => [
-  ...document.querySelectorAll(".st-key-lesson-text, .st-key-lesson-stage, .lx-picture"),
+  ...document.querySelectorAll(".st-key-lesson-text, .st-key-panel_lesson, .lx-picture"),
 ].filter((box) => box.getBoundingClientRect().bottom > innerHeight
   || box.scrollWidth > box.clientWidth + 2).map((box) => box.className)"""
 

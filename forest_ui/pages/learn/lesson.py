@@ -18,6 +18,7 @@ from forest_ui.pages.learn.script import Part
 from forest_ui.pages.learn.stage import Stage
 from forest_ui.present import glossary, text
 from forest_ui.session.cache import identity
+from forest_ui.widgets.presenter import is_presenting
 
 
 @dataclass
@@ -25,7 +26,6 @@ class Place:
     """Where one user is in the lessons."""
 
     index: int  # into script.parts()
-    presenting: bool
     wants_own: bool
     values: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -45,8 +45,7 @@ def current_place() -> Place:
         query, parts = st.query_params, script.parts()
         in_step = [i for i, part in enumerate(parts) if str(part.step) == query.get("step")] or [0]
         index = next((i for i in in_step if str(parts[i].number) == query.get("part")), in_step[0])
-        flags = (query.get(name) == "true" for name in ("present", "own"))
-        st.session_state["lesson_place"] = Place(index, next(flags), next(flags))
+        st.session_state["lesson_place"] = Place(index, query.get("own") == "true")
     place: Place = st.session_state["lesson_place"]
     return place
 
@@ -70,14 +69,12 @@ def toolbar(place: Place) -> None:
             "Next", "lesson-next", on_click=place.move, args=(1,), disabled=last, type="primary"
         )
         st.space("stretch")
-        _switch(place, "presenting", "Presenter view")
         with st.popover("Glossary", key="lesson-glossary", on_change="rerun") as popover:
             if popover.open:
                 st.html(_glossary())
         query = {
             "step": part.step,
             "part": part.number if part.number > 1 else None,
-            "present": "true" if place.presenting else None,
             "own": "true" if place.wants_own else None,
         }
         component("lessons/keys.js", query, key="lesson-keys", css="lessons/lessons.css")
@@ -107,10 +104,10 @@ def lesson(place: Place) -> None:
     key = f"{part.function}{identity(workspace().dataset) if own else ''}"
     words = part.wording(own is not None, own is not None and not own.train.is_classification)
     left, right = st.columns([35, 65], gap="medium")
-    with right, st.container(key="lesson-stage"):
+    with right, st.container(key="panel_lesson"):
         prompt = st.container(key="lesson-try")
         controls = st.container(key="lesson-controls", horizontal=True, vertical_alignment="center")
-        stage = Stage(key, place.values.setdefault(key, {}), own, place.presenting, controls)
+        stage = Stage(key, place.values.setdefault(key, {}), own, is_presenting(), controls)
         prompt.html(f'<p class="lx-try"><b>Try it</b> {words["try"]}</p>')
         with st.container(key="lesson-picture"):
             steps = import_module(f"forest_ui.pages.learn.steps.{part.module}")
@@ -121,7 +118,7 @@ def lesson(place: Place) -> None:
         st.html(f'<p class="lx-story">{script.fill(words["story"], outcome.facts)}</p>')
         _ask(stage, words, outcome)
         _footer(place, source or ("" if own else words.get("source", "")), own is None)
-    if not place.presenting:
+    if not is_presenting():
         with st.sidebar:
             note("The lessons ignore these sliders and use their own.")
     _train_learners_soon()
@@ -155,7 +152,7 @@ def _footer(place: Place, source: str, built_in: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if part.takes_own_table and workspace().example != "saints":
             _switch(place, "wants_own", "Use my table")
-        elif part.takes_own_table and not place.presenting:
+        elif part.takes_own_table and not is_presenting():
             st.toggle(
                 "Use my table", disabled=True, help="Load another table in the sidebar first."
             )
