@@ -36,6 +36,10 @@ Edit = Callable[[Study], Study]
 
 # Counted as well as weighed, since small trees weigh far more than their nodes.
 _EARLIER_FORESTS = 8
+_SET_ASIDE = (
+    "This is the plain forest again: the improved one was chosen for other samples, and would "
+    "flatter its score on these. Undo brings it back, or improve this one on Tune."
+)
 
 
 class Workspace:
@@ -206,6 +210,8 @@ class Workspace:
             latest = self.changes.latest = replace(latest, history=newest.history)
         if latest.study.dataset is not self.dataset:
             self._leave_dataset(latest)
+        if self.settings.recipe and latest.view is self.view and _mix_is_set_aside(latest.study):
+            self.notice = _SET_ASIDE
         self.entry = latest
         self.select(tree=self.view.tree)
 
@@ -281,3 +287,7 @@ class Workspace:
         self.jobs, self.lasting_jobs, self.growing = {}, set(), None
         self._earlier_forests.clear()
         self.offers.answers = {}
+
+
+def _mix_is_set_aside(study: Study) -> bool:
+    return study.chosen.values.recipe is not None and study.settings.recipe is None

@@ -140,3 +140,12 @@ def test_a_row_with_no_answer_is_stepped_over_with_the_reason(space):
     assert space.notice == "Row 2 has no “y”, so no tree saw it. Showing row 4."
     space.select_row_number(3)
     assert space.view.row == 0
+
+
+def test_an_improved_forest_is_never_scored_on_other_samples_than_its_own(space):
+    space.change("improving", lambda study: study.improved(), slow=True)
+    recipe = loaded(space).settings.recipe
+    space.change_settings(seed=1)
+    assert recipe and space.settings.recipe is None and "plain forest again" in space.notice
+    space.change_settings(seed=0)
+    assert space.settings.recipe == recipe

@@ -136,7 +136,7 @@ def test_an_improved_study_is_reopened_whole_and_goes_back(tmp_path, classes):
     for back in (reopened.plain(), better.improved().plain()):
         assert (back.settings, back.n_trees) == (plain.settings, 20)
     assert better.with_trees(50).plain().n_trees == 50
-    assert better.with_settings(seed=3).settings.recipe == better.settings.recipe
+    assert better.with_settings(seed=3).settings.recipe is None
     assert better.with_settings(min_samples_leaf=2).settings.recipe is None
 
 

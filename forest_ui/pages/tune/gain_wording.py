@@ -9,11 +9,6 @@ from forest_ui.present import text
 from forest_ui.present.quality.headline import Headline, new_cases, score_figure
 from forest_ui.present.quality.wording import error_noun
 
-OUT_OF_DATE = (
-    "This mix of trees was chosen for other samples, so its gain cannot be measured fairly.",
-    "The seed, the rows or the balance have changed since. Improving again chooses for these.",
-)
-
 
 def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
     how = (

@@ -4,7 +4,7 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.evaluation.gain import gain_of
-from forest_core.evaluation.improving import chose_fairly, kinds_to_try
+from forest_core.evaluation.improving import kinds_to_try
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate_settings
 from forest_ui.page import Report, answer, background, chart, memo, note, workspace
@@ -28,27 +28,22 @@ def offer(forest: Forest) -> None:
         n_kinds = len(kinds_to_try(forest.dataset))
         answer(*gain_wording.offer(evaluation, n_kinds))
     with action:
-        _search_controls("Improve the forest")
+        _search_controls()
     if evaluation:
         _errors([Contender("This forest", evaluation, main=True)])
 
 
 def result(forest: Forest) -> None:
-    if memo(forest, "fair", lambda: chose_fairly(forest.dataset, forest.settings)):
-        _gain(forest)
-    else:
-        answer(*gain_wording.OUT_OF_DATE)
-        _search_controls("Improve it again")
-        back_to_plain("plain_from_tune")
+    _gain(forest)
     _kinds(forest)
 
 
-def _search_controls(label: str) -> None:
+def _search_controls() -> None:
     if is_improving():
         improving_progress()
         note("You can go to another page meanwhile.")
     else:
-        st.button(label, type="primary", on_click=start_improving)
+        st.button("Improve the forest", type="primary", on_click=start_improving)
 
 
 def _gain(forest: Forest) -> None:
