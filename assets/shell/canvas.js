@@ -12,9 +12,9 @@ const MARKS = {
   "★": "M0-1.1L.7 1L-1.1-.3H1.1L-.7 1z",
   "✚": "M-1-.35h2v.7h-2zM-.35-1h.7v2h-.7z",
 };
-const SHAPES = new Map(Object.entries(MARKS).map(([mark, path]) => [mark, new Path2D(path)]));
+export const SHAPES = new Map(Object.entries(MARKS).map(([mark, path]) => [mark, new Path2D(path)]));
 
-class Pen {
+export class Pen {
   regions = [];
 
   /** Draws on `canvas`, in the size of the element `like`. */

@@ -17,7 +17,7 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 let gesture;
 const newGesture = () => (gesture = `${performance.now()}`);
 
-class Slider {
+export class Slider {
   constructor({ name, label }, onChange) {
     this.onChange = onChange;
     const id = `fx-slider-${name}`;

@@ -139,7 +139,7 @@ class Dataset:
     def subset(self, rows: ArrayLike) -> "Dataset":
         """Some of the rows, with the same classes, levels and encoding of X."""
         chosen = np.asarray(rows)
-        part = _assemble(
+        part = assemble(
             list(self.features),
             self.target,
             self.X[chosen],
@@ -195,11 +195,11 @@ def build_dataset(
             learned = [learn_feature(str(column), values) for column, values in features.items()]
         described, X = [f for f, _ in learned], side_by_side([values for _, values in learned])
     about = Target(name, task, tuple(classes), spread=float(y.std()))
-    dataset = _assemble(described, about, X, np.array(y), row_numbers)
+    dataset = assemble(described, about, X, np.array(y), row_numbers)
     return replace(dataset, n_blank_targets=int(len(known) - known.sum()))
 
 
-def _assemble(
+def assemble(
     features: list[Feature], target: Target, X: Floats, y: Floats, row_numbers: NDArray[np.int64]
 ) -> Dataset:
     ranked = rank_columns(X, [len(f.labels) if f.kind == "category" else None for f in features])

@@ -16,7 +16,7 @@ from forest_core.progress import Report, unreported
 from forest_ui.session.examples import EXAMPLES, load_example
 from forest_ui.session.history import History
 from forest_ui.session.snapshots import Entry, Listed, read_entry, read_listed, write_entry
-from forest_ui.session.stores import Place, Store
+from forest_ui.session.stores import DRAWING, Place, Store
 from forest_ui.session.view import View
 
 _PAUSE = 0.25  # seconds, so that a drag is written a few times and not at every step
@@ -36,6 +36,7 @@ class Library:
 
     def __init__(self, store: Store, browser: str) -> None:
         self.store, self._browser = store, browser
+        self.drawing_place = Place(browser, DRAWING)
         self.failure: str | None = None  # why the last save failed
         self._unsaved: dict[str, Entry] = {}
         self._newest: WeakValueDictionary[str, Entry] = WeakValueDictionary()

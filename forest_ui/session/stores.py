@@ -16,6 +16,7 @@ from typing import NamedTuple
 from forest_core.export import write_atomically
 
 MOST_STUDIES = 20  # of one browser
+DRAWING = "playground"  # lies where a study would, but newer studies do not push it out
 
 _HOUR = 3600
 
@@ -61,10 +62,11 @@ class Store(ABC):
         """Drop the oldest studies past the limits."""
         total, counts = 0, dict[str, int]()
         for place, written, n_bytes in self.newest_first():
-            counts[place.browser] = counts.get(place.browser, 0) + 1
+            counts[place.browser] = counts.get(place.browser, 0) + (place.study != DRAWING)
             too_old = written < time.time() - self.most_seconds
             too_large = total > 0 and total + n_bytes > self.most_bytes
-            if too_old or too_large or counts[place.browser] > MOST_STUDIES:
+            too_many = counts[place.browser] > MOST_STUDIES and place.study != DRAWING
+            if too_old or too_large or too_many:
                 self.remove(place)
             else:
                 total += n_bytes

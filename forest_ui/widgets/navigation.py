@@ -14,6 +14,7 @@ LEARNING, RESULTS = "How it works", "Your results"
 GROUPS = {
     LEARNING: {
         "forest": "What is the forest doing right now?",
+        "playground": "What does it do with points that I draw?",
         "learn": "Why does this work?",
         "samples": "Which rows did each tree see?",
         "trees": "What does this tree ask, and why that question?",

@@ -94,8 +94,8 @@ def map_regions(
     through = held if through is None else through
     # Wide tables copy the held values into every cell, which costs like more trees.
     steps = int(np.clip((_ROUTES / max(forest.n_trees, dataset.n_features)) ** 0.5, *_STEPS))
-    x_axis = _axis(dataset, across, steps, through[across])
-    y_axis = None if up is None else _axis(dataset, up, steps, through[up])
+    x_axis = axis_of(dataset, across, steps, through[across])
+    y_axis = None if up is None else axis_of(dataset, up, steps, through[up])
     lines = 1 if y_axis is None else len(y_axis.values)
     grid = np.tile(held, (lines * len(x_axis.values), 1))
     grid[:, across] = np.tile(x_axis.values, lines)
@@ -125,7 +125,7 @@ def _drawable(values: Floats | float) -> NDArray[np.bool_]:
     return np.asarray(np.abs(values) < 1e300)
 
 
-def _axis(dataset: Dataset, index: int, steps: int, own: float) -> Axis:
+def axis_of(dataset: Dataset, index: int, steps: int, own: float = math.nan) -> Axis:
     feature = dataset.features[index]
     if feature.kind == "category":
         return _category_axis(dataset, index, own)

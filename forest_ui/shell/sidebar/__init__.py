@@ -23,6 +23,8 @@ def sidebar() -> None:
                 type="primary",
                 width="stretch",
             )
+        if current_page() == "playground":  # which has its own sliders and Undo
+            return
         if current_group() == LEARNING:
             sliders(space)
         elif (fold := st.expander("The forest's sliders", key="fold", on_change="rerun")).open:

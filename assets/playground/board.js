@@ -1,0 +1,121 @@
+// The Playground: one tree beside the forest, on points that the user draws.
+import { element, themeOf } from "../shell/mount.js";
+import { Slider } from "../shell/sliders.js";
+import { Brush, KEYS } from "./brush.js";
+import { Changes } from "./changes.js";
+import { drawPlane } from "./plane.js";
+import { Tools } from "./tools.js";
+
+const GALLERY = 12;
+
+class Board {
+  constructor(root, data, send) {
+    this.root = root;
+    this.changes = new Changes(root, send, (scene) => this.show(scene), ({ message }) => (this.detail.textContent = message));
+    this.tools = new Tools(data, (change) => this.changes.make(change), (erasing) => root.toggleAttribute("data-erasing", erasing));
+    [this.headline, this.detail] = [element("h1"), element("p")];
+    this.panels = { tree: this.panel("tree"), forest: this.panel("forest") };
+    this.gallery = Array.from({ length: GALLERY }, (_, tree) => this.thumbnail(tree));
+    this.galleryNote = element("p");
+    this.sliders = data.sliders.map((spec) => this.slider(spec));
+    const gallery = element("div", { class: "fx-saplings" }, this.galleryNote, element("div", {}, ...this.gallery));
+    gallery.onpointerleave = () => this.changes.glance(null);
+    root.classList.add("fx-playground");
+    root.append(
+      element("div", { class: "fx-answer" }, this.headline, this.detail),
+      ...this.tools.rows,
+      element("div", { class: "fx-planes" }, this.panels.tree.node, gallery, this.panels.forest.node),
+      element("div", { class: "fx-dials" }, ...this.sliders.map(({ node }) => node)),
+    );
+    root.onkeydown = (event) => {
+      const key = (event.ctrlKey || event.metaKey) && !event.target.matches("input") && event.key.toLowerCase();
+      if (key !== "z" && key !== "y") return;
+      event.preventDefault();
+      this.changes.make({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
+    };
+    this.watcher = new ResizeObserver(() => this.draw());
+    for (const { canvas } of Object.values(this.panels)) this.watcher.observe(canvas);
+  }
+
+  panel(which) {
+    const canvas = element("canvas", { class: "fx-canvas", tabindex: 0, role: "application" });
+    const stroke = (path, erasing) =>
+      this.changes.move({ do: "stroke", path: [...path], answer: erasing ? null : this.tools.answer });
+    const { cursor } = new Brush(canvas, stroke, () => this.changes.finish());
+    const [title, caption] = [element("h2"), element("p")];
+    const plane = element("div", {}, canvas, cursor, element("small", {}, KEYS));
+    const node = element("figure", { class: `fx-plane fx-of-${which}`, "data-panel": "" }, title, plane, caption);
+    return { node, canvas, title, caption };
+  }
+
+  thumbnail(tree) {
+    const node = element("button", { type: "button", "aria-label": `Tree ${tree + 1}` }, element("canvas"));
+    const change = { do: "dial", name: "tree", value: tree };
+    node.onpointerenter = ({ pointerType }) => pointerType !== "touch" && this.changes.glance(change);
+    node.onclick = () => {
+      this.changes.make(change);
+      this.changes.glance(null);
+    };
+    return node;
+  }
+
+  slider(spec) {
+    const slider = new Slider(spec, (value) => this.changes.move({ do: "dial", name: spec.name, value }, true));
+    slider.track.onlostpointercapture = slider.track.onblur = () => this.changes.finish();
+    slider.box.addEventListener("change", () => this.changes.finish());
+    return slider;
+  }
+
+  update(data) {
+    Object.assign(this, { data, theme: themeOf(this.root) });
+    if (!this.scene) this.show(data.scene);
+    this.changes.update(data);
+  }
+
+  show(scene) {
+    this.scene = scene;
+    const { dials, captions, nInputs } = scene;
+    [this.headline.textContent, this.detail.textContent] = scene.headline;
+    this.tools.update(scene, this.data.table);
+    this.root.style.setProperty("--reach", `${200 * scene.reach}%`);
+    const trees = dials.n_trees.toLocaleString("en-US");
+    const titles = { tree: "One tree", forest: `The forest: ${trees} tree${dials.n_trees > 1 ? "s together" : ""}` };
+    for (const [which, { canvas, title, caption }] of Object.entries(this.panels)) {
+      title.textContent = titles[which];
+      caption.textContent = captions[which] ?? "";
+      canvas.setAttribute("aria-label", `${titles[which]}. ${caption.textContent} ${KEYS}`);
+    }
+    const shown = scene.gallery.length;
+    this.galleryNote.textContent = shown > 1 ? `Every tree differs. Point at one of ${shown < dials.n_trees ? "the first" : "the"} ${shown}:` : "";
+    this.gallery.forEach((node, tree) => {
+      node.style.visibility = shown > 1 && tree < shown ? "" : "hidden";
+      node.setAttribute("aria-pressed", tree === dials.tree);
+    });
+    const ahead = [...this.changes.made, this.changes.open];
+    this.data.sliders.forEach((spec, i) => {
+      const limits = spec.name === "m" ? { max: nInputs, value: Math.min(dials.m, nInputs) } : {};
+      const held = this.sliders[i].spec && ahead.some((change) => change?.name === spec.name);
+      this.sliders[i].node.hidden = dials[spec.name] === null;
+      this.sliders[i].update({ ...spec, value: dials[spec.name] ?? 0, ...limits }, held);
+    });
+    this.draw();
+    this.root.dataset.points = scene.points.length;
+    this.root.dispatchEvent(new Event("playground:drawn", { bubbles: true }));
+  }
+
+  draw() {
+    const { scene, theme } = this;
+    for (const [which, { canvas }] of Object.entries(this.panels)) drawPlane(canvas, scene, which, theme);
+    scene.gallery.forEach((_, tree) => drawPlane(this.gallery[tree].firstChild, scene, tree, theme));
+  }
+}
+
+export default function render(root, data, send) {
+  root.board ??= new Board(root, data, send);
+  root.board.update(data);
+}
+
+export function unmount({ board }) {
+  board.watcher.disconnect();
+  board.changes.line.drop();
+}

@@ -1,0 +1,90 @@
+// The two rows of buttons: where the points come from, and what the brush does.
+import { element } from "../shell/mount.js";
+
+function button(label, onclick, title = "") {
+  return Object.assign(element("button", { type: "button", class: "fx-button" }, label), { onclick, title });
+}
+
+const group = (label, ...children) =>
+  element("div", { role: "group", "aria-label": label }, element("span", {}, label), ...children);
+
+const press = (node, pressed) => node.setAttribute("aria-pressed", pressed);
+
+export class Tools {
+  chosen = 0; // a place among the brushes, or -1 for the eraser
+
+  constructor({ shapes }, make, onChoice) {
+    this.onChoice = onChoice;
+    const start = (key, label) => [key, button(label, () => make({ do: "shape", key }))];
+    this.shapes = new Map([...Object.entries(shapes), ["table", "Your table"]].map((pair) => start(...pair)));
+    this.sides = ["Across", "Up"].map((name) => element("select", { "aria-label": name, class: "fx-button" }));
+    for (const [i, select] of this.sides.entries()) {
+      select.onchange = () => {
+        const names = this.sides.map(({ value }) => value);
+        if (names[0] === names[1]) names[1 - i] = this.names[i]; // they swap
+        make({ do: "shape", key: "table", across: names[0], up: names[1] });
+      };
+    }
+    this.columns = element("div", {}, "→", this.sides[0], "↑", this.sides[1]);
+    this.brushes = element("div");
+    this.eraser = button("Erase", () => this.choose(-1));
+    const acts = { stray: "Add a stray point", undo: "Undo", redo: "Redo", clear: "Clear", use: "Use as the table" };
+    for (const [name, label] of Object.entries(acts)) this[name] = button(label, () => make({ do: name }));
+    this.stray.title = "Put one point where it does not belong, and see what it does";
+    this.use.title = "Open these points on every other page. Your other tables are kept";
+    this.stray.classList.add("fx-primary");
+    const row = (...children) => element("div", { class: "fx-tools" }, ...children);
+    this.rows = [
+      row(group("Start from", ...this.shapes.values()), this.columns, this.use),
+      row(group("Draw", this.brushes, this.eraser), this.stray, element("div", {}, this.undo, this.redo, this.clear)),
+    ];
+  }
+
+  /** What the brush adds, or null if it erases. */
+  get answer() {
+    return this.chosen < 0 ? null : this.offered[this.chosen].answer;
+  }
+
+  choose(place) {
+    this.chosen = place;
+    [...this.brushes.children].forEach((node, i) => press(node, i === place));
+    press(this.eraser, place < 0);
+    this.onChoice(place < 0);
+  }
+
+  update(scene, table) {
+    for (const [key, node] of this.shapes) press(node, key === scene.source);
+    const title = table.drawable ? `Two columns of ${table.name}` : `${table.name} has too few columns`;
+    Object.assign(this.shapes.get("table"), { title, disabled: !table.drawable });
+    this.updateColumns(scene, table);
+    if (JSON.stringify(scene.brushes) !== JSON.stringify(this.offered)) this.offer(scene.brushes);
+    // Not `disabled`, which would drop the keyboard's focus.
+    const able = (node, is) => node.setAttribute("aria-disabled", !is);
+    for (const node of [this.stray, this.clear, this.use]) able(node, scene.points.length);
+    for (const [name, verb] of [["undo", "Take back"], ["redo", "Bring back"]]) {
+      able(this[name], scene[name]);
+      this[name].title = scene[name] ? `${verb} ${scene[name]}` : "";
+    }
+  }
+
+  updateColumns(scene, table) {
+    this.names = [scene.across.name, scene.up.name];
+    const lists = [table.across, table.up];
+    this.columns.hidden = scene.source !== "table" || !lists.every((list, i) => list.includes(this.names[i]));
+    this.sides.forEach((select, i) => {
+      if (select.list !== lists[i]) select.replaceChildren(...lists[i].map((name) => new Option(name, name)));
+      Object.assign(select, { list: lists[i], value: this.names[i] });
+    });
+  }
+
+  offer(brushes) {
+    this.offered = brushes;
+    const nodes = brushes.map(({ colour, mark, name }, i) => {
+      const node = button(name, () => this.choose(i));
+      node.prepend(element("b", { style: `color: ${colour}`, "aria-hidden": true }, `${mark} `));
+      return node;
+    });
+    this.brushes.replaceChildren(...nodes);
+    this.choose(Math.min(this.chosen, brushes.length - 1));
+  }
+}

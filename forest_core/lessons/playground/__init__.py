@@ -1,0 +1,1 @@
+"""Points on a plane that the user draws, and what a tree and a forest make of them."""
