@@ -90,9 +90,9 @@ def test_only_a_fresh_ticket_names_a_file(tmp_path, data):
 
 
 @pytest.mark.parametrize(("name", "cause"), [("film.mp4", "limit"), ("gone.csv", "No such file")])
-def test_a_dropped_file_that_cannot_be_used_is_refused_unread(tmp_path, monkeypatch, name, cause):
-    (tmp_path / "film.mp4").write_bytes(bytes(101))
-    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+def test_a_dropped_file_that_cannot_be_used_is_refused_unread(tmp_path, name, cause):
+    with (tmp_path / "film.mp4").open("wb") as film:
+        film.truncate(limits.MAX_BYTES + 1)
     query = query_of(issue_ticket(GivenFile(str(tmp_path / name), None)))
     message = visit(MemoryStore(10**6), query).changes.refusal.message
     assert message.startswith(f"{name} cannot be opened") and (cause in message or os.name == "nt")
