@@ -83,7 +83,8 @@ class Windows:
         return program, address
 
     def pull_the_plug(self) -> None:
-        for option in ("-k9", "-w"):
+        """Kill this installation's programs, and wait until they are gone."""
+        for option in ("-k", "-w"):  # -k9 would kill Wine's server and leave them running
             subprocess.run(["wineserver", option], env=self._env, check=False)
 
 
