@@ -94,8 +94,10 @@ def main(runs):
     for action in (Action(10, 100, 0.3), Action(10, 100, 0.3, most=100)):
         pairs = [promise_and_outcome(rng, action) for _ in range(runs // 2)]
         promised, made = np.mean([(profit.promised.value, made) for profit, made in pairs], axis=0)
-        within = sum(profit.promised.low <= made <= profit.promised.high for profit, made in pairs)
-        print(f"{action}: promised {promised:.0f}, made {made:.0f}; {within}/{len(pairs)} in range")
+        under = sum(made < profit.promised.low for profit, made in pairs)
+        over = sum(made > profit.promised.high for profit, made in pairs)
+        print(f"{action}: promised {promised:.0f}, made {made:.0f}")
+        print(f"  of {len(pairs)}, under the range in {under} and over it in {over}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ _BANDS = 6
 _MOST_LEVELS = 8
 _ROWS_A_BAND = 15
 _NAMEABLE = 5  # rows of a level: fewer say nothing, and may point to one person
-_QUOTABLE = 30  # rows, unless the table is small
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +27,13 @@ class Observed:
 
     @property
     def extremes(self) -> tuple[int, int]:
-        """The highest band and the lowest, among those with enough rows to quote."""
-        named = np.array([not band.negated for band in self.bands])
-        enough = np.flatnonzero(named & (self.rows >= min(_QUOTABLE, self.rows.sum() / 20)))
-        among = enough if len(enough) > 1 else np.arange(len(self.rows))
-        return int(among[self.means[among].argmax()]), int(among[self.means[among].argmin()])
+        """A high band and a low one to quote. One with few rows has to stand out further."""
+        named = np.flatnonzero([not band.negated for band in self.bands])
+        among = named if len(named) > 1 else np.arange(len(self.rows))
+        gaps = self.means - np.average(self.means, weights=self.rows)
+        gaps = (gaps * self.rows / (self.rows + _ROWS_A_BAND))[among]
+        low, high = sorted(among[[gaps.argmin(), gaps.argmax()]], key=self.means.__getitem__)
+        return int(high), int(low)
 
 
 def outcomes(dataset: Dataset, positive: int) -> Floats:

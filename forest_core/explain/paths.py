@@ -77,7 +77,9 @@ class _Sides:
         cut = float(cuts[np.abs(ranks[1:] - ranks[0]).argmin()])
         return replace(left, at_most=cut), replace(right, above=cut)
 
-    def _among(self, side: Condition, levels: tuple[int, ...]) -> Condition:
+    def _among(self, side: Condition, levels: tuple[int, ...]) -> Condition | None:
+        if {side.feature.labels[level].casefold() for level in levels} == {"yes", "no"}:
+            return None  # only says that a question applies, which some other column says better
         n_others = len(side.feature.labels) - len(levels)
         if len(levels) <= min(_MOST_LEVELS, n_others + 1):
             return replace(side, levels=frozenset(levels))

@@ -30,8 +30,8 @@ _LEAST_CLUSTERS = 5
 _LEAST_GAP = 0.25  # standard deviations of the outcome
 _MOST_OVERLAP = 0.25
 _STRIKING, _NEEDED = 3.0, 3.6  # standard errors on the choosing rows: of a rule, of each condition
-_AMPLE_SHARE = 0.15  # of the rows; past this a rule should be sharper, not wider
-_SIZE_POWER = 0.4
+_AMPLE_SHARE = 0.15  # of the rows; past this a rule should be sharper rather than wider
+_SIZE_POWER, _TIE_POWER = 0.38, 0.02
 _CONDITION_PRICE = 0.98  # a longer rule must be this much stronger
 
 
@@ -116,8 +116,8 @@ def _choose(dataset: Dataset, rows: Ints, y: Floats, progress: Report) -> list[t
         inside = members(rule) if among is None else members(rule) & among
         size = int(np.count_nonzero(inside))
         gap = float(np.einsum("i,i", z, inside)) / max(size, 1)
-        weight = min(size / len(z), _AMPLE_SHARE) ** _SIZE_POWER * _CONDITION_PRICE ** len(rule)
-        return _Candidate(rule, size, gap, abs(gap) * weight)
+        weight = min(size / len(z), _AMPLE_SHARE) ** _SIZE_POWER * size**_TIE_POWER
+        return _Candidate(rule, size, gap, abs(gap) * weight * _CONDITION_PRICE ** len(rule))
 
     def notable(one: _Candidate) -> bool:
         sized = least <= one.rows <= _MOST_SHARE * len(z)
@@ -129,11 +129,14 @@ def _choose(dataset: Dataset, rows: Ints, y: Floats, progress: Report) -> list[t
         """Each must sharpen the rule, or keep it well clear of the earlier segments."""
         for place in range(len(one.rule) * (len(one.rule) > 1)):
             wider = members(one.rule[:place] + one.rule[place + 1 :])
-            rows, spread = int(wider.sum()), z[wider].std()
-            gain = (one.gap - z[wider].mean()) * np.sign(one.gap)
-            sharpens = gain > _NEEDED * spread * math.sqrt(1 / one.rows - 1 / rows) + 1e-9
             dropped = wider & ~members(one.rule)
-            if not sharpens and not (dropped.any() and free[dropped].mean() < _MOST_OVERLAP):
+            if not dropped.any():
+                return False
+            # The larger spread, or a few odd rows would justify anything where the outcome is rare.
+            spread = max(z[wider].std(), z[dropped].std())
+            gain = (one.gap - z[dropped].mean()) * np.sign(one.gap)
+            sharpens = gain > _NEEDED * spread * math.sqrt(1 / one.rows + 1 / dropped.sum()) + 1e-9
+            if not sharpens and free[dropped].mean() >= _MOST_OVERLAP:
                 return False
         return True
 
@@ -169,8 +172,8 @@ def _confirms(y: Floats, inside: Mask, clusters: Ints, comparisons: int) -> bool
     """Whether `y` is clearly higher inside than outside, counting each cluster as one witness.
 
     Noise passes any of the `comparisons` one time in 40. Of the standard errors with and without a
-    difference it takes the larger, as either alone is too small for rare classes and skewed
-    numbers.
+    difference it takes the larger, as either alone is too small for rare classes, skewed numbers or
+    a few clusters that agree by luck.
     """
     witnesses = min(len(np.unique(clusters[side])) for side in (inside, ~inside))
     if witnesses < _LEAST_CLUSTERS:
@@ -178,8 +181,16 @@ def _confirms(y: Floats, inside: Mask, clusters: Ints, comparisons: int) -> bool
     high, low = y[inside].mean(), y[~inside].mean()
     weights = np.where(inside, 1 / inside.sum(), -1 / (~inside).sum())
     own = np.linalg.norm(np.bincount(clusters, weights * (y - np.where(inside, high, low))))
-    pooled = y.std() * np.linalg.norm(weights)
+    alike, by_cluster = _likeness(y, clusters), np.bincount(clusters, weights)
+    shares = (1 - alike) * np.square(weights).sum() + alike * np.square(by_cluster).sum()
+    error = max(own, y.std() * math.sqrt(shares))
     needed = critical_value(witnesses, comparisons)
-    return bool(
-        high - low > needed * max(own, pooled) and high - y.mean() > _LEAST_GAP / 2 * y.std()
-    )
+    return bool(high - low > needed * error and high - y.mean() > _LEAST_GAP / 2 * y.std())
+
+
+def _likeness(y: Floats, clusters: Ints) -> float:
+    """The correlation between two rows of one cluster."""
+    gaps, sizes = y - y.mean(), np.bincount(clusters)
+    products = np.square(np.bincount(clusters, gaps)).sum() - np.square(gaps).sum()
+    most = y.var() * (sizes * (sizes - 1)).sum()
+    return float(np.clip(products / most, 0, 1)) if most else 0.0

@@ -62,10 +62,11 @@ def test_observed_figures_equal_a_group_by(classes):
 
 def test_of_many_levels_the_ones_that_matter_are_shown():
     rng = np.random.default_rng(0)
-    code = np.where(rng.random(3000) < 0.02, "rare", rng.integers(0, 40, 3000).astype(str))
+    code = np.where(rng.random(3000) < 0.006, "rare", rng.integers(0, 40, 3000).astype(str))
     frame = pd.DataFrame({"code": code, "y": rng.normal(50 + 100 * (code == "rare"), 10)})
     found = observe(dataset_of(frame), 0)
     assert found.bands[0].values == "rare" and found.rows.sum() == 3000 and len(found.bands) == 9
+    assert found.extremes[0] == 0
 
 
 @pytest.mark.parametrize("seed", range(3))

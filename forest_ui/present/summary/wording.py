@@ -65,8 +65,8 @@ def _held(outcome: Outcome, found: Contrast) -> str:
         "With other things held equal, "
         + {
             "similar": f"the gap is much the same: {held}, against {observed}.",
-            "smaller": f"the gap shrinks {gaps}: the rest goes with other columns.",
-            "larger": f"the gap grows {gaps}: other columns hide part of it.",
+            "smaller": f"the gap shrinks {gaps}: the rest may be due to other columns.",
+            "larger": f"the gap grows {gaps}: other columns may hide part of it.",
             "reversed": f"it is the other way round, by {held}: the table alone would mislead.",
         }[found.agreement]
     )
@@ -122,6 +122,8 @@ def action_sentence(profit: Profit, outcome: Outcome, which: str = "these") -> s
         return f"Act on no row: {_why_none(outcome, profit)}."
     value, low, high = map(money, profit.promised)
     these = "one row" if len(profit.rows) == 1 else f"{which} {len(profit.rows):,} rows"
+    if len(profit.rows) == profit.sizes[-1]:
+        these = "every row"
     result = f"a profit of about {value}" if profit.promised.value >= 0 else f"a result of {value}"
     doubt = "" if profit.promised.low > 0 else " It may not pay."
     return f"Act on {these}, for {result} (likely from {low} to {high}).{doubt}"
@@ -140,6 +142,8 @@ def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> 
     everyone = f"Acting on all {scored} would give {money(profit.curve[-1].value)}."
     if not len(profit.rows):
         return everyone
+    if len(profit.rows) == evaluation.n_scored:
+        return "Every row's chance covers the cost, so at these figures the forest adds nothing."
     limit = text.percent(profit.threshold.share, 1)
     why = "the likeliest that you can afford" if profit.capped else "enough to cover the cost"
     wins = profit.in_class * action.works
