@@ -24,6 +24,7 @@ class LeafShares(NamedTuple):
     shares: NDArray[np.float32]
 
 
+_CELLS_A_ROW = 8
 _COUNTED: WeakKeyDictionary[Tree, LeafShares] = WeakKeyDictionary()
 
 
@@ -43,13 +44,21 @@ def leaf_shares_of(trees: Sequence[Tree]) -> list[LeafShares]:
 
 def _count(tree: Tree, leaves: Ints, classes: Floats, draws: Counts) -> LeafShares:
     n_classes = tree.dataset.n_classes
-    by_cell = np.bincount(leaves * n_classes + classes.astype(np.int64), draws)
-    cells = np.flatnonzero(by_cell)
+    cells, by_cell = _totals(leaves * n_classes + classes.astype(np.int64), draws)
     node, of_class = np.divmod(cells, n_classes)
     starts = np.zeros(tree.n_nodes + 1, dtype=np.int32)
     starts[1:] = np.bincount(node, minlength=tree.n_nodes).cumsum()
-    shares = by_cell[cells] / np.bincount(leaves, draws)[node]
+    shares = by_cell / np.bincount(leaves, draws)[node]
     return LeafShares(starts, of_class.astype(np.int32), shares.astype(np.float32))
+
+
+def _totals(cells: Ints, draws: Counts) -> tuple[Ints, Floats]:
+    """The cells in use, in order, and the draws in each."""
+    if cells.max() > _CELLS_A_ROW * len(cells):  # with many classes, nearly all are empty
+        used, places = np.unique(cells, return_inverse=True)
+        return used, np.asarray(np.bincount(places, draws), float)
+    totals = np.asarray(np.bincount(cells, draws), float)
+    return np.flatnonzero(totals), totals[totals > 0]
 
 
 def votes_with_leaves(predictor: Predictor, shares: Sequence[LeafShares], X: Floats) -> Tally:

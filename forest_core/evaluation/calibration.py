@@ -13,6 +13,7 @@ import numpy as np
 from forest_core.engine import Tally
 from forest_core.engine.tree import Ints
 from forest_core.features.feature import Floats
+from forest_core.threads import spans
 
 _FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does not rule it out
 # For the logarithm of the share and the share itself: the usual slopes, and the least.
@@ -20,7 +21,7 @@ _FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does
 _USUAL_SLOPES, _LEAST_SLOPES = (1.0, 0.0), (0.01, 0.0)
 # How firmly the fit is held to the shares as they are. A handful of rows is held more firmly still.
 _SLOPE_PULL, _OFFSET_PULL, _HANDFUL = 1.0, 0.3, 50
-_MOST_CELLS = 2**18  # rows x classes in a fit
+_MOST_CELLS = 2**18  # rows x classes worked on at once
 _FEWEST_OF_A_CLASS = 200
 _FOLDS = 10
 _MOST_STEPS, _SETTLED = 50, 1e-4
@@ -32,18 +33,28 @@ class Calibration:
 
     def chances(self, shares: Floats) -> Floats:
         """Both are rows x classes. A row of NaN stays one."""
-        return _softmax(self.weights, _terms(shares.T)).T
+        chances = np.empty(shares.shape[::-1])
+        for span in spans(0, len(shares), max(1, _MOST_CELLS // shares.shape[1])):
+            part = slice(span.start, span.stop)
+            chances[:, part] = _softmax(self.weights, _terms(shares[part].T))
+        return chances.T
 
     def steepness(self, shares: Floats) -> Floats:
         """How fast each class's score rises with its share."""
         return np.asarray(self.weights[0] / (shares + _FLOOR) + self.weights[1])
 
 
-def fit_calibration(shares: Floats, truth: Ints, start: Calibration | None = None) -> Calibration:
-    """`shares` must come from trees that did not see the rows. `start` only saves time."""
+def fit_calibration(
+    shares: Floats, truth: Ints, start: Calibration | None = None, among: Ints | None = None
+) -> Calibration:
+    """`shares` must come from trees that did not see the rows. `start` only saves time.
+
+    With `among`, `truth` is for those rows of `shares` alone.
+    """
     n_classes = shares.shape[1]
     rows, counts = _sample(truth, n_classes)
-    terms, members = _terms(shares[rows].T), truth[rows] == np.arange(n_classes)[:, None]
+    terms = _terms(shares[rows if among is None else among[rows]].T)
+    members = truth[rows] == np.arange(n_classes)[:, None]
     usual = np.concatenate([_USUAL_SLOPES, np.zeros(n_classes)])
     least = np.concatenate([_LEAST_SLOPES, np.full(n_classes, -np.inf)])
     pull = (
@@ -102,7 +113,7 @@ class HeldOutChances:
         return self._cross_fitted
 
     def _fit(self, rows: Ints, start: Calibration | None = None) -> Calibration:
-        return fit_calibration(self._shares[rows], self._truth[rows], start)
+        return fit_calibration(self._shares, self._truth[rows], start, rows)
 
 
 _OF_TALLY: WeakKeyDictionary[Tally, HeldOutChances] = WeakKeyDictionary()

@@ -166,7 +166,7 @@ def _as_chances(evaluation: Evaluation, rows: Ints, shares: Floats, of_class: in
     assert tally is not None
     if tally.in_leaves is not None:
         truth = evaluation.truth.astype(np.int64)
-        calibration = fit_calibration(tally.shares[evaluation.rows], truth)
+        calibration = fit_calibration(tally.shares, truth, among=evaluation.rows)
     others = tally.totals[rows] + evaluation.dataset.class_sizes / evaluation.dataset.n_rows
     others[:, of_class] = 0
     others /= others.sum(axis=1, keepdims=True).clip(1e-300)

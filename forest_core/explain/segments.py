@@ -175,7 +175,9 @@ def _confirms(y: Floats, inside: Mask, clusters: Ints, comparisons: int) -> bool
     difference it takes the larger, as either alone is too small for rare classes, skewed numbers or
     a few clusters that agree by luck.
     """
-    witnesses = min(len(np.unique(clusters[side])) for side in (inside, ~inside))
+    witnesses = min(
+        int(np.count_nonzero(np.bincount(clusters[side]))) for side in (inside, ~inside)
+    )
     if witnesses < _LEAST_CLUSTERS:
         return False
     high, low = y[inside].mean(), y[~inside].mean()

@@ -10,6 +10,7 @@ leaves, which bounds the work for each row whatever the size of the tree.
 
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ from forest_core.progress import Progress, with_progress
 EXACT_NODES = 255
 _FAINT = 1 / 64
 _POINTS = 3
+
+_leaf_sizes: WeakKeyDictionary[Tree, NDArray[np.unsignedinteger]] = WeakKeyDictionary()
 
 
 class Shapley(NamedTuple):
@@ -64,10 +67,13 @@ def _of_tree(
     dataset: Dataset, tree: Tree, X: Floats, rows: Ints, wanted: Ints, classes: Ints
 ) -> Shapley:
     parent, feature, cuts = tree.parent, tree.feature, tree.cuts[:, None]
-    # Every row once, not the tree's draws: a balanced sample is not the average row.
-    in_leaf = np.bincount(tree.leaves(dataset.X), minlength=tree.n_nodes)[:, None]
+    in_leaf = np.zeros((tree.n_nodes, 1), dtype=np.int64)
+    in_leaf[feature < 0, 0] = _sizes_of_leaves(dataset, tree)
     answers = cuts == wanted if dataset.is_classification else np.where(in_leaf, cuts, 0)
     base = (answers * in_leaf).sum(axis=0) / dataset.n_rows
+    values = np.zeros((len(X), len(dataset.columns)))
+    if len(rows) == 0:
+        return Shapley(values, float(base[0]))
     # Centred, so that a target far from zero loses no digits.
     sums = np.hstack([in_leaf, (answers - base) * in_leaf])
     sum_up(parent, sums)
@@ -77,7 +83,6 @@ def _of_tree(
 
     exact = tree.n_nodes <= EXACT_NODES
     points = min(int(tree.depth.max()), len(dataset.columns)) // 2 + 1 if exact else _POINTS
-    values = np.zeros((len(X), len(dataset.columns)))
     integrate(
         addresses_of([tree])[0],
         X,
@@ -93,6 +98,14 @@ def _of_tree(
         values,
     )
     return Shapley(values, float(base[0]))
+
+
+def _sizes_of_leaves(dataset: Dataset, tree: Tree) -> NDArray[np.unsignedinteger]:
+    """Every row once, not the tree's draws: a balanced sample is not the average row."""
+    if tree not in _leaf_sizes:  # on a large table this is most of the work
+        sizes = np.bincount(tree.leaves(dataset.X), minlength=tree.n_nodes)[tree.feature < 0]
+        _leaf_sizes[tree] = sizes.astype(np.min_scalar_type(sizes.max()))
+    return _leaf_sizes[tree]
 
 
 @cache

@@ -68,7 +68,12 @@ class Scored:
 
     @property
     def nbytes(self) -> int:
-        return self.tally.totals.nbytes * 4 + self.rows.nbytes * 5 + len(self.table.source)
+        return self.tally.totals.nbytes * 4 + self.rows.nbytes * 5 + self._own_file
+
+    @property
+    def _own_file(self) -> int:
+        """The study holds its training table in any case."""
+        return 0 if self.evaluation else len(self.table.source)
 
 
 def blank_target_rows(table: Table, dataset: Dataset) -> Ints:
@@ -129,24 +134,23 @@ def score_out_of_bag(
                 Model.of(forest, evaluation, coverage=coverage).answer(X, part_of(progress, 2, 3)),
             )
         )
-    tally = Tally.empty(dataset, len(table.frame))
-    chances, ends = np.full_like(tally.totals, np.nan), np.full((2, len(table.frame)), np.nan)
+    rows = np.arange(len(table.frame))
+    answers = parts[0][1] if dataset.n_rows == len(rows) else _spread_over(dataset, rows, parts)
+    return Scored(dataset, table, rows, *answers, evaluation=evaluation, coverage=coverage)
+
+
+def _spread_over(dataset: Dataset, every: Ints, parts: list[tuple[Ints, Answers]]) -> Answers:
+    """The answers for `every` row. Those that are in no part have none."""
+    tally = Tally.empty(dataset, len(every))
+    chances, ends = np.full_like(tally.totals, np.nan), np.full((2, len(every)), np.nan)
     for rows, answers in parts:
         tally.totals[rows], tally.voters[rows] = answers.tally.totals, answers.tally.voters
         if answers.chances is not None:
             chances[rows] = answers.chances
         if answers.interval:
             ends[:, rows] = answers.interval
-    return Scored(
-        dataset,
-        table,
-        np.arange(len(table.frame)),
-        tally,
-        chances if dataset.is_classification else None,
-        (ends[0], ends[1]) if answers.interval else None,
-        evaluation=evaluation,
-        coverage=coverage,
-    )
+    interval = (ends[0], ends[1]) if answers.interval else None
+    return Answers(tally, chances if dataset.is_classification else None, interval)
 
 
 def _held_out(forest: Forest, evaluation: Evaluation, coverage: int, progress: Progress) -> Answers:
