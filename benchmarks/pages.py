@@ -22,7 +22,7 @@ from typing import Any
 import psutil
 from playwright.sync_api import Error as BrowserError
 
-from benchmarks.page_gestures import GESTURES, JOB, Gesture, Goals
+from benchmarks.page_gestures import GESTURES, JOB, Goals
 from benchmarks.page_tables import SOURCES
 from tests.browser import harness
 from tests.browser.harness import App, Server, chromium
