@@ -32,7 +32,8 @@ def test_improving_is_explored_kept_undone_and_left(app):
 
     app.unfold_sliders()
     app.click("New random draw")
-    assert "cannot be measured fairly" in app.answer
+    assert "may do better" in app.answer and "plain forest again" in app.text
+    app.click("Undo")
     app.set_slider("Features per split", 2)
     assert "may do better" in app.answer
 
