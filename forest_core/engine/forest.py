@@ -14,6 +14,7 @@ from forest_core.engine.tally import OobCurve, Tally
 from forest_core.engine.tree import Ints, Tree
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.threads import in_order
 
 
@@ -37,9 +38,12 @@ class Forest:
     def addresses(self) -> Ints:
         return self.predictor.addresses
 
-    @cached_property
+    @property
     def leaf_shares(self) -> tuple[LeafShares, ...]:
         """Each tree's, or none if the trees grow until a leaf's vote says all that it knows."""
+        return once(self, "leaf shares", self._leaf_shares)
+
+    def _leaf_shares(self) -> tuple[LeafShares, ...]:
         if not self.settings.mixes_leaves(self.dataset):
             return ()
         batches = (self.trees[span.start : span.stop] for span in self.batches(self.dataset.n_rows))
@@ -79,9 +83,12 @@ class Forest:
         addresses = self.addresses[trees.start : trees.stop]
         return visit(self.dataset, addresses, self.dataset.X, self.in_bag(trees))
 
-    @cached_property
+    @property
     def oob(self) -> Tally:
         """Each training row, judged only by the trees that did not draw it."""
+        return once(self, "oob", self._oob)
+
+    def _oob(self) -> Tally:
         tally = Tally.empty(self.dataset, self.dataset.n_rows, bool(self.leaf_shares))
         batches = self.batches(self.dataset.n_rows)
         for trees, visits in zip(batches, in_order(self.oob_visits, batches), strict=True):

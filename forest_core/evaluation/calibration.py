@@ -6,13 +6,13 @@ likelihood. The offsets are what undoes balancing.
 """
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from forest_core.engine import Tally
 from forest_core.engine.tree import Ints
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.threads import spans
 
 _FLOOR = 0.02  # added to a share before its logarithm: no vote for a class does not rule it out
@@ -116,14 +116,9 @@ class HeldOutChances:
         return fit_calibration(self._shares, self._truth[rows], start, rows)
 
 
-_OF_TALLY: WeakKeyDictionary[Tally, HeldOutChances] = WeakKeyDictionary()
-
-
 def held_out_chances(tally: Tally, y: Floats, clusters: Ints) -> HeldOutChances:
     """Worked out once for a tally, however many decision rules are tried on it."""
-    if tally not in _OF_TALLY:
-        _OF_TALLY[tally] = HeldOutChances(tally, y, clusters)
-    return _OF_TALLY[tally]
+    return once(tally, "chances", lambda: HeldOutChances(tally, y, clusters))
 
 
 def _folds(truth: Ints, clusters: Ints) -> Ints:

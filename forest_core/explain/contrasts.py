@@ -1,6 +1,7 @@
 """What the table shows of a column, beside what the forest expects with other things held equal."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from forest_core.explain.importance import Importance
 from forest_core.explain.observed import Observed, observe, outcomes
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Progress, part_of
 
 Agreement = Literal["similar", "smaller", "larger", "reversed", "slight", "unknown"]
@@ -61,10 +63,13 @@ def top_contrasts(
 ) -> list[Contrast]:
     """For the first few columns that clearly matter."""
     columns = ranking.leaders[:_MOST_DRIVERS].tolist()
-    return [
-        contrast(forest, evaluation, column, positive, part_of(progress, place, len(columns)))
-        for place, column in enumerate(columns)
-    ]
+
+    def of(place: int, column: int) -> Contrast:
+        step = part_of(progress, place, len(columns))
+        measure = partial(contrast, forest, evaluation, column, positive, step)
+        return once(evaluation, ("contrast", forest.n_trees, column, positive), measure)
+
+    return [of(place, column) for place, column in enumerate(columns)]
 
 
 def contrast(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.shuffling import Groups, Measure, rises_in_loss
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
 
 _ENOUGH_ROWS = 50_000  # more would only take longer
@@ -89,7 +91,8 @@ def column_importance(
 ) -> Importance:
     """The one ranking. Classes are judged by the split of the votes, which also moves when the
     majority does not: the share of wrong answers is noisy, and blind to a rare class."""
-    return permutation_importance(
+    shuffle = partial(
+        permutation_importance,
         forest,
         groups,
         evaluation=evaluation,
@@ -97,6 +100,7 @@ def column_importance(
         most_rows=_ENOUGH_ROWS,
         progress=progress,
     )
+    return once(evaluation, ("importance", measure), shuffle) if groups is None else shuffle()
 
 
 def drivers(forest: Forest, evaluation: Evaluation, progress: Progress = None) -> pd.Series:

@@ -19,6 +19,7 @@ from forest_core.explain.observed import outcomes
 from forest_core.explain.paths import Rule, path_rules
 from forest_core.features.dataset import Dataset, Target
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Report, unreported
 from forest_core.tables import TableError
 
@@ -56,6 +57,10 @@ def find_segments(
     dataset: Dataset, positive: int = 0, progress: Report = unreported
 ) -> tuple[Segment, ...]:
     """The strongest first. They depend on the table alone, so no slider moves them."""
+    return once(dataset, ("segments", positive), lambda: _segments(dataset, positive, progress))
+
+
+def _segments(dataset: Dataset, positive: int, progress: Report) -> tuple[Segment, ...]:
     y = outcomes(dataset, positive)
     if dataset.n_rows < FEWEST_ROWS or np.ptp(y) == 0:
         return ()

@@ -10,7 +10,6 @@ leaves, which bounds the work for each row whatever the size of the tree.
 
 from functools import cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,13 +21,12 @@ from forest_core.engine.routing import as_matrix
 from forest_core.engine.tree import Ints, addresses_of
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Progress, with_progress
 
 EXACT_NODES = 255
 _FAINT = 1 / 64
 _POINTS = 3
-
-_leaf_sizes: WeakKeyDictionary[Tree, NDArray[np.unsignedinteger]] = WeakKeyDictionary()
 
 
 class Shapley(NamedTuple):
@@ -68,7 +66,7 @@ def _of_tree(
 ) -> Shapley:
     parent, feature, cuts = tree.parent, tree.feature, tree.cuts[:, None]
     in_leaf = np.zeros((tree.n_nodes, 1), dtype=np.int64)
-    in_leaf[feature < 0, 0] = _sizes_of_leaves(dataset, tree)
+    in_leaf[feature < 0, 0] = once(tree, "leaf sizes", lambda: _sizes_of_leaves(dataset, tree))
     answers = cuts == wanted if dataset.is_classification else np.where(in_leaf, cuts, 0)
     base = (answers * in_leaf).sum(axis=0) / dataset.n_rows
     values = np.zeros((len(X), len(dataset.columns)))
@@ -102,10 +100,8 @@ def _of_tree(
 
 def _sizes_of_leaves(dataset: Dataset, tree: Tree) -> NDArray[np.unsignedinteger]:
     """Every row once, not the tree's draws: a balanced sample is not the average row."""
-    if tree not in _leaf_sizes:  # on a large table this is most of the work
-        sizes = np.bincount(tree.leaves(dataset.X), minlength=tree.n_nodes)[tree.feature < 0]
-        _leaf_sizes[tree] = sizes.astype(np.min_scalar_type(sizes.max()))
-    return _leaf_sizes[tree]
+    sizes = np.bincount(tree.leaves(dataset.X), minlength=tree.n_nodes)[tree.feature < 0]
+    return sizes.astype(np.min_scalar_type(sizes.max()))
 
 
 @cache

@@ -5,13 +5,13 @@ separates them. Look-alikes do not: new rows will have look-alikes too.
 """
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.features.dataset import Dataset
+from forest_core.once import once
 
 Ints = NDArray[np.int64]
 
@@ -38,17 +38,16 @@ class Copies:
         return np.bincount(self.sets)[self.sets] > 1
 
 
-_found: WeakKeyDictionary[Dataset, Copies] = WeakKeyDictionary()
-
-
 def find_copies(dataset: Dataset) -> Copies:
     """Rows are compared on the columns that the forest learns from."""
-    if dataset not in _found:
-        first_of = _first_of_each(dataset)
-        is_first = first_of == np.arange(dataset.n_rows)
-        sets = (np.cumsum(is_first) - 1)[first_of]
-        _found[dataset] = Copies(sets, np.flatnonzero(is_first), _matter(dataset, sets))
-    return _found[dataset]
+    return once(dataset, "copies", lambda: _copies(dataset))
+
+
+def _copies(dataset: Dataset) -> Copies:
+    first_of = _first_of_each(dataset)
+    is_first = first_of == np.arange(dataset.n_rows)
+    sets = (np.cumsum(is_first) - 1)[first_of]
+    return Copies(sets, np.flatnonzero(is_first), _matter(dataset, sets))
 
 
 def _first_of_each(dataset: Dataset) -> Ints:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
+from forest_core.once import once
 from forest_core.tables import limits
 from forest_core.tables.contents import content_of
 from forest_core.tables.repeats import raw_values, repeated_rows
@@ -39,19 +39,18 @@ _EVENT_WORDS = {
 _AMOUNT_WORDS = {"price", "quality", "sales", "revenue", "salary", "rating", "mpg", "charges"}
 _LAST_COLUMN_WORDS = {"y", "type", "status", "grade", "score", "income", "satisfaction"}
 
-_FOUND: WeakKeyDictionary[Table, dict[str, Reason]] = WeakKeyDictionary()
-
 
 def unusable_columns(table: Table) -> dict[str, Reason]:
     """The columns that are left out by default, and why."""
-    if table not in _FOUND:
-        frame = table.frame
-        reasons = {str(name): _reason(str(name), column, frame) for name, column in frame.items()}
-        found = {name: reason for name, reason in reasons.items() if reason}
-        if len(reasons) - len(found) < 2:  # a counter that is all there is must be a measurement
-            found = {name: reason for name, reason in found.items() if reason != "row number"}
-        _FOUND[table] = found
-    return dict(_FOUND[table])
+    return dict(once(table, "unusable columns", lambda: _unusable(table.frame)))
+
+
+def _unusable(frame: pd.DataFrame) -> dict[str, Reason]:
+    reasons = {str(name): _reason(str(name), column, frame) for name, column in frame.items()}
+    found = {name: reason for name, reason in reasons.items() if reason}
+    if len(reasons) - len(found) < 2:  # a counter that is all there is must be a measurement
+        return {name: reason for name, reason in found.items() if reason != "row number"}
+    return found
 
 
 def survey_weight(table: Table) -> str | None:

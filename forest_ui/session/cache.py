@@ -66,12 +66,18 @@ def weigh(value: object, seen: set[int] | None = None) -> int:
 
 
 class Cache:
-    """Drops the least recently used entries, but never the newest, to stay within `limit()`."""
+    """Drops the least recently used entries to stay within `limit()`.
+
+    Never the newest, nor any that the page on screen is made of: a page of large results would
+    push out its own, and start again on every run.
+    """
 
     def __init__(self, limit: Callable[[], int], most: int = MAX_ENTRIES) -> None:
         self._limit, self._most = limit, most
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.RLock()
+        self._held: set[Hashable] = set()
+        self._held_before: set[Hashable] = set()
         self.nbytes = 0
 
     def get(self, key: Hashable, default: Any = None) -> Any:
@@ -88,13 +94,29 @@ class Cache:
             return value
 
     def put(self, key: Hashable, value: object) -> None:
-        weight, limit = weigh(value), self._limit()
+        weight = weigh(value)
         with self._lock:
             self.pop(key)
             self._entries[key] = value, weight
             self.nbytes += weight
-            while len(self._entries) > (1 if self.nbytes > limit else self._most):
-                self.pop(next(iter(self._entries)))
+            self._trim()
+
+    def hold(self, key: Hashable) -> None:
+        """Keep this entry until a whole run has done without it."""
+        self._held.add(key)
+
+    def end_run(self) -> None:
+        with self._lock:
+            self._held_before, self._held = self._held, set()
+            self._trim()
+
+    def _trim(self) -> None:
+        limit = self._limit()
+        for key in list(self._entries)[:-1]:
+            if self.nbytes <= limit and len(self._entries) <= self._most:
+                return
+            if key not in self._held and key not in self._held_before:
+                self.pop(key)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         value = self.get(key, default=self)

@@ -8,6 +8,7 @@ import sys
 import weakref
 
 import psutil
+import pyarrow as pa
 
 from forest_core.container import memory_limit
 from forest_core.threads import share_cores
@@ -28,6 +29,7 @@ def free_memory() -> int:
 def return_memory() -> None:
     """Hand freed memory back to the system; on Linux the allocator would keep most of it."""
     gc.collect()
+    pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

@@ -94,6 +94,7 @@ def background(  # type: ignore[misc]
     space, run = workspace(), this_run()
     name = Job, identity(owner), key
     place = st.container() if label else None  # always there, so that nothing below it moves
+    space.cache.hold(name)
     finished: tuple[T] | None = space.cache.get(name)
     if finished is not None and name not in space.jobs:
         return finished[0]
@@ -136,5 +137,6 @@ def drop_stale_work() -> None:
         space.jobs.pop(name).stop()
     for offered in space.offers.answers.keys() - run.jobs:
         del space.offers.answers[offered]
+    space.cache.end_run()
     if run.n_shown is None and space.growing is not None:
         space.growing.stop()

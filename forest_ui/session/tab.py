@@ -133,7 +133,9 @@ def memo(owner: object, key: Hashable, compute: Callable[[], T]) -> T:
     `owner` is what the result is computed from: a table, dataset, forest or tree, a tuple of
     them, or None. `key` names the result and holds every other input.
     """
-    return workspace().cache.remember((identity(owner), key), compute)
+    cache, name = workspace().cache, (identity(owner), key)
+    cache.hold(name)
+    return cache.remember(name, compute)
 
 
 def stop_page() -> NoReturn:

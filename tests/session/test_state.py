@@ -40,6 +40,16 @@ def test_the_cache_stays_within_its_bytes_and_drops_the_least_recently_used():
     assert cache.nbytes == 3000
 
 
+def test_a_page_larger_than_the_cache_keeps_its_results_until_it_is_left():
+    cache, made = Cache(lambda: 1500), []
+    for page in ("abc", "abc", "d"):
+        for key in page:
+            cache.hold(key)
+            cache.remember(key, lambda key=key: made.append(key) or np.zeros(1000, dtype=np.uint8))
+        cache.end_run()
+    assert made == list("abcd") and cache.nbytes == 1000
+
+
 def test_weighing_counts_nested_arrays_once_and_not_the_table(space):
     array = np.zeros(100_000)
     assert weigh({"a": [array, array], "b": space.dataset}) == pytest.approx(800_000, rel=0.01)
