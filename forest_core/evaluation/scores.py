@@ -157,6 +157,8 @@ class Evaluation:
             return share_wrong(self.losses, clusters, self.widening)
         classes, weights = self.truth.astype(np.int64), self._weights(equal_classes)
         by_class = np.bincount(classes, self.losses)[classes] / self.class_sizes[classes]
+        if self.on == "groups":  # other groups would bring other classes, too
+            by_class = np.full(self.n_scored, weights @ self.losses)
         return weighted_share(self.losses, weights, by_class, clusters, self.widening)
 
     def mean_of(self, sizes: Floats) -> Estimate:

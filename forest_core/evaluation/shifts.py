@@ -61,7 +61,7 @@ def _shift(feature: Feature, place: int, old: Floats, new: Floats) -> Shift | No
     spread = float(np.sqrt((1 - 2 / np.pi) * variances.sum() / 2))
     if size - usual < max(_LEAST_SHIFT, _CHANCE_Z * spread):
         return None
-    cell = int(np.abs(now - before).argmax())
+    cell = int((now - before).argmax())
     if by_level or cell == n_cells - 1 or np.isnan(new).all():
         level = [*marks, len(feature.labels) or np.nanmax(new, initial=-np.inf), np.nan][cell]
         return Shift(place, size, float(level), float(before[cell]), float(now[cell]))

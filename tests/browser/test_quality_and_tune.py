@@ -56,9 +56,9 @@ def test_960_against_40_with_balancing_a_threshold_and_a_cells_rows(app):
     balanced = confusion(app)
     assert plain.sum(axis=1).tolist() == balanced.sum(axis=1).tolist() == [40, 960]
     assert balanced[0, 0] > plain[0, 0]
-    assert "guessing would get 50.0%" in app.answer
+    assert f"Right on {balanced.trace() / 1000:.1%}" in app.answer
     assert "1,000 of 1,000 rows scored" in app.answer
-    assert f"It finds {balanced[0, 0]} of the 40 “{ODD}” rows" in app.text
+    assert f"It finds {balanced[0, 0]} of the 40 “{ODD[:8]}" in app.text
 
     click_cell(app, "confusion", 0.25, 0.25)
     assert f"{balanced[0, 0]} rows, the surest first" in app.text
@@ -66,16 +66,17 @@ def test_960_against_40_with_balancing_a_threshold_and_a_cells_rows(app):
     with app.rerun():
         app.slider("Decision threshold").press("Home")
     lowered = confusion(app)
-    assert "more than 1% of the trees" in app.text
+    assert "its chance is above 0.1%" in app.text
     assert lowered.sum(axis=1).tolist() == [40, 960]
     assert lowered[1, 0] > balanced[1, 0]
+    assert f"Right on {lowered.trace() / 1000:.1%}" in app.answer
 
     open_tab(app, "ROC")
     now = app.chart("ROC curve").evaluate("plot => [plot.data[2].x[0], plot.data[2].y[0]]")
     assert now == [lowered[1, 0] / 960, lowered[0, 0] / 40]
     app.go_to("Predict")
     app.go_to("Quality")
-    assert "more than 1% of the trees" in app.text
+    assert "its chance is above 0.1%" in app.text
 
 
 def test_the_forest_is_compared_with_other_models(app):
@@ -92,12 +93,12 @@ def test_copies_of_a_noisy_number_do_not_flatter_the_headline(app):
     assert app.chart("Residuals").evaluate("plot => plot.data[0].x.length") == 450
 
 
-def test_a_column_that_gives_the_answer_away_is_named_under_the_score(app):
+def test_a_column_that_gives_the_answer_away_is_named_in_the_headline(app):
     flips = np.random.default_rng(2).integers(2, size=200)
     app.open("/quality", trees=10).upload(
         "leak.csv", csv(np.array(["no", "yes"])[flips], refund=flips)
     )
-    assert re.search("Do not take this score at face value.*refund", app.text)
+    assert re.search("Right on 100.0%.*but .* without “refund”", app.answer)
 
 
 def test_tuning_a_coin_flip_claims_nothing_and_a_click_applies_a_cell(app):
