@@ -30,7 +30,8 @@ _TREES, _MOST_M, _FOLDS = 30, 8, 3
 _MOST_ROWS = 2400
 _SAMPLED_GROUPS, _SAMPLED_STRETCHES = 60, 24
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
-_OF_THE_LOSS, _OF_GUESSING = 0.1, {"classification": 0.025, "regression": 0.002}
+_OF_THE_LOSS = {"groups": 0.05, "time": 0.1}
+_OF_GUESSING = {"classification": 0.025, "regression": 0.002}
 _SHARED_MISSES, _SHUFFLES = 0.02, 199
 _MUCH_TO_LEARN = 0.15  # of the loss of guessing
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
@@ -146,7 +147,7 @@ def _flatters(easy: Evaluation, honest: Evaluation, caution: float) -> bool:
     low, high = _soft_losses(easy)[both], _soft_losses(honest)[both]
     gap = paired_gap(high, low, np.arange(len(both)))
     least = max(
-        _OF_THE_LOSS * low.mean(),
+        _OF_THE_LOSS[honest.on] * low.mean(),
         _OF_GUESSING[honest.dataset.target.task] * _guessing(honest.dataset),
     )
     return bool(gap.value > max(caution and caution * gap.margin, least * len(both)))
