@@ -64,8 +64,9 @@ def calendar_part(column: pd.Series) -> tuple[str, Floats] | None:
         return None
     if column.dtype.kind not in "iuf":
         labels = column.astype("category").cat
-        months = [_MONTHS.get(str(label).lower()[:3], -1) for label in labels.categories]
-        values = np.array([*months, np.nan])[labels.codes.to_numpy()]
+        names = map(str, labels.categories)  # March, or 03 kept as text for its zero
+        numbers = [float(n) if n.isdecimal() else _MONTHS.get(n.lower()[:3], -1) for n in names]
+        values = np.array([*numbers, np.nan])[labels.codes.to_numpy()]
     else:
         values = column.to_numpy(np.float64, na_value=np.nan)
     known, (least, most) = values[~np.isnan(values)], _PART_RANGES[part]

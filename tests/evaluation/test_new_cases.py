@@ -85,7 +85,7 @@ def test_time_is_found_in_each_form(form):
         "parts": {
             "Year": when.year,
             "Month": when.month_name(),
-            "Day": when.day,
+            "Day": when.strftime("%d"),
             "Hour": when.hour,
         },
         "unix": {"timestamp": 1_704_067_200 + 3600 * np.arange(len(frame))},
@@ -106,7 +106,7 @@ def test_groups_and_time_are_found_together():
 
 def test_the_baseline_for_time_is_a_pivot_table_of_the_last_four_weeks():
     frame = hourly(120)
-    frame["y"] += 40 * (frame["when"].dt.weekday > 4)
+    frame["y"] += np.where(frame["when"].dt.weekday > 4, 40, 0)
     evaluation = evaluate(forest_of(*opened(frame), 10))
     train, test = evaluation.fold_forests[-1].dataset.fold
     cells = frame["when"].dt.strftime("%a %H")
