@@ -38,3 +38,5 @@ with pictures:
             region_map(forest, asked)
     if workspace().study.threshold is not None:
         note("This is the plain majority. Quality and Predict apply your decision threshold.")
+    if forest.dataset.times is not None and asked.row is not None:
+        note("Quality and Predict are stricter: they ask only trees grown on earlier rows.")

@@ -55,11 +55,21 @@ export class Camera {
     this.move(children.reduce((moved, child) => this.including(moved, child), still));
   }
 
-  reveal(node) {
+  reveal(...nodes) {
     if (!this.size.width) return;
     const view = this.view();
-    const moved = this.including(view, node);
+    const moved = nodes.reduce((each, node) => this.including(each, node), view);
     if (Math.hypot(moved.x - view.x, moved.y - view.y) > 12) this.move(moved);
+  }
+
+  revealSelected() {
+    this.reveal(...this.selection);
+  }
+
+  /** The selected node's children, and last, so that it wins in a small frame, the node itself. */
+  get selection() {
+    const node = this.nodes.find(({ dataset }) => "selected" in dataset);
+    return node ? [...this.nodes.filter(({ dataset }) => dataset.above === node.dataset.node), node] : [];
   }
 
   zoom(factor, atX = 0, atY = this.size.height / 3) {
@@ -127,8 +137,7 @@ export class Camera {
     const centred = (root.x - width / 2) * scale;
     // Within the room to spare, the root goes to the middle, clear of the buttons.
     const view = { scale, x: clamp(0, centred - spare, centred + spare), y: root.y * scale };
-    const selected = this.nodes.find((node) => "selected" in node.dataset);
-    return whole < smallest ? this.including(view, selected) : view;
+    return whole < smallest ? this.selection.reduce((each, node) => this.including(each, node), view) : view;
   }
 
   /** The nearest view that has this node in the frame. */

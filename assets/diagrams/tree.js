@@ -75,7 +75,7 @@ class TreeDiagram {
     this.root.style.setProperty("--tree-height", `${data.height}px`);
     this.refold.hidden = !data.refoldable;
     this.redraw();
-    if (before && before.selected !== data.selected) this.camera.reveal(this.having("selected")[0]);
+    if (before && before.selected !== data.selected) this.camera.revealSelected();
     if (data.file && data.file.id === this.awaitedFile) {
       this.awaitedFile = null;
       await save(data.file);

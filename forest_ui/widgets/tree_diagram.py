@@ -26,6 +26,7 @@ class _Handling:
 
     folds: dict[str, bool] = field(default_factory=dict)
     wanted_file: dict[str, Any] | None = None
+    selected: int | None = None
 
 
 def tree_diagram(
@@ -50,6 +51,10 @@ def tree_diagram(
     handling = handled[name] = handled.pop(name, _Handling())
     if len(handled) > _REMEMBERED:
         del handled[next(iter(handled))]
+
+    if keep is not None and selected != handling.selected:  # no fold may hide a new split
+        handling.folds = {place: True for place, is_open in handling.folds.items() if is_open}
+    handling.selected = selected
 
     def on_event(event: dict[str, Any]) -> None:
         if "select" in event and on_select and 0 <= event["select"] < tree.n_nodes:

@@ -76,6 +76,16 @@ def test_gallery_growth_pruning_leaves_and_comparison(app):
     open_tab(app, "Grow it")
     app.click("Next split")
     assert diagram(app, "trees_growth").locator(".node").count() == 5
+    for _ in range(8):
+        app.click("Next split")
+        growth = diagram(app, "trees_growth")
+        frame = growth.locator(".viewport").bounding_box()
+        newest = growth.locator("[data-selected]").get_attribute("data-node")
+        children = growth.locator(f"[data-above='{newest}'] .card").all()
+        assert len(children) == 2
+        for child in (each.bounding_box() for each in children):
+            for start, size in (("x", "width"), ("y", "height")):
+                assert -12 <= child[start] - frame[start] <= frame[size] - child[size] + 12
 
     open_tab(app, "Read the leaves")
     leaf = app.page.locator(".fx-leaves button").nth(2)

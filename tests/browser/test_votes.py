@@ -119,6 +119,9 @@ def test_finding_rows_the_table_and_the_map(app):
     assert app.answer.startswith("Row 161:")
 
     press(app, "Map of two features")
+    named = app.chart("votes_map").locator(".annotation-text").all_text_contents()
+    assert [named.count(label) for label in labels] == [2, 2, 2]
+    app.choose("Hold the rest at", "This row's values")
     set_axis(app, "Across", "bill_depth_mm")
     set_axis(app, "Up", "body_mass_g")
     assert "held at the values of row 161 (island: Biscoe" in app.text
@@ -155,3 +158,17 @@ def test_a_typed_row_in_a_regression_with_dates_blanks_and_awkward_names(app):
     set_axis(app, "Up", "day")
     assert AWKWARD in app.chart("votes_map").text_content()
     assert "This row is not marked" in app.text and app.main.locator("img").count() == 0
+
+
+def test_a_typed_date_applies_on_enter(app):
+    days = (f"{2001 + i % 20}-03-{1 + i % 28:02},{100 * (i % 20 > 9) + i / 8}" for i in range(60))
+    app.open("/votes", trees=6)
+    app.upload("days.csv", "\n".join(["day,cost", *days]))
+    app.fill("Row", 2)
+    app.main.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    app.page.keyboard.type("2019")
+    with app.rerun():
+        app.page.keyboard.press("Enter")
+    assert app.answer.startswith("Row 2 with your changes")
+    assert float(re.search(r"average (\d+)", app.answer)[1]) > 50
+    assert app.page.evaluate("Boolean(document.activeElement.closest('[data-testid=stDateInput]'))")

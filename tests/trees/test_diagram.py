@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest, node_stats
+from forest_core.explain.trees.cutting import growth_stages, node_losses, pruning_stages
 from forest_core.features.dataset import build_dataset
 from forest_ui.present.diagrams import PAGE, PANEL, PATH, draw_tree
 from forest_ui.present.diagrams.dot import write_whole_tree
@@ -156,3 +157,42 @@ def test_layouts_made_at_once_equal_those_made_in_turn():
     with ThreadPoolExecutor(8) as pool:
         at_once = list(pool.map(lambda slots: lay_out.__wrapped__(slots, 30), trees))
     assert at_once == [lay_out.__wrapped__(slots, 30) for slots in trees]
+
+
+def stages_of(tree, find):
+    stats = node_stats(tree)
+    return find(tree, stats, node_losses(tree, stats))
+
+
+def test_each_step_of_growth_shows_both_sides_of_the_split_just_made(forest):
+    tree = forest.trees[0]
+    stages = stages_of(tree, growth_stages)
+    for made, newest in enumerate(stages.order.tolist(), 1):
+        marks = drawn(tree, keep=stages.keep(made), selected=newest).scene.marks
+        assert {tree.left[newest], tree.left[newest] + 1} <= {m.item.box.node for m in marks}
+
+
+def test_graphviz_renders_every_saved_form_and_a_pruned_one_says_so(forest):
+    tree, x = forest.trees[0], forest.dataset.X[0]
+    pruning, growth = stages_of(tree, pruning_stages), stages_of(tree, growth_stages)
+    whole = f"of the tree's {tree.n_nodes} nodes"
+    saved = [
+        (drawn(tree, x), None),
+        (drawn(tree, x, form=PANEL), None),
+        (drawn(tree, x, form=PATH), None),
+        (drawn(tree, folds=OpenEverything()), None),
+        (drawn(tree, x, keep=pruning.keep(len(pruning.n_splits) - 1)), None),
+        (drawn(tree, x, keep=pruning.keep(0)), f"Pruned to 1 {whole}"),
+        (drawn(tree, x, keep=pruning.keep(2)), f"Pruned to {2 * pruning.n_leaves[2] - 1} {whole}"),
+        (drawn(tree, keep=growth.keep(1), selected=0), f"Grown to 3 {whole}"),
+    ]
+    for diagram, stage in saved:
+        rendered = render(diagram.dot, "svg")
+        assert rendered.count(b'class="node"') == len(diagram.scene.marks)
+        for svg in (rendered, diagram.svg):
+            words = " ".join(filter(None, texts(svg)))
+            assert stage in words if stage else whole not in words
+    assert (
+        render(write_whole_tree(tree, node_stats(tree)), "svg").count(b'class="node"')
+        == tree.n_nodes
+    )

@@ -8,6 +8,7 @@ from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import cast_ballot
 from forest_core.explain.votes.regions import MOST_LEVELS, leading_features, map_regions
 from forest_core.features.dataset import build_dataset
+from forest_ui.session.examples import load_example
 
 
 def test_the_colour_beneath_the_rows_marker_is_its_vote(forest):
@@ -54,3 +55,15 @@ def test_awkward_columns_make_finite_axes_and_say_what_is_hidden():
     assert np.isfinite(regions.up.edges).all()
     assert not {0, 1} & set(regions.dots().tolist())
     assert map_regions(forest, 2, 1, dataset.X[5]).shape[1] == 1
+
+
+def test_with_nearby_rows_values_the_penguins_lie_in_their_own_species_regions():
+    forest = load_example("penguins").forest
+    dataset = forest.dataset
+    regions = map_regions(forest, *leading_features(forest)[:2], None, dataset.X[0])
+    rows = regions.dots()
+    x, y = regions.places(dataset.X[rows])
+    cells = np.searchsorted(regions.up.edges, y) - 1, np.searchsorted(regions.across.edges, x) - 1
+    for answers in (regions.answers, regions.answers_of(forest, 0)):
+        at_home = answers[cells] == dataset.y[rows]
+        assert all(at_home[dataset.y[rows] == species].mean() > 0.7 for species in range(3))

@@ -21,6 +21,8 @@ from forest_ui.pages.votes.map_figure import map_figure
     ("answers", "draws", "said"),
     [
         ([1, 1, 0], [1, 2, 0], "the one tree that never saw it votes FALSE. Wrong: it is TRUE."),
+        ([1, 1, 0], [1, 2, 0], "The prediction is FALSE, the honest, out-of-bag answer. Adding"),
+        ([1, 1, 0], [0, 1, 0], "A tie between FALSE and TRUE always goes to FALSE."),
         ([1, 1, 0], [0, 0, 0], "2 of the 3 trees that never saw it vote TRUE. That is right."),
         ([1, 1, 0], [0, 1, 0], "tie, 1 each, and the tie goes to FALSE"),
         ([1, 1, 1], [1, 1, 1], "every tree learned from this row, so it has no out-of-bag vote"),

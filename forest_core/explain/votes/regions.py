@@ -17,6 +17,7 @@ MOST_LEVELS = 20
 _ROUTES = 400_000  # cells x trees for one map: enough for a sharp picture that follows the hand
 _ROWS_RECOUNTED = 100_000  # to choose the first axes
 _STEPS = (24, 64)
+_ROWS_COMPARED, _NEIGHBOURS = 500, 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,26 +84,32 @@ class Regions:
 
 
 def map_regions(
-    forest: Forest, across: int, up: int | None, held: Floats, through: Floats | None = None
+    forest: Forest, across: int, up: int | None, held: Floats | None, through: Floats | None = None
 ) -> Regions:
-    """Sweep two features and take the rest from `held`.
+    """Sweep two features and take the rest from `held`, or without it from the rows nearby.
 
     The cell in which the row `through` lies is asked at that row's own two values, so the colour
     beneath its marker is its vote even when a threshold crosses the cell.
     """
     dataset = forest.dataset
-    through = held if through is None else through
+    if through is None:
+        through = np.full(dataset.n_features, np.nan) if held is None else held
     # Wide tables copy the held values into every cell, which costs like more trees.
     steps = int(np.clip((_ROUTES / max(forest.n_trees, dataset.n_features)) ** 0.5, *_STEPS))
     x_axis = axis_of(dataset, across, steps, through[across])
     y_axis = None if up is None else axis_of(dataset, up, steps, through[up])
     lines = 1 if y_axis is None else len(y_axis.values)
-    grid = np.tile(held, (lines * len(x_axis.values), 1))
+    grid = np.tile(through if held is None else held, (lines * len(x_axis.values), 1))
     grid[:, across] = np.tile(x_axis.values, lines)
     if y_axis is not None:
         grid[:, y_axis.index] = np.repeat(y_axis.values, len(x_axis.values))
-    for axis in filter(None, (x_axis, y_axis)):
-        dataset.columns[dataset.column_of[axis.index]].complete(grid)
+    axes = list(filter(None, (x_axis, y_axis)))
+    changed = dataset.column_of[[axis.index for axis in axes]]
+    if held is None:
+        _follow_nearby_rows(dataset, axes, grid)
+        changed = np.arange(len(dataset.columns))
+    for column in changed:
+        dataset.columns[column].complete(grid)
     return Regions(dataset, x_axis, y_axis, grid, forest.votes(grid))
 
 
@@ -118,6 +125,29 @@ def leading_features(forest: Forest) -> list[int]:
     few = forest.head(int(np.clip(_ROWS_RECOUNTED // forest.dataset.n_rows, 1, 20)))
     gains = impurity_importance(few)
     return sorted(mappable(forest.dataset), key=lambda j: -gains[j])
+
+
+def _follow_nearby_rows(dataset: Dataset, axes: list[Axis], grid: Floats) -> None:
+    """Give each cell the middle values of the rows nearest to it on the map.
+
+    Features go together. Held at one row's, the rest would outvote the two on the axes.
+    """
+    mapped = [axis.index for axis in axes]
+    rows = dataset.X[some_rows(dataset.n_rows, _ROWS_COMPARED)]
+    rows = rows[_drawable(rows[:, mapped]).all(axis=1)]
+    if not len(rows):
+        return
+    distance = np.zeros((len(grid), len(rows)))
+    for axis in axes:
+        gap = grid[:, [axis.index]] - rows[:, axis.index]
+        is_category = axis.feature.kind == "category"
+        distance += gap != 0 if is_category else np.square(gap / (np.ptp(axis.edges) or 1))
+    k = min(_NEIGHBOURS, math.isqrt(len(rows)))
+    nearest = distance.argpartition(k - 1, axis=1)[:, :k]
+    # Always a value that one of them has, and of a category the majority's if there is one.
+    middles = np.sort(rows[nearest], axis=1)[:, (k - 1) // 2]
+    middles[:, mapped] = grid[:, mapped]
+    grid[:] = middles
 
 
 def _drawable(values: Floats | float) -> NDArray[np.bool_]:

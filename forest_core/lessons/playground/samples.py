@@ -29,7 +29,8 @@ def _lists() -> tuple[NDArray[np.int16], NDArray[np.float32]]:
 
 def draw_points(slots: Ints, n_draws: int, trees: range) -> Counts:
     """How often each tree drew each point, with replacement: trees x points."""
-    n_points, (listed, spare) = len(slots), (each[trees.start : trees.stop] for each in _lists())
+    n_points, these = len(slots), slice(trees.start, trees.stop)
+    listed, spare = _lists()[0][these], _lists()[1][these]
     point_in = np.full(MOST_POINTS, -1, dtype=np.int16)
     point_in[slots] = np.arange(n_points)
     ordinary = (spare[:, :n_draws] * np.float64(n_points)).astype(np.int16)

@@ -34,7 +34,7 @@ def show_growth(shown_tree: ShownTree) -> None:
 
     picture, panel = st.columns([5, 3], gap="medium")
     with picture:
-        shown_tree.diagram("trees_growth", keep=stages.keep(stage), selected=newest, path=())
+        shown_tree.diagram("trees_growth", keep=stages.keep(stage), selected=newest or 0, path=())
     with panel:
         with st.container(horizontal=True):
             st.button("Back", on_click=go, args=(stage - 1,), disabled=stage == 0)

@@ -72,7 +72,8 @@ def support(tree: Tree, stats: NodeStats, node: int) -> str:
     if not tree.dataset.is_classification:
         return f"The mean of {draws}"
     agreeing = f"{stats.class_counts[node].max():,} of {draws}"
-    return f"{agreeing} (a tie: the class that sorts first wins)" if stats.tied[node] else agreeing
+    winner = text.answer(tree.dataset, stats.prediction[node])
+    return f"{agreeing} (a tie, which goes to {winner})" if stats.tied[node] else agreeing
 
 
 def why_split(tree: Tree, search: NodeSearch) -> str:

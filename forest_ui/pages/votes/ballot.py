@@ -146,7 +146,7 @@ def _tip(ballot: Ballot, before: Ballot | None, tree: int, route: Route, tied: b
     for kind, feature in route.special[:3]:
         parts.append("It " + _MARKS[kind][1].format(text.shorten(feature)))
     if tied:
-        parts.append("Its leaf was a tie, which goes to the name that sorts first")
+        parts.append(f"Its leaf was a tie, which goes to {now}")
     return ". ".join(parts)
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature
-from forest_ui.page import controlled, memo, note
+from forest_ui.page import component, controlled, memo, note
 from forest_ui.pages.votes import wording
 from forest_ui.present import text
 from forest_ui.session.cache import identity
@@ -55,6 +55,8 @@ def what_if(asked: AskedRow) -> None:
             with st.empty():
                 if j in cautions:
                     note(cautions[j])
+    if any(column.form == "date" for column in dataset.columns):
+        component("votes/date_enter.js", None, key="votes_date_enter")
 
 
 def _start_new_row(dataset: Dataset) -> None:

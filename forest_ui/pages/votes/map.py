@@ -17,7 +17,7 @@ from forest_ui.session.cache import identity
 from forest_ui.widgets.asked_row import select_row, set_asked_row
 from forest_ui.widgets.choices import choice
 
-_HELD = ("This row's values", "Typical values")
+_NEARBY, _OWN, _TYPICAL = _HELD = ("Nearby rows' values", "This row's values", "Typical values")
 
 
 def region_map(forest: Forest, asked: AskedRow) -> None:
@@ -32,18 +32,18 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
         others = [j for j in leading if j != across]
         up = _feature_choice("Up", others, others[0]) if others else None
         holding = choice(
-            st.selectbox, "Hold the rest at", page_view(VotesView), "held", _HELD[0], options=_HELD
+            st.selectbox, "Hold the rest at", page_view(VotesView), "held", _NEARBY, options=_HELD
         )
         tree = tree_picker(forest)
-    held = asked
-    if holding != _HELD[0]:
+    held = asked if holding == _OWN else None
+    if holding == _TYPICAL:
         typical = memo(dataset, "typical row", lambda: typical_row(dataset))
         held = AskedRow.of_values(dataset, "typical values", typical)
     place = st.container(gap="xsmall")
     regions = background(
         forest,
-        ("map", across, up, held.x.tobytes(), asked.x.tobytes()),
-        lambda _: map_regions(forest, across, up, held.x, asked.x),
+        ("map", across, up, holding, asked.x.tobytes()),
+        lambda _: map_regions(forest, across, up, None if held is None else held.x, asked.x),
         label="Drawing the map",
         patience=0.6,
     )
@@ -60,7 +60,7 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
             alt=f"What tree {tree + 1} and the forest answer across {dataset.features[across].name}"
             + ("" if up is None else f" and {dataset.features[up].name}"),
             height=370,
-            on_click=lambda click: _follow(click, regions, asked),
+            on_click=lambda click: _follow(click, regions, asked, whole=held is None),
             view=(identity(dataset), across, up),
         )
         note(_reading(regions, dots, asked))
@@ -74,20 +74,27 @@ def _feature_choice(label: str, allowed: list[int], default: int) -> int:
     return places[choice(st.selectbox, label, view, name, options=list(places))]
 
 
-def _follow(click: Click, regions: Regions, asked: AskedRow) -> None:
+def _follow(click: Click, regions: Regions, asked: AskedRow, whole: bool) -> None:
+    """With `whole`, the row takes all of the cell's values, and so the answer that was clicked."""
     if click.trace > 1:
         select_row(click.customdata)
+        return
+    if whole:
+        values = regions.grid.reshape(*regions.shape, -1)[tuple(click.index)]
+        set_asked_row(asked.moved_to(dict(enumerate(values.tolist()))))
         return
     cell = zip((regions.up, regions.across), click.index, strict=True)
     set_asked_row(asked.moved_to({axis.index: axis.values[i] for axis, i in cell if axis}))
 
 
-def _holding(regions: Regions, held: AskedRow, asked: AskedRow) -> str:
+def _holding(regions: Regions, held: AskedRow | None, asked: AskedRow) -> str:
     mapped = {axis.index for axis in (regions.across, regions.up) if axis}
     swept = regions.dataset.column_of[list(mapped)]
     rest = [j for j in range(len(regions.dataset.columns)) if j not in swept]
     if not rest:
         return "There is no other feature to hold."
+    if held is None:
+        return "At each spot, the other features take the middle values of the rows nearby."
     at = f"the values of {asked.name}" if held is asked else "their middle or commonest values"
     return f"The other features are held at {at} ({values_of(held, rest)})."
 

@@ -26,10 +26,7 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
         sentence = f"{name}: {result}. {_against_truth(dataset, judged, ballot.truth)}"
         if not (saw := everyone.voters - judged.voters):
             return sentence, _tie_rule(dataset, judged).strip() or "No tree drew this row."
-        return sentence, (
-            f"{_tie_rule(dataset, judged)}This is the honest, out-of-bag vote. Adding the "
-            f"{saw:,} that learned from this row, {_result(dataset, everyone)}."
-        )
+        return sentence, _tie_rule(dataset, judged) + _beside_all(dataset, judged, everyone, saw)
     detail = _tie_rule(dataset, everyone)
     if ballot.truth is not None:
         detail += (
@@ -43,6 +40,17 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
     else:
         detail += "No tree has seen this row, so every vote counts."
     return f"{name}: {_result(dataset, everyone)}.", detail + _novelty(asked)
+
+
+def _beside_all(dataset: Dataset, judged: Count, everyone: Count, saw: int) -> str:
+    added = f"Adding the {saw:,} that learned from this row, {_result(dataset, everyone)}"
+    prediction = text.answer(dataset, judged.answer)
+    if prediction == text.answer(dataset, everyone.answer):
+        return f"This is the honest, out-of-bag vote. {added}."
+    return (
+        f"The prediction is {prediction}, the honest, out-of-bag answer. {added}, "
+        "but a tree that has seen the truth is no test."
+    )
 
 
 def _novelty(asked: AskedRow) -> str:
@@ -128,4 +136,4 @@ def _tie_rule(dataset: Dataset, count: Count) -> str:
         return ""
     *others, last = (text.answer(dataset, leader) for leader in count.leaders)
     tied = f"{', '.join(others)} and {last}" if len(others) <= _LISTED else "several classes"
-    return f"A tie between {tied} goes to the name that sorts first. "
+    return f"A tie between {tied} always goes to {text.answer(dataset, count.answer)}. "

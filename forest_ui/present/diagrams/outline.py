@@ -41,6 +41,7 @@ class Outliner:
         keep: NDArray[np.bool_] | None,
     ) -> None:
         self.tree, self.stats, self.form = tree, stats, form
+        self.is_staged = keep is not None
         self.left = tree.left if keep is None else np.where(keep, tree.left, -1)
         asked = list(takewhile(lambda step: self.left[step.node] >= 0, path))
         self.steps = {step.node: step for step in path[: len(asked) + 1]}
@@ -62,7 +63,9 @@ class Outliner:
                 Item(self.box(node), self._lit_place[:depth], depth - 1, folded=False, lit=True)
                 for depth, node in enumerate(self.steps)
             ]
-        opened = set(self._open_what_fits())
+        # In a tree that is being grown, the selected split is the news: the rest makes way.
+        newest = self.tree.lineage(selected) if self.is_staged and selected is not None else []
+        opened = set(self._open_what_fits(newest))
         if selected is not None and selected != self._lit_leaf:
             opened.update(self.tree.lineage(selected)[:-1])
         return self._items(opened, folds)
@@ -99,22 +102,24 @@ class Outliner:
             items.append(Item(box, place, parent, folded, lit))
         return items
 
-    def _open_what_fits(self) -> list[int]:
-        """The top two levels, then the lit path, then the rest, busiest first."""
-        opened: list[int] = []
+    def _open_what_fits(self, first: Sequence[int]) -> list[int]:
+        """`first`, the top two levels, then the lit path, then the rest, busiest first."""
+        opened = list(first)
         queue = [(0, 0, 0)] if self.left[0] >= 0 else []
         while queue:
             *_, node = heapq.heappop(queue)
-            if opened and not self._may_fit(self._items([*opened, node], {})):
-                continue
-            opened.append(node)
+            if node not in first:
+                if opened and not self._may_fit(self._items([*opened, node], {})):
+                    continue
+                opened.append(node)
             for child in (int(self.left[node]), int(self.left[node]) + 1):
                 if self.left[child] >= 0:
                     urgency = 0 if node == 0 else 1 if child in self.steps else 2
                     heapq.heappush(queue, (urgency, -int(self.stats.draws[child]), child))
         # Branches rarely pack as tightly as the estimate allows.
         widest = self.form.width * _SLACK
-        while len(opened) > 1 and self.layout(self._items(opened, {})).width > widest:
+        fewest = max(1, len(first))
+        while len(opened) > fewest and self.layout(self._items(opened, {})).width > widest:
             opened.pop()
         return opened
 

@@ -89,6 +89,10 @@ def build_scene(
 
     alone = form.path_alone and bool(path)
     total = outliner.sizes([0])[0] if alone else len(items) + sum(hidden.values())
+    note = _note(len(items), total, alone)
+    if total < tree.n_nodes:
+        stage = "Pruned" if selected is None else "Grown"
+        note = f"{stage} to {total:,} of the tree's {tree.n_nodes:,} nodes. {note}"
     return Scene(
         title=f"Tree {tree.index + 1}",
         form=form,
@@ -96,7 +100,7 @@ def build_scene(
         width=layout.width,
         height=layout.height,
         legend=_legend(tree, stats, colours),
-        note=_note(len(items), total, alone),
+        note=note,
     )
 
 
