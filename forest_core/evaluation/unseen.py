@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from forest_core.engine import Forest, Tree
 from forest_core.engine.kernels.route import BLOCK
 from forest_core.engine.tree import Ints
+from forest_core.once import once
 from forest_core.threads import in_order
 
 
@@ -20,17 +21,24 @@ class Unseen:
     """For some rows, the trees that left each out of bag. It keeps one bit for each pair."""
 
     def __init__(self, forest: Forest, rows: Ints, n_jobs: int | None = -1) -> None:
-        def pack(trees: range) -> NDArray[np.uint8]:
-            return np.packbits(forest.in_bag(trees).take(rows, axis=1) == 0, axis=1)
-
-        batches = forest.batches(forest.dataset.n_rows // 8)
-        self._bits = np.concatenate(list(in_order(pack, batches, n_jobs)))
+        every = once(forest, "unseen", lambda: _every_row(forest, n_jobs))
+        places, bits = rows >> 3, (128 >> (rows & 7)).astype(np.uint8)
+        self._bits = np.array([np.packbits(tree[places] & bits) for tree in every])
 
     def among(self, places: range) -> NDArray[np.uint8]:
         """Trees x places in `rows`: 1 where the tree did not draw the row."""
         skipped = places.start % 8
         bits = np.unpackbits(self._bits[:, places.start // 8 : -(-places.stop // 8)], axis=1)
         return np.ascontiguousarray(bits[:, skipped : skipped + len(places)])
+
+
+def _every_row(forest: Forest, n_jobs: int | None) -> NDArray[np.uint8]:
+    """Kept, since learning about one row means drawing every tree's whole sample."""
+
+    def pack(trees: range) -> NDArray[np.uint8]:
+        return np.packbits(forest.in_bag(trees) == 0, axis=1)
+
+    return np.concatenate(list(in_order(pack, forest.batches(forest.dataset.n_rows // 8), n_jobs)))
 
 
 def tree_sizes(forest: Forest) -> Ints:
@@ -44,8 +52,8 @@ def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
 
 def trees_to_ask(forest: Forest, row: int) -> tuple[list[Tree], bool]:
     """The trees that did not draw a row and True, or if there are none, every tree and False."""
-    unseen = [forest.trees[tree] for tree in np.flatnonzero(forest.row_draws(row) == 0)]
-    return unseen or list(forest.trees), bool(unseen)
+    _, voting, unseen = voters_of(forest, np.array([row]))
+    return [forest.trees[tree] for tree in np.flatnonzero(voting)], unseen
 
 
 def voters_of(

@@ -33,6 +33,7 @@ class Condition:
 
     def holds(self, cells: Floats) -> Mask:
         """`cells` are the feature's encoded values."""
+        cells = np.ascontiguousarray(cells)  # a column of a large table is slow to read each time
         if self.feature.kind == "category":
             found = np.isin(cells, list(self.levels)) != self.negated
         else:
