@@ -17,8 +17,10 @@ def shorten(name: str, length: int = LENGTH, among: Iterable[str] = ()) -> str:
         opening = _opening(name, length)
         alike = [other for other in names if other.startswith(opening)]
         return short_names(alike, length)[alike.index(name)]
-    tail = (length - 1) * 2 // 5
-    return f"{name[: length - 1 - tail].rstrip()}…{name[len(name) - tail :].lstrip()}"
+    room = (length - 1) * 2 // 5
+    tail = _whole_words(name[: -room - 2 : -1])[:room][::-1].lstrip()
+    room = length - 1 - len(tail)
+    return f"{_whole_words(name[: room + 1])[:room].rstrip()}…{tail}"
 
 
 def short_names(names: Iterable[str], length: int = LENGTH) -> list[str]:

@@ -33,6 +33,8 @@ def trust_sentences(
         headline, parts = plain[0], [plain[1], f"{Headline.of(judged).score()} (RMSE)."]
     if study.threshold:
         parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
+        if study.rule.action.is_complete:
+            parts.append("A rule made for profit may be right less often than a plain vote.")
     columns = text.count(len(dataset.columns), "column")
     shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
     about = f"It predicts {text.target(dataset)} from {columns}{shaped}."
