@@ -2,35 +2,31 @@
 
 import streamlit as st
 
-from forest_ui.page import answer, current_forest, link_to, workspace
-from forest_ui.pages.forest import panels
+from forest_ui.page import component, current_forest, link_to, note, workspace
+from forest_ui.pages.forest.board import board
 from forest_ui.pages.forest.cautions import cautions
-from forest_ui.pages.forest.playback import playback_buttons
-from forest_ui.pages.forest.verdict import verdict
-from forest_ui.session.draws import nearby_draws
+from forest_ui.pages.forest.view import current_look
 from forest_ui.session.scores import giveaway_score, live_headline
+from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.new_case import new_case_button
 
+stylesheets("forest/board.css", "forest/story.css")
 forest = current_forest()
-with st.container():  # always there, so that a message in it redraws nothing below
+with st.container(key="scoring"):  # always there, so that a message in it redraws nothing below
     headline, without = live_headline(forest), giveaway_score(forest)
+look = current_look(forest)
 
-with st.container(horizontal=True, wrap=False, key="verdict"):
-    answer(*verdict(forest, headline, without, workspace().study.threshold))
-    last_tree = playback_buttons()
+component("forest/verdict.js", None, key="verdict")
 
 with st.container(horizontal=True, vertical_alignment="center", key="hints"):
-    cautions(without)
+    if workspace().example:
+        note(
+            "A random forest is many decision trees that each see a random sample, then vote.",
+            "text",
+        )
+    if not look.game:  # whose score, with its caution, is in the last panel
+        cautions(without)
     new_case_button(forest)
     link_to("learn", "New to forests? Take the ten-minute lesson →")
 
-with st.container(key="board"):
-    draws = nearby_draws(forest)
-    with st.container(key="panel_samples"):
-        panels.samples(forest, draws)
-    with st.container(key="panel_tree"):
-        panels.tree(forest)
-    with st.container(key="panel_votes"):
-        panels.votes(forest, draws)
-    with st.container(key="panel_error"):
-        panels.error(forest, last_tree, headline)
+board(forest, look, headline, without)

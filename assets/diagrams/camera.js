@@ -4,7 +4,7 @@
 // where it was when the tree is regrown or the window is resized.
 
 const READABLE = 0.78; // left alone, the picture never shrinks below this
-const LARGEST_FIT = 1.45;
+const LARGEST_FIT = 1.8;
 const DRAG_PIXELS = 4;
 
 // Views that the user has chosen, by widget and tree. They outlive reruns and page switches.
@@ -13,13 +13,12 @@ const chosen = new Map();
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 export class Camera {
-  constructor(viewport, onResize) {
+  constructor(viewport) {
     this.viewport = viewport;
     this.canvas = viewport.firstChild;
     this.size = { width: 0, height: 0 };
     this.resizes = new ResizeObserver(([entry]) => {
       this.size = entry.contentRect;
-      onResize();
       this.place();
     });
     this.resizes.observe(viewport);

@@ -26,11 +26,7 @@ class TreeDiagram {
     const viewport = element("div", { class: "viewport" }, this.canvas);
     viewport.onclick = (event) => this.click(event);
     viewport.onkeydown = (event) => this.press(event);
-    this.camera = new Camera(viewport, () => {
-      // Not the viewport's size, which depends on how the picture's own note wraps.
-      this.frame = root.getBoundingClientRect();
-      this.redraw();
-    });
+    this.camera = new Camera(viewport);
     this.legend = element("span", { class: "legend" });
     this.note = element("span", { class: "note" });
     root.classList.add("fx-tree");
@@ -57,8 +53,7 @@ class TreeDiagram {
       button(format, `Download as ${format}`, () => {
         menu.open = false;
         this.awaitedFile = Date.now();
-        const { cramped } = this;
-        this.send({ save: { id: this.awaitedFile, format: format.toLowerCase(), cramped } });
+        this.send({ save: { id: this.awaitedFile, format: format.toLowerCase() } });
       }),
     );
     const summary = element("summary", { title: "Download the picture as it is folded now" }, "Save");
@@ -72,7 +67,7 @@ class TreeDiagram {
   async update(data) {
     const before = this.data;
     this.data = data;
-    this.root.style.setProperty("--tree-height", `${data.height}px`);
+    this.root.style.setProperty("--tree-height", data.height ? `${data.height}px` : "100%");
     this.refold.hidden = !data.refoldable;
     this.redraw();
     if (before && before.selected !== data.selected) this.camera.revealSelected();
@@ -84,9 +79,7 @@ class TreeDiagram {
 
   redraw() {
     const { data, camera } = this;
-    const { width, height } = this.frame ?? {};
-    this.cramped = width > 0 && (width < data.room.width || height < data.room.height);
-    const { svg, note } = data.pictures.at(this.cramped ? -1 : 0);
+    const { svg, note } = data;
     if (this.shown === data.key + svg) return;
     this.shown = data.key + svg;
 

@@ -25,7 +25,7 @@ export class Pen {
     this.context = canvas.getContext("2d");
     this.context.scale(scale, scale);
     this.context.textBaseline = "middle";
-    Object.assign(this, theme);
+    Object.assign(this, theme, { scale });
   }
 
   /** A rectangle, filled or else outlined. */
@@ -40,13 +40,28 @@ export class Pen {
     context.stroke();
   }
 
-  mark(mark, x, y, radius, colour) {
+  mark(mark, ...placing) {
+    this.shape(SHAPES.get(mark), ...placing);
+  }
+
+  /** Fills a path, enlarged `size` times about its origin, which goes to (x, y). */
+  shape(path, x, y, size, colour, alpha = 1) {
+    const { context, scale } = this;
+    context.setTransform(size * scale, 0, 0, size * scale, x * scale, y * scale);
+    context.globalAlpha = alpha;
+    context.fillStyle = colour;
+    context.fill(path);
+    context.setTransform(scale, 0, 0, scale, 0, 0);
+  }
+
+  stroke(points, { colour = this.ink, width = 2, dash = [], alpha = 1 }) {
     const { context } = this;
-    context.save();
-    context.transform(radius, 0, 0, radius, x, y);
-    Object.assign(context, { globalAlpha: 1, fillStyle: colour });
-    context.fill(SHAPES.get(mark));
-    context.restore();
+    Object.assign(context, { strokeStyle: colour, lineWidth: width, lineJoin: "round", globalAlpha: alpha });
+    context.setLineDash(dash);
+    context.beginPath();
+    for (const point of points) context.lineTo(...point);
+    context.stroke();
+    context.setLineDash([]);
   }
 
   measure(words, { size = 13, bold = false } = {}) {
@@ -59,10 +74,11 @@ export class Pen {
   text(words, x, y, style = {}) {
     const { colour = this.ink, align = "left", alpha = 1, room = Infinity } = style;
     let shown = String(words).slice(0, 120);
-    while (this.measure(shown, style) > room && shown.length > 2) shown = `${shown.slice(0, -2)}…`;
+    let width;
+    while ((width = this.measure(shown, style)) > room && shown.length > 2) shown = `${shown.slice(0, -2)}…`;
     Object.assign(this.context, { fillStyle: colour, textAlign: align, globalAlpha: alpha });
     this.context.fillText(shown, x, y + 0.5);
-    return this.measure(shown, style);
+    return width;
   }
 
   /** `describe(x, y)` gives the tooltip, and the choice that a click sends. */
@@ -111,11 +127,12 @@ export function canvasModule(paint) {
     render(root, data, send) {
       root.data = data;
       if (!root.firstChild) create(root, send);
-      root.firstChild.style.height = `${data.height}px`;
+      if (data.height) root.firstChild.style.height = `${data.height}px`;
       repaint(root);
     },
     unmount: (root) => root.watcher?.disconnect(),
   };
 }
 
-export const grouped = (n) => n.toLocaleString("en-US");
+const GROUPED = new Intl.NumberFormat("en-US");
+export const grouped = (n) => GROUPED.format(n);

@@ -4,8 +4,8 @@ export const hand = {
   /** The values that no run has confirmed: any of `trees`, `m` and `fraction`. */
   ahead: () => ({}),
   /**
-   * Set by a picture that follows the sliders itself. `follower.moved(ahead)` returns true if it
-   * does so for these values; the sliders then tell the study only when the hand stops.
+   * Set by a picture that follows the sliders itself. `follower.moved(ahead, gesture)` returns true
+   * if it does so for these values; the sliders then tell the study only when the hand stops.
    * `follower.approached?.(name)` is called when a slider is about to be used.
    */
   follower: null,

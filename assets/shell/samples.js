@@ -1,10 +1,10 @@
 // Rows x trees, with how often each row was drawn. A strip below holds the trees that do not fit.
 import { canvasModule, grouped } from "./canvas.js";
 
-const HEADER = 20;
 const FOOTER = 20;
 const STRIP = 30;
 const NARROWEST_CELL = 19;
+const ROOM_FOR_COLUMNS = 470;
 
 const strength = (count) => [0, 0.3, 0.62, 1][Math.min(count, 3)];
 const times = (count) => ["left out", "drew once", "drew twice"][count] ?? `drew ${count} times`;
@@ -13,21 +13,35 @@ function cell(pen, x, y, width, height, count, colour) {
   const shape = [x + 1, y + 1, width - 2, height - 2];
   if (!count) return pen.box(...shape, { stroke: pen.ink, alpha: 0.2, radius: 3 });
   pen.box(...shape, { fill: colour, alpha: strength(count), radius: 3 });
-  const style = { align: "center", size: Math.min(14, height - 1), bold: count > 1 };
+  const style = { align: "center", size: Math.min(Math.max(14, height / 2.2), height - 1), bold: count > 1 };
   pen.text(count, x + width / 2, y + height / 2, { ...style, colour: count > 2 ? "#fff" : pen.ink });
 }
 
-function rowLabels(pen, { rows, row: selected }, rowHeight) {
-  const size = Math.min(13, rowHeight);
-  const numbers = pen.measure(`Row ${grouped(rows.at(-1).number)}`, { size, bold: true }) + 6;
+/** The table's own cells, from `left` on. Returns where they end. */
+function tableCells(pen, columns, left, rowHeight, size) {
+  const small = { size: size - 2, alpha: 0.8 };
+  for (const { name, cells } of columns) {
+    name.forEach((line, i) => pen.text(line, left, pen.header - 8 - (name.length - 1 - i) * (size - 2), small));
+    const widths = cells.map((words, i) => pen.text(words, left, pen.header + (i + 0.5) * rowHeight, { size: size - 1 }));
+    left += 6 + Math.max(...widths, ...name.map((line) => pen.measure(line, small)));
+  }
+  return left;
+}
+
+function rowLabels(pen, { rows, row: selected, columns, upcoming }, rowHeight) {
+  const size = Math.min(Math.max(13, rowHeight / 2.4), rowHeight);
+  const named = (row) => `${columns ? "" : "Row "}${grouped(row.number)}`;
+  const names = [...rows.map(named), upcoming?.name ?? ""];
+  const first = Math.max(...names.map((name) => pen.measure(name, { size, bold: true }))) + 6;
+  const numbers = columns ? tableCells(pen, columns, first, rowHeight, size) : first;
   const widths = rows.map(({ label }) => pen.measure(label, { size }));
-  const room = Math.min(64, Math.max(...widths) + 1);
+  const room = Math.min(5 * size, Math.max(...widths) + 1);
   const mark = rows[0].mark ? 14 : 0;
   const unit = Math.max(...rows.map((row) => (row.unit ? pen.measure(row.unit, { size }) + 10 : 0)));
   const end = numbers + mark + room + unit + 6;
   rows.forEach((row, i) => {
-    const y = HEADER + (i + 0.5) * rowHeight;
-    pen.text(`Row ${grouped(row.number)}`, 0, y, { size, bold: row.index === selected });
+    const y = pen.header + (i + 0.5) * rowHeight;
+    pen.text(named(row), 0, y, { size, bold: row.index === selected });
     if (row.mark) pen.mark(row.mark, numbers + 5, y, 5, row.colour);
     pen.text(row.label, numbers + mark, y, { size, room, alpha: 0.8 });
     // A group is named once, where its run of rows begins.
@@ -38,18 +52,29 @@ function rowLabels(pen, { rows, row: selected }, rowHeight) {
     const found = { tip: `R${row.name.slice(1)}: ${row.label} ${row.unit}`.trim(), choice: { row: row.index } };
     pen.region(0, y - rowHeight / 2, numbers + mark + room, rowHeight, () => found);
   });
+  if (upcoming) {
+    const top = pen.header + rows.length * rowHeight;
+    pen.text(upcoming.name, 0, top + rowHeight / 2, { size, bold: upcoming.lit });
+    pen.text("?", numbers + 5, top + rowHeight / 2, { size, bold: true, align: "center" });
+    pen.text(upcoming.says, end + 3, top + rowHeight / 2, { size: size - 1, alpha: 0.8 });
+    pen.box(0, top + 1, pen.width - 2, rowHeight - 1, { fill: pen.ink, alpha: upcoming.lit ? 0.1 : 0.03, radius: 4 });
+    pen.region(0, top, pen.width, rowHeight, () => ({ tip: upcoming.says, choice: { upcoming: 1 } }));
+  }
   return end;
 }
 
 function strip(pen, { counts, colours }, left, top, first, shown) {
   const nTrees = counts[0].length;
-  const [width, height] = [(pen.width - left - 2) / nTrees, (STRIP - 9) / counts.length];
-  counts.forEach((line, i) =>
-    line.forEach((count, tree) => {
-      const style = { fill: colours.drawn, alpha: strength(count) };
-      if (count) pen.box(left + tree * width, top + i * height, width, height, style);
-    }),
-  );
+  const width = (pen.width - left - 2) / nTrees;
+  // A pixel a cell, stretched: ten thousand rectangles would take most of a frame.
+  const pixels = new ImageData(nTrees, counts.length);
+  const rgb = parseInt(colours.drawn.slice(1), 16);
+  const shades = [0, 1, 2, 3].map((count) => [rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255 * strength(count)]);
+  counts.flat().forEach((count, at) => pixels.data.set(shades[Math.min(count, 3)], 4 * at));
+  const image = new OffscreenCanvas(nTrees, counts.length);
+  image.getContext("2d").putImageData(pixels, 0, 0);
+  Object.assign(pen.context, { globalAlpha: 1, imageSmoothingEnabled: width < 1 });
+  pen.context.drawImage(image, left, top, nTrees * width, STRIP - 9);
   const frame = { stroke: pen.ink, radius: 2, line: 1.5 };
   pen.box(left + first * width, top - 1, shown * width, STRIP - 7, frame);
   const label = { align: "right", size: 12, alpha: 0.8 };
@@ -71,32 +96,35 @@ function footer(pen, colour, extent) {
   pen.text(extent, pen.width, y, { align: "right", size: 12, alpha: 0.8, room });
 }
 
-function paint(pen, data) {
+function paint(pen, given) {
+  const data = pen.width < ROOM_FOR_COLUMNS ? { ...given, columns: null, upcoming: null } : given;
   const { rows, counts, nRows, colours } = data;
   const nTrees = counts[0].length;
-  const fits = Math.max(5, Math.floor((pen.width - (rows.some((row) => row.unit) ? 190 : 125)) / NARROWEST_CELL / 5) * 5);
+  const lines = rows.length + Boolean(data.upcoming);
+  pen.header = data.columns ? Math.max(27, pen.height / 14) : 20;
+  const height = Math.min(52, (pen.height - pen.header - FOOTER - STRIP - 4) / lines);
+  const left = rowLabels(pen, data, height);
+  const narrowest = Math.max(data.columns ? 16 : NARROWEST_CELL, 0.7 * height);
+  const fits = Math.max(5, Math.floor((pen.width - left) / narrowest / 5) * 5);
   const selected = Math.min(data.tree ?? 0, nTrees - 1);
   const first = selected - (selected % fits);
   const shown = Math.min(fits, nTrees - first);
-  const below = FOOTER + (nTrees > fits ? STRIP : 0);
-  const height = Math.min(34, (pen.height - HEADER - below - 4) / rows.length);
-  const left = rowLabels(pen, data, height);
   const width = Math.min(44, (pen.width - left - 2) / Math.min(fits, nTrees));
   const labelEvery = first + shown > 99 && width < 25 ? 2 : 1;
 
-  pen.text("Tree", left - 6, HEADER / 2 - 1, { align: "right", size: 12, alpha: 0.8 });
+  pen.text("Tree", left - 6, pen.header - 9, { align: "right", size: 12, alpha: 0.8 });
   for (let tree = first; tree < first + shown; tree++) {
     const x = left + (tree - first) * width;
     const bold = tree === data.tree;
     if ((tree - selected) % labelEvery === 0) {
       const style = { align: "center", size: 12, bold, alpha: bold ? 1 : 0.8 };
-      pen.text(tree + 1, x + width / 2, HEADER / 2 - 1, style);
+      pen.text(tree + 1, x + width / 2, pen.header - 9, style);
     }
-    pen.region(x, 0, width, HEADER, () => ({ tip: `Tree ${tree + 1}`, choice: { tree } }));
+    pen.region(x, 0, width, pen.header, () => ({ tip: `Tree ${tree + 1}`, choice: { tree } }));
     rows.forEach((row, i) => {
       const count = counts[i][tree];
-      cell(pen, x, HEADER + i * height, width, height, count, colours.drawn);
-      pen.region(x, HEADER + i * height, width, height, () => ({
+      cell(pen, x, pen.header + i * height, width, height, count, colours.drawn);
+      pen.region(x, pen.header + i * height, width, height, () => ({
         tip: `Tree ${tree + 1}, ${row.name}: ${times(count)}`,
         choice: { tree, row: row.index },
       }));
@@ -104,11 +132,11 @@ function paint(pen, data) {
   }
   const outline = { stroke: pen.ink, radius: 4, line: 1.5 };
   const line = rows.findIndex(({ index }) => index === data.row);
-  if (line >= 0) pen.box(left, HEADER + line * height, shown * width, height, outline);
+  if (line >= 0) pen.box(left, pen.header + line * height, shown * width, height, outline);
   if (selected === data.tree) {
-    pen.box(left + (selected - first) * width, HEADER, width, rows.length * height, outline);
+    pen.box(left + (selected - first) * width, pen.header, width, rows.length * height, outline);
   }
-  if (nTrees > fits) strip(pen, data, left, pen.height - below + 5, first, shown);
+  if (nTrees > fits) strip(pen, data, left, pen.height - FOOTER - STRIP + 5, first, shown);
   const extent = rows.length < nRows ? `${rows.length} of ${grouped(nRows)} rows shown` : "";
   footer(pen, colours.drawn, extent);
   const draws = rows.map((row, i) => `row ${row.number} ${times(counts[i][selected])}`);

@@ -146,7 +146,7 @@ class Panel {
     this.gesture = gesture;
     this.root.toggleAttribute("data-sending", true);
     clearTimeout(this.moving);
-    const followed = this.shared && name !== "redraws" && hand.follower?.moved(this.ahead());
+    const followed = this.shared && name !== "redraws" && hand.follower?.moved(this.ahead(), gesture);
     if (followed) this.moving = setTimeout(() => this.rest(), STILL_MS);
     else this.rest();
   }

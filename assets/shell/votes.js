@@ -1,19 +1,22 @@
-// Every tree's answer for one row. Out-of-bag voters are solid; trees that drew the row are pale.
+// Every tree's answer for one row. Trees that left it out are underlined, or as bricks, solid.
 import { canvasModule, grouped } from "./canvas.js";
+import { littleTree } from "./little_trees.js";
 
 const LINE = 25;
 const LEGEND = 20;
-const LARGEST_TILE = 46;
+const LARGEST_TILE = 96;
+const SMALLEST_TREE = 15;
 const PALE = 0.28;
 
 const isPale = ({ judges }, tree) => judges !== null && !judges[tree];
-const short = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 5 });
+const short = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 }).format;
 
 function addTree(pen, data, tree, x, y, width, height) {
-  const answer = data.classes?.[data.answers[tree]].label ?? short(data.answers[tree]);
-  const role = data.judges ? (data.judges[tree] ? " (out of bag)" : " (drew this row)") : "";
-  const found = { tip: `Tree ${tree + 1}: ${answer}${role}`, choice: { tree } };
-  pen.region(x, y, width, height, () => found);
+  pen.region(x, y, width, height, () => {
+    const answer = data.classes?.[data.answers[tree]].label ?? short(data.answers[tree]);
+    const role = data.judges ? (data.judges[tree] ? " (out of bag)" : " (drew this row)") : "";
+    return { tip: `Tree ${tree + 1}: ${answer}${role}`, choice: { tree } };
+  });
 }
 
 function tiles(pen, data, height) {
@@ -21,19 +24,24 @@ function tiles(pen, data, height) {
   const sizeWith = (columns) =>
     Math.min(LARGEST_TILE, (pen.width - 2) / columns, (height - 2) / Math.ceil(n / columns));
   // Round numbers of columns make the trees easy to count.
-  const columns = [10, 15, 20, 25, 30, 40, 50, 60, 80].reduce((best, next) =>
+  const columns = [5, 10, 15, 20, 25, 30, 40, 50, 60, 80].reduce((best, next) =>
     sizeWith(next) > sizeWith(best) ? next : best,
   );
   const size = sizeWith(columns);
   const gap = Math.min(3, size / 8);
   const corner = (tree) => [1 + (tree % columns) * size, 1 + Math.floor(tree / columns) * size];
+  const ground = data.judges ? Math.max(1.5, size / 9) : 0;
   data.answers.forEach((answer, tree) => {
     const { colour, mark } = data.classes[answer];
     const [x, y] = corner(tree);
-    const pale = isPale(data, tree);
-    const style = { fill: colour, alpha: pale ? PALE : 1, radius: size > 12 ? size / 6 : 0 };
-    pen.box(x + gap / 2, y + gap / 2, size - gap, size - gap, style);
-    pen.mark(mark, x + size / 2, y + size / 2, size / (pale ? 7 : 5), pale ? colour : "#fff");
+    const side = size - gap - ground;
+    if (size >= SMALLEST_TREE) {
+      pen.shape(littleTree(data.shapes?.[tree]), x + (size - side) / 2, y + gap / 2, side, colour);
+      pen.mark(mark, x + size * 0.83, y + side * 0.92, size / 10, colour);
+    } else {
+      pen.mark(mark, x + size / 2, y + (size - ground) / 2, side / 1.8, colour);
+    }
+    if (data.judges?.[tree]) pen.box(x + gap, y + size - ground - gap / 4, size - 2 * gap, ground * 0.8, { fill: pen.ink });
     addTree(pen, data, tree, x, y, size, size);
   });
   if (data.tree !== null && data.tree < n) {
@@ -118,11 +126,15 @@ function means(pen, { tallies }, top) {
   }
 }
 
-function legend(pen, { judges, truth }) {
+function legend(pen, { judges, truth, classes }) {
   const y = pen.height - LEGEND / 2 + 1;
   let x = 0;
   const kinds = [[1, "solid: out of bag"], [PALE, "pale: drew this row"]];
-  for (const [alpha, words] of judges ? kinds : []) {
+  if (judges && classes) {
+    pen.box(0, y + 3, 16, 3, { fill: pen.ink });
+    x = 30 + pen.text("underlined: left this row out (out of bag)", 21, y, { size: 12, alpha: 0.8 });
+  }
+  for (const [alpha, words] of judges && !classes ? kinds : []) {
     pen.box(x, y - 7, 14, 14, { fill: "#6b7570", alpha, radius: 3 });
     x += 30 + pen.text(words, x + 19, y, { size: 12, alpha: 0.8 });
   }

@@ -9,11 +9,11 @@ import numpy as np
 
 from forest_core.engine import Forest
 from forest_core.engine.sampling import Counts, draws_of_rows
-from forest_ui.session.cache import identity
+from forest_ui.session.cache import Cache, identity
 from forest_ui.session.tab import this_run, workspace
 
 ROWS_SHOWN = 10
-_ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
+ROWS_KEPT = 200  # replaying a huge table's samples is slow, so neighbouring rows share the cost
 _CELLS_A_STEP = 2**22
 _SECONDS_A_RUN = 0.25
 
@@ -28,21 +28,25 @@ class Draws:
 
 def nearby_draws(forest: Forest, row: int | None = None) -> Draws:
     """On a huge table this takes several runs, each covering more of the trees."""
-    dataset, settings = forest.dataset, forest.settings
     row = workspace().view.row if row is None else row
-    kept, shown = (page_of(row, size, dataset.n_rows) for size in (_ROWS_KEPT, ROWS_SHOWN))
+    kept, shown = (page_of(row, size, forest.dataset.n_rows) for size in (ROWS_KEPT, ROWS_SHOWN))
+    counts = replayed_draws(workspace().cache, forest, kept)
+    this_run().busy |= len(counts) < forest.n_trees
+    return Draws(shown, counts[:, shown.start - kept.start :][:, : len(shown)])
+
+
+def replayed_draws(cache: Cache, forest: Forest, rows: range | tuple[int, ...]) -> Counts:
+    """Trees x `rows`, for as many trees as there is time for. The next call carries on."""
+    dataset, settings = forest.dataset, forest.settings
     sampling = settings.max_samples, settings.bootstrap, settings.class_weight, settings.seed
-    key = "nearby draws", identity(dataset), sampling, settings.samples, kept
-    counts = workspace().cache.get(key, np.empty((0, len(kept)), dtype=np.int32))
+    key = "nearby draws", identity(dataset), sampling, settings.samples, rows
+    counts: Counts = cache.get(key, np.empty((0, len(rows)), dtype=np.int32))
     step, deadline = max(1, _CELLS_A_STEP // dataset.n_rows), time.monotonic() + _SECONDS_A_RUN
-    while len(counts) < forest.n_trees:
-        if len(counts) and time.monotonic() > deadline:
-            this_run().busy = True
-            break
+    while len(counts) < forest.n_trees and not (len(counts) and time.monotonic() > deadline):
         trees = range(len(counts), min(len(counts) + step, forest.n_trees))
-        counts = np.concatenate([counts, draws_of_rows(dataset, settings, trees, kept)])
-        workspace().cache.put(key, counts)
-    return Draws(shown, counts[: forest.n_trees, shown.start - kept.start :][:, : len(shown)])
+        counts = np.concatenate([counts, draws_of_rows(dataset, settings, trees, list(rows))])
+        cache.put(key, counts)
+    return counts[: forest.n_trees]
 
 
 def page_of(row: int, size: int, n_rows: int) -> range:

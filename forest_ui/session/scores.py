@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from forest_core.engine import Forest
-from forest_core.evaluation.decisions import decided
+from forest_core.engine import Forest, Settings
+from forest_core.evaluation.decisions import Threshold, decided
 from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
@@ -40,22 +40,35 @@ def as_decided(evaluation: Evaluation) -> Evaluation:
     return memo(evaluation, ("decided", threshold), lambda: decided(evaluation, threshold))
 
 
-def live_headline(forest: Forest) -> Headline | None:
-    """The same score for a page that must not wait: None while it is on its way."""
+def headline_at_once(forest: Forest, threshold: Threshold | None) -> Headline | None:
+    """The same score where it takes next to no work, and otherwise None. Needs no run."""
     dataset, curve = forest.dataset, forest.oob_curve
     scored, small = int(curve.scored[-1]), _is_small(forest)
-    if dataset.times is None and not scored:
+    if dataset.times or not scored:
         return None
-    if dataset.times is None and workspace().study.threshold is None:
-        if scored < dataset.n_rows * (1 if small else _NEARLY_ALL):  # guess on the same rows
-            return Headline.of(evaluate(forest))
-        error, baseline = in_units(dataset, [curve.error[-1], dataset.baseline_error]).tolist()
-        return Headline(dataset, error, baseline, scored, dataset.baseline_answer)
-    quick = small and dataset.times is None
-    if not quick and forest.n_trees < workspace().n_trees:
-        return None
-    evaluation = _evaluation(forest, None, _LIVE_PATIENCE if quick else 0)
+    if threshold:
+        return Headline.of(decided(evaluate(forest), threshold)) if small else None
+    if scored < dataset.n_rows * (1 if small else _NEARLY_ALL):  # guess on the same rows
+        return Headline.of(evaluate(forest))
+    error, baseline = in_units(dataset, [curve.error[-1], dataset.baseline_error]).tolist()
+    return Headline(dataset, error, baseline, scored, dataset.baseline_answer)
+
+
+def live_headline(forest: Forest) -> Headline | None:
+    """The same for a page that must not wait: None while it is on its way."""
+    space = workspace()
+    headline = headline_at_once(forest, space.study.threshold)
+    can_come = forest.dataset.times or forest.oob_curve.scored[-1]
+    if headline or not can_come or forest.n_trees < space.n_trees:
+        return headline
+    evaluation = _evaluation(forest, None, 0)
     return Headline.of(as_decided(evaluation)) if evaluation else None
+
+
+def score_key(forest: Forest) -> tuple[Settings, int]:
+    """A forward test grows its own forests, which more trees than it uses would not change."""
+    most = MOST_FOLD_TREES if forest.dataset.times else forest.n_trees
+    return forest.settings, min(forest.n_trees, most)
 
 
 def giveaway_score(forest: Forest, patience: float = 0) -> Without | None:
@@ -77,8 +90,7 @@ def score_if(forest: Forest, plan: Plan) -> Score | None:
 
 
 def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
-    # A forward test grows its own forests, which more trees than it uses would not change.
-    forward = forest.dataset.times and (forest.settings, min(forest.n_trees, MOST_FOLD_TREES))
+    forward = forest.dataset.times and score_key(forest)
     owner, work = forest.dataset if forward else forest, partial(evaluate, forest)
     try:
         return background(owner, ("evaluation", forward), work, label=label, patience=patience)

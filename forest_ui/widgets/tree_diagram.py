@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,12 @@ from numpy.typing import NDArray
 from forest_core.engine import NodeStats, Step, Tree
 from forest_core.features.feature import Floats
 from forest_ui.present.diagrams.diagram import draw_tree
-from forest_ui.present.diagrams.forms import CRAMPED, PAGE, Form
+from forest_ui.present.diagrams.forms import PAGE, Form
+from forest_ui.present.diagrams.shown import diagram_data
 from forest_ui.session.cache import identity
 from forest_ui.widgets.component import component
 
 _REMEMBERED = 50
-_LEAST_SHARE = 0.92  # of a form's size; a smaller frame is cramped
 
 
 @dataclass
@@ -64,24 +63,21 @@ def tree_diagram(
         handling.folds.update(event.get("fold", {}))
         handling.wanted_file = event.get("save")
 
-    # Only the browser knows the frame's size. Sending it a choice saves a second run.
-    forms = [form, CRAMPED[form]] if form in CRAMPED else [form]
-    draw = partial(draw_tree, tree, stats, path=path, row=row, selected=selected, keep=keep)
-    diagrams = [draw(form=each, folds=handling.folds) for each in forms]
-    file, handling.wanted_file = handling.wanted_file, None
-    if file:
-        shown = diagrams[-1 if file["cramped"] else 0]
-        file["text"] = shown.dot if file["format"] == "dot" else shown.svg
-        file["name"] = f"tree-{tree.index + 1}"
-    data = {
-        "key": name,
-        "pictures": [{"svg": diagram.bare_svg, "note": diagram.note} for diagram in diagrams],
-        "room": {"width": form.width * _LEAST_SHARE, "height": form.height * _LEAST_SHARE},
-        "legend": diagrams[0].scene.legend,
+    diagram = draw_tree(
+        tree,
+        stats,
+        path=path,
+        row=row,
+        selected=selected,
+        form=form,
+        folds=handling.folds,
+        keep=keep,
+    )
+    save, handling.wanted_file = handling.wanted_file, None
+    data = diagram_data(diagram, name, save) | {
         "height": height,
         "selected": selected,
         "selectable": on_select is not None,
         "refoldable": bool(handling.folds),
-        "file": file,
     }
     component("diagrams/tree.js", data, key=key, on_event=on_event, css="diagrams/tree.css")

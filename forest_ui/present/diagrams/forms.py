@@ -40,5 +40,15 @@ PATH = replace(
     PAGE, text_width=420, most_levels=8, level_gap=26, shows_draws=False, path_alone=True
 )
 
-# What the widget shows instead of a form in a frame that is too small for it.
-CRAMPED = {PANEL: replace(PANEL, width=500, height=240, text_width=150, level_gap=24)}
+_LEAST_ZOOM, _MOST_ZOOM = 1.05, 1.8
+_MARGINS = 22
+
+
+def fitted_form(width: float, height: float) -> Form:
+    """For a frame of this size. A larger frame gets larger labels as well as more of them."""
+    width, height = (min(max(float(length), 120), 4000) for length in (width, height))
+    zoom = min(max(min(height / 280, width / 560), _LEAST_ZOOM), _MOST_ZOOM)
+    width, height = width / zoom, height / zoom - _MARGINS
+    return replace(
+        PANEL, width=width, height=height, text_width=min(170, width / 2.7), level_gap=22
+    )

@@ -3,8 +3,8 @@
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.study.files import as_file
 from forest_core.tables import TableError
-from forest_ui.page import memo, workspace
 from forest_ui.paths import UPCOMING_GAMES
+from forest_ui.session.tab import memo, workspace
 
 
 def upcoming_games() -> list[AskedRow]:

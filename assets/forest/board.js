@@ -1,0 +1,150 @@
+// The Forest page's four panels. Python works out every picture: see pages/forest/pictures.py.
+import drawTree, { unmount as unmountTree } from "../diagrams/tree.js";
+import { Line } from "../shell/direct.js";
+import { hand } from "../shell/hand.js";
+import { element } from "../shell/mount.js";
+import drawSamples, { unmount as unmountCanvas } from "../shell/samples.js";
+import drawVotes from "../shell/votes.js";
+import drawCurve from "./curve.js";
+import { Heading } from "./heading.js";
+import { Playback } from "./playback.js";
+import { controls, say } from "./verdict.js";
+
+const PANELS = ["samples", "tree", "votes", "error"];
+const KEY_HEIGHT = 18; // of the line under a diagram
+
+// What the user has folded, by table and tree. It outlives a regrown tree and a page switch.
+const folds = new Map();
+
+class Board {
+  constructor(root, send) {
+    Object.assign(this, { root, send, headings: {}, bodies: {} });
+    const pickers = { tree: (n) => send({ tree: n - 1 }), votes: (number) => send({ number }) };
+    root.classList.add("fx-board");
+    for (const name of PANELS) {
+      const heading = (this.headings[name] = new Heading(pickers[name]));
+      const body = (this.bodies[name] = element("div", { class: "fx-body" }));
+      root.append(element("section", { "data-panel": name }, heading.node, element("div", {}, body)));
+    }
+    const fail = ({ message }) => say({ sentence: message, detail: "" });
+    this.line = new Line((picture, question) => this.take(picture, question), fail);
+    this.aheadLine = new Line((picture, { shows }) => (this.ahead = { ...picture, shows }), fail);
+    this.playback = new Playback(this, controls);
+    this.resizes = new ResizeObserver(() => `${this.room()}` !== `${this.askedRoom}` && this.ask());
+    this.resizes.observe(this.bodies.tree);
+  }
+
+  update(data) {
+    if (data.family !== this.data?.family) this.ghost = null;
+    if (data.shows !== this.data?.shows) this.ahead = this.askedAhead = null;
+    const before = this.data;
+    this.data = data;
+    hand.follower = this;
+    for (const name of PANELS) this.headings[name].update(data.headings[name]);
+    this.playback.update(data, before);
+    // A hand that is still moving asks for its own pictures.
+    if (!this.shown || !Object.keys(hand.ahead()).length) this.ask();
+  }
+
+  approached(slider) {
+    if (slider !== "trees" || this.askedAhead) return;
+    this.askedAhead = true;
+    this.aheadLine.ask(this.data.ahead, { shows: this.data.shows });
+  }
+
+  moved({ trees, ...settings }, gesture) {
+    const { data, ahead } = this;
+    const regrows = Object.keys(settings).length > 0;
+    this.playback.moved(gesture);
+    if (regrows && this.shown && this.ghost?.gesture !== gesture) {
+      this.ghost = { gesture, errors: this.shown.picture.curve.errors.slice(0, this.shown.n) };
+    }
+    if (!data.quick && (regrows || trees > data.grown)) return false;
+    if (regrows || ahead?.shows !== data.shows || !ahead.frames[trees]) {
+      if (!regrows && !this.playback.goal) this.approached("trees");
+      this.ask();
+    } else {
+      this.show(ahead, trees);
+      if (this.selectedAmong(trees) !== this.tree?.index) this.ask({ treeAlone: true });
+      else this.line.drop();
+    }
+    return true;
+  }
+
+  /** The number of trees that the slider shows. */
+  get trees() {
+    return hand.ahead().trees ?? this.data.trees;
+  }
+
+  selectedAmong(n) {
+    return Math.min(this.playback.newest ?? this.data.tree, n - 1);
+  }
+
+  get foldsKey() {
+    return `${this.data.table}/${this.selectedAmong(this.trees)}`;
+  }
+
+  room() {
+    const { clientWidth, clientHeight } = this.bodies.tree;
+    return [clientWidth, clientHeight - KEY_HEIGHT].map((length) => length - (length % 10));
+  }
+
+  ask(more = {}) {
+    if (!this.data) return;
+    const [tree, room] = [this.selectedAmong(this.trees), (this.askedRoom = this.room())];
+    const question = { moves: hand.ahead(), tree, room, folds: folds.get(this.foldsKey), save: this.save };
+    this.line.ask(this.data.now, { ...question, ...more });
+  }
+
+  take(picture, { moves, treeAlone }) {
+    if (picture.tree.file) this.save = undefined;
+    this.tree = picture.tree;
+    drawTree(this.bodies.tree, picture.tree, (event) => this.handleTree(event));
+    const { index, about } = picture.tree;
+    this.headings.tree.update({ about, picker: { label: "Tree", value: index + 1, max: picture.n } });
+    if (treeAlone) return;
+    this.show(picture, picture.n);
+    const growing = picture.n < picture.wanted && Object.keys(moves).length > 0;
+    if (growing && this.data.quick && !this.line.asked) this.ask();
+  }
+
+  handleTree({ fold, refold, save }) {
+    folds.set(this.foldsKey, refold ? {} : { ...folds.get(this.foldsKey), ...fold });
+    this.save = save;
+    this.ask({ treeAlone: true });
+  }
+
+  /** The first `n` trees of a picture. */
+  show(picture, n) {
+    this.shown = { picture, n };
+    const { samples, votes, curve, frames } = picture;
+    const { tallies, lines, about } = frames[n];
+    const [tree, first] = [this.selectedAmong(n), (list) => list && list.slice(0, n)];
+    const { bodies, send, playback } = this;
+    drawSamples(bodies.samples, { ...samples, counts: samples.counts.map(first), tree }, send);
+    const ballot = { answers: first(votes.answers), judges: first(votes.judges), tallies, tree };
+    drawVotes(bodies.votes, { ...votes, ...ballot }, send);
+    const course = { errors: first(curve.errors), lastTree: Math.max(n, playback.goal, picture.wanted ?? 0) };
+    drawCurve(bodies.error, { ...curve, ...course, lines, tree, ghost: this.ghost?.errors }, send);
+    this.headings.error.update({ about });
+    this.headings.tree.update({ picker: { label: "Tree", value: tree + 1, max: n } });
+    say(frames[n]);
+    window.dispatchEvent(new Event("forest:shown"));
+  }
+
+  close() {
+    if (hand.follower === this) hand.follower = null;
+    for (const line of [this.line, this.aheadLine]) line.drop();
+    this.playback.close();
+    this.resizes.disconnect();
+    unmountTree(this.bodies.tree);
+    for (const name of ["samples", "votes", "error"]) unmountCanvas(this.bodies[name]);
+  }
+}
+
+export default function render(root, data, send) {
+  root.board ??= new Board(root, send);
+  root.board.update(data);
+}
+
+export const unmount = ({ board }) => board?.close();

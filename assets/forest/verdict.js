@@ -1,0 +1,16 @@
+// The Forest page's opening sentence and its Play buttons. board.js fills them in.
+import { element } from "../shell/mount.js";
+
+const [sentence, detail] = [element("h1"), element("p")];
+const words = element("div", { class: "fx-answer" }, sentence, detail);
+export const controls = element("div", { class: "fx-play" });
+
+export function say(frame) {
+  sentence.textContent = frame.sentence;
+  detail.textContent = frame.detail;
+}
+
+export default function render(root) {
+  root.classList.add("fx-verdict");
+  if (words.parentNode !== root) root.append(words, controls);
+}

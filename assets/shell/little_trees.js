@@ -1,0 +1,37 @@
+// A tree the size of an icon, drawn as the gallery draws it: yes leans left, the busier side larger.
+
+const TRUNK = 0.235; // of the icon's side
+const ANY_TREE = [55, 45, 60, 50, 50, 50, 50];
+const outlines = new Map();
+
+/** In a unit square. `shape` is a row of outlines.top_splits, in hundredths. */
+export function littleTree(shape = ANY_TREE) {
+  const name = String(shape);
+  if (outlines.size > 2000) outlines.clear();
+  if (!outlines.has(name)) outlines.set(name, outline(shape));
+  return outlines.get(name);
+}
+
+function outline(shape) {
+  const squares = [];
+  // A square stands on a base from (x, y) along (dx, dy), with y upward.
+  const grow = (place, x, y, dx, dy) => {
+    const [topX, topY] = [x - dy, y + dx];
+    squares.push([[x, y], [x + dx, y + dy], [topX + dx, topY + dy], [topX, topY]]);
+    if (!shape[place]) return;
+    const yes = Math.min(Math.max(shape[place] / 100, 0.1), 0.9);
+    const lean = Math.sqrt(yes * (1 - yes));
+    const [legX, legY] = [dx * yes - dy * lean, dx * lean + dy * yes];
+    grow(2 * place + 1, topX, topY, legX, legY);
+    grow(2 * place + 2, topX + legX, topY + legY, dx - legX, dy - legY);
+  };
+  grow(0, -0.5, 0, 1, 0);
+  const [xs, ys] = [0, 1].map((axis) => squares.flat().map((corner) => corner[axis]));
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  const scale = Math.min(1.4 * TRUNK, 1 / (right - left), 1 / Math.max(...ys));
+  const path = new Path2D();
+  for (const corners of squares) {
+    corners.forEach(([x, y], i) => path[i ? "lineTo" : "moveTo"](0.5 + (x - (left + right) / 2) * scale, 1 - y * scale));
+  }
+  return path;
+}

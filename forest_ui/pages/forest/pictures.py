@@ -1,0 +1,115 @@
+"""Answers the board's questions, beside the script: see widgets/direct.py."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from forest_core.engine import Forest, NodeStats, Tree, node_stats
+from forest_core.engine.sampling import Counts
+from forest_core.study.alternatives import Without
+from forest_core.study.study import MOST_TREES, Study
+from forest_ui.present.board.panels import Look, Scoring, forest_panels, tree_panel
+from forest_ui.present.board.story import tree_story
+from forest_ui.present.quality.headline import Headline
+from forest_ui.present.sliders import TREE_STOPS
+from forest_ui.session.cache import identity
+from forest_ui.session.draws import replayed_draws
+from forest_ui.session.forest_job import TooBigError
+from forest_ui.session.scores import headline_at_once, score_key
+from forest_ui.session.slider_moves import after_moves
+from forest_ui.session.workspace import Workspace
+
+Question = Mapping[str, Any]
+
+_SMALL_ROWS = 2000
+_MOST_QUICK_CELLS = 400_000  # beyond this, trees grow only in the workspace's own job
+# How long trees may grow for one picture. What has not grown by then is in the next.
+_SECONDS_IF_SMALL, _SECONDS, _SECONDS_AHEAD = 0.025, 0.05, 0.5
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """Of the study as one run left it. `headline` and `without` are those of `forest`."""
+
+    space: Workspace  # only for its cache and `try_forest`
+    study: Study
+    look: Look
+    rows_replayed: tuple[int, ...]
+    forest: Forest
+    headline: Headline | None
+    without: Without | None
+
+    @property
+    def is_quick(self) -> bool:
+        return self.study.dataset.X.size <= _MOST_QUICK_CELLS
+
+    def now(self, question: Question) -> dict[str, Any] | None:
+        """The panels with the sliders at `moves`; or only the tree, if the rest was sent ahead."""
+        study = after_moves(self.study, question["moves"])
+        seconds = _SECONDS_IF_SMALL if self._is_small else _SECONDS
+        if (forest := self._forest(study, seconds if question["moves"] else 0)) is None:
+            return None
+        panels: dict[str, Any] = {}
+        if not question.get("treeAlone"):
+            forest, counts = self._with_draws(forest)
+            scoring = self._scoring(study.n_trees)
+            panels = forest_panels(forest, self.look, counts, scoring, [forest.n_trees])
+        tree = forest.trees[min(max(question["tree"], 0), forest.n_trees - 1)]
+        key = f"forest/{identity(tree.dataset)}/{tree.index}"
+        asked = {**question, "improved": bool(forest.settings.recipe)}
+        shown = tree_panel(tree, self._stats(tree), self.look.asked, key, asked)
+        return panels | {"tree": shown, "n": forest.n_trees, "wanted": study.n_trees}
+
+    def ahead(self, _: Question) -> dict[str, Any] | None:
+        """Every stop of "Number of trees" that is quick to reach."""
+        if not self.is_quick or self.study.threshold:
+            return None
+        forest = self._forest(self.study.with_trees(MOST_TREES), _SECONDS_AHEAD * self._is_small)
+        if forest is None:
+            return None
+        forest, counts = self._with_draws(forest)
+        stops = [n for n in TREE_STOPS if n <= forest.n_trees]
+        return forest_panels(forest, self.look, counts, self._scoring(0), stops)
+
+    def story(self, question: Question) -> dict[str, Any] | None:
+        study = self.study.with_trees(question["tree"] + 1)
+        forest = self._forest(study, _SECONDS_AHEAD)
+        if forest is None or forest.n_trees < study.n_trees:
+            return None
+        return tree_story(forest, self._stats(forest.trees[-1]), self.look.asked, question["room"])
+
+    @property
+    def _is_small(self) -> bool:
+        return self.study.dataset.n_rows <= _SMALL_ROWS
+
+    def _forest(self, study: Study, seconds: float) -> Forest | None:
+        try:
+            forest = self.space.try_forest(study, seconds * self.is_quick)
+        except TooBigError:  # the page says so when the hand stops
+            return None
+        return forest if forest.n_trees else None
+
+    def _with_draws(self, forest: Forest) -> tuple[Forest, Counts]:
+        counts = replayed_draws(self.space.cache, forest, self.rows_replayed)
+        places = [self.rows_replayed.index(row) for row in self.look.rows]
+        return forest.head(len(counts)), counts[:, places]
+
+    def _stats(self, tree: Tree) -> NodeStats:
+        if self.is_quick:
+            return node_stats(tree)
+        return self.space.cache.remember((identity(tree), "stats"), lambda: node_stats(tree))
+
+    def _scoring(self, n_wanted: int) -> Scoring:
+        def headline(forest: Forest) -> Headline | None:
+            if self.without:  # a giveaway's score never stands alone
+                return self.headline if without(forest) else None
+            if self.headline and score_key(forest) == score_key(self.forest):
+                return self.headline
+            return headline_at_once(forest, self.study.threshold)
+
+        def without(forest: Forest) -> Without | None:
+            return self.without if identity(forest) == identity(self.forest) else None
+
+        return Scoring(n_wanted, headline, without, self.study.threshold)

@@ -1,0 +1,88 @@
+"""Which rows the Forest page shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from forest_core.engine import Forest
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.showing import contested_row, varied_rows
+from forest_ui.page import memo, page_view, workspace
+from forest_ui.present.board.panels import Look
+from forest_ui.session.draws import ROWS_SHOWN
+from forest_ui.session.examples import EXAMPLES
+from forest_ui.widgets.upcoming import upcoming_games
+
+
+@dataclass
+class ForestView:
+    opened: bool = False
+    guest: int | None = None  # the row that joined the grid when it was selected
+    game: int = 0
+    game_over_row: int | None = 0  # the game is on show for as long as this row stays selected
+
+
+def leading_games() -> list[AskedRow]:
+    space = workspace()
+    as_in_article = space.plan.target == EXAMPLES["saints"].target
+    return upcoming_games() if as_in_article and space.dataset.is_classification else []
+
+
+def usual_rows(forest: Forest) -> list[int]:
+    dataset = forest.dataset
+    return memo(dataset, "varied rows", lambda: varied_rows(dataset, ROWS_SHOWN))
+
+
+def current_look(forest: Forest) -> Look:
+    space, view, dataset, games = (
+        workspace(),
+        page_view(ForestView),
+        forest.dataset,
+        leading_games(),
+    )
+    if not view.opened and space.view.row == 0 and not space.view.typed_row and not games:
+        space.select(row=contested_row(forest))
+    view.opened, row, rows = True, space.view.row, usual_rows(forest)
+    if row not in (rows if view.guest is None else rows[:-1]):
+        view.guest = row
+    if view.guest is not None:
+        rows = [*rows[:-1], view.guest]
+    if view.game_over_row != row:
+        view.game_over_row = None
+    game = games[view.game] if games else None
+    asked = game if game and view.game_over_row is not None else AskedRow.of_row(dataset, row)
+    units = dataset.units
+    in_order = sorted(rows, key=lambda each: (units.of_row[each] if units else 0, each))
+    return Look(tuple(in_order), asked, game)
+
+
+def row_picker(look: Look) -> dict[str, Any]:
+    """The upcoming games are numbered on from the table's last row."""
+    space, n_rows = workspace(), _n_rows()
+    number = int(space.dataset.row_numbers[space.view.row]) + 1
+    if look.asked.row is None:
+        number = n_rows + 1 + page_view(ForestView).game
+    return {"label": "Row", "value": number, "max": n_rows + len(leading_games())}
+
+
+def choose(choice: dict[str, int]) -> None:
+    """A `tree`, a `row` of the dataset, a row's `number`, or the `upcoming` game."""
+    space, view, games = workspace(), page_view(ForestView), leading_games()
+    number = choice.get("number")
+    if "trees" in choice:  # Play's newest tree may be chosen before the slider has reported it
+        space.set_trees(choice["trees"], gesture="play")
+    if games and number and number > _n_rows():
+        view.game, view.game_over_row = min(number - _n_rows(), len(games)) - 1, space.view.row
+    elif "upcoming" in choice:
+        view.game_over_row = space.view.row
+    elif number:
+        view.game_over_row = None
+        space.select_row_number(number)
+    elif "row" in choice:
+        view.game_over_row = None
+    space.select(tree=choice.get("tree"), row=choice.get("row"))
+
+
+def _n_rows() -> int:
+    return len(workspace().study.source_table.frame)

@@ -1,0 +1,105 @@
+"""How one tree comes to be, in five beats, for forest/story.js to act out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from forest_core.engine import Forest, NodeStats
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import cast_ballot
+from forest_core.explain.votes.showing import varied_rows
+from forest_ui.present import text, theme
+from forest_ui.present.diagrams import draw_tree
+from forest_ui.present.diagrams.colours import value_colour
+from forest_ui.present.diagrams.forms import fitted_form
+from forest_ui.present.grids import answer_look
+from forest_ui.present.measures import error_text
+from forest_ui.present.units import drawn_whole
+
+MOST_ROWS = 30
+
+
+def tree_story(
+    forest: Forest, stats: NodeStats, asked: AskedRow, room: Sequence[float]
+) -> dict[str, Any]:
+    """The story of the forest's last tree, whose `stats` these are, in a `room` of pixels."""
+    dataset, tree = forest.dataset, forest.trees[-1]
+    rows, counts = sorted(varied_rows(dataset, MOST_ROWS)), tree.counts()
+    seen = forest.in_bag([tree.index])[0]
+    scene = draw_tree(tree, stats, path=tree.path(asked.x), form=fitted_form(*room)).scene
+    places = {mark.item.box.node: place for place, mark in enumerate(scene.marks)}
+    low, span = dataset.y.min(), np.ptp(dataset.y) or 1
+
+    def look(value: float) -> dict[str, Any]:
+        shade = {"colour": value_colour((value - low) / span), "mark": "●"}
+        return shade | answer_look(dataset, value, 12)
+
+    def route(leaf: int) -> list[int]:
+        return [places[node] for node in tree.lineage(leaf) if node in places]
+
+    leaves, answers = tree.leaves(dataset.X[rows]), tree.answers(dataset.X[rows])
+    ballot = cast_ballot(forest, asked.x)
+    return {
+        "rows": [
+            look(dataset.y[row])
+            | {"number": dataset.row_numbers[row] + 1, "draws": counts[row], "route": route(leaf)}
+            | {"out": not seen[row]}
+            | {"right": answer == dataset.y[row] if dataset.is_classification else None}
+            for row, leaf, answer in zip(rows, leaves, answers, strict=True)
+        ],
+        "boxes": [
+            {"x": mark.x, "y": mark.y, "width": box.width, "height": box.height}
+            | {"lines": [*box.lines, *filter(None, [box.footer])], "parent": mark.item.parent}
+            | {"colour": mark.colour if box.is_leaf else None, "folded": mark.item.folded}
+            | {"answer": mark.edge_label.partition(" ")[0], "skips": bool(box.skipped)}
+            for mark in scene.marks
+            for box in [mark.item.box]
+        ],
+        "size": [scene.width, scene.height],
+        "asked": route(ballot.leaves[-1]),
+        "votes": [look(answer) for answer in ballot.answers],
+        "labels": {
+            "table": _table_label(len(rows), dataset.n_rows),
+            "bag": f"Tree {forest.n_trees}’s bag",
+            "aside": "Left out",
+            "tally": f"Votes on {_short_name(asked)}",
+        },
+        "beats": _beats(forest, asked, int(counts.sum()), ballot.answers[-1]),
+        "colours": {"bag": theme.ACCENT, "wrong": theme.HIGHLIGHT},
+    }
+
+
+def _short_name(asked: AskedRow) -> str:
+    return asked.name.partition(" (")[0]
+
+
+def _table_label(shown: int, n_rows: int) -> str:
+    return f"The {text.count(n_rows, 'row')}" if shown == n_rows else f"{shown} of {n_rows:,} rows"
+
+
+def _beats(forest: Forest, asked: AskedRow, n_draws: int, answer: float) -> list[str]:
+    dataset, name = forest.dataset, f"Tree {forest.n_trees}"
+    error, n_out = forest.tree_oob.error[-1], int(forest.tree_oob.scored[-1])
+    repeats = "A row can come up again." if forest.settings.bootstrap else "None comes up twice."
+    how = drawn_whole(dataset.units) if dataset.units else repeats
+    aside = f"The rows that it never drew step aside: {n_out:,} of {dataset.n_rows:,}."
+    if not n_out:
+        aside, marked = "It drew every row, so none steps aside.", "No row is left to mark it."
+    elif dataset.is_classification:
+        marked = f"The left-out rows mark it: right on {round(n_out * (1 - error)):,} of {n_out:,}."
+    else:
+        marked = f"The left-out rows mark it: typically off by {error_text(dataset, error)}."
+    grows = "The rows in the bag roll down, and each question sorts them."
+    if forest.trees[-1].n_nodes == 1:
+        grows = "No question sorts the rows in this bag, so the tree is one leaf."
+    verb = "votes" if dataset.is_classification else "answers"
+    return [
+        f"{name} draws {text.count(n_draws, 'row')} at random. {how}",
+        aside,
+        grows,
+        f"Asked about {_short_name(asked)}, {name.lower()} {verb} {text.answer(dataset, answer)}.",
+        marked,
+    ]

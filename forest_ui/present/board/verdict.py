@@ -1,0 +1,110 @@
+"""The Forest page's words, in plain text."""
+
+from __future__ import annotations
+
+from forest_core.engine import Forest
+from forest_core.evaluation.decisions import Threshold
+from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.explain.votes.ballot import Ballot
+from forest_core.features.dataset import Dataset
+from forest_core.study.alternatives import Without
+from forest_ui.present import text
+from forest_ui.present.measures import error_text
+from forest_ui.present.quality.headline import Headline, new_cases
+from forest_ui.present.quality.wording import threshold_rule
+from forest_ui.present.units import drawn_whole
+
+_VALUES_NAMED = 12
+
+
+def verdict(
+    forest: Forest,
+    headline: Headline | None,
+    without: Without | None = None,
+    threshold: Threshold | None = None,
+    n_wanted: int = 0,
+) -> tuple[str, str]:
+    """A sentence and a line of detail, in plain text. No figure is given before the `headline`."""
+    dataset, curve = forest.dataset, forest.oob_curve
+    detail = _predicting(dataset, forest.n_trees, n_wanted)
+    if dataset.times:
+        detail += " Each period is predicted from the rows before it."
+    elif not curve.scored[-1]:
+        return "No row is out of bag, so there is no OOB error.", f"{detail} {why_unscored(forest)}"
+    elif threshold is None:
+        error = show_error(forest, curve.error[-1])
+        detail += f" Out-of-bag (OOB) error {error}, {rows_scored(forest)}."
+    if threshold:
+        detail += f" Your rule: {threshold_rule(dataset, threshold)}."
+    if dataset.n_blank_targets:
+        detail += f" Left out: {text.count(dataset.n_blank_targets, 'row')} with a blank answer."
+    if headline is None:
+        return f"Testing the forest on {new_cases(dataset)}…", detail
+    return headline.sentence(without), detail
+
+
+def game_verdict(ballot: Ballot, game: AskedRow) -> tuple[str, str]:
+    dataset, vote, n_trees = ballot.dataset, ballot.everyone, len(ballot.answers)
+    says = text.answer(dataset, vote.answer)
+    if vote.tied:
+        result = f"The {n_trees:,} trees are split evenly."
+    elif vote.votes == n_trees:
+        result = f"{text.all_trees(n_trees)} vote{'s' * (n_trees == 1)} {says}."
+    else:
+        result = f"{vote.votes:,} of {n_trees:,} trees vote {says}."
+    past = f"They learned from {text.count(dataset.n_rows, 'past game')}, shown below."
+    return f"Will the Saints win {game.name}? {result}", f"{_predicting(dataset, n_trees)} {past}"
+
+
+def samples_about(dataset: Dataset) -> str:
+    if dataset.units:
+        return f"{drawn_whole(dataset.units)} Click a cell to follow it."
+    return "How often each tree drew each row. Click a cell to follow that tree and row."
+
+
+def votes_title(asked: AskedRow) -> str:
+    if not asked.dataset.is_classification:
+        return "Their answers are averaged"
+    return f"The trees vote on {asked.name if asked.row is None else 'a row'}"
+
+
+def row_values(asked: AskedRow) -> str:
+    dataset, named = asked.dataset, asked.dataset.columns[:_VALUES_NAMED]
+    cells = (f"{column.name}: {text.column_value(column, asked.x)}" for column in named)
+    values = text.abridge(dataset, " · ".join(cells), 20)
+    if asked.row is not None and (label := dataset.labels_of([asked.row])[0]):
+        values = f"{text.shorten(label)} · {values}"
+    return values + " …" * (len(dataset.columns) > _VALUES_NAMED)
+
+
+def error_about(forest: Forest) -> str:
+    curve = forest.oob_curve
+    if not curve.scored[-1]:
+        return why_unscored(forest)
+    about = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}."
+    return about + " It flatters: trees saw later rows." * bool(forest.dataset.times)
+
+
+def curve_name(dataset: Dataset) -> str:
+    if dataset.times:
+        return "Out of bag"
+    return "Forest wrong" if dataset.is_classification else "Forest’s miss"
+
+
+def _predicting(dataset: Dataset, n_trees: int, n_wanted: int = 0) -> str:
+    trees = f"{n_trees:,} of {n_wanted:,} trees so far" if n_trees < n_wanted else None
+    return f"Predicting {text.target(dataset)} with {trees or text.count(n_trees, 'tree')}."
+
+
+def show_error(forest: Forest, error: float) -> str:
+    return error_text(forest.dataset, error) + " (RMSE)" * (not forest.dataset.is_classification)
+
+
+def rows_scored(forest: Forest) -> str:
+    return f"{forest.oob_curve.scored[-1]:,} of {forest.dataset.n_rows:,} rows scored"
+
+
+def why_unscored(forest: Forest) -> str:
+    if forest.settings.bootstrap:
+        return "By chance every tree drew every row. Add trees, or make a new random draw."
+    return "Every tree draws every row. Lower the sample fraction, or draw with replacement."

@@ -1,0 +1,71 @@
+"""What shell/samples.js and shell/votes.js draw."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from forest_core.engine.sampling import Counts
+from forest_core.explain.votes.asked_row import row_names
+from forest_core.explain.votes.ballot import Ballot, Count
+from forest_core.features.dataset import Dataset
+from forest_ui.present import text, theme
+from forest_ui.present.units import unit_name
+
+_BESIDE_ROW = 9  # letters of a class's name
+
+
+def samples_data(dataset: Dataset, rows: Sequence[int], counts: Counts) -> dict[str, Any]:
+    """`counts` is trees x `rows`."""
+    labels = [
+        {"index": index, "number": int(dataset.row_numbers[index]) + 1, "name": name}
+        | {"unit": unit_name(dataset, index)}
+        | answer_look(dataset, dataset.y[index], _BESIDE_ROW)
+        for index, name in zip(rows, row_names(dataset, np.array(rows)), strict=True)
+    ]
+    colours = {"drawn": theme.ACCENT}
+    return {"rows": labels, "counts": counts.T, "nRows": dataset.n_rows, "colours": colours}
+
+
+def votes_data(ballot: Ballot) -> dict[str, Any]:
+    dataset = ballot.dataset
+    voted = np.unique(ballot.answers).astype(int).tolist() if dataset.is_classification else None
+    return {
+        "answers": ballot.answers,
+        "judges": ballot.judges,
+        "classes": voted and {index: answer_look(dataset, index) for index in voted},
+        "truth": None if ballot.truth is None else answer_look(dataset, ballot.truth),
+        "colours": {"tree": theme.ACCENT, "truth": theme.HIGHLIGHT},
+    }
+
+
+def tallies(ballot: Ballot) -> list[dict[str, Any]]:
+    everyone = _tally(ballot, text.all_trees(len(ballot.answers)), ballot.everyone)
+    if (judged := ballot.out_of_bag) is None:
+        return [everyone]
+    return [everyone, _tally(ballot, f"{judged.voters:,} out of bag", judged)]
+
+
+def answer_look(dataset: Dataset, value: float, length: int = text.NAME_LENGTH) -> dict[str, Any]:
+    shown = {"value": float(value), "label": text.answer(dataset, value, length)}
+    if not dataset.is_classification:
+        return shown
+    return shown | {"colour": theme.class_colour(int(value)), "mark": theme.class_mark(int(value))}
+
+
+def _tally(ballot: Ballot, who: str, count: Count) -> dict[str, Any]:
+    dataset = ballot.dataset
+    if not count.voters:
+        return {"who": "Out of bag", "says": "none, so this row is not scored", "totals": []}
+    shown = dataset.target.show(count.answer)
+    if not dataset.is_classification:
+        return {"who": who, "says": f"mean {shown}", "mean": count.answer}
+    says = text.answer(dataset, count.answer, 18)
+    if count.tied:
+        says = f"tie, goes to {says}"
+    if ballot.truth is not None:
+        says += " ✓" if count.answer == ballot.truth else " ✗"
+    totals = [[int(index), int(count.totals[index])] for index in np.flatnonzero(count.totals)]
+    return {"who": who, "says": says, "totals": totals}
