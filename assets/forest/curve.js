@@ -24,11 +24,12 @@ const multiples = (step, first, last) => Array.from({ length: last - first + 1 }
 function levelsFor({ errors, ghost, lines }) {
   const fitted = [...errors, ...(ghost ?? []), ...lines.filter(({ fits }) => fits).map(({ at }) => at)];
   const values = fitted.filter((value) => value !== null);
-  const reach = NEAR * (Math.max(...values) - Math.min(...values));
+  const reach = NEAR * Math.max(Math.max(...values) - Math.min(...values), Math.max(...values) / 4);
   const near = ({ at }) => !values.length || values.some((value) => Math.abs(at - value) <= reach);
   values.push(...lines.filter(near).map(({ at }) => at));
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const step = stepFor(Math.max(high - low, high / 20) || 0.1, 4);
+  const high = Math.max(...values);
+  const low = Math.min(...values, 0.75 * high); // or noise would fill the picture
+  const step = stepFor(high - low || 0.1, 4);
   const first = Math.floor(low / step + 1e-9);
   return multiples(step, first, Math.max(first + 1, Math.ceil(high / step - 1e-9)));
 }

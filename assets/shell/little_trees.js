@@ -1,6 +1,7 @@
 // A tree the size of an icon, drawn as the gallery draws it: yes leans left, the busier side larger.
 
-const TRUNK = 0.235; // of the icon's side
+const WIDEST_TRUNK = 0.36; // of the icon's side
+const TWIG = 0.62; // of the trunk's width
 const ANY_TREE = [55, 45, 60, 50, 50, 50, 50];
 const outlines = new Map();
 
@@ -17,7 +18,11 @@ function outline(shape) {
   // A square stands on a base from (x, y) along (dx, dy), with y upward.
   const grow = (place, x, y, dx, dy) => {
     const [topX, topY] = [x - dy, y + dx];
-    squares.push([[x, y], [x + dx, y + dy], [topX + dx, topY + dy], [topX, topY]]);
+    // Twigs are swollen into foliage, or they would vanish at this size.
+    const swell = Math.max(1, TWIG / Math.hypot(dx, dy));
+    const [midX, midY] = [(x + topX + dx) / 2, (y + topY + dy) / 2];
+    const corners = [[x, y], [x + dx, y + dy], [topX + dx, topY + dy], [topX, topY]];
+    squares.push(corners.map(([atX, atY]) => [midX + (atX - midX) * swell, midY + (atY - midY) * swell]));
     if (!shape[place]) return;
     const yes = Math.min(Math.max(shape[place] / 100, 0.1), 0.9);
     const lean = Math.sqrt(yes * (1 - yes));
@@ -28,7 +33,7 @@ function outline(shape) {
   grow(0, -0.5, 0, 1, 0);
   const [xs, ys] = [0, 1].map((axis) => squares.flat().map((corner) => corner[axis]));
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
-  const scale = Math.min(1.4 * TRUNK, 1 / (right - left), 1 / Math.max(...ys));
+  const scale = Math.min(WIDEST_TRUNK, 1 / (right - left), 1 / Math.max(...ys));
   const path = new Path2D();
   for (const corners of squares) {
     corners.forEach(([x, y], i) => path[i ? "lineTo" : "moveTo"](0.5 + (x - (left + right) / 2) * scale, 1 - y * scale));

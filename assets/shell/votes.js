@@ -29,7 +29,8 @@ function tiles(pen, data, height) {
   );
   const size = sizeWith(columns);
   const gap = Math.min(3, size / 8);
-  const corner = (tree) => [1 + (tree % columns) * size, 1 + Math.floor(tree / columns) * size];
+  const pitch = Math.min(1.4 * size, (pen.width - 2) / columns);
+  const corner = (tree) => [1 + (tree % columns) * pitch, 1 + Math.floor(tree / columns) * size];
   const ground = data.judges ? Math.max(1.5, size / 9) : 0;
   data.answers.forEach((answer, tree) => {
     const { colour, mark } = data.classes[answer];

@@ -69,7 +69,7 @@ def run_page(page: st.Page) -> None:
 def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    stylesheets("shell/app.css", "shell/room.css", "shell/saving.css", "shell/forest.css")
+    stylesheets("shell/app.css", "shell/room.css", "shell/saving.css")
 
 
 def _notices(space: Workspace) -> None:

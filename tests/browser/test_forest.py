@@ -3,18 +3,21 @@ import re
 from playwright.sync_api import expect
 
 from forest_core.engine import default_settings, grow_forest
+from forest_core.study.files import as_file
+from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.session.examples import load_example
 
+CAPTION_SAYS = "words => document.querySelector('.fx-theatre p').textContent.includes(words)"
 PANELS = ("samples", "tree", "votes", "error")
 
 
 def picture(app, panel):
     """A canvas's description of itself."""
-    return app.page.locator(f".st-key-forest_{panel} canvas").get_attribute("aria-label")
+    return app.page.locator(f"[data-panel={panel}] canvas").get_attribute("aria-label")
 
 
 def curve(app):
-    return app.page.locator(".st-key-forest_error .fx-root").evaluate("root => root.data.errors")
+    return app.page.locator("[data-panel=error] .fx-body").evaluate("root => root.data.errors")
 
 
 def n_trees(app):
@@ -22,16 +25,19 @@ def n_trees(app):
 
 
 def test_the_saints_open_grown_with_four_linked_panels_in_view(app):
-    dataset = load_example("saints").dataset
+    study = load_example("saints")
+    dataset = study.dataset
     forest = grow_forest(dataset, default_settings(dataset), 100)
     app.open()
     for panel in PANELS:
-        expect(app.page.locator(f".st-key-panel_{panel}")).to_be_in_viewport(ratio=1)
+        expect(app.page.locator(f"[data-panel={panel}]")).to_be_in_viewport(ratio=1)
     assert curve(app) == forest.oob_curve.error.tolist()
-    assert "Only 7 rows" in app.text and "Top To Bottom" in app.sidebar.inner_text()
+    assert "Top To Bottom" in app.sidebar.inner_text() and "A random forest is" in app.text
+    games = dataset.encode(study.read_like(as_file(UPCOMING_GAMES)).frame)
+    assert f"game 2? {forest.answers(games)[1].sum():.0f} of 100 trees vote Win." in app.answer
+    assert f"Right on {(forest.oob.prediction == dataset.y).sum()} of 7 rows" in app.text
 
-    grid = app.page.locator(".st-key-forest_samples canvas")
-    app.click(grid)
+    app.click(app.page.locator("[data-panel=samples] canvas"), position={"x": 430, "y": 100})
     row, tree = (
         int(app.page.get_by_role("spinbutton", name=name, exact=True).input_value())
         for name in ("Row", "Tree")
@@ -70,10 +76,45 @@ def test_sliders_follow_the_keyboard_and_the_drag(app):
     mouse.up()
 
 
-def test_play_adds_trees_one_at_a_time_and_pauses_and_steps(app):
-    app.open(trees=50)
-    app.click(app.page.get_by_role("button", name="Play"), working=True)
-    expect(app.page.locator(".fx-answer")).to_contain_text("with 2 trees", timeout=30_000)
+def test_a_drag_is_drawn_without_a_run_and_is_one_step_to_undo(app):
+    page = app.open(table="penguins").page
+    box, before = app.slider("Sample fraction").bounding_box(), curve(app)
+    run = page.evaluate("document.documentElement.dataset.run")
+    page.evaluate("window.later = setTimeout; window.setTimeout = () => 0; 0")  # never still
+    page.mouse.move(box["x"] + box["width"] - 1, box["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + 10, steps=8)
+    study = load_example("penguins").with_settings(max_samples=0.05)
+    shown = (
+        "errors => `${document.querySelector('[data-panel=error] .fx-body').data.errors}` == errors"
+    )
+    page.wait_for_function(shown, arg=study.forest.oob_curve.error.tolist())
+    assert page.evaluate("document.documentElement.dataset.run") == run
+    assert "17 draws from 344 rows" in app.sidebar.inner_text()
+    ghost = page.locator("[data-panel=error] .fx-body").evaluate("root => root.data.ghost")
+    assert ghost == before
+
+    page.evaluate("void (window.setTimeout = window.later)")
+    with app.rerun():
+        page.mouse.up()
+    assert "fraction=0.05" in page.url and curve(app) == study.forest.oob_curve.error.tolist()
+    app.click("Undo")
+    assert curve(app) == before and "fraction" not in page.url
+
+
+def test_play_tells_the_story_then_adds_trees_and_pauses_and_steps(new_app):
+    app = new_app(reduced_motion="reduce").open(trees=50)
+    app.page.get_by_label("Speed").select_option("4")
+    app.page.get_by_role("button", name="Play").click()
+    for beat in ("draws 7 rows", "step aside", "roll down", "tree 1 votes", "rows mark it"):
+        app.page.wait_for_function(CAPTION_SAYS, arg=beat)
+    assert (
+        app.page.evaluate("document.querySelector('.fx-board').board.playback.theatre.moment.share")
+        == 1
+    )
+    app.page.get_by_role("button", name="Skip").click()
+    app.page.get_by_label("Speed").select_option("0.5")
+    expect(app.page.locator(".fx-answer")).not_to_contain_text("with 1 tree")
     app.click(app.page.get_by_role("button", name="Pause"))
     paused = n_trees(app)
     assert len(curve(app)) == paused < 50
@@ -82,18 +123,18 @@ def test_play_adds_trees_one_at_a_time_and_pauses_and_steps(app):
 
 
 def test_with_no_row_out_of_bag_there_is_no_oob_figure(app):
-    app.open(trees=3)
+    app.open(table="penguins", trees=3)
     app.click(app.page.get_by_text("More settings"))
     app.click(app.page.get_by_text("Draw with replacement"))
     assert "No row is out of bag" in app.answer and not re.search(r"\d%", app.answer)
     assert curve(app) == [None] * 3 and "bootstrap=false" in app.page.url
     app.click("Reset all settings")
-    assert "of 7 rows scored" in app.answer
+    assert "of 344 rows scored" in app.answer
 
 
 def test_regression_shows_the_mean_and_follows_the_theme(app):
     app.open(table="penguins", target="body_mass_g", trees=10)
     assert "Typically off by" in app.answer and "All 10 trees: mean" in picture(app, "votes")
     app.page.emulate_media(color_scheme="dark")
-    ink = "document.querySelector('.st-key-forest_error .fx-root').pen.ink === '#e7ede9'"
+    ink = "document.querySelector('[data-panel=error] .fx-body').pen.ink === '#e7ede9'"
     app.page.wait_for_function(ink)

@@ -19,7 +19,7 @@ from forest_ui.widgets.upcoming import upcoming_games
 class ForestView:
     opened: bool = False
     guest: int | None = None  # the row that joined the grid when it was selected
-    game: int = 0
+    game: int = 1  # the first is a toss-up
     game_over_row: int | None = 0  # the game is on show for as long as this row stays selected
 
 

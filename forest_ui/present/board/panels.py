@@ -73,7 +73,7 @@ def forest_panels(
         )
         about = words.error_about(head)
         if game and lead:
-            about = f"{sentence} {text.count(dataset.n_rows, 'game')} are too few to tell."
+            about = f"{sentence} So few games say little." if headline else about
             sentence, detail = words.game_verdict(_first(lead, n), game)
         return {
             "sentence": sentence,

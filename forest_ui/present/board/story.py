@@ -65,7 +65,7 @@ def tree_story(
             "table": _table_label(len(rows), dataset.n_rows),
             "bag": f"Tree {forest.n_trees}’s bag",
             "aside": "Left out",
-            "tally": f"Votes on {_short_name(asked)}",
+            "tally": "The tally",
         },
         "beats": _beats(forest, asked, int(counts.sum()), ballot.answers[-1]),
         "colours": {"bag": theme.ACCENT, "wrong": theme.HIGHLIGHT},
