@@ -19,13 +19,14 @@ class Board {
     this.galleryNote = element("p");
     this.sliders = data.sliders.map((spec) => this.slider(spec));
     const gallery = element("div", { class: "fx-saplings" }, this.galleryNote, element("div", {}, ...this.gallery));
-    gallery.onpointerleave = () => this.changes.glance(null);
+    gallery.lastChild.onpointerleave = () => this.changes.glance(null);
+    const planes = element("div", { class: "fx-planes" }, this.panels.tree.node, gallery, this.panels.forest.node);
+    const dials = element("div", { class: "fx-dials" }, ...this.sliders.map(({ node }) => node));
     root.classList.add("fx-playground");
     root.append(
       element("div", { class: "fx-answer" }, this.headline, this.detail),
       ...this.tools.rows,
-      element("div", { class: "fx-planes" }, this.panels.tree.node, gallery, this.panels.forest.node),
-      element("div", { class: "fx-dials" }, ...this.sliders.map(({ node }) => node)),
+      element("div", { class: "fx-play-area", "data-panel": "" }, planes, dials),
     );
     root.onkeydown = (event) => {
       const key = (event.ctrlKey || event.metaKey) && !event.target.matches("input") && event.key.toLowerCase();
@@ -44,7 +45,7 @@ class Board {
     const { cursor } = new Brush(canvas, stroke, () => this.changes.finish());
     const [title, caption] = [element("h2"), element("p")];
     const plane = element("div", {}, canvas, cursor, element("small", {}, KEYS));
-    const node = element("figure", { class: `fx-plane fx-of-${which}`, "data-panel": "" }, title, plane, caption);
+    const node = element("figure", { class: `fx-plane fx-of-${which}` }, title, plane, caption);
     return { node, canvas, title, caption };
   }
 
@@ -91,10 +92,9 @@ class Board {
       node.style.visibility = shown > 1 && tree < shown ? "" : "hidden";
       node.setAttribute("aria-pressed", tree === dials.tree);
     });
-    const ahead = [...this.changes.made, this.changes.open];
     this.data.sliders.forEach((spec, i) => {
       const limits = spec.name === "m" ? { max: nInputs, value: Math.min(dials.m, nInputs) } : {};
-      const held = this.sliders[i].spec && ahead.some((change) => change?.name === spec.name);
+      const held = this.sliders[i].spec && this.changes.pending.some(({ name }) => name === spec.name);
       this.sliders[i].node.hidden = dials[spec.name] === null;
       this.sliders[i].update({ ...spec, value: dials[spec.name] ?? 0, ...limits }, held);
     });
@@ -117,5 +117,6 @@ export default function render(root, data, send) {
 
 export function unmount({ board }) {
   board.watcher.disconnect();
+  board.changes.finish();
   board.changes.line.drop();
 }

@@ -3,30 +3,34 @@
 import { Line } from "../shell/direct.js";
 
 const STILL_MS = 350;
-const RESEND_MS = 2000;
+
+// Finished and sent. They outlive the page, since an event is lost if it meets a change of page.
+let made = [];
 
 export class Changes {
-  made = []; // finished, and sent
   open = null; // the one that the hand is still on
-  serial = 0;
 
   constructor(root, send, onScene, onFailure) {
     Object.assign(this, { root, send, onScene, line: new Line(onScene, onFailure) });
   }
 
-  /** A change that goes on, in place of the one before it. With `restless`, a pause ends it. */
-  move(change, restless = false) {
+  get pending() {
+    return this.open ? [...made, this.open] : made;
+  }
+
+  /** A change that goes on, in place of the one before it. A pause may end it. */
+  move(change, endsOnPause = false) {
     if (this.open && (this.open.do !== change.do || this.open.name !== change.name)) this.finish();
     this.open = { ...change, serial: this.nextSerial() };
     clearTimeout(this.pause);
-    if (restless) this.pause = setTimeout(() => this.finish(), STILL_MS);
+    if (endsOnPause) this.pause = setTimeout(() => this.finish(), STILL_MS);
     this.show();
   }
 
   finish() {
     clearTimeout(this.pause);
     if (!this.open) return;
-    this.made.push(this.open);
+    made.push(this.open);
     this.open = null;
     this.deliver();
   }
@@ -45,27 +49,26 @@ export class Changes {
 
   /** Takes in what a run of the script sent. */
   update(data) {
+    const isFirst = !this.data;
     this.data = data;
-    this.made = this.made.filter(({ serial }) => serial > data.applied);
+    made = made.filter(({ serial }) => serial > data.applied);
+    if (isFirst) this.deliver();
     this.show();
   }
 
   show() {
-    const ahead = [...this.made, this.open, this.glanced].filter(Boolean);
-    this.root.toggleAttribute("data-sending", Boolean(this.made.length || this.open));
+    const ahead = [...this.pending, ...(this.glanced ? [this.glanced] : [])];
+    this.root.toggleAttribute("data-sending", this.pending.length > 0);
     if (ahead.length) return this.line.ask(this.data.address, ahead);
     this.line.drop();
     this.onScene(this.data.scene);
   }
 
   deliver() {
-    clearTimeout(this.resend);
-    if (!this.made.length || !this.root.isConnected) return;
-    this.send([...this.made]);
-    this.resend = setTimeout(() => this.deliver(), RESEND_MS);
+    if (made.length && this.root.isConnected) this.send([...made]);
   }
 
   nextSerial() {
-    return (this.serial = Math.max(this.serial, this.data.applied) + 1);
+    return (made.at(-1)?.serial ?? this.data.applied) + 1;
   }
 }
