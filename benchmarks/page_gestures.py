@@ -98,6 +98,11 @@ GESTURES: dict[str, list[Gesture]] = {
         Gesture("Reasons", words("Reasons"), PAGE),
         download("Save work"),
     ],
+    "Playground": [
+        open_page("Playground"),
+        Gesture("Another shape", role("button", "Spiral")),
+        Gesture("A stray point", role("button", "Add a stray point")),
+    ],
     "Samples": [
         open_page("Samples"),
         Gesture("Grid cell", css(".st-key-samples_grid canvas")),

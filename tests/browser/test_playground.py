@@ -1,5 +1,10 @@
 import re
 
+import pytest
+
+from tests.browser import webdrivers
+from tests.browser.tab import open_tab
+
 FOREST, TREE = ".fx-of-forest canvas", ".fx-of-tree canvas"
 # Whether the plane is bluer than it is red at a place from 0 to 1 across and down.
 IS_BLUE = """(canvas, [x, y]) => {
@@ -77,3 +82,18 @@ def test_on_a_phone_by_touch_and_keys(new_app):
     with app.rerun():
         app.page.get_by_label("Up", exact=True).select_option("sex")
     assert n_points(app) == 333 and "333 of the 344 rows of Penguins" in app.text
+
+
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_drawing_in_the_other_browsers(name, server):
+    if not all(webdrivers.programs(name).values()):
+        pytest.skip(f"{name} or its driver was not found")
+    with open_tab(name, server) as tab:
+        tab.open("/playground")
+        tab.drag(tab.find(FOREST), 120, 40)
+        drawn = tab.find(".fx-playground").get_attribute("data-points")
+        assert int(drawn) > 163 and tab.js("return String(getSelection())") == ""
+        tab.drag(tab.slider("Number of trees"), -40)
+        assert "100 trees" not in tab.answer
+        tab.reload()
+        assert tab.find(".fx-playground").get_attribute("data-points") == drawn
