@@ -8,7 +8,8 @@ from tests.browser.tab import open_tab
 FOREST, TREE = ".fx-of-forest canvas", ".fx-of-tree canvas"
 # Whether the plane is bluer than it is red at a place from 0 to 1 across and down.
 IS_BLUE = """(canvas, [x, y]) => {
-  const [red, , blue] = canvas.getContext("2d").getImageData(x * canvas.width, y * canvas.height, 1, 1).data;
+  const pen = canvas.getContext("2d");
+  const [red, , blue] = pen.getImageData(x * canvas.width, y * canvas.height, 1, 1).data;
   return blue > red;
 }"""
 
@@ -30,8 +31,8 @@ def test_the_forest_follows_the_brush_and_the_drawing_is_never_lost(app):
     with app.rerun():
         mouse.move(*at(app, 0.03, 0.05))
         mouse.down()
-        mouse.move(*at(app, 0.45, 0.05), steps=4)
-        app.page.locator(".fx-playground[data-points='174']").wait_for()  # before the hand lifts
+        mouse.move(*at(app, 0.465, 0.05), steps=4)
+        app.page.locator(".fx-playground[data-points='175']").wait_for()  # before the hand lifts
         assert forest.evaluate(IS_BLUE, [0.2, 0.02])
         mouse.up()
     app.set_slider("Number of trees", 30)
@@ -43,7 +44,7 @@ def test_the_forest_follows_the_brush_and_the_drawing_is_never_lost(app):
     app.go_to("Playground")
     app.page.reload()
     app.settle().click("Undo")
-    assert n_points(app) == 174 and "When 30 trees vote" in app.answer
+    assert n_points(app) == 175 and "When 30 trees vote" in app.answer
 
     app.page.get_by_role("button", name="Tree 5", exact=True).hover()
     app.page.get_by_text("Tree 5 saw").wait_for()
@@ -56,7 +57,7 @@ def test_the_forest_follows_the_brush_and_the_drawing_is_never_lost(app):
     assert "Your drawing" in app.sidebar.get_by_role("combobox").first.evaluate(
         "box => box.value + box.closest('[data-testid=stSelectbox]').innerText"
     )
-    assert "175 rows" in app.sidebar.inner_text()
+    assert "176 rows" in app.sidebar.inner_text()
 
 
 def test_on_a_phone_by_touch_and_keys(new_app):

@@ -43,6 +43,7 @@ def captions(drawing: Drawing, dials: Dials, picture: Picture) -> dict[str, str]
         "tree": saw + _score(drawing, "The average tree", picture.tree_error),
         "forest": _score(drawing, "The forest", picture.forest_error)
         + " Fainter means a closer vote." * (drawing.kind == "classes" and dials.n_trees > 1)
+        + f" Colour shows {text.shorten(drawing.target.name)}." * (drawing.kind == "numbers")
         + f" The points began as {drawing.origin}." * bool(drawing.origin),
     }
 

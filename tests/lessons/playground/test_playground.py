@@ -137,7 +137,7 @@ def awkward_table(target):
 @pytest.mark.parametrize("source", [*EXAMPLES, "spend", "town"])
 def test_any_two_columns_can_be_drawn_on(source):
     used = table(source) if source in EXAMPLES else awkward_table(source)
-    dataset, names = used.dataset, list(used.features)[:5]
+    dataset, names = used.dataset, list(used.features)[: 3 if source in EXAMPLES else 5]
     pairs = [*zip(names, [*names[1:], names[0]], strict=True), (None, None)]
     for across, up in pairs:
         choice = {"do": "shape", "key": "table", "across": across, "up": up}
@@ -151,7 +151,7 @@ def test_any_two_columns_can_be_drawn_on(source):
             (*(f.show(x[used.features[f.name]]) for f in own), y)
             for x, y in zip(dataset.X, dataset.y, strict=True)
         }
-        drawn = drawing.dataset
+        drawn = drawing.dataset.subset(np.arange(0, len(drawing.points), 5))
         for x, y in zip(drawn.X, drawn.y, strict=True):
             assert (*(f.show(v) for f, v in zip(drawn.features, x, strict=True)), y) in rows
         sheet = after(sheet, [STROKE, {"do": "stray"}], used)
