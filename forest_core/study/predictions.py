@@ -162,6 +162,10 @@ def _held_out(forest: Forest, evaluation: Evaluation, coverage: int, progress: P
     return Answers(tally, None, interval)
 
 
+def answer_column(target: str) -> str:
+    return f"Predicted {target}"
+
+
 def chance_column(label: str) -> str:
     return f"Chance of {label}"
 
@@ -178,11 +182,11 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
         codes = np.nan_to_num(scored.decided(threshold), nan=-1).astype(np.int64)
         numbered = pd.Index(target.classes).dtype.kind in "if"
         classes = pd.array(target.classes) if numbered else pd.Categorical(target.written)
-        columns[f"Predicted {target.name}"] = classes.take(codes, allow_fill=True)
+        columns[answer_column(target.name)] = classes.take(codes, allow_fill=True)
         columns |= dict(zip(map(chance_column, target.written), scored.chances.T, strict=True))
         columns |= dict(zip(map(share_column, target.written), tally.shares.T, strict=True))
     else:
-        columns[f"Predicted {target.name}"] = tally.prediction
+        columns[answer_column(target.name)] = tally.prediction
         if scored.interval:
             ends = (f"{scored.coverage}% interval low", f"{scored.coverage}% interval high")
             columns |= dict(zip(ends, scored.interval, strict=True))

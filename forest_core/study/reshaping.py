@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from forest_core.evaluation.new_cases import settle_new_case
 from forest_core.study.decisions import DecisionRule, TargetChoices
+from forest_core.study.listing import followed_listing
 from forest_core.study.plans import first_plan
 from forest_core.study.stages import provide
 from forest_core.tables import Plan, Table, TableError, suggest_plan
@@ -31,12 +33,18 @@ def with_table(study: Study, table: Table) -> Study:
             kept.setdefault((found.plan.target, found.plan.task), found)
     first, *others = kept.values() or [TargetChoices(first_plan(table))]
     gone = study.plan.target not in new_names(study.table, table)
+    listing = study.listing
+    if not gone:
+        was, now = study.table.frame[study.plan.target], table.frame[first.plan.target]
+        recoded = study.plan.task == "classification" and not was.equals(now)
+        listing = followed_listing(study, first.plan, _same_classes(was, now) if recoded else {})
     shaped = study.changed(
         steps=tuple(applied.step for applied in history(table)),
         plan=first.plan,
         chosen=study.chosen.for_another_target(first.chosen),
         rule=first.rule,
         tuning=first.tuning,
+        listing=listing,
         other_targets=tuple(others),
         target_is_guess=study.target_is_guess or gone,
     )
@@ -80,7 +88,9 @@ def _followed(choices: TargetChoices, before: Table, after: Table) -> TargetChoi
     if plan.task != old.task:
         return TargetChoices(plan)
     if plan.task == "classification" and not was.equals(now):
-        rule = _rule(rule, _same_classes(was, now))
+        classes = _same_classes(was, now)
+        rule = _rule(rule, classes)
+        plan = replace(plan, class_names=_followed_names(plan.class_names, classes))
     return replace(choices, plan=plan, rule=rule)
 
 
@@ -123,13 +133,26 @@ def _same_classes(was: pd.Series, now: pd.Series) -> dict[str, str]:
     return {label_of(old): label_of(new) for old, new in pairs.itertuples(index=False)}
 
 
+def _followed_names(
+    names: tuple[tuple[str, str], ...], classes: dict[str, str]
+) -> tuple[tuple[str, str], ...]:
+    """A name was given to one class, so it does not pass to a merged class."""
+    merged = _merged(classes)
+    moved = ((classes.get(label, label), name) for label, name in names)
+    return tuple((label, name) for label, name in moved if label not in merged)
+
+
+def _merged(classes: dict[str, str]) -> set[str]:
+    return {label for label, n in Counter(classes.values()).items() if n > 1}
+
+
 def _rule(rule: DecisionRule, classes: dict[str, str]) -> DecisionRule:
     """A threshold was set for one class's chances, so it does not pass to a merged class."""
-    new_labels = list(classes.values())
+    merged = _merged(classes)
     thresholds = [
         replace(kept, label=classes.get(kept.label, kept.label))
         for kept in rule.thresholds
-        if new_labels.count(classes.get(kept.label, "")) <= 1
+        if classes.get(kept.label) not in merged
     ]
     looked_for = rule.looked_for and classes.get(rule.looked_for, rule.looked_for)
     return replace(rule, looked_for=looked_for, thresholds=tuple(sorted(thresholds)))

@@ -31,6 +31,7 @@ from forest_core.study.decisions import (
     Tuning,
 )
 from forest_core.study.files import Rows, as_file
+from forest_core.study.listing import followed_listing
 from forest_core.study.model import Model
 from forest_core.study.plans import carried_plan
 from forest_core.study.segment_table import segment_table
@@ -226,7 +227,7 @@ class Study:
     def with_plan(self, plan: Plan) -> Study:
         """Each target, predicted as classes or as a number, keeps what was decided for it."""
         if _aim(plan) == _aim(self.plan):
-            return self.changed(plan=plan)
+            return self.changed(plan=plan, listing=followed_listing(self, plan))
         aside = {_aim(other.plan): other for other in self.other_targets}
         earlier = aside.pop(_aim(plan), TargetChoices(plan))
         present = TargetChoices(self.plan, self.chosen, self.rule, self.tuning)

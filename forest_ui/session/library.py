@@ -8,7 +8,7 @@ import logging
 import threading
 import time
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import ClassVar
 from weakref import WeakValueDictionary
 
@@ -20,6 +20,13 @@ from forest_ui.session.stores import DRAWING, Place, Store
 from forest_ui.session.view import View
 
 _PAUSE = 0.25  # seconds, so that a drag is written a few times and not at every step
+
+
+@dataclass(eq=False)
+class Newest:
+    """What any tab last made of one study. It lasts for as long as a tab on that study holds it."""
+
+    entry: Entry | None = None
 
 
 class Library:
@@ -39,7 +46,7 @@ class Library:
         self.drawing_place = Place(browser, DRAWING)
         self.failure: str | None = None  # why the last save failed
         self._unsaved: dict[str, Entry] = {}
-        self._newest: WeakValueDictionary[str, Entry] = WeakValueDictionary()
+        self._newest: WeakValueDictionary[str, Newest] = WeakValueDictionary()
         self._forgotten: set[str] = set()
         self._lock, self._writing, self._due = threading.Lock(), threading.Lock(), False
         found = (read_listed(store, usage.place) for usage in store.newest_first(browser)[::-1])
@@ -55,13 +62,12 @@ class Library:
         """Whether it has yet to be seen that this study can be kept."""
         return key in self._unsaved and key not in self._tried
 
-    def newest(self, key: str) -> Entry | None:
-        """What any tab that is still open last made of this study."""
-        return self._newest.get(key)
+    def newest(self, key: str) -> Newest:
+        return self._newest.setdefault(key, Newest())
 
     def open(self, key: str, progress: Report = unreported) -> Entry:
         """Raises TableError."""
-        if (entry := self._unsaved.get(key) or self.newest(key)) is not None:
+        if (entry := self._unsaved.get(key) or self.newest(key).entry) is not None:
             return replace(entry, view=deepcopy(entry.view))
         if key in EXAMPLES and key not in self._listed:
             return untouched_example(key)
@@ -73,7 +79,7 @@ class Library:
                 return
             others = {key: listed for key, listed in self._listed.items() if key != entry.key}
             self._listed = others | {entry.key: Listed.of(entry)}
-            self._newest[entry.key] = entry
+            self.newest(entry.key).entry = entry
             self._unsaved.pop(entry.key, None)
             self._unsaved[entry.key] = replace(entry, view=deepcopy(entry.view))
             if not self._due:
@@ -85,7 +91,7 @@ class Library:
             self._forgotten |= {key}
             self._listed = {other: listed for other, listed in self._listed.items() if other != key}
             self._unsaved.pop(key, None)
-            self._newest.pop(key, None)
+            self.newest(key).entry = None
             self.store.remove(Place(self._browser, key))
 
     def save(self) -> None:

@@ -55,7 +55,7 @@ class Listed:
         study, history = entry.study, entry.history
         file = study.file
         bare = Study(file, study.plan, n_trees=study.n_trees, target_is_guess=study.target_is_guess)
-        untouched = not (history.past or history.future) and study == bare
+        untouched = not (history.past or history.future or study.saved_trees) and study == bare
         return cls(entry.key, file.name, file.content.digest, untouched)
 
 

@@ -76,8 +76,9 @@ class DiskStore(Store):
     most_bytes, most_seconds = 2 * 10**9, 90 * 24 * _HOUR
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.described = f"in {folder}, for 90 days after its last use"
+        # Trimming deletes whatever is old in here, and the data folder may be any of the user's.
+        self.folder = folder / "autosaved"
+        self.described = f"in {self.folder}, for 90 days after its last use"
 
     def usage(self, browser: str | None = None) -> list[Usage]:
         found = []
@@ -95,9 +96,10 @@ class DiskStore(Store):
         return self.folder.joinpath(*place, name).read_bytes()
 
     def write(self, place: Place, name: str, data: bytes) -> None:
-        for depth in range(len(place) + 1):
-            self.folder.joinpath(*place[:depth]).mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(self.folder.joinpath(*place, name), data)
+        path = self.folder.joinpath(*place, name)
+        for folder in reversed(path.parents[: len(place) + 2]):  # from the data folder down
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(path, data)
 
     def remove(self, place: Place, name: str | None = None) -> None:
         folder = self.folder.joinpath(*place)

@@ -57,6 +57,7 @@ class Workspace:
         self._earlier_forests = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self._gesture: Hashable = None
         self._kept: tuple[History | None, str] = None, ""
+        self._newest = library.newest(entry.key)
 
     @property
     def study(self) -> Study:
@@ -204,19 +205,18 @@ class Workspace:
 
     def catch_up(self) -> None:
         """Show what the last change made, here or in another tab on the same uploaded table."""
-        latest, newest = self.changes.latest, self.library.newest(self.entry.key)
-        is_saved = latest is self.entry and self._kept[0] is latest.history and not latest.example
-        if is_saved and newest and newest.history is not latest.history and not self.loading:
-            latest = self.changes.latest = replace(latest, history=newest.history)
+        self._follow_other_tabs()
+        latest = self.changes.latest
         if latest.study.dataset is not self.dataset:
             self._leave_dataset(latest)
         if self.settings.recipe and latest.view is self.view and _mix_is_set_aside(latest.study):
             self.notice = _SET_ASIDE
-        self.entry = latest
+        self.entry, self._newest = latest, self.library.newest(latest.key)
         self.select(tree=self.view.tree)
 
     def keep(self) -> None:
         """Hand the study and view to autosave, if they have changed."""
+        self._follow_other_tabs()
         history, view = self.entry.history, repr(self.view)
         is_new = self._kept[0] is not history or self._kept[1] != view
         if is_new and self.changes.latest is self.entry and not self.loading:
@@ -261,8 +261,19 @@ class Workspace:
         if job.nbytes < machine.cache_limit() // 4:
             self._earlier_forests.put((identity(job.dataset), job.settings), job)
 
+    def _follow_other_tabs(self) -> None:
+        """Before any change or save, which would otherwise write over what they did."""
+        if self.loading:
+            return
+        latest, newest = self.changes.latest, self._newest.entry
+        is_saved = self._kept[0] is latest.history and not latest.example
+        if is_saved and newest and newest.history is not latest.history:
+            self.changes.latest = replace(latest, history=newest.history)
+            self._kept, self._gesture = (newest.history, self._kept[1]), None
+
     def _ask(self, request: Request) -> None:
         self.notice = None
+        self._follow_other_tabs()
         self.changes.ask(request)
         self.catch_up()
         self.keep()

@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import random
 import stat
@@ -17,7 +18,7 @@ from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Bands, Condition, Filter, Formula
 from forest_ui.session import stores
 from forest_ui.session.arrival import arrive
-from forest_ui.session.stores import MemoryStore, Place
+from forest_ui.session.stores import DiskStore, MemoryStore, Place
 from forest_ui.session.view import TypedRow
 from tests.export.conftest import orders_csv
 from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit
@@ -113,11 +114,52 @@ def test_two_tabs_on_one_upload_build_on_each_others_changes(disk):
     assert (loaded(two).n_trees, two.settings.seed) == (one.n_trees, one.settings.seed) == (7, 5)
 
 
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_click_in_a_tab_that_is_behind_keeps_what_the_other_did(disk, closed):
+    one = with_upload(disk)
+    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
+    two.set_trees(7)
+    one.library.save()
+    if closed:
+        del two
+        gc.collect()
+    one.change_settings(seed=5)
+    again = reloaded(one)
+    assert (again.n_trees, again.settings.seed) == (7, 5)
+
+
+def test_a_tab_that_only_looks_never_saves_over_the_other(disk):
+    one = with_upload(disk)
+    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
+    two.set_trees(7)
+    one.catch_up()
+    two.set_trees(8)
+    one.select(row=1)
+    assert reloaded(one).n_trees == loaded(two).n_trees == 8
+
+
+def test_uploading_its_table_does_not_replace_reopened_work(disk):
+    saved = with_upload(disk).study.with_column("a", used=False).with_trees(3)
+    space = visit(disk, browser="other")
+    space.open_file("mine.forest", save_work(saved))
+    loaded(space).open_file("mine.csv", GAPPY)
+    assert sum(listed.name == "mine.csv" for listed in loaded(space).library.recent) == 2
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the profile private itself")
 def test_only_the_user_can_read_what_is_kept(disk):
     with_upload(disk)
     modes = {stat.S_IMODE(path.stat().st_mode) for path in [disk.folder, *disk.folder.rglob("*")]}
     assert modes == {0o700, 0o600}
+
+
+def test_trimming_touches_nothing_else_in_the_data_folder(tmp_path):
+    letter = tmp_path / "letters" / "2001" / "bank.txt"
+    letter.parent.mkdir(parents=True)
+    letter.write_text("Dear Sir")
+    os.utime(letter, (0, 0))
+    DiskStore(tmp_path).trim()
+    assert letter.exists()
 
 
 def test_forget_leaves_nothing_of_the_table(disk):

@@ -13,10 +13,12 @@ from forest_core import open_study
 from forest_core.evaluation.decisions import Threshold
 from forest_core.export import load_work, save_work
 from forest_core.export.spreadsheets import to_csv
+from forest_core.study.decisions import ListChoices
 from forest_core.study.files import as_file
 from forest_core.study.predictions import (
     OUTSIDE_FILTER,
     blank_target_rows,
+    chance_column,
     score_out_of_bag,
     score_rows,
 )
@@ -255,3 +257,33 @@ def test_a_target_is_a_guess_until_it_is_chosen(study):
     assert not study.target_is_guess
     assert not guessed.with_target(guessed.plan.target).target_is_guess
     assert not guessed.with_target("town").target_is_guess
+
+
+def test_names_for_classes_follow_a_recoding(study):
+    study = study.with_target("online")
+    names = (("No", "By post"), ("Yes", "On the web"))
+    study = study.with_plan(replace(study.plan, class_names=names))
+    target = study.with_step(Recode("online", (("No", "Yes"), ("Yes", "Y")))).dataset.target
+    shown = dict(zip(target.written, target.labels, strict=True))
+    assert shown == {"Yes": "By post", "Y": "On the web"}
+
+
+def test_the_list_follows_a_class_that_is_shown_under_another_name(study):
+    def choices(label, target="renewed"):
+        chance, answer = chance_column(label), f"Predicted {target}"
+        where = (Condition(chance, "is at least", ("0.7",)), Condition(answer, "is", (label,)))
+        return ListChoices(where, chance, columns=("age", chance))
+
+    study = study.changed(listing=choices("Renewed"))
+    named = study.with_plan(replace(study.plan, class_names=(("1", "Stayed"),)))
+    assert named.listing == choices("Stayed")
+    assert study.with_step(Rename("renewed", "stayed")).listing == choices("Stayed", "stayed")
+
+
+def test_a_reading_that_loses_the_target_can_be_changed_back():
+    study = open_study(members().to_csv(index=False).encode(), "renewed")
+    study = study.with_column("age", used=False)
+    choices = study.file.choices
+    headless = study.with_reading(replace(choices, header_row=0))
+    assert set(headless.plan.id_columns) <= set(headless.table.frame.columns)
+    assert headless.with_reading(choices).with_target("renewed").plan == study.plan
