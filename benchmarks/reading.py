@@ -25,7 +25,9 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from forest_core.engine import warm_up
 from forest_core.evaluation.checks import check_table
+from forest_core.evaluation.new_cases import settle_new_case
 from forest_core.tables import read_table, suggest_plan
 
 Random = np.random.Generator
@@ -81,6 +83,7 @@ def write_file(shape: str, megabytes: float, path: Path) -> None:
 
 def measure(reader: str, shape: str, path: Path) -> tuple[float, float, float]:
     """Seconds until read, seconds until checked, and peak memory in bytes."""
+    warm_up()  # as the app has by then
     process, done = psutil.Process(), threading.Event()
     before = peak = process.memory_info().rss
 
@@ -99,7 +102,7 @@ def measure(reader: str, shape: str, path: Path) -> tuple[float, float, float]:
             table = read_table(path)
             plan = suggest_plan(table)
             read = time.perf_counter()
-            check_table(table, plan)
+            check_table(table, settle_new_case(table, plan))
     finally:
         done.set()
     return read - start, time.perf_counter() - start, peak - before

@@ -8,6 +8,7 @@ import pandas as pd
 
 from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.unseen import some_rows
+from forest_core.features.feature import Floats
 from forest_core.features.times import calendar_part
 from forest_core.features.units import group_labels
 from forest_core.tables.group_nouns import entity_of
@@ -21,6 +22,7 @@ _LABEL_WORDS = _ID_WORDS | {"no", "nr", "num", "number", "#", "code", "name", "k
 _KIND_WORDS = {"code", "type", "category", "class", "model", "zip", "postcode", "region", "level"}
 _TIME_WORDS = {"date", "time", "timestamp", "datetime", "week", "period", "quarter", "day", "month"}
 _NOT_THE_ROWS_TIME = {"birth", "birthday", "birthdate", "dob", "born", "built", "founded"}
+_SUFFIX = re.compile(r"\w[\W_]+[A-Za-z]*(\d+)$")
 
 _FEWEST_ROWS = 30
 _FEWEST_GROUPS = {"named": 3, "coded": 4, "number": 5, "word": 8}
@@ -38,6 +40,14 @@ class Candidate(NamedTuple):
     recognised: bool  # the other columns give its groups away
 
 
+class _Evidence(NamedTuple):
+    """The target, then the other columns. Each has the marks from its start to the next one's."""
+
+    names: list[str]
+    starts: list[int]
+    marks: Floats
+
+
 def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
     """The likeliest few: plain identifiers, then columns whose groups the others recognise."""
     frame = table.frame
@@ -47,12 +57,13 @@ def group_candidates(table: Table, plan: Plan) -> list[Candidate]:
     sample = sample[~repeated_rows(sample)]
     evidence = [plan.target, *plan.features(table)[:_MOST_COLUMNS]]
     possible = [name for name in group_choices(table, plan.target) if _holds_labels(sample[name])]
-    values = _as_numbers(sample[evidence]) if possible else pd.DataFrame()
-    found = []
+    if not possible:
+        return []
+    values, found = _as_numbers(sample[evidence]), []
     for name in possible[:_MOST_COLUMNS]:
         by_stem = _has_running_suffix(sample[name])
         labels = group_labels(sample[name], by_stem)
-        rated = _rate(labels, by_stem, values, plan.target, len(sample) / len(frame))
+        rated = _rate(labels, by_stem, values, len(sample) / len(frame))
         # Values that recur only now and then are measurements that happen to be equal.
         if rated and (rated[0] or frame[name].nunique() <= len(frame) / 2):
             found.append((rated, NewCase(name, by_stem)))
@@ -119,7 +130,7 @@ def _sample(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rate(
-    labels: pd.Series, by_stem: bool, values: pd.DataFrame, target: str, sampled: float
+    labels: pd.Series, by_stem: bool, values: _Evidence, sampled: float
 ) -> tuple[bool, bool, float] | None:
     """Whether it is an identifier, whether the others give it away, and how alike rows are."""
     name, is_number = str(labels.name), labels.dtype.kind in "iuf"
@@ -136,16 +147,14 @@ def _rate(
     ):
         return None
     rows = some_rows(len(groups), max(_ENOUGH_ROWS, 8 * len(levels)))
-    others = values.iloc[rows].drop(columns=name, errors="ignore")
+    marks, others = values.marks[rows], np.array([other != name for other in values.names])
 
-    def alike(beyond_neighbours: bool) -> pd.Series:
-        by_mark = pd.Series(
-            likeness(groups[rows], others.to_numpy(), beyond_neighbours), others.columns
-        )
-        return by_mark.groupby(level=0).max()
+    def alike(beyond_neighbours: bool) -> Floats:
+        by_mark = likeness(groups[rows], marks, beyond_neighbours)
+        return np.asarray(np.maximum.reduceat(by_mark, values.starts)[others])
 
     shares = alike(False)
-    signs = shares.drop(target).nlargest(2).tolist()
+    signs = sorted(shares[1:].tolist(), reverse=True)[:2]
     if named:
         return True, max(signs, default=0) > 2 * _ALIKE, float(shares.max())
     # A measurement also makes its rows alike, but then rows with the next value are alike too.
@@ -202,21 +211,25 @@ def _has_running_suffix(column: pd.Series) -> bool:
     """Whether nearly every cell is different, and ends in one of a few numbers: S01_1, S01_2."""
     if column.dtype.kind in "iuf" or column.nunique() < 0.9 * column.count():
         return False
-    suffixes = column.dropna().astype("str").str.extract(r"\w[\W_]+[A-Za-z]*(\d+)$")[0]
+    cells = column.dropna().astype("str")
+    if not any(map(_SUFFIX.search, cells.iloc[: len(cells) // 20 + 1].tolist())):
+        return False  # too many have none already
+    suffixes = cells.str.extract(_SUFFIX.pattern)[0]
     return bool(suffixes.notna().mean() > 0.95 and suffixes.nunique() <= len(suffixes) / 3)
 
 
-def _as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+def _as_numbers(frame: pd.DataFrame) -> _Evidence:
     """Numbers as ranks, and a category as a mark for each of its two commonest values."""
-    names, columns = [], []
+    names, starts, columns = [], [], list[Floats]()
     for name, column in frame.items():
         if column.dtype.kind in "iufM":
             made = [column.rank(pct=True).fillna(0.5)]
         else:
             made = [column.isin([level]).astype(float) for level in column.value_counts().index[:2]]
-        names += [name] * len(made)
-        columns += [one.to_numpy(np.float64) for one in made]
-    return pd.DataFrame(np.column_stack(columns), columns=names)
+        names.append(str(name))
+        starts.append(len(columns))
+        columns += [one.to_numpy(np.float64) for one in made] or [np.zeros(len(frame))]
+    return _Evidence(names, starts, np.column_stack(columns))
 
 
 def _has_no_clock(dates: pd.Series) -> bool:

@@ -14,13 +14,14 @@ def likeness(groups: Ints, values: Floats, beyond_neighbours: bool = False) -> F
     This is the intraclass correlation of a one-way analysis of variance. `beyond_neighbours`
     counts only what sets a group apart from the next in number. Group -1 is ignored.
     """
-    values, groups = values[groups >= 0], np.unique(groups[groups >= 0], return_inverse=True)[1]
-    sizes, n = np.bincount(groups), len(groups)
-    k = len(sizes)
+    order = np.argsort(groups, kind="stable")[np.count_nonzero(groups < 0) :]
+    values, starts = values[order], np.flatnonzero(np.diff(groups[order], prepend=-1))
+    n, k = len(order), len(starts)
     if k < 3 or n - k < 3:
         return np.zeros(values.shape[1])
-    means = np.column_stack([np.bincount(groups, column) for column in values.T]) / sizes[:, None]
-    within = np.square(values - means[groups]).sum(axis=0) / (n - k)
+    sizes = np.diff(starts, append=n)
+    means = np.add.reduceat(values, starts) / sizes[:, None]
+    within = np.square(values - means.repeat(sizes, axis=0)).sum(axis=0) / (n - k)
     if beyond_neighbours:
         bends = means[1:-1] - (means[:-2] + means[2:]) / 2
         weights = 1 / (1 / sizes[1:-1] + (1 / sizes[:-2] + 1 / sizes[2:]) / 4)

@@ -5,7 +5,6 @@ Each candidate is tried with two small forests on a bounded sample of the table.
 
 from contextlib import suppress
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -24,6 +23,7 @@ from forest_core.features.feature import Floats
 from forest_core.features.prepare import prepare
 from forest_core.features.times import read_times
 from forest_core.features.units import Units, read_groups
+from forest_core.once import once
 from forest_core.tables import NewCase, Plan, Table, TableError
 
 _TREES, _MOST_M, _FOLDS = 30, 8, 3
@@ -36,8 +36,6 @@ _SHARED_MISSES, _SHUFFLES = 0.02, 199
 _MUCH_TO_LEARN = 0.15  # of the loss of guessing
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
 
-_found: WeakKeyDictionary[Table, dict[Plan, NewCase]] = WeakKeyDictionary()
-
 
 def settle_new_case(table: Table, plan: Plan) -> Plan:
     """The plan with the cautious kind of new case. The user's own choice stays, if it can."""
@@ -49,10 +47,10 @@ def settle_new_case(table: Table, plan: Plan) -> Plan:
 
 def find_new_case(table: Table, plan: Plan) -> NewCase:
     """The group and the time that matter in this table, whatever the plan says of them."""
-    plan, known = replace(plan, new_case=NewCase(copies=True)), _found.setdefault(table, {})
-    if plan not in known:
-        known[plan] = _search(table, plan) if plan.target in table.frame else plan.new_case
-    return known[plan]
+    plan = replace(plan, new_case=NewCase(copies=True))
+    if plan.target not in table.frame:
+        return plan.new_case
+    return once(table, ("new case", plan), lambda: _search(table, plan))
 
 
 def _search(table: Table, plan: Plan) -> NewCase:

@@ -23,6 +23,7 @@ _GIVEN = """
 """
 GIVEN_NAMES = frozenset(_GIVEN.split())
 
+_DIGIT = re.compile(r"\d")
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Miss|Dr|Prof)\b")
 _PERSONAL_WORDS = {"surname", "forename", "firstname", "lastname", "fullname"}
 _WHOSE_NAME = {
@@ -42,7 +43,7 @@ def are_people(name: str, levels: Sequence[str], n_rows: int) -> bool:
         return True
     words = set(name_words(name))
     if words & _PERSONAL_WORDS or ("name" in words and words & _WHOSE_NAME):
-        return share(lambda level: not re.search(r"\d", level)) > 0.9 and len(levels) >= 5
+        return share(lambda level: not _DIGIT.search(level)) > 0.9 and len(levels) >= 5
     if len(levels) < _FEW_COLLEAGUES or share(_shaped_like_a_name) < 0.8:
         return False
     if share(_TITLE.search) > 0.5:
@@ -55,7 +56,8 @@ def are_people(name: str, levels: Sequence[str], n_rows: int) -> bool:
 
 
 def _shaped_like_a_name(level: str) -> bool:
+    if _DIGIT.search(level):
+        return False
     words = level.split()
     capitals = sum(not word.islower() for word in words)
-    short = len(words) <= 3 or (len(words) <= 8 and capitals >= len(words) - 1)
-    return short and not re.search(r"\d", level)
+    return len(words) <= 3 or (len(words) <= 8 and capitals >= len(words) - 1)
