@@ -1,8 +1,8 @@
 """Learn: from one tree to a forest in ten steps."""
 
-from forest_ui.pages.learn.lesson import current_place, heading, lesson, toolbar
+from forest_ui.pages.learn.bar import current_place, toolbar
+from forest_ui.pages.learn.lesson import lesson
 
 place = current_place()
 toolbar(place)
-heading(place)
 lesson(place)

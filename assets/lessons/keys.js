@@ -1,29 +1,66 @@
-// Turns the lessons' pages from the keyboard or a clicker, and keeps the place in the address bar.
+// Takes presses from a clicker, the keyboard, Back and Next, and keeps the place in the address bar.
+// Presses queue here and go one at a time, because Streamlit merges those that come during a run.
 import { mirror } from "../shell/run_end.js";
 
-const TURNS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" };
+const WAYS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
 const OWNS_KEYS = "[aria-expanded=true], [role=dialog], .lx-glossary, [data-testid=stSidebar]";
-const USES_ARROWS = "input:not([type=checkbox]), [role=slider], .st-key-lesson-picture .fx-root";
+const USES_ARROWS = "input:not([type=checkbox]), [role=slider], [data-testid=stButtonGroup], .st-key-lesson-picture .fx-root";
+const GRACE_MS = 200; // for a run's receipt to be drawn after its end
 
-function onKey(event) {
-  const turn = TURNS[event.key];
-  const within = (selector) => event.target.closest?.(selector);
-  if (!turn || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (within(OWNS_KEYS)) return;
-  // A clicker sends Page Up and Page Down, and has to work straight after a control was used.
-  if (event.key.startsWith("Arrow") && within(USES_ARROWS)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  document.querySelector(`.st-key-lesson-${turn} button`)?.click();
+const waiting = [];
+let view, retry;
+let count = 0;
+const onLearnPage = () => location.pathname.endsWith("/learn");
+
+function sendFirst() {
+  clearTimeout(retry);
+  if (!onLearnPage()) waiting.length = 0;
+  view?.root.toggleAttribute("data-sending", waiting.length > 0);
+  if (waiting.length) view?.send(waiting[0]);
 }
 
-export default function render(root, query) {
-  window.addEventListener("keydown", onKey, true);
+function press(event, way, turns) {
+  event.preventDefault();
+  event.stopPropagation();
+  waiting.push({ id: `${performance.timeOrigin}-${++count}`, way, turns });
+  if (waiting.length === 1) sendFirst();
+}
+
+function onKey(event) {
+  const way = WAYS[event.key];
+  const within = (selector) => event.target.closest?.(selector);
+  if (!way || !onLearnPage() || event.altKey || event.ctrlKey || event.metaKey) return;
+  // A clicker sends Page Up and Page Down, and has to work straight after a control was used.
+  if (within(OWNS_KEYS) || (event.key.startsWith("Arrow") && within(USES_ARROWS))) return;
+  if (event.repeat && waiting.length) return event.preventDefault(); // a held key stops when let go
+  press(event, way, event.shiftKey);
+}
+
+function onClick(event) {
+  if (event.target.closest?.(".st-key-lesson-next button:enabled")) press(event, 1, true);
+  if (event.target.closest?.(".st-key-lesson-back button:enabled")) press(event, -1, true);
+}
+
+// These outlast the component, which is away while a table loads.
+window.addEventListener("keydown", onKey, true);
+window.addEventListener("click", onClick, true);
+window.addEventListener("forest:drawn", () => {
+  clearTimeout(retry);
+  if (waiting.length) retry = setTimeout(sendFirst, GRACE_MS);
+});
+
+export default function render(root, { query, pressed }, send) {
+  view = { root, send };
   document.documentElement.dataset.lesson = "";
+  if (waiting.length && waiting[0].id === pressed) {
+    waiting.shift();
+    sendFirst();
+  }
   mirror(query);
 }
 
-export function unmount() {
-  window.removeEventListener("keydown", onKey, true);
+export function unmount(root) {
+  if (view?.root !== root) return;
+  view = null;
   delete document.documentElement.dataset.lesson;
 }

@@ -26,7 +26,8 @@ class Sizes:
 
     @property
     def best(self) -> int:
-        return int(self.test_error.argmin())
+        """The best of the pruned trees, unless there is nothing to prune."""
+        return int(self.test_error[: max(len(self.trees) - 1, 1)].argmin())
 
 
 def pruned_sizes(trial: Trial) -> Sizes:

@@ -71,7 +71,7 @@ def work_the_part(app):
 
 
 def test_every_part_works_on_one_projector_screen(app):
-    app.open("/learn", present="true")
+    app.open("/learn", present="true", route="full")
     assert not app.sidebar.is_visible()
     for part in script.parts():
         assert f"{part.step}. {part.step_title}" in app.text
@@ -79,7 +79,7 @@ def test_every_part_works_on_one_projector_screen(app):
         assert (f"part={part.number}" in app.page.url) == (part.number > 1)
         work_the_part(app)
         if not is_last(app):
-            press(app, "PageDown")
+            press(app, "Shift+PageDown")
     assert is_last(app)
 
 
@@ -90,7 +90,7 @@ def test_every_part_works_with_an_uploaded_regression_table(app):
     prices = 100 + 20 * size - 5 * age + 9 * (kinds == "barn") + rng.normal(size=600)
     header = '"{}",age,kind,price\n'.format(ODD_NAME.replace('"', '""'))
     lines = (f"{a},{b},{c},{d:.1f}\n" for a, b, c, d in zip(size, age, kinds, prices, strict=True))
-    app.open("/learn", step=2, part=2).upload("homes.csv", header + "".join(lines))
+    app.open("/learn", step=2, part=2, route="full").upload("homes.csv", header + "".join(lines))
     app.click(app.page.get_by_text("Use my table"))
     app.click(app.page.get_by_text("Presenter view"))
     assert ODD_NAME in app.text and "Variance" in app.text
@@ -101,11 +101,11 @@ def test_every_part_works_with_an_uploaded_regression_table(app):
         else:
             assert "does not use homes.csv" in app.text
         if not is_last(app):
-            press(app, "PageDown")
+            press(app, "Shift+PageDown")
 
 
 def test_the_worked_examples_have_their_known_values(app):
-    app.open("/learn", step=2)
+    app.open("/learn", step=2, route="full")
     assert "entropy 1, Gini 0.5" in result(app)
     app.set_slider("Blue marbles", 0)
     assert "0 blue and 10 green: entropy 0" in result(app)
@@ -164,25 +164,40 @@ def test_the_worked_examples_have_their_known_values(app):
     assert re.search("never seen the Bears.*loss", result(app))
 
 
-def test_keys_turn_pages_but_leave_sliders_alone_and_links_return_to_the_place(app):
+def test_a_clicker_works_the_controls_and_reveals_the_answer_before_it_turns_the_page(app):
     app.open("/learn", step="nonsense", part=9)
     app.slider("Guessers").focus()
     press(app, "ArrowRight")
     assert "With 13 guessers" in result(app)
     press(app, "PageDown")
-    press(app, "ArrowRight")
-    app.page.reload()
-    assert "Find the question that gains most" in app.settle().text
-    app.choose("Ask about", "Opponent")
+    assert "With 101 guessers" in result(app)
     press(app, "PageUp")
-    press(app, "ArrowRight")
-    press(app, "ArrowLeft")
-    assert "Find the purest jar" in app.text
+    assert "With 13 guessers" in result(app)
+    for _ in range(4):
+        assert not app.page.locator(".lx-answer").count()
+        press(app, "PageDown")
+    assert app.page.locator(".lx-answer").inner_text().startswith("Answer: It is right 98%")
+    press(app, "PageDown")
+    assert "Find the question that gains most" in app.text
+
+    guesses(app).first.focus()
+    app.page.keyboard.press("ArrowRight")
+    app.page.keyboard.press("ArrowRight")
+    press(app, "Space")
+    assert app.page.locator(".lx-answer").inner_text().startswith("✓ Yes. Expert 2")
     app.click("Glossary")
     assert "Bootstrap sample" in app.page.locator(".lx-glossary").inner_text()
-    press(app, "Escape")
-    app.click(app.page.get_by_text("Presenter view"))
-    assert not app.sidebar.is_visible()
-    press(app, "Escape")
-    app.go_to("Forest")
+
+
+def test_no_press_is_dropped_and_the_place_survives_a_reload_on_another_page(app):
+    app.open("/learn", route="full")
+    with app.rerun():
+        for key in ["PageDown"] * 5 + ["Shift+ArrowRight"] * 3:
+            app.page.keyboard.press(key)
+        app.page.get_by_role("button", name="Next", exact=True).dblclick()
+    assert "4. Copies" in app.text
+    app.go_to("Samples")
     assert "step=" not in app.page.url
+    app.page.reload()
+    app.settle().go_to("Learn")
+    assert "4. Copies" in app.text and "route=full" in app.page.url

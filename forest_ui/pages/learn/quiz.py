@@ -1,7 +1,7 @@
 """What a part hands back: the facts for its text, and a question whose answer it computed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from forest_ui.present import text
 
@@ -19,6 +19,17 @@ class Outcome:
     facts: Mapping[str, object]
     quiz: Quiz | None  # None until its answer is known
     result: str = "result"  # the line of the script that goes under the picture
+    cases: Mapping[str, str] = field(default_factory=dict)  # which way each conclusion came out
+
+
+def compare(value: float, other: float, show: Callable[[float], str]) -> str:
+    """The case for a conclusion. Figures that read alike are the same, or the words would jar."""
+    return "same" if show(value) == show(other) else "lower" if value < other else "higher"
+
+
+def by_case(case: str) -> Quiz:
+    """For choices in the order lower, same, higher."""
+    return scripted(("lower", "same", "higher").index(case))
 
 
 def scripted(right: int | float) -> Quiz:

@@ -1,6 +1,7 @@
 """The lessons' words, from assets/lessons/.
 
 They are HTML, with `{fact}` for a computed value and `[words](term)` for a glossary term.
+A conclusion is a table of its cases, of which the part picks one.
 """
 
 import re
@@ -11,13 +12,14 @@ from functools import cache
 from html import escape
 from typing import Any
 
+from forest_ui.pages.learn.quiz import Outcome
 from forest_ui.paths import ASSETS
 from forest_ui.present import glossary
 
 _TERM = re.compile(r"\[([^\]]+)\]\(([^)]*)\)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part:
     step: int  # from 1, as in the address
     number: int
@@ -29,6 +31,11 @@ class Part:
     @property
     def takes_own_table(self) -> bool:
         return "own" in self.words
+
+    @property
+    def is_short(self) -> bool:
+        """It is on the ten-minute route."""
+        return bool(self.words.get("short"))
 
     def wording(self, own: bool, regression: bool) -> dict[str, Any]:
         """The words, with those that differ for the user's table and for a numeric target."""
@@ -51,6 +58,14 @@ def parts() -> tuple[Part, ...]:
 
 def parts_of(step: int) -> list[Part]:
     return [part for part in parts() if part.step == step]
+
+
+def say(words: Mapping[str, Any], line: str, outcome: Outcome) -> str:
+    """One line of a part as HTML, with the conclusions that its numbers support."""
+    template = words[line]
+    for name, case in outcome.cases.items():
+        template = template.replace(f"{{{name}}}", words[name][case])
+    return fill(template, outcome.facts)
 
 
 def fill(template: str, facts: Mapping[str, object]) -> str:

@@ -1,7 +1,7 @@
 """Where a part puts its controls and its picture."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -10,6 +10,8 @@ from forest_core.features.dataset import Dataset
 from forest_core.lessons.trial import Trial
 from forest_ui.page import chart, component, controlled, memo
 from forest_ui.pages.learn import tables
+from forest_ui.pages.learn.quiz import compare
+from forest_ui.present.measures import error_text
 
 T = TypeVar("T")
 
@@ -35,6 +37,16 @@ class Stage:
     own: Trial | None  # the user's table, if they chose it
     presenting: bool
     controls: Any  # a container
+    _usual_cues: list[dict[str, Any]] = field(default_factory=list)
+    _own_cues: list[dict[str, Any]] = field(default_factory=list)
+
+    def cue(self, **changes: object) -> None:
+        """What the clicker's next press sets. Without any, it works each control in turn."""
+        self._own_cues.append(changes)
+
+    @property
+    def cues(self) -> list[dict[str, Any]]:
+        return [*(self._own_cues or self._usual_cues), *([] if self.revealed else [{"told": True}])]
 
     @property
     def games(self) -> Dataset:
@@ -48,7 +60,10 @@ class Stage:
 
     @property
     def revealed(self) -> bool:
-        return self.values.get("guess") is not None
+        return self.values.get("guess", self.values.get("told")) is not None
+
+    def compare_errors(self, error: float, other: float) -> str:
+        return compare(error, other, lambda value: error_text(self.trial.train, value))
 
     def memo(self, owner: object, key: Hashable, compute: Callable[[], T]) -> T:
         return memo(owner, (self.key, key), compute)
@@ -63,6 +78,7 @@ class Stage:
             min(dial.stops, key=lambda stop: abs(stop - self.values.get(dial.name, dial.start)))
             for dial in dials
         ]
+        self._usual_cues += [{dial.name: dial.stops[-1]} for dial in dials]
         specs = [
             {
                 "name": dial.name,
@@ -98,12 +114,14 @@ class Stage:
         return value
 
     def choice(self, name: str, label: str, options: Sequence[str], start: int = 0) -> int:
-        more = {"options": options, "required": True, "label_visibility": "collapsed"}
+        self._usual_cues += [{name: option} for option in options if option != options[start]]
+        more = {"wrap": True, "options": options, "required": True, "label_visibility": "collapsed"}
         return options.index(self.widget(st.segmented_control, name, label, options[start], **more))
 
     def button(self, label: str, disabled: bool = False, **changes: object) -> None:
         """A button that sets some of `values`."""
         key = f"{self.key}-{label}"
+        self._usual_cues.append(changes)
         self.controls.button(
             label, key, on_click=self.values.update, kwargs=changes, disabled=disabled
         )

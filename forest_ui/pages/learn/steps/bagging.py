@@ -1,6 +1,7 @@
 """Step 8: five ways to use trees, and bagging for other learners."""
 
 from collections.abc import Generator
+from math import isclose
 
 from forest_core.features.feature import Floats
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
@@ -8,7 +9,7 @@ from forest_core.lessons.trial import Score, recipes
 from forest_core.progress import Report
 from forest_ui.page import background
 from forest_ui.pages.learn import pictures, tables
-from forest_ui.pages.learn.quiz import Outcome, highest, scripted
+from forest_ui.pages.learn.quiz import Outcome, Quiz, highest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
 from forest_ui.present.measures import error_name, error_text, in_units
@@ -68,7 +69,11 @@ def five_ways(stage: Stage) -> Outcome:
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     lowest = min(score.error for score in final.values())
-    winners = [method for method, score in final.items() if score.error == lowest]
+    winners = [
+        method
+        for method, score in final.items()
+        if stage.compare_errors(score.error, lowest) == "same"
+    ]
     facts = {
         "n": train.n_rows,
         "n_test": trial.test.n_rows,
@@ -78,11 +83,15 @@ def five_ways(stage: Stage) -> Outcome:
         "forest": error_text(train, scores["forest"].error),
         "best": ", ".join(_METHODS[method][0] for method in winners),
         "best_error": error_text(train, lowest),
+        "forest_voting": error_text(train, final["forest"].error),
         "forest_alone": error_text(train, final["forest"].member_error),
     }
-    return Outcome(
-        facts, highest([_METHODS[k][0] for k in final], [-s.error for s in final.values()])
-    )
+    cases = {
+        "winner": "alone" if len(winners) == 1 else "tied" if len(winners) < len(final) else "all",
+        "voting": stage.compare_errors(final["forest"].error, final["forest"].member_error),
+    }
+    quiz = highest([_METHODS[k][0] for k in final], [k in winners for k in final])
+    return Outcome(facts, quiz, cases=cases)
 
 
 def other_learners(stage: Stage) -> Outcome:
@@ -118,9 +127,31 @@ def other_learners(stage: Stage) -> Outcome:
     facts: dict[str, object] = {"models": text.count(n, "model"), "most": MOST_MODELS}
     if len(fitted) < len(LEARNERS):
         return Outcome(facts, None, "result_waiting")
-    for learner in LEARNERS:
-        ends = (error_text(train, error) for error in (alone[learner], final[learner].error))
-        facts[learner] = " to ".join(ends)
-    gain = {learner: alone[learner] - final[learner].error for learner in LEARNERS}
-    steady_gain_more = gain["neighbours"] + gain["linear"] > gain["tree"] + gain["stump"]
-    return Outcome(facts | {"n_test": trial.test.n_rows}, scripted(steady_gain_more))
+    winners = _most_improved(stage, alone, final)
+    changes = {
+        learner: " to ".join(error_text(train, e) for e in (alone[learner], final[learner].error))
+        for learner in LEARNERS
+    }
+    facts |= {
+        "n_test": trial.test.n_rows,
+        "tree": changes["tree"],
+        "winners": "; ".join(f"{_LEARNERS[k][0].lower()}, from {changes[k]}" for k in winners),
+    }
+    case = "none" if not winners else "tied" if winners[1:] else "other"
+    if winners in (["tree"], ["stump"]):
+        case = winners[0]
+    quiz = Quiz(
+        frozenset(map(LEARNERS.index, winners) if winners else [len(LEARNERS)]),
+        [*(_LEARNERS[learner][0] for learner in LEARNERS), "None"],
+    )
+    return Outcome(facts, quiz, cases={"winner": case})
+
+
+def _most_improved(stage: Stage, alone: dict[str, float], bagged: dict[str, Score]) -> list[str]:
+    train = stage.trial.train
+    gains = {
+        learner: float(in_units(train, error) - in_units(train, bagged[learner].error))
+        for learner, error in alone.items()
+        if stage.compare_errors(bagged[learner].error, error) == "lower"
+    }
+    return [learner for learner, gain in gains.items() if isclose(gain, max(gains.values()))]

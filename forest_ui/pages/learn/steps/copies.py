@@ -12,6 +12,7 @@ from forest_ui.present.measures import error_text
 from forest_ui.widgets.grids import vote_tiles
 
 _MOST = 100
+_ALIKE = 0.9
 
 
 def copies(stage: Stage) -> Outcome:
@@ -32,8 +33,13 @@ def copies(stage: Stage) -> Outcome:
         "agreement": text.percent(agreement),
         "kinds": text.count(len({tree.nodes.tobytes() for tree in forest.trees[:n]}), "shape"),
     }
+    cases = {"likeness": "alike" if agreement >= _ALIKE else "unlike"}
     if own:
-        facts["one"], facts["all"] = (
-            error_text(games, own.score(answers[:, :size]).error) for size in (1, n)
-        )
-    return Outcome(facts, nearest(agreement, [0.5, 0.75, 1], about))
+        one, some, most = (own.score(answers[:, :size]).error for size in (1, n, _MOST))
+        facts |= {
+            "one": error_text(games, one),
+            "all": error_text(games, some),
+            "at_most": error_text(games, most),
+        }
+        cases["voting"] = stage.compare_errors(most, one)
+    return Outcome(facts, nearest(agreement, [0.5, 0.7, 0.85, 1], about), cases=cases)

@@ -11,6 +11,7 @@ from forest_ui.present.figures import parts
 
 _QUESTIONS = 10
 _SKILL, _LIKENESS = 60, 50  # per cent, for the question and its answer
+_POOR_SKILL = 45
 
 
 def ask_a_crowd(stage: Stage) -> Outcome:
@@ -19,6 +20,9 @@ def ask_a_crowd(stage: Stage) -> Outcome:
         Dial("skill", "Skill (%)", range(40, 91), _SKILL),
         Dial("likeness", "Likeness (%)", range(0, 101, 5), 0),
     )
+    stage.cue(size=LARGEST)
+    stage.cue(skill=_POOR_SKILL)
+    stage.cue(skill=_SKILL, likeness=_LIKENESS)
     crowd = Crowd(skill / 100, likeness / 100)
     chances = crowd.majority_right()
     sizes = range(1, size + 1, 2)

@@ -12,7 +12,7 @@ from forest_core.lessons.categories import spread_out
 from forest_core.lessons.sketches import sketch
 from forest_core.lessons.trial import Trial, copies, forest_settings, only, with_noise
 from forest_ui.pages.learn import pictures, tables
-from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
+from forest_ui.pages.learn.quiz import Outcome, by_case, nearest, scripted
 from forest_ui.pages.learn.stage import HEIGHT, Dial, Stage
 from forest_ui.present import text, theme
 from forest_ui.present.diagrams import PAGE
@@ -24,6 +24,7 @@ from forest_ui.widgets.tree_diagram import tree_diagram
 _NEW_TEAM = "Bears"
 _NOISE = "Lottery number"
 _TREES, _MOST_TREES = 100, 500
+_BARELY = 0.15  # of the error
 _MOST_BARS, _MOST_STAIRS = 12, 12
 _FORM = replace(PAGE, height=HEIGHT - 60, font=19, text_width=230, level_gap=70)
 
@@ -56,6 +57,7 @@ def new_team(stage: Stage) -> Outcome:
     games = tables.saints()
     teams = [*games.features[tables.column(games, "Opponent")].labels, _NEW_TEAM]
     team = teams[stage.choice("team", "Opponent", teams, teams.index("Falcons"))]
+    stage.cue(team=_NEW_TEAM)
     tree = grow_forest(games, copies(), 1).trees[0]
     stats, path = node_stats(tree), tree.path(tables.upcoming(Opponent=team)[0])
     tree_diagram(tree, stats, key="new-team", path=path, form=_FORM, height=HEIGHT)
@@ -105,6 +107,7 @@ def averaging(stage: Stage) -> Outcome:
         "leaf": text.count(smoothing.leaf_size(trial), "draw"),
         "trees": text.count(n, "tree"),
         "error": error_text(train, stairs.error(n)),
+        "n": train.n_rows,
         "edge_x": text.number(grid[-1]),
         "far_x": text.number(stairs.far_x),
         "far": text.number(stairs.far_answer),
@@ -116,6 +119,7 @@ def importance(stage: Stage) -> Outcome:
     plain = stage.trial
     noisy = stage.memo(plain, "noisy", lambda: Trial(with_noise(plain.train, _NOISE), plain.test))
     added = stage.widget(st.toggle, "noise", "Add a column of lottery numbers", False)
+    stage.cue(noise=True)
 
     def shares_of(trial: Trial) -> np.ndarray:
         gains = stage.memo(trial, "shares", lambda: impurity_importance(trial.forest(_TREES)))
@@ -141,14 +145,16 @@ def importance(stage: Stage) -> Outcome:
     stage.show(pictures.table([some, "Share of all the gain"], rows, "lx-bars lx-tight"))
 
     with_lottery = shares_of(noisy)
+    beaten = int((with_lottery < with_lottery[-1]).sum())
     facts = {
         "trees": _TREES,
         "top": text.shorten(columns[ranked[0]].name),
         "top_share": text.percent(shares[ranked[0]], 1),
         "noise": text.percent(with_lottery[-1], 1),
-        "beaten": text.count(int((with_lottery < with_lottery[-1]).sum()), "real column"),
+        "beaten": text.count(beaten, "real column"),
     }
-    return Outcome(facts, scripted(with_lottery[-1] > 0))
+    case = "none" if not with_lottery[-1] > 0 else "ahead" if beaten else "last"
+    return Outcome(facts, scripted(case != "none"), cases={"lottery": case})
 
 
 def enough_trees(stage: Stage) -> Outcome:
@@ -172,4 +178,6 @@ def enough_trees(stage: Stage) -> Outcome:
         "at_most": error_text(train, curve.error[-1]),
     }
     before, after = shown[_TREES - 1], shown[-1]
-    return Outcome(facts, nearest(after / before if before else 1, [0.5, 1, 2], None))
+    is_level = abs(after - before) <= _BARELY * max(before, after)
+    case = "same" if is_level else stage.compare_errors(curve.error[-1], curve.error[_TREES - 1])
+    return Outcome(facts, by_case(case), cases={"more_trees": case})

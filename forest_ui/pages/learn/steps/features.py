@@ -11,7 +11,7 @@ from forest_core.features.feature import Floats
 from forest_core.lessons import article, roots, splitting
 from forest_core.lessons.trial import forest_settings
 from forest_ui.pages.learn import pictures
-from forest_ui.pages.learn.quiz import Outcome, about, nearest
+from forest_ui.pages.learn.quiz import Outcome, about, compare, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
 from forest_ui.present.figures import parts
@@ -63,9 +63,10 @@ def the_root(stage: Stage) -> Outcome:
     counted = roots.observed_roots(games, m, N_COUNTED, games.n_rows, seed)
     stage.show(root_table(games, gains, worked, counted, None if stage.own else m))
 
-    first, *others = np.argsort(-np.nan_to_num(gains), kind="stable").tolist()
-    second = others[0] if others else first
-    asked = max(start - 1, 1) if start > 1 else min(2, p)
+    first, second = np.argsort(-np.nan_to_num(gains), kind="stable")[:2].tolist()
+    asked = start - 1 if start > 1 else min(2, p - 1)
+    stage.cue(m=asked if asked != start else p)
+    stage.cue(seed=seed + 1)
     chance = roots.root_chances(gains, asked)[first]
     facts = {
         "m": m,
@@ -73,14 +74,18 @@ def the_root(stage: Stage) -> Outcome:
         "hands": text.count(comb(p, m), "possible hand"),
         "first": text.column(games, first),
         "second": text.column(games, second),
-        "first_share": text.percent(round(worked[first], 9)),
-        "second_share": text.percent(round(worked[second], 9)),
+        "first_share": _share(worked[first]),
+        "second_share": _share(worked[second]),
         "asked": asked,
-        "asked_hands": comb(p, asked),
-        "asked_holding": comb(p - 1, asked - 1),
-        "asked_share": text.percent(round(chance, 9)),
+        "dealt_share": _share(asked / p),
+        "asked_share": _share(chance),
     }
-    return Outcome(facts, nearest(chance, [0.1, 0.4, 0.7, 1], about))
+    cases = {"hands_won": compare(chance, asked / p, _share)}
+    return Outcome(facts, nearest(chance, [0.2, 0.4, 0.6, 0.8], about), cases=cases)
+
+
+def _share(chance: float) -> str:
+    return text.percent(round(chance, 9))
 
 
 def per_split_or_tree(stage: Stage) -> Outcome:
@@ -104,7 +109,8 @@ def per_split_or_tree(stage: Stage) -> Outcome:
         "used_per_split": text.number(used[1], 2),
         "alone": error_text(train, alone),
     }
-    return Outcome(facts, nearest(used[1], sorted({m, (m + p) // 2, p}), lambda n: f"About {n}"))
+    quiz = nearest(used[1], sorted({m, (m + p) // 2, p}), lambda n: f"About {n}")
+    return Outcome(facts, quiz, cases={"reach": compare(used[1], m, lambda n: text.number(n, 2))})
 
 
 def _usage(train: Dataset, asked: np.ndarray) -> Figure:

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.engine import impurity
+from forest_core.engine import CategorySplit, NumberSplit, Split, impurity
 from forest_core.features.dataset import Dataset
 from forest_core.lessons import splitting
 from forest_core.lessons.splitting import Division
@@ -64,6 +64,10 @@ def choose_a_split(stage: Stage) -> Outcome:
     splits = stage.memo(games, criterion, lambda: splitting.best_splits(games, criterion))
     gains = np.nan_to_num([split.gain for split in splits])
     best = splits[int(gains.argmax())].split
+    for index in dict.fromkeys([names.index(first), int(gains.argmax())]):
+        stage.cue(feature=names[index], **_settings_for(games, index, splits[index].split))
+    if games.is_classification:
+        stage.cue(measure="Gini")
     bars = {
         "Your question": (division.gain, theme.HIGHLIGHT),
         f"Best about {asked}": (gains[feature], theme.MUTED),
@@ -85,12 +89,18 @@ def choose_a_split(stage: Stage) -> Outcome:
         "before": _figure(division.before),
         "after": _figure(division.after),
         "gain": _figure(division.gain),
-        "best": text.shorten(best.question(3), 70) if best else "none, as no question divides them",
+        "best": text.shorten(best.question(3), 70) if best else "",
         "best_gain": _figure(gains.max()),
     }
     result = "result_best" if 0 < division.gain >= gains.max() * (1 - 1e-9) else "result"
+    if facts["before"] == facts["after"] and result == "result":
+        result = "result_level"
     if stage.own:
-        return Outcome(facts, highest(names, gains.tolist()), result)
+        quiz = highest(
+            names, [gain if _figure(gain) != _figure(gains.max()) else np.inf for gain in gains]
+        )
+        case = "none" if not gains.max() > 0 else "tied" if len(quiz.right) > 1 else "alone"
+        return Outcome(facts, quiz, result, {"winner": case})
     one, two = (tables.column(games, f"Expert{n}PredWin") for n in (1, 2))
     facts |= {
         "expert_right": int((games.X[:, one] == games.y).sum()),
@@ -118,12 +128,22 @@ def _question(stage: Stage, games: Dataset, index: int, criterion: str) -> tuple
     chosen = levels[-1:]
     if len(levels) > 2:
         labels = dict(zip(levels, button_labels(levels, 10), strict=True))
-        pills = {"selection_mode": "multi", "format_func": labels.get}
+        pills = {"selection_mode": "multi", "format_func": labels.get, "wrap": True}
         kind, more = (st.pills, pills) if len(levels) <= _MOST_PILLS else (st.multiselect, {})
         chosen = stage.widget(kind, f"levels{index}", "Is one of", chosen, options=levels, **more)
     codes = [values[levels.index(level)] for level in chosen]
     words = f"{feature.name} is {' or '.join(chosen) or 'none of them'}"
     return words, splitting.ask_one_of(games, index, codes, criterion)
+
+
+def _settings_for(games: Dataset, index: int, split: Split | None) -> dict[str, object]:
+    """How the controls of `_question` ask this split's question."""
+    values = splitting.values_in(games, index)
+    if isinstance(split, NumberSplit):
+        return {f"cut{index}": int((values <= split.threshold).sum()) - 1}
+    if isinstance(split, CategorySplit):
+        return {f"levels{index}": [split.feature.show(v) for v in values if v in split.left_levels]}
+    return {}
 
 
 def _drawn(games: Dataset, feature: int, words: str, division: Division, measure: str) -> str:

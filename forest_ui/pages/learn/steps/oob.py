@@ -5,7 +5,7 @@ import numpy as np
 from forest_core.explain.votes.ballot import vote_table
 from forest_core.lessons.trial import error_of, losses, running_oob
 from forest_ui.pages.learn import small_forests, tables
-from forest_ui.pages.learn.quiz import Outcome, nearest, scripted
+from forest_ui.pages.learn.quiz import Outcome, Quiz, compare, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import theme
 from forest_ui.present.figures import parts
@@ -19,6 +19,8 @@ _SETTLING_ROWS = 10  # the error over fewer rows swings too far to set the axis 
 def row_by_row(stage: Stage) -> Outcome:
     games, forest = tables.saints(), tables.article_forest()
     judged = stage.slider(Dial("judged", "Games judged", range(1, games.n_rows + 1), 1))
+    stage.cue(judged=2)
+    stage.cue(judged=games.n_rows)
     stage.show(
         small_forests.votes_out_of_bag(
             vote_table(forest, range(games.n_rows), forest.in_bag()), judged
@@ -78,4 +80,7 @@ def against_a_test(stage: Stage) -> Outcome:
         "training": error_text(train, training),
     }
     gaps = np.abs(shown[-1] - in_units(train, [training, test]))
-    return Outcome(facts, scripted(gaps[1] <= gaps[0]))
+    is_tie = stage.compare_errors(training, test) == "same"
+    case = "same" if is_tie else compare(gaps[1], gaps[0], lambda gap: f"{gap:.6g}")
+    right = {"lower": {1}, "same": {0, 1}, "higher": {0}}[case]
+    return Outcome(facts, Quiz(frozenset(right)), cases={"gap_to_test": case})

@@ -21,7 +21,11 @@ _MANY_TREES = 1000
 
 
 def draw_marbles(stage: Stage) -> Outcome:
-    n = _BAGS[stage.choice("bag", "Bag", [f"{size:,} marbles" for size in _BAGS])]
+    bags = [f"{size:,} marbles" for size in _BAGS]
+    n = _BAGS[stage.choice("bag", "Bag", bags)]
+    stage.cue(**{"bag": bags[0], f"drawn{_BAGS[0]}": 1})
+    for bag, size in zip(bags, _BAGS, strict=True):
+        stage.cue(**{"bag": bag, f"drawn{size}": size})
     counter = f"drawn{n}"
     k, seed = stage.values.get(counter, 0), stage.values.get("seed", 0)
     stage.button("Draw one", k == n, **{counter: k + 1})

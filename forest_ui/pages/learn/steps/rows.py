@@ -27,19 +27,13 @@ def some_rows(stage: Stage) -> Outcome:
     stage.show(pictures.legend(games), small_forests.grove(forest, left_out=True))
 
     k, splits = settings.draws(games), [tree.split(0) for tree in forest.trees]
-    facts = {
-        "k": k,
-        "n": games.n_rows,
-        "m": m,
-        "roots": text.count(
-            len({split.question() for split in splits if split}), "different question"
-        ),
-    }
+    n_roots = len({split.question() for split in splits if split})
+    facts: dict[str, object] = {"k": k, "n": games.n_rows, "m": m, "roots": n_roots}
+    cases = {"opening": ("none", "one", "several")[min(n_roots, 2)]}
     if stage.own:
         shared = k / games.n_rows
-        return Outcome(
-            facts | {"shared": text.percent(shared)}, nearest(shared, [0.3, 0.6, 0.9], about)
-        )
+        quiz = nearest(shared, [0.3, 0.6, 0.9], about)
+        return Outcome(facts | {"shared": text.percent(shared)}, quiz, cases=cases)
     every, rank = tables.every_sample(_K), tables.column(games, "OppRk")
     usual = splitting.best_splits(games, "gini")[rank].split
     assert isinstance(usual, NumberSplit)
@@ -50,7 +44,7 @@ def some_rows(stage: Stage) -> Outcome:
         "perfect_at_cut": every.n_perfect_at(games, rank, usual.threshold),
     }
     quiz = nearest(every.n_perfect(rank), [0, 8, 24, len(every.samples)], str)
-    return Outcome(facts, quiz, "result_article" if given else "result")
+    return Outcome(facts, quiz, "result_article" if given else "result", cases)
 
 
 def roots_again(stage: Stage) -> Outcome:
@@ -59,6 +53,8 @@ def roots_again(stage: Stage) -> Outcome:
         Dial("k", "Games per tree", range(2, n + 1), n),
         Dial("m", "Features in a hand (m)", range(1, games.n_features + 1), article.M),
     )
+    stage.cue(k=_K)
+    stage.cue(m=article.M - 1)
     every = tables.every_sample(k)
     worked, gains = every.root_chances(m), tables.every_sample(n).gains[0]
     stage.show(root_table(games, gains, worked, roots.observed_roots(games, m, N_COUNTED, k, 0)))

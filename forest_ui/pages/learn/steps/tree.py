@@ -11,7 +11,7 @@ from forest_core.lessons.overfitting import pruned_sizes
 from forest_core.lessons.sketches import Twig, grow_by_value, sketch
 from forest_core.lessons.trial import copies
 from forest_ui.pages.learn import pictures, small_forests, tables
-from forest_ui.pages.learn.quiz import Outcome, about, nearest, scripted
+from forest_ui.pages.learn.quiz import Outcome, about, by_case, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
 from forest_ui.present.figures import parts
@@ -23,13 +23,20 @@ _BRANCHES = ("Two-way splits", "One branch per value")
 def _grown(stage: Stage, dataset: Dataset) -> tuple[Twig, bool]:
     if stage.choice("branches", "Branches", _BRANCHES):
         return grow_by_value(dataset), True
-    return sketch(grow_forest(dataset, replace(copies(), criterion="entropy"), 1).trees[0]), False
+    return _two_way(dataset), False
+
+
+def _two_way(dataset: Dataset) -> Twig:
+    return sketch(grow_forest(dataset, replace(copies(), criterion="entropy"), 1).trees[0])
 
 
 def grow(stage: Stage) -> Outcome:
     table = tables.abc()
     whole, by_value = _grown(stage, table)
     made = stage.slider(Dial("splits", "Splits made", range(len(whole.splits) + 1), 0))
+    for splits in range(1, len(_two_way(table).splits) + 1):
+        stage.cue(splits=splits)
+    stage.cue(branches=_BRANCHES[1])
     so_far, waiting = whole.after(made), next(iter(whole.splits[made:]), None)
     picture = pictures.tree(table, so_far, waiting)
     stage.show(pictures.across(pictures.rows_table(table), pictures.tag("div", "lx-wide", picture)))
@@ -64,6 +71,8 @@ def prune(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
     sizes = stage.memo(trial, "sizes", lambda: pruned_sizes(trial))
     leaves = stage.slider(Dial("leaves", "Leaves kept", sizes.leaves, 2, log=True))
+    stage.cue(leaves=sizes.leaves[-1])
+    stage.cue(leaves=sizes.leaves[sizes.best])
     at = sizes.leaves.index(leaves)
     # The curves are drawn as far as the tree has been let grow, so that they keep their surprise.
     stage.values["furthest"] = furthest = max(at, stage.values.get("furthest", 0))
@@ -96,6 +105,6 @@ def prune(stage: Stage) -> Outcome:
         "best_leaves": text.count(sizes.leaves[sizes.best], "leaf", "leaves"),
         "best_test": error_text(train, sizes.test_error[sizes.best]),
     }
-    if stage.own:
-        return Outcome(facts, scripted(sizes.best == len(sizes.leaves) - 1))
-    return Outcome(facts, nearest(sizes.test_error[-1], [0, 0.05, 0.2, 0.5], about))
+    case = stage.compare_errors(sizes.test_error[sizes.best], sizes.test_error[-1])
+    quiz = by_case(case) if stage.own else nearest(sizes.test_error[-1], [0, 0.05, 0.2, 0.5], about)
+    return Outcome(facts, quiz, cases={"pruning": case if len(sizes.leaves) > 1 else "unsplit"})

@@ -1,0 +1,70 @@
+"""Runs a part of a lesson with no screen."""
+
+import re
+from dataclasses import dataclass
+from html import unescape
+from importlib import import_module
+from unittest.mock import MagicMock, patch
+
+from forest_ui.pages.learn import script
+from forest_ui.pages.learn.quiz import Outcome
+from forest_ui.pages.learn.stage import Stage
+
+
+class Rehearsal(Stage):
+    html = ""
+
+    def memo(self, owner, key, compute):
+        return compute()
+
+    def widget(self, kind, name, label, start, **more):
+        return self.values.get(name, start)
+
+    def show(self, *pieces):
+        self.html = "".join(pieces)
+
+    def chart(self, figure, alt):
+        pass
+
+
+@dataclass
+class Screen:
+    stage: Stage
+    words: dict
+    outcome: Outcome
+
+    def html(self, *lines):
+        lines = lines or ("story", "try", self.outcome.result, "question", "answer")
+        return " ".join(script.say(self.words, line, self.outcome) for line in lines)
+
+    def text(self, *lines):
+        return unescape(re.sub("<[^>]+>", "", self.html(*lines)))
+
+    @property
+    def choices(self):
+        return self.outcome.quiz.choices or self.words["choices"]
+
+    @property
+    def right(self):
+        return [self.choices[place] for place in sorted(self.outcome.quiz.right)]
+
+
+def part_named(function):
+    return next(part for part in script.parts() if part.function == function)
+
+
+def _finish(owner, key, steps, label):
+    return list(steps(lambda _: None))[-1]
+
+
+def perform(part, trial=None, values=None, **constants):
+    steps = import_module(f"forest_ui.pages.learn.steps.{part.module}")
+    drawn = {name: MagicMock() for name in ("vote_tiles", "tree_diagram", "note", "component")}
+    stage = Rehearsal("key", {} if values is None else values, trial, False, MagicMock())
+    with (
+        patch.multiple(steps, create=True, background=_finish, **drawn, **constants),
+        patch("forest_ui.pages.learn.stage.component"),
+    ):
+        outcome = getattr(steps, part.function)(stage)
+    regression = trial is not None and not trial.train.is_classification
+    return Screen(stage, part.wording(trial is not None, regression), outcome)
