@@ -8,7 +8,7 @@ const USES_ARROWS = "input:not([type=checkbox]), [role=slider], [data-testid=stB
 const GRACE_MS = 200; // for a run's receipt to be drawn after its end
 
 const waiting = [];
-let view, retry;
+let view, retry, wasAnswered;
 let count = 0;
 const onLearnPage = () => location.pathname.endsWith("/learn");
 
@@ -47,6 +47,10 @@ window.addEventListener("click", onClick, true);
 window.addEventListener("forest:drawn", () => {
   clearTimeout(retry);
   if (waiting.length) retry = setTimeout(sendFirst, GRACE_MS);
+  // A picture that fills the screen would hide the answer.
+  const isAnswered = document.querySelector(".lx-answer") !== null;
+  if (isAnswered && !wasAnswered) document.querySelector("[data-filled] > .fx-fill")?.click();
+  wasAnswered = isAnswered;
 });
 
 export default function render(root, { query, pressed }, send) {

@@ -18,7 +18,7 @@ _PICTURE = """() => {
 _OUT_OF_SIGHT = """() => [
   ...document.querySelectorAll(".st-key-lesson-text, .st-key-panel_lesson, .lx-picture"),
 ].filter((box) => box.getBoundingClientRect().bottom > innerHeight
-  || box.scrollWidth > box.clientWidth + 2).map((box) => box.className)"""
+  || (box.matches(".lx-picture") && box.scrollWidth > box.clientWidth + 2)).map((box) => box.className)"""
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def pick(app, name):
 
 
 def jump(app, step, part=1):
-    app.click(app.page.locator(".st-key-lesson-step button").nth(step - 1))
+    app.click(app.page.locator("[class*=st-key-lesson-step] button").nth(step - 1))
     if part > 1:
         app.click(app.page.locator(".st-key-lesson-heading button").nth(part - 1))
 

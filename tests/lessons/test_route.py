@@ -82,3 +82,4 @@ def test_a_link_opens_any_part_and_next_rejoins_the_route():
     assert place.part is part_named("grow")
     assert place.beside(1) is part_named("too_good")
     assert place.beside(-1) is part_named("choose_a_split")
+    assert Place(Bookmark(10)).beside(1) is part_named("new_team")

@@ -33,7 +33,7 @@ def toolbar(place: Place) -> None:
             "Step",
             current=place.part.step,
             on_change=place.go_to_step,
-            key="lesson-step",
+            key=f"lesson-step-{place.n_presses}",
             options=range(1, script.parts()[-1].step + 1),
             **buttons,
         )
@@ -70,7 +70,7 @@ def heading(place: Place, title: str) -> None:
                 "Part",
                 current=part.words["name"],
                 on_change=lambda name: place.go(siblings[name]),
-                key=f"lesson-part-{part.step}",
+                key=f"lesson-part-{part.step}-{place.n_presses}",
                 options=list(siblings),
                 required=True,
                 label_visibility="collapsed",

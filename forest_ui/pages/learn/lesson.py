@@ -32,7 +32,9 @@ def lesson(place: Place) -> None:
     with right, st.container(key="panel_lesson"):
         prompt = st.container(key="lesson-try")
         controls = st.container(key="lesson-controls", horizontal=True, vertical_alignment="center")
-        stage = Stage(key, place.values.setdefault(key, {}), own, is_presenting(), controls)
+        stage = Stage(
+            key, place.values.setdefault(key, {}), own, is_presenting(), controls, place.n_presses
+        )
         prompt.html(f'<p class="lx-try"><b>Try it</b> {words["try"]}</p>')
         with st.container(key="lesson-picture"):
             steps = import_module(f"forest_ui.pages.learn.steps.{part.module}")

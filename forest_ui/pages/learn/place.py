@@ -44,6 +44,9 @@ class Place:
     # The stage on show, and what the clicker will set there. None until it has been drawn.
     showing: tuple[Values, list[Values]] | None = None
     pressed: str | None = None  # the last press that was acted on
+    # Part of the widgets' keys. Else the next press could bring back a widget's value from before
+    # this one, which Streamlit would take for the user's choice.
+    n_presses: int = 0
 
     @property
     def part(self) -> Part:
@@ -58,7 +61,8 @@ class Place:
         """The next part on the route, or with -1 the one before, even from a part off it."""
         parts, route = script.parts(), self.route
         ahead = parts[parts.index(self.part) :: way][1:]
-        return next((part for part in ahead if part in route), None)
+        on_route = [part for part in ahead if part in route]
+        return next(iter(on_route if on_route or self.part in route else ahead), None)
 
     def go(self, part: Part | None) -> None:
         if part is not None:
@@ -82,7 +86,7 @@ class Place:
             return
         elif not (_play_cue(*self.showing) if way > 0 else _take_back(self.showing[0])):
             self.turn(way)
-        self.pressed = press["id"]
+        self.pressed, self.n_presses = press["id"], self.n_presses + 1
 
 
 def _play_cue(values: Values, cues: list[Values]) -> bool:

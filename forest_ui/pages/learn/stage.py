@@ -37,6 +37,7 @@ class Stage:
     own: Trial | None  # the user's table, if they chose it
     presenting: bool
     controls: Any  # a container
+    n_presses: int = 0  # see `Place`
     _usual_cues: list[dict[str, Any]] = field(default_factory=list)
     _own_cues: list[dict[str, Any]] = field(default_factory=list)
 
@@ -110,7 +111,8 @@ class Stage:
             self.values[name] = new
 
         with self.controls:
-            controlled(kind, label, current=value, on_change=keep, key=f"{self.key}-{name}", **more)
+            key = f"{self.key}-{name}-{self.n_presses}"
+            controlled(kind, label, current=value, on_change=keep, key=key, **more)
         return value
 
     def choice(self, name: str, label: str, options: Sequence[str], start: int = 0) -> int:

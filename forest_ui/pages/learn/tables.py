@@ -37,7 +37,8 @@ def upcoming(**changes: str | bool) -> Floats:
 
 @cache
 def abc() -> Dataset:
-    return prepare(read_table(ASSETS / "examples" / "abc.csv"), Plan("target", "classification"))
+    plan = Plan("target", "classification", class_names=(("0", "0"), ("1", "1")))
+    return prepare(read_table(ASSETS / "examples" / "abc.csv"), plan)
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,5 @@
 """Step 10: categories, new names, regression, importance, and how many trees are enough."""
 
-from dataclasses import replace
-
 import numpy as np
 import streamlit as st
 
@@ -13,20 +11,17 @@ from forest_core.lessons.sketches import sketch
 from forest_core.lessons.trial import Trial, copies, forest_settings, only, with_noise
 from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, by_case, nearest, scripted
-from forest_ui.pages.learn.stage import HEIGHT, Dial, Stage
+from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
-from forest_ui.present.diagrams import PAGE
 from forest_ui.present.figures import parts
 from forest_ui.present.figures.oob import oob_curve_figure
 from forest_ui.present.measures import error_text, in_units
-from forest_ui.widgets.tree_diagram import tree_diagram
 
 _NEW_TEAM = "Bears"
 _NOISE = "Lottery number"
 _TREES, _MOST_TREES = 100, 500
 _BARELY = 0.15  # of the error
 _MOST_BARS, _MOST_STAIRS = 12, 12
-_FORM = replace(PAGE, height=HEIGHT - 60, font=19, text_width=230, level_gap=70)
 
 
 def categories(stage: Stage) -> Outcome:
@@ -59,8 +54,10 @@ def new_team(stage: Stage) -> Outcome:
     team = teams[stage.choice("team", "Opponent", teams, teams.index("Falcons"))]
     stage.cue(team=_NEW_TEAM)
     tree = grow_forest(games, copies(), 1).trees[0]
-    stats, path = node_stats(tree), tree.path(tables.upcoming(Opponent=team)[0])
-    tree_diagram(tree, stats, key="new-team", path=path, form=_FORM, height=HEIGHT)
+    x = tables.upcoming(Opponent=team)[0]
+    stats, path = node_stats(tree), tree.path(x)
+    drawn = pictures.tag("div", "lx-roomy lx-large", pictures.tree(games, sketch(tree, 1, x)))
+    stage.show(pictures.legend(games), drawn)
     stranger = tree.leaves(tables.upcoming(Opponent=_NEW_TEAM))[0]
     facts = {
         "team": team,
