@@ -18,7 +18,8 @@ _PICTURE = """() => {
 _OUT_OF_SIGHT = """() => [
   ...document.querySelectorAll(".st-key-lesson-text, .st-key-panel_lesson, .lx-picture"),
 ].filter((box) => box.getBoundingClientRect().bottom > innerHeight
-  || (box.matches(".lx-picture") && box.scrollWidth > box.clientWidth + 2)).map((box) => box.className)"""
+  || (box.matches(".lx-picture") && box.scrollWidth > box.clientWidth + 2)
+).map((box) => box.className)"""
 
 
 @pytest.fixture
