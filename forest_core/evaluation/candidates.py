@@ -228,7 +228,7 @@ def _as_numbers(frame: pd.DataFrame) -> _Evidence:
             made = [column.isin([level]).astype(float) for level in column.value_counts().index[:2]]
         names.append(str(name))
         starts.append(len(columns))
-        columns += [one.to_numpy(np.float64) for one in made] or [np.zeros(len(frame))]
+        columns += [np.asarray(one, np.float64) for one in made] or [np.zeros(len(frame))]
     return _Evidence(names, starts, np.column_stack(columns))
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from forest_core.evaluation.unseen import scratch, some_rows, tree_sizes, voters
 from forest_core.explain.sweeps import Sweep, aspects, sweep_of
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
 from forest_core.threads import spans
 
@@ -166,7 +168,8 @@ def _as_chances(evaluation: Evaluation, rows: Ints, shares: Floats, of_class: in
     assert tally is not None
     if tally.in_leaves is not None:
         truth = evaluation.truth.astype(np.int64)
-        calibration = fit_calibration(tally.shares, truth, among=evaluation.rows)
+        of_votes = partial(fit_calibration, tally.shares, truth, among=evaluation.rows)
+        calibration = once(evaluation, "calibration of votes", of_votes)
     others = tally.totals[rows] + evaluation.dataset.class_sizes / evaluation.dataset.n_rows
     others[:, of_class] = 0
     others /= others.sum(axis=1, keepdims=True).clip(1e-300)

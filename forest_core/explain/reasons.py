@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_core.engine import Forest
+from forest_core.engine import Forest, Tally
 from forest_core.engine.leaf_shares import votes_with_leaves
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.unseen import voters_of
 from forest_core.explain.shapley import shapley_values
 from forest_core.features.feature import Floats
+from forest_core.once import once
 from forest_core.progress import Progress, part_of
 
 _TINY = 1e-300
@@ -115,15 +116,19 @@ def _reasons(
     answer, tally = answers[np.arange(len(X)), classes], evaluation.tally
     has_classes = evaluation.dataset.is_classification
     if has_classes and tally is not None:
-        # From shares of the votes to chances.
-        chances, shares = (a[evaluation.rows] for a in (evaluation.chances.fitted, tally.shares))
-        starts = chances.mean(axis=0)[classes]
-        spread = shares.std(axis=0)
-        rates = np.divide(chances.std(axis=0), spread, out=np.ones_like(spread), where=spread > 0)
-        values = values * rates[classes, None]
+        means, rates = once(evaluation, "scale", lambda: _scale(evaluation, tally))
+        starts, values = means[classes], values * rates[classes, None]
     starts = np.where(values.any(axis=1), starts, answer)
     pushes = _adding_up(values, answer - starts)
     return Reasons(X, classes if has_classes else None, starts, pushes, answer, n_trees, held_out)
+
+
+def _scale(evaluation: Evaluation, tally: Tally) -> tuple[Floats, Floats]:
+    """Each class's mean chance, and how far that moves with its share of the votes."""
+    chances = evaluation.chances.fitted[evaluation.rows]
+    spread = tally.shares[evaluation.rows].std(axis=0)
+    rates = np.divide(chances.std(axis=0), spread, out=np.ones_like(spread), where=spread > 0)
+    return chances.mean(axis=0), rates
 
 
 def _adding_up(values: Floats, totals: Floats) -> Floats:

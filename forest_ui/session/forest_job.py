@@ -13,6 +13,7 @@ from forest_ui.session import machine
 from forest_ui.session.jobs import Job
 
 _ALWAYS_FITS = 16 * 2**20
+_CLASS_TABLES = 8  # of rows x classes, that chances and the pages add to the forest's own
 _USABLE_SHARE = 0.8  # of free memory; the pages need the rest
 
 _underway: weakref.WeakKeyDictionary[ForestJob, int] = weakref.WeakKeyDictionary()
@@ -71,7 +72,7 @@ class ForestJob:
             yield from self.grower.grow(n_trees)
 
     def reserve_memory(self, n_trees: int) -> None:
-        total = estimate_bytes(self.dataset, self.settings, n_trees)
+        total = self._bytes_for(n_trees)
         if total - self.nbytes <= _ALWAYS_FITS:
             return
         with _underway_lock:
@@ -81,12 +82,19 @@ class ForestJob:
                 raise TooBigError(self._refusal(n_trees, total, room))
             _underway[self] = total
 
+    def _bytes_for(self, n_trees: int) -> int:
+        by_class = 8 * self.dataset.n_rows * self.dataset.n_classes
+        return estimate_bytes(self.dataset, self.settings, n_trees) + _CLASS_TABLES * by_class
+
     def _refusal(self, n_trees: int, total: int, room: float) -> str:
         fewer = range(n_trees - 1, 0, -1)
-        fits = next((n for n in fewer if estimate_bytes(self.dataset, self.settings, n) <= room), 0)
+        fits = next((n for n in fewer if self._bytes_for(n) <= room), 0)
+        advice = (
+            f"Lower the number of trees to {fits:,} or fewer, lower the sample fraction, or raise "
+            "the smallest leaf under More settings."
+        )
         return (
             f"Growing {text.count(n_trees, 'tree')} with these settings needs about "
             f"{text.size(total)} of memory, and {text.size(room)} is free. "
-            + (f"Lower the number of trees to {fits:,} or fewer, lower" if fits else "Lower")
-            + " the sample fraction, or raise the smallest leaf under More settings."
+            + (advice if fits else "Keep fewer rows, or fewer classes, on the Data page.")
         )

@@ -8,6 +8,7 @@ from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
 from forest_core.study.alternatives import Without, score_under, without_giveaways
+from forest_core.study.stages import is_known, provide
 from forest_core.tables import Plan, TableError
 from forest_ui.page import background, current_forest, memo, note, workspace
 from forest_ui.present.measures import in_units
@@ -92,11 +93,19 @@ def score_if(forest: Forest, plan: Plan) -> Score | None:
 def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
     forward = forest.dataset.times and score_key(forest)
     owner, work = forest.dataset if forward else forest, partial(evaluate, forest)
+    study = workspace().study
+    its_own = forest.dataset is study.dataset and forest.settings == study.settings
+    is_whole = its_own and forest.n_trees == study.n_trees
+    if is_whole and is_known(study, "evaluation"):
+        return study.evaluation
     try:
-        return background(owner, ("evaluation", forward), work, label=label, patience=patience)
+        found = background(owner, ("evaluation", forward), work, label=label, patience=patience)
     except TableError as error:
         note(str(error), "warning")
         return None
+    if found and is_whole:  # so that it outlasts the cache, and the report need not test again
+        provide(study, evaluation=found)
+    return found
 
 
 def _is_small(forest: Forest) -> bool:

@@ -98,7 +98,7 @@ def test_a_forest_that_cannot_fit_is_refused_before_growing(space, monkeypatch):
     monkeypatch.setattr(growth_module, "estimate_bytes", lambda _, __, n: n * 10**7)
     monkeypatch.setattr(machine, "free_memory", lambda: 10**9)
     growth = ForestJob(Grower(space.dataset, space.settings))
-    with pytest.raises(TooBigError, match=r"about 5\.0 GB.*to 80 or fewer"):
+    with pytest.raises(TooBigError, match=r"about 5\.0 GB.*to 79 or fewer"):
         growth.aim_for(500)
     assert growth.job is None and growth.n_grown == 0
 
