@@ -28,25 +28,25 @@ class ClassScore(NamedTuple):
         return (self.scored - self.wrong) / self.answered if self.answered else np.nan
 
 
-def confusion(judged: Evaluation) -> Ints:
+def confusion(evaluation: Evaluation) -> Ints:
     """Scored rows by actual class (down) and answer (across)."""
-    n = judged.dataset.n_classes
-    cells = (judged.truth * n + judged.answers[judged.rows]).astype(np.int64)
+    n = evaluation.dataset.n_classes
+    cells = (evaluation.truth * n + evaluation.answers[evaluation.rows]).astype(np.int64)
     return np.bincount(cells, minlength=n * n).reshape(n, n)
 
 
-def rows_in_cell(judged: Evaluation, actual: int, answer: int) -> Ints:
+def rows_in_cell(evaluation: Evaluation, actual: int, answer: int) -> Ints:
     """The rows behind one cell of `confusion`, with the most votes for the answer first."""
-    rows = np.flatnonzero((judged.dataset.y == actual) & (judged.answers == answer))
-    if judged.tally is None:
+    rows = np.flatnonzero((evaluation.dataset.y == actual) & (evaluation.answers == answer))
+    if evaluation.tally is None:
         return rows
-    return rows[np.argsort(-judged.tally.shares[rows, answer], kind="stable")]
+    return rows[np.argsort(-evaluation.tally.shares[rows, answer], kind="stable")]
 
 
-def class_scores(judged: Evaluation) -> list[ClassScore]:
-    dataset, table = judged.dataset, confusion(judged)
-    members = np.split(np.argsort(judged.truth, kind="stable"), judged.class_sizes.cumsum())
-    clusters = judged.clusters[judged.rows]
+def class_scores(evaluation: Evaluation) -> list[ClassScore]:
+    dataset, table = evaluation.dataset, confusion(evaluation)
+    members = np.split(np.argsort(evaluation.truth, kind="stable"), evaluation.class_sizes.cumsum())
+    clusters = evaluation.clusters[evaluation.rows]
     return [
         ClassScore(
             index,
@@ -55,7 +55,9 @@ def class_scores(judged: Evaluation) -> list[ClassScore]:
             scored := int(table[index].sum()),
             scored - int(table[index, index]),
             int(table[:, index].sum()),
-            share_wrong(judged.losses[own], clusters[own], judged.widening) if scored else None,
+            share_wrong(evaluation.losses[own], clusters[own], evaluation.widening)
+            if scored
+            else None,
         )
         for index, (label, own) in enumerate(zip(dataset.target.labels, members, strict=False))
     ]
@@ -98,12 +100,12 @@ class Residuals:
         return means[:, 0], means[:, 1]
 
 
-def residuals(judged: Evaluation) -> Residuals:
-    actual, predicted = judged.truth, judged.answers[judged.rows]
+def residuals(evaluation: Evaluation) -> Residuals:
+    actual, predicted = evaluation.truth, evaluation.answers[evaluation.rows]
     return Residuals(
-        judged.rows,
+        evaluation.rows,
         actual,
         predicted,
-        rmse=judged.error().root(),
-        baseline_rmse=judged.score.baseline,
+        rmse=evaluation.error().root(),
+        baseline_rmse=evaluation.score.baseline,
     )

@@ -207,13 +207,15 @@ class Search:
     ) -> Trial:
         settings = self.grid.apply(cell, self.start)
         if folds is None:
-            judged = evaluate_settings(searched, settings, self.n_trees, progress)
+            evaluation = evaluate_settings(searched, settings, self.n_trees, progress)
         else:
-            judged = cross_validate(searched, folds, settings, self.n_trees, progress)
-        if judged.n_scored == 0:
+            evaluation = cross_validate(searched, folds, settings, self.n_trees, progress)
+        if evaluation.n_scored == 0:
             return Trial(math.nan, np.empty(0))
-        parts = judged.parts(self.equal_classes)
-        gap = gap_between(parts, judged.baseline.parts(self.equal_classes), len(self.grid.cells))
+        parts = evaluation.parts(self.equal_classes)
+        gap = gap_between(
+            parts, evaluation.baseline.parts(self.equal_classes), len(self.grid.cells)
+        )
         # Rounded, so that the order of a sum cannot break a tie.
         return Trial(float(f"{parts.sum():.12g}"), parts, gap.clearly_lower)
 

@@ -45,9 +45,9 @@ def trade_off(forest: Forest) -> TradeOff | None:
         rows, truth = np.arange(dataset.n_rows), dataset.y.astype(np.int64)
         others = tally.totals.copy()
         others[rows, truth] = -1
-        rivals = others.argmax(axis=1)
-        margins = (tally.shares[rows, truth] - tally.shares[rows, rivals])[scored]
-        errors, deviations = _by_tree(forest, rivals)
+        runners_up = others.argmax(axis=1)
+        margins = (tally.shares[rows, truth] - tally.shares[rows, runners_up])[scored]
+        errors, deviations = _by_tree(forest, runners_up)
         strength, shared = float(margins.mean()), float(margins.var())
     else:
         errors, deviations = _by_tree(forest, None)
@@ -60,7 +60,7 @@ def trade_off(forest: Forest) -> TradeOff | None:
     return TradeOff(m, strength, correlation, float(errors.mean()), forest_error)
 
 
-def _by_tree(forest: Forest, rivals: Ints | None) -> tuple[Floats, Floats]:
+def _by_tree(forest: Forest, runners_up: Ints | None) -> tuple[Floats, Floats]:
     """Each tree's error on the rows it left out, and the spread of its raw margin or residual."""
     y = forest.dataset.y
 
@@ -69,12 +69,12 @@ def _by_tree(forest: Forest, rivals: Ints | None) -> tuple[Floats, Floats]:
         for place in np.flatnonzero(visits.found):
             filled = place, slice(visits.found[place])
             rows, answers = visits.rows[filled], visits.answers[filled]
-            if rivals is None:
+            if runners_up is None:
                 error = float(np.mean((answers - y[rows]) ** 2))
                 found.append((error, math.sqrt(error)))
             else:
-                right, rival = np.mean(answers == y[rows]), np.mean(answers == rivals[rows])
-                found.append((1 - right, math.sqrt(max(right + rival - (right - rival) ** 2, 0))))
+                right, second = np.mean(answers == y[rows]), np.mean(answers == runners_up[rows])
+                found.append((1 - right, math.sqrt(max(right + second - (right - second) ** 2, 0))))
         return found
 
     batches = in_order(measure, forest.batches(forest.dataset.n_rows))

@@ -64,7 +64,7 @@ def voters_of(
     If every tree drew every row, it gives all the rows, with every tree marked, and False.
     """
     voting = Unseen(forest, rows, n_jobs).among(range(len(rows)))
-    judged = voting.any(axis=0)
-    if not judged.any():
+    has_voters = voting.any(axis=0)
+    if not has_voters.any():
         return rows, np.ones_like(voting), False
-    return rows[judged], np.ascontiguousarray(voting[:, judged]), True
+    return rows[has_voters], np.ascontiguousarray(voting[:, has_voters]), True

@@ -30,7 +30,11 @@ def to_plain(value: Any, store: Callable[[Content], str]) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def from_plain(kind: type[Record], value: Any, fetch: Fetch) -> Record:
+def _no_files(name: str) -> Content:
+    raise TypeError(name)
+
+
+def from_plain(kind: type[Record], value: Any, fetch: Fetch = _no_files) -> Record:
     """Raises TypeError if the value does not match the kind.
 
     A field that the JSON lacks takes its default, so adding one keeps older files readable.

@@ -29,10 +29,6 @@ class Copies:
     matter: bool  # whether they are enough to move the score, or that of one class
 
     @property
-    def n_extra(self) -> int:
-        return len(self.sets) - len(self.firsts)
-
-    @property
     def copied(self) -> NDArray[np.bool_]:
         """Which rows have a copy."""
         return np.bincount(self.sets)[self.sets] > 1

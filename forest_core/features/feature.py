@@ -85,9 +85,13 @@ class Feature:
         among = f"{steps[0]} to {steps[-1]}" if len(steps) > 2 else listing(steps, joint="or")
         return f"{self.name} is {among}"
 
+    @property
+    def name_in_question(self) -> str:
+        """A flag's question starts with its column, and goes on to name the word or answer."""
+        return self.column if self.is_flag else self.name
+
     def blank_statement(self, blank: bool) -> str:
-        subject = self.column if self.is_flag else self.name
-        return f"{subject} {'is' if blank else 'is not'} {self.blank}"
+        return f"{self.name_in_question} {'is' if blank else 'is not'} {self.blank}"
 
     def steps_between(self, above: float = -math.inf, at_most: float = math.inf) -> list[int]:
         return [step for step in range(len(self.labels)) if above < step <= at_most]

@@ -23,11 +23,11 @@ def look_of(dataset: Dataset, answer: float, span: tuple[float, float] = (0, 0))
 
 
 def number_legend(dataset: Dataset, span: tuple[float, float]) -> list[Tile]:
-    looks = [look_of(dataset, end, span) for end in sorted(set(span))]
-    ends = ("low: ", "high: ") if len(looks) > 1 else ("",)
+    tiles = [look_of(dataset, end, span) for end in sorted(set(span))]
+    ends = ("low: ", "high: ") if len(tiles) > 1 else ("",)
     return [
-        {"colour": look["colour"], "text": end + look["mark"]}
-        for end, look in zip(ends, looks, strict=True)
+        {"colour": tile["colour"], "text": end + tile["mark"]}
+        for end, tile in zip(ends, tiles, strict=True)
     ]
 
 

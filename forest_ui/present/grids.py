@@ -43,9 +43,9 @@ def votes_data(ballot: Ballot) -> dict[str, Any]:
 
 def tallies(ballot: Ballot) -> list[dict[str, Any]]:
     everyone = _tally(ballot, text.all_trees(len(ballot.answers)), ballot.everyone)
-    if (judged := ballot.out_of_bag) is None:
+    if (oob_votes := ballot.out_of_bag) is None:
         return [everyone]
-    return [everyone, _tally(ballot, f"{judged.voters:,} out of bag", judged)]
+    return [everyone, _tally(ballot, f"{oob_votes.voters:,} out of bag", oob_votes)]
 
 
 def answer_look(dataset: Dataset, value: float, length: int = text.NAME_LENGTH) -> dict[str, Any]:

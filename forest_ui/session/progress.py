@@ -30,33 +30,33 @@ def current_forest(*, partial: bool = True) -> Forest:
     arrive. With `partial=False`, or before the first tree, the page ends here until it is ready.
     """
     space, run = workspace(), this_run()
-    growing = space.forest_job()
+    forest_job = space.forest_job()
     if run.n_shown is None:
         try:
-            growing.aim_for(space.n_trees)
+            forest_job.aim_for(space.n_trees)
         except TooBigError as error:
             st.error(str(error))
             stop_page()
-        _wait_for_trees(growing, space.n_trees)
-        run.n_shown = min(growing.n_grown, space.n_trees)
+        _wait_for_trees(forest_job, space.n_trees)
+        run.n_shown = min(forest_job.n_grown, space.n_trees)
         run.busy |= run.n_shown < space.n_trees
     if run.n_shown < (1 if partial else space.n_trees):
         note("This fills in as soon as the trees are grown.", "info")
         stop_page()
-    return growing.forest(run.n_shown)
+    return forest_job.forest(run.n_shown)
 
 
-def _wait_for_trees(growing: ForestJob, n_trees: int) -> None:
+def _wait_for_trees(forest_job: ForestJob, n_trees: int) -> None:
     """Wait for the first tree, and for the rest only while they look like arriving in time."""
-    began, had = time.monotonic(), growing.n_grown
+    began, had = time.monotonic(), forest_job.n_grown
 
     def enough() -> bool:
         waited = (time.monotonic() - began) / _PATIENCE
-        share = (growing.n_grown - had) / max(1, n_trees - had)
-        return growing.n_grown > 0 and waited > 0.4 + share
+        share = (forest_job.n_grown - had) / max(1, n_trees - had)
+        return forest_job.n_grown > 0 and waited > 0.4 + share
 
-    if growing.job is not None:
-        wait_for(growing.job, _PATIENCE_FOR_FIRST_TREE, enough)
+    if forest_job.job is not None:
+        wait_for(forest_job.job, _PATIENCE_FOR_FIRST_TREE, enough)
 
 
 def wait_for(job: Job[Any], seconds: float, enough: Callable[[], bool] = lambda: False) -> None:
@@ -138,5 +138,5 @@ def drop_stale_work() -> None:
     for offered in space.offers.answers.keys() - run.jobs:
         del space.offers.answers[offered]
     space.cache.end_run()
-    if run.n_shown is None and space.growing is not None:
-        space.growing.stop()
+    if run.n_shown is None and space.current_job is not None:
+        space.current_job.stop()

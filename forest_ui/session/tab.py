@@ -11,9 +11,6 @@ from dataclasses import dataclass, field
 from typing import NoReturn, TypeVar
 
 import streamlit as st
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
 
 from forest_core.tables import ReadChoices
 from forest_ui.paths import data_folder
@@ -24,6 +21,7 @@ from forest_ui.session.cache import identity
 from forest_ui.session.library import Library
 from forest_ui.session.stores import DiskStore, MemoryStore, Store
 from forest_ui.session.workspace import Workspace
+from forest_ui.shell import internals
 
 T = TypeVar("T")
 
@@ -65,13 +63,7 @@ class _Seat:
 
 
 def _close(session_id: str) -> None:
-    runtime = get_instance()
-    if not runtime.is_active_session(session_id):
-        found = runtime._session_mgr.get_session_info(session_id)
-        runtime.close_session(session_id)
-        if found:  # a variable of Streamlit's main loop still holds the last session that it served
-            found.session._session_state = SessionState()
-            found.session._fragment_storage.clear()
+    if internals.close_if_disconnected(session_id):
         asyncio.get_running_loop().call_soon(machine.return_memory)
 
 
@@ -84,8 +76,7 @@ def _connect(_seat: _Seat) -> _Seat:
 
 
 def begin_run(page: str) -> None:
-    context = get_script_run_ctx()
-    _connect(st.session_state.setdefault("_seat", _Seat(context.session_id if context else "")))
+    _connect(st.session_state.setdefault("_seat", _Seat(internals.session_id())))
     st.session_state["_run"] = Run(st.session_state.get("_runs", 0) + 1, page)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from forest_core.export.records import from_plain
-from forest_core.study.decisions import Content
 
 Page = TypeVar("Page")
 
@@ -35,7 +34,7 @@ class View:
         kept = self.pages.get(kind.__name__, {})
         if not isinstance(kept, kind):
             try:
-                kept = from_plain(kind, kept, _no_files)
+                kept = from_plain(kind, kept)
             except TypeError:  # kept by another release
                 kept = kind()
             self.pages[kind.__name__] = kept
@@ -44,7 +43,3 @@ class View:
     def leave_dataset(self, row: int) -> None:
         """Drop what counts columns and classes by their places, which have moved."""
         self.row, self.typed_row, self.pages = row, None, {}
-
-
-def _no_files(name: str) -> Content:
-    raise TypeError(name)

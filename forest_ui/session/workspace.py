@@ -52,7 +52,7 @@ class Workspace:
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
         self.jobs: dict[Hashable, Job[Any]] = {}
         self.lasting_jobs: set[Hashable] = set()
-        self.growing: ForestJob | None = None
+        self.current_job: ForestJob | None = None
         self.offers = Offers()
         self._earlier_forests = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self._gesture: Hashable = None
@@ -225,14 +225,14 @@ class Workspace:
 
     def forest_job(self) -> ForestJob:
         """For today's settings. The one before it is stopped, and cached if it is small."""
-        job = self.growing
+        job = self.current_job
         if job is None or job.settings != self.settings:
             if job is not None:
                 job.stop()
                 self._set_aside(job)
             earlier = self._earlier_forests.pop((identity(self.dataset), self.settings))
             job = earlier or ForestJob(self.study.grower)
-        self.growing = job
+        self.current_job = job
         provide(self.study, grower=job.grower)
         return job
 
@@ -241,14 +241,14 @@ class Workspace:
 
         It decides nothing, but the trees are there if the user settles on that study.
         """
-        job, deadline = self.growing, time.monotonic() + seconds
+        job, deadline = self.current_job, time.monotonic() + seconds
         if job is None or job.dataset is not study.dataset or job.settings != study.settings:
             earlier = self._earlier_forests.get((identity(study.dataset), study.settings))
             job = earlier or ForestJob(study.grower)
         if seconds and job.n_grown < study.n_trees:
             job.reserve_memory(study.n_trees)
             any(time.monotonic() > deadline for _ in job.grower.grow(study.n_trees))
-            if job is not self.growing and job.dataset is self.dataset:
+            if job is not self.current_job and job.dataset is self.dataset:
                 self._set_aside(job)
         return job.forest(study.n_trees)
 
@@ -292,10 +292,10 @@ class Workspace:
             self.view.leave_dataset(min(row, len(numbers) - 1))
 
     def _stop_work(self) -> None:
-        for job in [self.growing, *self.jobs.values()]:
+        for job in [self.current_job, *self.jobs.values()]:
             if job is not None:
                 job.stop()
-        self.jobs, self.lasting_jobs, self.growing = {}, set(), None
+        self.jobs, self.lasting_jobs, self.current_job = {}, set(), None
         self._earlier_forests.clear()
         self.offers.answers = {}
 

@@ -13,10 +13,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
 from forest_ui.session.browser import cookie_among
 from forest_ui.session.offers import Answer, offers_to
+from forest_ui.shell.internals import is_origin_allowed
 
 TOKEN_HEADER = "X-Forest-Tab"
 LARGEST_QUESTION = 2**20
@@ -40,7 +40,7 @@ def direct_route() -> Route:
 async def _serve(request: Request) -> Response:
     headers, name = request.headers, request.path_params["name"]
     offers = offers_to(headers.get(TOKEN_HEADER, ""), cookie_among(request.cookies))
-    if offers is None or not _is_origin_allowed(headers.get("Origin"), headers.get("Host")):
+    if offers is None or not is_origin_allowed(headers.get("Origin"), headers.get("Host")):
         return Response(status_code=403)
     body = bytearray()
     try:

@@ -23,11 +23,11 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
 
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.direct import direct_route
+from forest_ui.shell.internals import never_look_up_public_address
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
@@ -77,9 +77,7 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    # Streamlit would ask an outside service for this computer's public address, to vet a
-    # WebSocket from an unknown origin.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    never_look_up_public_address()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
     # A page waits this long each time it takes the interpreter back from someone's analysis.

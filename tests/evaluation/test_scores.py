@@ -24,28 +24,31 @@ from forest_core.evaluation.validation import evaluate
 THREE = (0.6, 0.3, 0.1)
 
 
-def judge(dataset, n_trees=40, **settings):
+def evaluated(dataset, n_trees=40, **settings):
     return evaluate(grow_forest(dataset, Settings(**settings), n_trees))
 
 
 @pytest.mark.parametrize("n_trees", [2, 40])
 def test_class_figures_equal_scikit_learns(make, n_trees):
-    judged = judge(make(signal=1.5, shares=THREE), n_trees)
-    truth, answers = judged.truth, judged.answers[judged.rows]
-    assert judged.error().value == pytest.approx(1 - metrics.accuracy_score(truth, answers))
+    evaluation = evaluated(make(signal=1.5, shares=THREE), n_trees)
+    truth, answers = evaluation.truth, evaluation.answers[evaluation.rows]
+    assert evaluation.error().value == pytest.approx(1 - metrics.accuracy_score(truth, answers))
     balanced = metrics.balanced_accuracy_score(truth, answers)
-    assert judged.error(equal_classes=True).value == pytest.approx(1 - balanced)
-    assert (confusion(judged) == metrics.confusion_matrix(truth, answers)).all()
+    assert evaluation.error(equal_classes=True).value == pytest.approx(1 - balanced)
+    assert (confusion(evaluation) == metrics.confusion_matrix(truth, answers)).all()
     precision, recall, _, _ = metrics.precision_recall_fscore_support(truth, answers)
-    assert [c.precision for c in class_scores(judged)] == pytest.approx(precision)
-    assert [1 - c.error.value for c in class_scores(judged)] == pytest.approx(recall)
+    assert [c.precision for c in class_scores(evaluation)] == pytest.approx(precision)
+    assert [1 - c.error.value for c in class_scores(evaluation)] == pytest.approx(recall)
 
 
 @pytest.mark.parametrize("positive", [0, 2])
 def test_curves_equal_scikit_learns(make, positive):
-    judged = judge(make(signal=1.5, shares=THREE))
-    members, shares = judged.truth == positive, judged.chances.fitted[judged.rows, positive]
-    ranking = rank(judged, positive)
+    evaluation = evaluated(make(signal=1.5, shares=THREE))
+    members, shares = (
+        evaluation.truth == positive,
+        evaluation.chances.fitted[evaluation.rows, positive],
+    )
+    ranking = rank(evaluation, positive)
     alarms, found, _ = metrics.roc_curve(members, shares, drop_intermediate=False)
     assert ranking.counts.alarm_rate == pytest.approx(alarms)
     assert ranking.counts.recall == pytest.approx(found)
@@ -54,15 +57,15 @@ def test_curves_equal_scikit_learns(make, positive):
     assert ranking.average_precision == pytest.approx(expected)
     assert ranking.lift[-1] == pytest.approx(1) == ranking.lift_at(1)
     bins = ranking.calibration
-    assert sum(b.rows for b in bins) == judged.n_scored
+    assert sum(b.rows for b in bins) == evaluation.n_scored
     assert sum(b.rows * b.actual.value for b in bins) == pytest.approx(members.sum())
-    shown = judged.chances.cross_fitted[judged.rows, positive]
+    shown = evaluation.chances.cross_fitted[evaluation.rows, positive]
     assert sum(b.rows * b.share for b in bins) == pytest.approx(shown.sum())
 
 
 def test_regression_figures_equal_scikit_learns(make):
-    judged = judge(make(signal=2, shares=None))
-    found, pair = residuals(judged), (judged.truth, judged.answers[judged.rows])
+    evaluation = evaluated(make(signal=2, shares=None))
+    found, pair = residuals(evaluation), (evaluation.truth, evaluation.answers[evaluation.rows])
     assert found.rmse.value == pytest.approx(metrics.root_mean_squared_error(*pair))
     assert found.within(0.5) == pytest.approx(metrics.median_absolute_error(*pair), rel=0.02)
     assert found.r2 == pytest.approx(metrics.r2_score(*pair))
@@ -70,9 +73,9 @@ def test_regression_figures_equal_scikit_learns(make):
 
 
 def test_the_interval_is_wilsons_for_independent_rows(make):
-    judged = replace(judge(make(n=1000, signal=1)), mutual=False)
-    expected = stats.binomtest(int(judged.losses.sum()), 1000).proportion_ci(method="wilson")
-    assert judged.error()[1:] == pytest.approx(tuple(expected), abs=2e-4)
+    evaluation = replace(evaluated(make(n=1000, signal=1)), mutual=False)
+    expected = stats.binomtest(int(evaluation.losses.sum()), 1000).proportion_ci(method="wilson")
+    assert evaluation.error()[1:] == pytest.approx(tuple(expected), abs=2e-4)
 
 
 @pytest.mark.parametrize("clusters", [2, 3, 4, 6, 20, 500])
@@ -97,9 +100,9 @@ def test_intervals_cover_the_truth_when_rows_err_in_groups(make, shares):
 def test_out_of_bag_intervals_cover_the_truth_although_rows_judge_one_another(make):
     errors, aucs = [], []
     for seed in range(150):
-        judged = judge(make(n=200, seed=seed), 40)
-        errors.append(judged.error())
-        aucs.append(rank(judged, 1).auc)
+        evaluation = evaluated(make(n=200, seed=seed), 40)
+        errors.append(evaluation.error())
+        aucs.append(rank(evaluation, 1).auc)
     for estimates in (errors, aucs):
         assert np.mean([low <= 0.5 <= high for _, low, high in estimates]) >= 0.92
 
@@ -121,16 +124,16 @@ def test_huge_errors_do_not_overflow_the_paired_test():
 
 def test_960_against_40_reconciles_when_balanced(make):
     dataset = make(n=1000, signal=2, shares=(0.96, 0.04))
-    judged = judge(dataset, 100, class_weight="balanced")
-    assert judged.tally.voters[dataset.y == 1].min() >= 15
-    for answers in (judged, decided(judged, Threshold(1, 0.8))):
+    evaluation = evaluated(dataset, 100, class_weight="balanced")
+    assert evaluation.tally.voters[dataset.y == 1].min() >= 15
+    for answers in (evaluation, decided(evaluation, Threshold(1, 0.8))):
         table = confusion(answers)
         assert table.sum(axis=1).tolist() == [960, 40]
         assert 1 - table.trace() / 1000 == pytest.approx(answers.error().value)
         cells = [[rows_in_cell(answers, a, b) for b in (0, 1)] for a in (0, 1)]
         assert [[len(rows) for rows in line] for line in cells] == table.tolist()
         assert [c.wrong for c in class_scores(answers)] == [table[0, 1], table[1, 0]]
-    assert class_scores(judged)[1].wrong < class_scores(judge(dataset, 100))[1].wrong
+    assert class_scores(evaluation)[1].wrong < class_scores(evaluated(dataset, 100))[1].wrong
 
 
 def test_a_threshold_needs_more_than_its_share():
@@ -148,21 +151,21 @@ def test_the_rarest_class_is_the_one_looked_for(make):
 
 @pytest.mark.parametrize("goal", ["accuracy", "balance", "f1"])
 def test_the_suggested_threshold_is_the_best_of_all(make, goal):
-    judged = judge(make(signal=1, shares=(0.8, 0.2)))
+    evaluation = evaluated(make(signal=1, shares=(0.8, 0.2)))
 
     def merit(share):
-        return counts_of(decided(judged, Threshold(1, share, "chance")), 1).merit(goal)
+        return counts_of(decided(evaluation, Threshold(1, share, "chance")), 1).merit(goal)
 
-    assert merit(suggest_threshold(judged, 1, goal).threshold.share) == max(map(merit, CUTS))
+    assert merit(suggest_threshold(evaluation, 1, goal).threshold.share) == max(map(merit, CUTS))
 
 
 def test_a_threshold_tuned_on_noise_is_scored_at_chance(make):
     fair, flattered = [], []
     for seed in range(30):
-        judged = judge(make(n=150, shares=(0.8, 0.2), seed=seed))
-        suggestion = suggest_threshold(judged, 1, "balance")
+        evaluation = evaluated(make(n=150, shares=(0.8, 0.2), seed=seed))
+        suggestion = suggest_threshold(evaluation, 1, "balance")
         fair.append(suggestion.merit)
-        flattered.append(counts_of(decided(judged, suggestion.threshold), 1).merit("balance"))
+        flattered.append(counts_of(decided(evaluation, suggestion.threshold), 1).merit("balance"))
     assert np.mean(flattered) > 0.52
     assert 0.45 < np.mean(fair) < 0.515
 

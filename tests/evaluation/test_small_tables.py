@@ -21,17 +21,17 @@ from forest_ui.present.quality import class_figures, number_figures, wording
 from forest_ui.present.quality.parts import Contender, contest_figure
 
 
-def class_sentences(judged):
-    labels = judged.dataset.target.labels
-    cells = class_figures.confusion_figure(confusion(judged), labels)["data"][0]["text"]
-    assert sum(int(cell) for line in cells for cell in line) == judged.n_scored
-    yield from class_figures.class_score_figure(class_scores(judged))["data"][0]["hovertext"]
+def class_sentences(evaluation):
+    labels = evaluation.dataset.target.labels
+    cells = class_figures.confusion_figure(confusion(evaluation), labels)["data"][0]["text"]
+    assert sum(int(cell) for line in cells for cell in line) == evaluation.n_scored
+    yield from class_figures.class_score_figure(class_scores(evaluation))["data"][0]["hovertext"]
     for positive in range(len(labels)):
-        yield wording.decision_sentence(judged, positive)
-        assert 0 <= suggest_threshold(judged, positive, "f1").merit <= 1
-        if ranking := rank(judged, positive):
+        yield wording.decision_sentence(evaluation, positive)
+        assert 0 <= suggest_threshold(evaluation, positive, "f1").merit <= 1
+        if ranking := rank(evaluation, positive):
             assert 0 <= ranking.auc.low <= ranking.auc.value <= ranking.auc.high <= 1
-            class_figures.lift_figure(ranking, counts_of(judged, positive))
+            class_figures.lift_figure(ranking, counts_of(evaluation, positive))
             class_figures.calibration_figure(ranking)
 
 

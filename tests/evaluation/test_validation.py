@@ -76,13 +76,13 @@ def test_a_rare_class_that_was_copied_is_caught(make):
 def test_rows_alike_by_coincidence_are_not_copies():
     frame = pd.DataFrame(np.random.default_rng(0).integers(2, size=(400, 3))).add_prefix("x")
     dataset = classes_of(frame.assign(y=frame.x0 ^ frame.x1))
-    assert find_copies(dataset).n_extra == 0
+    assert not find_copies(dataset).copied.any()
     assert assessed(dataset).error().value == 0
 
 
 def test_equal_rows_with_unrelated_targets_are_not_copies(make):
     frame = pd.DataFrame(make(repeats=2).X).assign(y=np.random.default_rng(0).integers(2, size=600))
-    assert find_copies(classes_of(frame)).n_extra == 0
+    assert not find_copies(classes_of(frame)).copied.any()
 
 
 def test_copies_equal_those_of_pandas_with_blanks_and_text():
@@ -180,9 +180,9 @@ def test_every_row_is_a_new_case_to_each_tree_that_judges_it(case, options):
     for judge in evaluation.forests(forest):
         answers = judge.answers(forest.dataset.X).astype(int)
         for tree, seen in zip(judge.trees, judge.in_bag(), strict=True):
-            judged = np.flatnonzero(seen == 0)
-            assert_new_to(frame, case, np.flatnonzero(tree.counts()), judged)
-            votes[judged, answers[judged, tree.index]] += 1
+            held_rows = np.flatnonzero(seen == 0)
+            assert_new_to(frame, case, np.flatnonzero(tree.counts()), held_rows)
+            votes[held_rows, answers[held_rows, tree.index]] += 1
     assert evaluation.n_scored > 10
     assert (votes == evaluation.tally.totals).all()
     again = evaluate_settings(forest.dataset, forest.settings, 12)
@@ -218,30 +218,30 @@ def test_a_forest_that_only_recognises_neighbours_is_exposed(on):
     assert honest.score.on == on
 
 
-def rivals_on(dataset, settings):
+def other_models_on(dataset, settings):
     forest = evaluate_settings(dataset, settings, 30)
     return forest, score_other_models(forest)
 
 
-def test_rivals_share_the_forests_rows_and_a_line_wins_on_a_line(make):
-    forest, rivals = rivals_on(make(n=600, signal=5, shares=None), Settings())
-    assert list(rivals) == list(OTHER_MODELS)
-    assert all((rival.rows == forest.rows).all() for rival in rivals.values())
-    assert rivals["Linear model"].against(forest).clearly_lower
-    assert rivals["Linear model"].error().value == pytest.approx(1, abs=0.25)
+def test_other_models_share_the_forests_rows_and_a_line_wins_on_a_line(make):
+    forest, others = other_models_on(make(n=600, signal=5, shares=None), Settings())
+    assert list(others) == list(OTHER_MODELS)
+    assert all((other.rows == forest.rows).all() for other in others.values())
+    assert others["Linear model"].against(forest).clearly_lower
+    assert others["Linear model"].error().value == pytest.approx(1, abs=0.25)
 
 
 @pytest.mark.filterwarnings("error")
-def test_rivals_take_blanks_infinity_many_levels_and_a_class_of_one():
+def test_other_models_take_blanks_infinity_many_levels_and_a_class_of_one():
     rng = np.random.default_rng(0)
     x = rng.normal(size=600)
     frame = pd.DataFrame({"x": x, "empty": np.nan, "name": [f"n{i % 400}" for i in range(600)]})
     frame = frame.assign(
         odd=rng.choice([1, np.inf, np.nan], 600), y=["c", *np.where(x > 0, "a", "b")[1:]]
     )
-    _, rivals = rivals_on(classes_of(frame), Settings(class_weight="balanced"))
-    assert all(rival.against(rival.baseline).clearly_lower for rival in rivals.values())
-    assert rivals["Linear model"].score.error < 0.2
+    _, others = other_models_on(classes_of(frame), Settings(class_weight="balanced"))
+    assert all(other.against(other.baseline).clearly_lower for other in others.values())
+    assert others["Linear model"].score.error < 0.2
 
 
 def test_one_tree_is_compared_with_guessing_on_the_same_rows():

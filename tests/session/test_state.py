@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from forest_core.engine import Grower, Settings, grow_forest
-from forest_ui.session import forest_job as growth_module
+from forest_ui.session import forest_job
 from forest_ui.session import machine
 from forest_ui.session.cache import Cache, identity, weigh
 from forest_ui.session.examples import EXAMPLES, load_example
@@ -95,12 +95,12 @@ def test_going_back_to_earlier_settings_reuses_the_trees(space):
 
 
 def test_a_forest_that_cannot_fit_is_refused_before_growing(space, monkeypatch):
-    monkeypatch.setattr(growth_module, "estimate_bytes", lambda _, __, n: n * 10**7)
+    monkeypatch.setattr(forest_job, "estimate_bytes", lambda _, __, n: n * 10**7)
     monkeypatch.setattr(machine, "free_memory", lambda: 10**9)
-    growth = ForestJob(Grower(space.dataset, space.settings))
+    job = ForestJob(Grower(space.dataset, space.settings))
     with pytest.raises(TooBigError, match=r"about 5\.0 GB.*to 79 or fewer"):
-        growth.aim_for(500)
-    assert growth.job is None and growth.n_grown == 0
+        job.aim_for(500)
+    assert job.job is None and job.n_grown == 0
 
 
 @pytest.mark.parametrize("data", [b"", b"only\n1\n2\n3\n", b"a,y\n1,x\n1,x\n1,x\n"])
@@ -144,9 +144,9 @@ def test_a_change_of_plan_frees_the_old_dataset_and_keeps_what_the_table_owns(sp
 
 
 def test_only_the_last_few_forests_are_kept(space):
-    growths = []
+    jobs = []
     for seed in range(30):
         space.change_settings(seed=seed)
-        growths.append(weakref.ref(space.forest_job()))
+        jobs.append(weakref.ref(space.forest_job()))
     gc.collect()
-    assert growths[-2]() is not None and not any(growth() for growth in growths[:20])
+    assert jobs[-2]() is not None and not any(job() for job in jobs[:20])

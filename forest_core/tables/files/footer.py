@@ -23,7 +23,7 @@ _NOTE_START = re.compile(
 
 def find_footer(rows: list[Row], after_gap: list[bool], profile: Profile) -> int:
     """The index in the file's last `rows` of the first that is not data."""
-    if len(profile.looks) == 1:
+    if len(profile.cell_types) == 1:
         return len(rows)
     gaps = (index for index in range(2, len(rows)) if after_gap[index])
     second = next((i for i in gaps if _starts_a_table(rows[i : i + 2], profile)), len(rows))
@@ -66,7 +66,7 @@ def _has_data(row: Row, profile: Profile) -> bool:
 
 def _is_total(row: Row, profile: Profile) -> bool:
     """A row of numbers whose only word is a label such as Total, unique in its column."""
-    words = [(i, cell) for i, cell in enumerate(row) if profile.look_of(cell) == "text"]
+    words = [(i, cell) for i, cell in enumerate(row) if profile.cell_type_of(cell) == "text"]
     if len({cell for _, cell in words}) != 1:
         return False
     column, label = words[0]

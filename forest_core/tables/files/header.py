@@ -148,8 +148,8 @@ def describes_columns(row: Row, profile: Profile, *, under_another: bool) -> boo
     """Whether a row under the names has no value of its columns, only words that stand alone."""
     # Survey tools repeat an option's name over the column of those who ticked it.
     shared = sum(
-        look == "text" and values[cell] > 1 and len(values) > 2
-        for cell, look, values in zip(row, profile.looks, profile.values, strict=True)
+        cell_type == "text" and values[cell] > 1 and len(values) > 2
+        for cell, cell_type, values in zip(row, profile.cell_types, profile.values, strict=True)
     )
     once = {cell for cell, values in zip(row, profile.values, strict=True) if values[cell] <= 1}
     words = [cell for cell in profile.misfits(row) if not any(map(str.isdigit, cell[:3]))]

@@ -30,7 +30,7 @@ def find_subtotals(
     """The rows labelled as totals that add up. `columns` are by their place in `profile`."""
     found = np.empty(0, np.intp)
     for order, place in enumerate(columns):
-        may_label = order < _LABEL_COLUMNS or profile.looks[place] == "text"
+        may_label = order < _LABEL_COLUMNS or profile.cell_types[place] == "text"
         if not may_label or not _total_labels(list(profile.values[place])):
             continue
         spellings = Spellings.of(columns[place])
@@ -39,7 +39,7 @@ def find_subtotals(
         if not labelled.any():
             continue
         ignored = np.isin(np.arange(len(labelled)), found) & ~labelled
-        amounts = [i for i in columns if i != place and profile.looks[i] == "number"]
+        amounts = [i for i in columns if i != place and profile.cell_types[i] == "number"]
         adding = np.zeros(labelled.sum(), bool)
         for index in amounts[-_MOST_SUMMED:]:
             adding |= _add_up(np.where(ignored, 0, _numbers(columns[index])), labelled)

@@ -124,9 +124,9 @@ def _are_meant_apart(clashes: list[Counter[str]], n_keys: int) -> bool:
         [text for text, times in group.items() if times >= max(group.values()) / 5]
         for group in clashes
     ]
-    rivals = [texts for texts in common if len(texts) > 1]
-    for texts in rivals:
+    competing = [texts for texts in common if len(texts) > 1]
+    for texts in competing:
         odd = [t for t in texts if t not in (t.lower(), t.upper(), t.title(), t.capitalize())]
         if (len(texts[0]) <= 4 and odd) or (len(texts[0]) <= 2 and n_keys == 1):
             return True
-    return sum(len(texts[0]) == 1 for texts in rivals) > 5
+    return sum(len(texts[0]) == 1 for texts in competing) > 5

@@ -131,13 +131,13 @@ def tree(dataset: Dataset, root: Twig, next_split: Twig | None = None) -> str:
             inside = rows + tag("b", "", answer(dataset, twig.answer))
         else:
             inside = question(twig.question) + rows
-        looks = {
+        css_classes = {
             "lx-lit": twig.lit,
             "lx-cut": twig.question is not None and not twig.children,
             "lx-leaf": twig.question is None,
             "lx-next": next_split is not None and twig.rows is next_split.rows,
         }
-        look = " ".join(look for look, applies in looks.items() if applies)
+        look = " ".join(look for look, applies in css_classes.items() if applies)
         return branch(twig.branch, inside, [node(child) for child in twig.children], look)
 
     return trunk(node(root))

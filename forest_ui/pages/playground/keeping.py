@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, fields
-from typing import Any, NoReturn
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from forest_core.export.records import from_plain
@@ -25,7 +25,7 @@ def kept(library: Library) -> Kept:
     if library not in _open:
         try:
             plain = json.loads(library.store.read(library.drawing_place, _FILE))
-            _open[library] = Kept(from_plain(Sheet, plain, _no_files))
+            _open[library] = Kept(from_plain(Sheet, plain))
         except (OSError, ValueError, TypeError):
             _open[library] = Kept(Sheet())
     return _open[library]
@@ -43,7 +43,3 @@ def keep(library: Library, sheet: Sheet) -> None:
 
 def _by_field(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
-
-
-def _no_files(name: str) -> NoReturn:
-    raise TypeError(name)

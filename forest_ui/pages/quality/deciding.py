@@ -24,9 +24,9 @@ def set_threshold(threshold: Threshold | None) -> None:
     workspace().change("the decision threshold", lambda study: study.with_threshold(threshold))
 
 
-def controls(judged: Evaluation) -> None:
+def controls(evaluation: Evaluation) -> None:
     positive, threshold = workspace().study.positive, workspace().study.threshold
-    labels = judged.dataset.target.labels
+    labels = evaluation.dataset.target.labels
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         setting_control("class_weight", "quality_balance")
         controlled(
@@ -59,21 +59,23 @@ def controls(judged: Evaluation) -> None:
         advice = st.popover("Suggest one", key="quality_suggest", on_change="rerun")
         if advice.open:
             with advice:
-                _suggestion(judged, positive)
+                _suggestion(evaluation, positive)
         st.button("Reset", on_click=set_threshold, args=(None,), disabled=threshold is None)
-    note(wording.threshold_note(judged.dataset, threshold))
+    note(wording.threshold_note(evaluation.dataset, threshold))
 
 
 def _percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _suggestion(judged: Evaluation, positive: int) -> None:
+def _suggestion(evaluation: Evaluation, positive: int) -> None:
     options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
     goal = choice(
         st.radio, "What should the threshold do?", page_view(QualityView), "goal", **options
     )
-    found = memo(judged, (goal, positive), lambda: suggest_threshold(judged, positive, goal))
+    found = memo(
+        evaluation, (goal, positive), lambda: suggest_threshold(evaluation, positive, goal)
+    )
     share, percent = _percent(found.threshold.share), wording.percent
     note(
         f"The best threshold on these rows is {share}. Chosen on some rows and scored on others, "

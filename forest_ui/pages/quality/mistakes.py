@@ -24,17 +24,17 @@ _LARGEST_MISSES = 100
 
 
 def class_mistakes(votes: Evaluation) -> None:
-    judged, labels = as_decided(votes), votes.dataset.target.labels
-    table = memo(judged, "confusion", lambda: confusion(judged))
+    evaluation, labels = as_decided(votes), votes.dataset.target.labels
+    table = memo(evaluation, "confusion", lambda: confusion(evaluation))
     actual, answer = page_view(QualityView).cell or _commonest_mistake(table)
-    note(wording.decision_sentence(judged, workspace().study.positive), "text")
+    note(wording.decision_sentence(evaluation, workspace().study.positive), "text")
     left, right = st.columns(
         2 if len(labels) <= _SIDE_BY_SIDE or len(labels) > class_figures.MOST_IN_TABLE else [7, 3]
     )
     with left:
         _confusions(table, labels, (actual, answer))
     with right:
-        scores = memo(judged, "class scores", lambda: class_scores(judged))
+        scores = memo(evaluation, "class scores", lambda: class_scores(evaluation))
         figure = class_figures.class_score_figure(scores)
         chart(figure, key="class_scores", alt="Share right in each class", view=labels)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -45,7 +45,7 @@ def class_mistakes(votes: Evaluation) -> None:
             "Click a mistake above to open its rows."
         )
     if table[actual, answer]:
-        row_table(judged, rows_in_cell(judged, actual, answer), f"cell_{actual}_{answer}")
+        row_table(evaluation, rows_in_cell(evaluation, actual, answer), f"cell_{actual}_{answer}")
 
 
 def _confusions(table: Ints, labels: tuple[str, ...], chosen: tuple[int, int]) -> None:
@@ -85,13 +85,16 @@ def _class_picker(
     )
 
 
-def curves(judged: Evaluation) -> None:
+def curves(evaluation: Evaluation) -> None:
     positive = workspace().study.positive
-    ranking, name = ranking_of(judged, positive), quote(judged.dataset.target.labels[positive])
+    ranking, name = (
+        ranking_of(evaluation, positive),
+        quote(evaluation.dataset.target.labels[positive]),
+    )
     if ranking is None:
         note(f"The curves need a few scored rows that are {name}, and a few that are not.", "info")
         return
-    now, percent = counts_of(as_decided(judged), positive), wording.percent
+    now, percent = counts_of(as_decided(evaluation), positive), wording.percent
     lift, gap = ranking.lift_at(0.1), 100 * ranking.calibration_gap
     sentences = {
         "ROC curve": f"A {name} row gets a higher chance of {name} than another row "
@@ -115,8 +118,8 @@ def curves(judged: Evaluation) -> None:
             chart(figure, key=term, alt=f"{term}. {sentence}", view=positive)
 
 
-def number_mistakes(judged: Evaluation) -> None:
-    found, target = residuals_of(judged), judged.dataset.target.name
+def number_mistakes(evaluation: Evaluation) -> None:
+    found, target = residuals_of(evaluation), evaluation.dataset.target.name
     by_row = len(found.rows) <= number_figures.MOST_POINTS
 
     def select(click: Click) -> None:
@@ -127,7 +130,7 @@ def number_mistakes(judged: Evaluation) -> None:
         "Residuals": number_figures.residual_figure,
     }
     for column, (name, draw) in zip(st.columns(2), panels.items(), strict=True):
-        figure = memo(judged, name, lambda: draw(found, target))  # noqa: B023
+        figure = memo(evaluation, name, lambda: draw(found, target))  # noqa: B023
         if by_row:
             figure = number_figures.with_row_marked(figure, workspace().view.row)
         with column:
@@ -138,9 +141,9 @@ def number_mistakes(judged: Evaluation) -> None:
     left, right = st.columns([2, 3])
     with left:
         st.header("How the misses are spread", anchor=False)
-        figure = memo(judged, "histogram", lambda: number_figures.residual_histogram(found))
+        figure = memo(evaluation, "histogram", lambda: number_figures.residual_histogram(found))
         chart(figure, key="residual_histogram", alt="Histogram of the residuals", view=target)
     with right:
-        worst = memo(judged, "largest", lambda: found.largest(_LARGEST_MISSES).copy())
+        worst = memo(evaluation, "largest", lambda: found.largest(_LARGEST_MISSES).copy())
         st.header(f"The {len(worst)} largest misses", anchor=False)
-        row_table(judged, worst, "largest_misses")
+        row_table(evaluation, worst, "largest_misses")

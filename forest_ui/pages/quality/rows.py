@@ -16,19 +16,19 @@ _MOST_COLUMNS = 100
 _LONGEST_CELL = 80
 
 
-def row_table(judged: Evaluation, rows: Ints, key: str) -> None:
+def row_table(evaluation: Evaluation, rows: Ints, key: str) -> None:
     """`key` must change with the rows, so that a page or a tick never passes to other rows."""
     space = workspace()
     place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with below:
         shown = rows[one_page(len(rows), _PAGE_ROWS, f"{key}_page")]
     table = space.table.frame
-    frame, headings = by_place(_columns(judged, table, shown))
+    frame, headings = by_place(_columns(evaluation, table, shown))
     with place:
         show_table(
             frame,
             save_as="scored rows",
-            whole=lambda: headed(_columns(judged, table, rows, whole=True)),
+            whole=lambda: headed(_columns(evaluation, table, rows, whole=True)),
             n_rows=len(rows),
             rows=shown,
             on_pick=lambda row: space.select(row=row),
@@ -41,7 +41,7 @@ def row_table(judged: Evaluation, rows: Ints, key: str) -> None:
         )
     with below:
         if space.view.row in shown:
-            number = judged.dataset.row_numbers[space.view.row] + 1
+            number = evaluation.dataset.row_numbers[space.view.row] + 1
             st.button(f"See the votes on row {number:,}", on_click=go_to, args=("votes",))
         hidden = len(space.table.frame.columns) - 1 - _MOST_COLUMNS
         note(
@@ -51,14 +51,14 @@ def row_table(judged: Evaluation, rows: Ints, key: str) -> None:
 
 
 def _columns(
-    judged: Evaluation, table: pd.DataFrame, rows: Ints, whole: bool = False
+    evaluation: Evaluation, table: pd.DataFrame, rows: Ints, whole: bool = False
 ) -> list[tuple[str, object]]:
-    dataset = judged.dataset
-    actual, answers = dataset.y[rows], judged.answers[rows]
+    dataset = evaluation.dataset
+    actual, answers = dataset.y[rows], evaluation.answers[rows]
     columns: list[tuple[str, object]] = row_columns(dataset, rows)
-    if dataset.is_classification and judged.tally is not None:
-        votes = judged.tally.totals[rows, answers.astype(np.int64)]
-        voters = judged.tally.voters[rows]
+    if dataset.is_classification and evaluation.tally is not None:
+        votes = evaluation.tally.totals[rows, answers.astype(np.int64)]
+        voters = evaluation.tally.voters[rows]
         columns += [
             ("Actually", [dataset.target.show(value) for value in actual]),
             ("Answered", [dataset.target.show(value) for value in answers]),

@@ -19,12 +19,12 @@ from forest_ui.widgets.cautions import data_warning
 Tile = tuple[str, str, str, str]
 
 
-def ranking_of(judged: Evaluation, positive: int) -> Ranking | None:
-    return memo(judged, ("ranking", positive), lambda: rank(judged, positive))
+def ranking_of(evaluation: Evaluation, positive: int) -> Ranking | None:
+    return memo(evaluation, ("ranking", positive), lambda: rank(evaluation, positive))
 
 
-def residuals_of(judged: Evaluation) -> Residuals:
-    return memo(judged, "residuals", lambda: residuals(judged))
+def residuals_of(evaluation: Evaluation) -> Residuals:
+    return memo(evaluation, "residuals", lambda: residuals(evaluation))
 
 
 def headline(shown: Evaluation, without: Without | None) -> None:

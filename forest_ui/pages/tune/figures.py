@@ -39,7 +39,7 @@ _SHADES = (
 def search_figure(grid: SettingsGrid, present: Cell | None, search: Search | None = None) -> Figure:
     """A panel for each fraction. Cells within noise of the best share one colour, so that
     the map does not paint luck as a pattern."""
-    looks = _looks(search) if search else {}
+    styles = _cell_styles(search) if search else {}
     width = (1 + _GAP) / len(grid.fractions)
     limits = [show_limit(limit) for limit in grid.limits]
     layout: dict[str, Any] = {
@@ -54,7 +54,7 @@ def search_figure(grid: SettingsGrid, present: Cell | None, search: Search | Non
     for panel, fraction in enumerate(grid.fractions):
         number, start = str(panel + 1) if panel else "", panel * width
         cells = [[Cell(m, fraction, limit) for m in grid.ms] for limit in grid.limits]
-        shown = [[looks.get(cell, (_EMPTY, "")) for cell in row] for row in cells]
+        shown = [[styles.get(cell, (_EMPTY, "")) for cell in row] for row in cells]
         data.append(
             {
                 "type": "heatmap",
@@ -83,21 +83,21 @@ def search_figure(grid: SettingsGrid, present: Cell | None, search: Search | Non
     return {"data": data, "layout": layout}
 
 
-def _looks(search: Search) -> dict[Cell, tuple[float, str]]:
+def _cell_styles(search: Search) -> dict[Cell, tuple[float, str]]:
     """The shade and text of each cell that has a result."""
     best, close = search.best, search.within_noise()
     errors = {cell: t.error for cell, t in search.trials.items() if not math.isnan(t.error)}
-    looks = {}
+    styles = {}
     for cell, error in errors.items():
         words = error_text(search.dataset, error)
         if cell == best:
-            looks[cell] = _BEST, f"<b>★{words}</b>"
+            styles[cell] = _BEST, f"<b>★{words}</b>"
         elif cell in close:
-            looks[cell] = _CLOSE, f"≈{words}"
+            styles[cell] = _CLOSE, f"≈{words}"
         else:
             span = min(errors.values()), max(errors.values())
-            looks[cell] = float(np.interp(error, span, (_WORSE, 1))), words
-    return looks
+            styles[cell] = float(np.interp(error, span, (_WORSE, 1))), words
+    return styles
 
 
 def strength_figure(points: Sequence[TradeOff], ms: Sequence[int], present: int) -> Figure:

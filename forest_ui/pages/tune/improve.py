@@ -85,12 +85,12 @@ def _plain_evaluation(forest: Forest) -> Evaluation | None:
 
 
 def _errors(forests: list[Contender]) -> None:
-    own = forests[0].judged
+    own = forests[0].evaluation
 
     def draw() -> Figure:
         return contest_figure([*forests, Contender("Guessing", own.baseline)], own.equal_classes)
 
-    figure = memo(tuple(forest.judged for forest in forests), "errors", draw)
+    figure = memo(tuple(forest.evaluation for forest in forests), "errors", draw)
     chart(figure, key="gain", alt="The forest's error, beside that of guessing")
 
 

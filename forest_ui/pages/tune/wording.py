@@ -44,8 +44,8 @@ def search_verdict(search: Search, final: FinalTest) -> str:
 def final_figures(search: Search, final: FinalTest) -> str:
     dataset = search.dataset
     winner, start, guessing = (
-        error_text(dataset, judged.error(final.equal_classes).value)
-        for judged in (final.winner, final.start, final.winner.baseline)
+        error_text(dataset, evaluation.error(final.equal_classes).value)
+        for evaluation in (final.winner, final.start, final.winner.baseline)
     )
     return (
         f"On {count(final.winner.n_scored, 'row')} that had no say in the search, the winner's "

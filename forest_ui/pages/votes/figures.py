@@ -14,10 +14,10 @@ _MARKED_TREES = 30
 
 def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
     """A bar of class shares for all trees, and one for the out-of-bag trees or the row `before`."""
-    judged = ballot.out_of_bag
+    oob_votes = ballot.out_of_bag
     counts = {text.all_trees(ballot.everyone.voters): ballot.everyone}
-    if judged is not None and judged.voters:
-        counts = {f"The {judged.voters:,} out of bag": judged} | counts
+    if oob_votes is not None and oob_votes.voters:
+        counts = {f"The {oob_votes.voters:,} out of bag": oob_votes} | counts
     if before is not None:
         counts = {"With your changes": ballot.everyone, "Without them": before.everyone}
     votes = np.array([count.totals for count in counts.values()]).astype(int)

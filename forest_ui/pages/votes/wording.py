@@ -19,14 +19,16 @@ def headline(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[st
 
 
 def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
-    dataset, everyone, judged = ballot.dataset, ballot.everyone, ballot.out_of_bag
+    dataset, everyone, oob_votes = ballot.dataset, ballot.everyone, ballot.out_of_bag
     name = text.capital(asked.name)
-    if judged is not None and ballot.truth is not None and judged.voters:
-        result = _result(dataset, judged, " that never saw it")
-        sentence = f"{name}: {result}. {_against_truth(dataset, judged, ballot.truth)}"
-        if not (saw := everyone.voters - judged.voters):
-            return sentence, _tie_rule(dataset, judged).strip() or "No tree drew this row."
-        return sentence, _tie_rule(dataset, judged) + _beside_all(dataset, judged, everyone, saw)
+    if oob_votes is not None and ballot.truth is not None and oob_votes.voters:
+        result = _result(dataset, oob_votes, " that never saw it")
+        sentence = f"{name}: {result}. {_against_truth(dataset, oob_votes, ballot.truth)}"
+        if not (saw := everyone.voters - oob_votes.voters):
+            return sentence, _tie_rule(dataset, oob_votes).strip() or "No tree drew this row."
+        return sentence, _tie_rule(dataset, oob_votes) + _beside_all(
+            dataset, oob_votes, everyone, saw
+        )
     detail = _tie_rule(dataset, everyone)
     if ballot.truth is not None:
         detail += (
@@ -42,9 +44,9 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
     return f"{name}: {_result(dataset, everyone)}.", detail + _novelty(asked)
 
 
-def _beside_all(dataset: Dataset, judged: Count, everyone: Count, saw: int) -> str:
+def _beside_all(dataset: Dataset, oob_votes: Count, everyone: Count, saw: int) -> str:
     added = f"Adding the {saw:,} that learned from this row, {_result(dataset, everyone)}"
-    prediction = text.answer(dataset, judged.answer)
+    prediction = text.answer(dataset, oob_votes.answer)
     if prediction == text.answer(dataset, everyone.answer):
         return f"This is the honest, out-of-bag vote. {added}."
     return (

@@ -97,8 +97,8 @@ def _name_lines(
 
 def _question_lines(dataset: Dataset, split: Split, form: Form) -> list[str]:
     """The test keeps its room however long the name is, and lists shrink to "3 more"."""
-    subject = split.feature.column if split.feature.is_flag else split.feature.name
-    name, short = printable(subject), abridge(dataset, subject, 24)
+    full_name = split.feature.name_in_question
+    name, short = printable(full_name), abridge(dataset, full_name, 24)
 
     def test(levels: int) -> str:
         return printable(abridge(dataset, split.question(levels), 24)[len(short) :]).strip() + "?"
@@ -106,7 +106,7 @@ def _question_lines(dataset: Dataset, split: Split, form: Form) -> list[str]:
     if width_of(whole := f"{name} {test(form.most_levels)}", form.font) <= form.text_width:
         return [whole]
     names = [name for feature in dataset.features for name in (feature.name, feature.column)]
-    name_lines = _name_lines(subject, names, form.text_width, form.font, form.most_lines - 1)
+    name_lines = _name_lines(full_name, names, form.text_width, form.font, form.most_lines - 1)
     room = max(2, form.most_lines - len(name_lines))
     for levels in range(form.most_levels, 0, -1):
         test_lines = wrap(test(levels), form.text_width, form.font, room)

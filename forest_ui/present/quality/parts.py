@@ -11,19 +11,19 @@ from forest_ui.present.quality.wording import percent, score_interval
 
 class Contender(NamedTuple):
     name: str
-    judged: Evaluation
+    evaluation: Evaluation
     remark: str = ""
     main: bool = False
 
 
 def contest_figure(contenders: Sequence[Contender], equal_classes: bool) -> Figure:
     """The share right, or the typical miss, with 95% intervals, one under another."""
-    dataset = contenders[0].judged.dataset
+    dataset = contenders[0].evaluation.dataset
     classes = dataset.is_classification
-    errors = [contender.judged.error(equal_classes) for contender in contenders]
+    errors = [contender.evaluation.error(equal_classes) for contender in contenders]
     shown = [error.complement() if classes else error.root() for error in errors]
     colours = [theme.ACCENT if c.main else theme.MUTED for c in contenders]
-    hover = [f"95% interval {score_interval(c.judged, equal_classes)}" for c in contenders]
+    hover = [f"95% interval {score_interval(c.evaluation, equal_classes)}" for c in contenders]
     lengths = [estimate.value for estimate in shown]
     names = [c.name + f" ({c.remark})" * bool(c.remark) for c in contenders]
     after = [

@@ -20,25 +20,25 @@ _ROOM_BESIDE = 36  # letters that the class names can take across half a page
 
 
 def scores(study: Study, with_cells: bool) -> list[Block]:
-    judged = decided(study.evaluation, study.threshold)
-    dataset = judged.dataset
-    blocks: list[Block] = [Text(wording.headline(judged))]
-    course = course_of(judged, study.positive) if judged.on == "time" else None
+    evaluation = decided(study.evaluation, study.threshold)
+    dataset = evaluation.dataset
+    blocks: list[Block] = [Text(wording.headline(evaluation))]
+    course = course_of(evaluation, study.positive) if evaluation.on == "time" else None
     # A point that stands for one row is a cell of the table.
     if course and (with_cells or np.median(course.rows) > 2):
         caption = course_caption(dataset, course, study.positive)
         blocks.append(Chart("Over time", caption, course_figure(dataset, course, study.positive)))
     if dataset.is_classification:
-        return blocks + _class_scores(judged, study.positive)
-    return blocks + _number_scores(judged)
+        return blocks + _class_scores(evaluation, study.positive)
+    return blocks + _number_scores(evaluation)
 
 
-def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
-    dataset, ranking = judged.dataset, rank(judged, positive)
+def _class_scores(evaluation: Evaluation, positive: int) -> list[Block]:
+    dataset, ranking = evaluation.dataset, rank(evaluation, positive)
 
     def right_row(name: str, equal: bool) -> tuple[str, ...]:
-        error, guessing = judged.error(equal), judged.baseline.error(equal).value
-        interval = wording.score_interval(judged, equal)
+        error, guessing = evaluation.error(equal), evaluation.baseline.error(equal).value
+        interval = wording.score_interval(evaluation, equal)
         return name, percent(1 - error.value), interval, percent(1 - guessing)
 
     rows = [
@@ -56,15 +56,15 @@ def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
             percent(1 - score.error.value) if score.error else "–",
             percent(score.precision),
         )
-        for score in class_scores(judged)
+        for score in class_scores(evaluation)
     ]
     head = ("Class", "Rows scored", "Wrong", "Found (recall)", "Right when answered (precision)")
     blocks: list[Block] = [TextTable(_HEAD, rows), TextTable(head, by_class)]
-    figure = class_figures.confusion_figure(confusion(judged), dataset.target.labels)
+    figure = class_figures.confusion_figure(confusion(evaluation), dataset.target.labels)
     half = (dataset.n_classes + 1) * max(6, *map(len, dataset.target.labels)) <= _ROOM_BESIDE
     blocks.append(Chart("Confusions", "What rows really are, and what it answers.", figure, half))
     if ranking:
-        now, name = counts_of(judged, positive), quote(ranking.label)
+        now, name = counts_of(evaluation, positive), quote(ranking.label)
         lift = (
             f"The tenth of the rows likeliest to be {name} holds {ranking.lift_at(0.1):.1f} "
             "times as many of them as a random tenth."
@@ -79,8 +79,8 @@ def _class_scores(judged: Evaluation, positive: int) -> list[Block]:
     return blocks
 
 
-def _number_scores(judged: Evaluation) -> list[Block]:
-    found, target = residuals(judged), judged.dataset.target.name
+def _number_scores(evaluation: Evaluation) -> list[Block]:
+    found, target = residuals(evaluation), evaluation.dataset.target.name
 
     def row(name: str, miss: Estimate, guessing: float) -> tuple[str, ...]:
         value, low, high, guess = map(text.number, (*miss, guessing))

@@ -36,10 +36,10 @@ def history_bar(space: Workspace) -> None:
 
 
 def _save_button(space: Workspace, status: object) -> int:
-    study, growing = space.study, space.forest_job()
+    study, forest_job = space.study, space.forest_job()
 
     def make(progress: Report) -> bytes:
-        growing.reserve_memory(study.n_trees)
+        forest_job.reserve_memory(study.n_trees)
         return save_work(study, progress)
 
     return download(

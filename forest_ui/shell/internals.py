@@ -1,0 +1,47 @@
+"""Every use of Streamlit's undocumented Python. Check each when its minor version changes."""
+
+from streamlit import net_util
+from streamlit.runtime import get_instance
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def close_if_disconnected(session: str) -> bool:
+    runtime = get_instance()
+    if runtime.is_active_session(session):
+        return False
+    found = runtime._session_mgr.get_session_info(session)
+    runtime.close_session(session)
+    if found:  # a variable of Streamlit's main loop still holds the last session that it served
+        found.session._session_state = SessionState()
+        found.session._fragment_storage.clear()
+    return True
+
+
+def take_upload(value: object) -> tuple[str, bytes] | None:
+    """The name and bytes in an uploader's value, of which Streamlit then keeps no copy."""
+    # A rerun that was already on its way reports the file again, now as deleted.
+    if not isinstance(value, UploadedFile):
+        return None
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, value.file_id)
+    return value.name, value.getvalue()
+
+
+def is_origin_allowed(origin: str | None, host: str | None) -> bool:
+    """By the rule that Streamlit applies to its own WebSocket."""
+    return _is_origin_allowed(origin, host)
+
+
+def never_look_up_public_address() -> None:
+    """Streamlit would ask an outside service for it, to vet a WebSocket from an unknown origin."""
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
