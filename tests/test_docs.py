@@ -41,6 +41,7 @@ def named_tables(tmp_path, monkeypatch):
         "visits.csv": frame.assign(clinic=rng.choice(list("ABCDEFGH"), n), date=days, y=answer),
         "titanic.csv": frame.assign(Survived=answer),
         "passengers.csv": frame,
+        "sprzedaz.csv": frame,
         "customers.csv": frame.assign(Churn=answer),
         "next_month.csv": frame.assign(Churn=answer),
     }.items():

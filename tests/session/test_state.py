@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from forest_core.engine import Grower, Settings, grow_forest
-from forest_ui.session import forest_job
-from forest_ui.session import machine
+from forest_ui.session import forest_job, machine
 from forest_ui.session.cache import Cache, identity, weigh
 from forest_ui.session.examples import EXAMPLES, load_example
 from forest_ui.session.forest_job import ForestJob, TooBigError
