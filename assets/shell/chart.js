@@ -62,6 +62,13 @@ function themed(data, theme) {
   return { data: recoloured(structuredClone(data.traces), swaps), layout };
 }
 
+// Plotly cuts off an axis title that is wider than the chart.
+function wrapTitle({ layout: { xaxis } }, width) {
+  if (!xaxis?.title?.text || !matchMedia("(max-width: 1000px)").matches) return;
+  const line = new RegExp(`(?=.{${Math.floor(width / 10)}})(.{1,${Math.floor(width / 10)}}) `, "g");
+  xaxis.title.text = xaxis.title.text.replace(line, "$1<br>");
+}
+
 async function picture({ data, firstChild: plot }) {
   const figure = themed(data, { ...themeOf(plot), ...SLIDE });
   for (const [name, { range, autorange }] of Object.entries(plot.layout).filter(([n]) => /^[xy]axis/.test(n))) {
@@ -96,7 +103,9 @@ export default async function render(root, data, send) {
   plot.style.height = `${data.height}px`;
   plot.setAttribute("aria-label", data.alt);
   plot.classList.toggle("fx-clickable", data.clickable);
-  await Plotly.react(plot, { ...themed(data, themeOf(root)), config: CONFIG });
+  const figure = themed(data, themeOf(root));
+  wrapTitle(figure, Math.max(plot.clientWidth, 300));
+  await Plotly.react(plot, { ...figure, config: CONFIG });
   plot.removeAllListeners?.("plotly_click");
   if (!data.clickable) return;
   plot.on?.("plotly_click", ({ points: [point] }) => {

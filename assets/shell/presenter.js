@@ -12,11 +12,13 @@ function fill(panel, filled) {
   button.title = button.ariaLabel = filled ? "Back to the page" : "Fill the screen";
 }
 
-/** A picture counts as a panel unless it is part of one. */
+/** A picture counts as a panel unless it is part of one, or lies among some. */
 function offerFilling() {
   if (!("presenting" in page.dataset)) return;
   const pictures = [...document.querySelectorAll(PICTURES)].filter((one) => !one.closest(PANELS));
-  const holders = pictures.map((one) => one.closest("[data-testid=stElementContainer]"));
+  const holders = pictures
+    .map((one) => one.closest("[data-testid=stElementContainer]"))
+    .filter((holder) => !holder.querySelector(PANELS));
   for (const panel of [...document.querySelectorAll(PANELS), ...holders]) {
     if (panel.querySelector(":scope > .fx-fill")) continue;
     const button = element("button", { type: "button", class: "fx-fill" });

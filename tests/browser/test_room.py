@@ -1,5 +1,6 @@
 """Presenter view, and the app on a phone."""
 
+from forest_ui.pages.learn import script
 from forest_ui.widgets.navigation import GROUPS, LEARNING
 
 PROJECTOR, PHONE = (1366, 768), (390, 760)
@@ -9,6 +10,9 @@ _IS_ON_TOP = """(part) => {
   const { x, y, width, height } = part.getBoundingClientRect();
   return part.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
+
+_CUT_OFF = """() => [...document.querySelectorAll(".lx-picture, [data-testid=stMain]")]
+  .some((box) => box.scrollWidth > box.clientWidth + 2)"""
 
 
 def sliders_in_reach(app):
@@ -56,3 +60,14 @@ def test_a_phone_shows_the_sliders_under_the_picture_and_a_swipe_on_a_chart_scro
     app.page.wait_for_function(
         "(top) => document.querySelector('[data-testid=stMain]').scrollTop < top - 50", arg=before
     )
+
+
+def test_the_widest_lesson_pictures_fit_a_phone(new_app):
+    app = new_app(size=PHONE, is_mobile=True, has_touch=True)
+    for part in script.parts():
+        if part.function in ("grow", "too_good", "the_root"):
+            app.open("/learn", step=part.step, part=part.number)
+            while not app.page.locator(".lx-answer").count():
+                with app.rerun():
+                    app.page.keyboard.press("PageDown")
+                assert not app.page.evaluate(_CUT_OFF), part.function
