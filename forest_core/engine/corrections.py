@@ -9,10 +9,8 @@ it drew itself. A row that it left out still helped to place the first forest's 
 makes the out-of-bag error a little too high, where using its value would make it far too high.
 """
 
-import threading
 from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,6 +21,7 @@ from forest_core.engine.settings import Settings, default_settings
 from forest_core.engine.tree import Tree
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.once import once
 
 _FIRST_TREES, _FEWEST_FIRST_TREES = 72, 8
 _MOST_CELLS = 2**23  # rows x first trees
@@ -67,16 +66,10 @@ class _FirstForest:
         return np.asarray(self._centred - answers)
 
 
-_FIRST_FORESTS: WeakKeyDictionary[Dataset, _FirstForest] = WeakKeyDictionary()
-_LOCKS: WeakKeyDictionary[Dataset, threading.Lock] = WeakKeyDictionary()
-
-
 def _corrected(dataset: Dataset, settings: Settings, counts: Counts) -> Dataset:
     """The table with the values that a tree with these settings and this sample learns."""
-    with _LOCKS.setdefault(dataset, threading.Lock()):
-        if dataset not in _FIRST_FORESTS:
-            _FIRST_FORESTS[dataset] = _FirstForest(dataset)
-    y = dataset.y + settings.correction * _FIRST_FORESTS[dataset].misses(counts)
+    first = once(dataset, "first forest", lambda: _FirstForest(dataset))
+    y = dataset.y + settings.correction * first.misses(counts)
     return replace(dataset, y=y)
 
 

@@ -81,6 +81,11 @@ def find_recipe(dataset: Dataset, settings: Settings, progress: Progress = None)
     return Recipe(kinds, tuple(map(Order, letters, known)), _samples_mark(dataset, settings))
 
 
+def without_unfair_recipe(dataset: Dataset, settings: Settings) -> Settings:
+    """On other samples than its own, a mix would be scored on rows that chose it."""
+    return settings if chose_fairly(dataset, settings) else replace(settings, recipe=None)
+
+
 def chose_fairly(dataset: Dataset, settings: Settings) -> bool:
     """False once the trees draw other rows than those that chose their kinds."""
     recipe = settings.recipe

@@ -4,8 +4,10 @@ import threading
 import pytest
 
 from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.study.decisions import Content, File, Pin
 from forest_core.tables import ReadChoices
+from forest_core.tables.shaping import Condition, Filter
 from tests.session.helpers import GAPPY, loaded
 
 
@@ -149,3 +151,7 @@ def test_an_improved_forest_is_never_scored_on_other_samples_than_its_own(space)
     assert recipe and space.settings.recipe is None and "plain forest again" in space.notice
     space.change_settings(seed=0)
     assert space.settings.recipe == recipe
+    pinned = space.settings
+    fewer = space.study.with_step(Filter((Condition("year", "is at least", ("2008",)),)))
+    assert without_unfair_recipe(space.dataset, pinned) == pinned
+    assert without_unfair_recipe(fewer.dataset, pinned).recipe is None

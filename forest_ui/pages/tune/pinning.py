@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from forest_core.engine import Forest
+from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, grow
 from forest_core.study.decisions import Pin
@@ -51,6 +52,8 @@ def compare(forest: Forest) -> None:
         return
     sentence, figures = memo((pinned, present), "comparison", lambda: _comparison(pinned, present))
     note(sentence, "text")
+    if pin.settings.recipe and not pinned.settings.recipe:
+        note("The pinned forest is plain here: its mix of trees was chosen for other rows.")
     for place, figure in enumerate(figures):
         chart(figure, key=f"pin_{place}", alt="Errors of the pinned and the present forest")
 
@@ -64,7 +67,8 @@ def _restore(pin: Pin) -> None:
 
 def _pinned(forest: Forest, pin: Pin) -> Evaluation | None:
     """A pin keeps only settings. They grow the same trees again, should the score be forgotten."""
-    dataset, settings, n_trees = forest.dataset, pin.settings, pin.n_trees
+    dataset, n_trees = forest.dataset, pin.n_trees
+    settings = without_unfair_recipe(dataset, pin.settings)
     is_present = (settings, n_trees) == (forest.settings, forest.n_trees)
 
     def score(report: Report) -> Evaluation:
