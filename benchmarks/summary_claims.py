@@ -69,7 +69,8 @@ def promise_and_outcome(rng, action, n=2000):
     evaluation = evaluate(forest)
     profit = plan_action(evaluation, 1, action)
     shares = forest.votes(forest.dataset.encode(fresh)).leaf_shares
-    acted = evaluation.chances.calibration.chances(shares)[:, 1] > profit.threshold.share
+    picked = profit.threshold.pick(evaluation.chances.calibration.chances(shares)[:, 1])
+    acted = np.isin(np.arange(n), picked)
     successes = acted & (fresh["y"] == 1) & (rng.random(n) < action.works)
     return profit, successes.sum() * action.worth - acted.sum() * action.cost
 

@@ -28,6 +28,14 @@ class Threshold:
     positive: int
     share: float
     of: Literal["votes", "chance"] = "votes"  # the first release's were on votes
+    most: int | None = None  # of the rows that are decided together, the likeliest so many
+
+    def pick(self, shares: Floats) -> Ints:
+        """The rows that get the class, the likeliest first. NaN is never picked."""
+        above = np.flatnonzero(shares > self.share)
+        # Equals go by lot: the file may be sorted by its outcome.
+        above = np.random.default_rng(0).permutation(above)
+        return above[np.argsort(-shares[above], kind="stable")][: self.most]
 
 
 def decide(tally: Tally, threshold: Threshold | None, chances: Floats | None = None) -> Floats:
@@ -39,7 +47,10 @@ def decide(tally: Tally, threshold: Threshold | None, chances: Floats | None = N
     compared = tally.shares if threshold.of == "votes" else chances
     if compared is None:
         raise ValueError("A threshold on a chance needs the chances.")
-    chosen = compared[:, threshold.positive] > threshold.share
+    shares = np.where(tally.voters > 0, compared[:, threshold.positive], np.nan)
+    chosen = shares > threshold.share
+    if threshold.most is not None:
+        chosen = np.isin(np.arange(len(shares)), threshold.pick(shares))
     answers = np.where(chosen, threshold.positive, others.argmax(axis=1))
     return np.where(tally.voters > 0, answers, np.nan)
 

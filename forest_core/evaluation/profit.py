@@ -59,12 +59,10 @@ class Profit:
 
 def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit:
     chances = evaluation.chances.cross_fitted[evaluation.rows, positive]
-    order = np.argsort(-chances, kind="stable")
-    chances, rows = chances[order], evaluation.rows[order]
-    share = action.break_even
-    if capped := action.most is not None and action.most < np.count_nonzero(chances > share):
-        share = float(chances[action.most])
-    size = int(np.count_nonzero(chances > share))
+    threshold = Threshold(positive, action.break_even, "chance", action.most)
+    picked, order = threshold.pick(chances), np.argsort(-chances, kind="stable")
+    rows = evaluation.rows[np.concatenate([picked, order[~np.isin(order, picked)]])]
+    size = len(picked)
 
     members = evaluation.dataset.y[rows] == positive
     worth, clusters = (
@@ -87,10 +85,10 @@ def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit
     sizes = np.unique(np.concatenate([*spread, [size]]).round().astype(np.int64))
     return Profit(
         action=action,
-        threshold=Threshold(positive, share, "chance"),
+        threshold=threshold,
         rows=rows[:size],
         in_class=int(members[:size].sum()),
-        capped=bool(capped),
+        capped=size < int((chances > threshold.share).sum()),
         promised=profit(size),
         sizes=sizes,
         curve=tuple(map(profit, sizes.tolist())),

@@ -14,6 +14,7 @@ from forest_core.features.feature import Floats
 _BANDS = 6
 _MOST_LEVELS = 8
 _ROWS_A_BAND = 15
+_ROWS_TO_QUOTE = 30
 _NAMEABLE = 5  # rows of a level: fewer say nothing, and may point to one person
 
 
@@ -27,11 +28,11 @@ class Observed:
 
     @property
     def extremes(self) -> tuple[int, int]:
-        """A high band and a low one to quote. One with few rows has to stand out further."""
+        """A high band and a low one to quote. One with very few rows has to stand out further."""
         named = np.flatnonzero([not band.negated for band in self.bands])
         among = named if len(named) > 1 else np.arange(len(self.rows))
         gaps = self.means - np.average(self.means, weights=self.rows)
-        gaps = (gaps * self.rows / (self.rows + _ROWS_A_BAND))[among]
+        gaps = (gaps * np.minimum(self.rows / _ROWS_TO_QUOTE, 1))[among]
         low, high = sorted(among[[gaps.argmin(), gaps.argmax()]], key=self.means.__getitem__)
         return int(high), int(low)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
@@ -17,6 +18,7 @@ from forest_core.features.feature import Floats
 from forest_core.progress import Progress
 from forest_core.study.decisions import ListChoices
 from forest_core.study.predictions import Scored, answer_columns, chance_column, share_column
+from forest_core.study.study import Study
 from forest_core.tables import Table, TableError
 from forest_core.tables.shaping import Condition, as_read
 from forest_core.tables.shaping.rows import tests_for
@@ -37,6 +39,7 @@ class Columns:
     usual: tuple[str, ...]  # all but those that shaping made, the most telling first
     ranking: str  # the column that puts the likeliest, or the highest, first
     shares: frozenset[str]  # those that hold a share of 1
+    picked: NDArray[np.bool_] | None  # by the decision rule, if there is one
 
     @property
     def nbytes(self) -> int:
@@ -95,6 +98,7 @@ def list_columns(scored: Scored, threshold: Threshold | None, positive: int) -> 
         tuple(dict.fromkeys([*first, *own.columns, *shown.columns])),
         ranking,
         frozenset(shares) - {shown.columns[0]},
+        scored.decided(threshold) == threshold.positive if threshold else None,
     )
 
 
@@ -102,6 +106,8 @@ def make_list(columns: Columns, choices: ListChoices) -> ActionList:
     """Choices that name a column which these rows lack are passed over."""
     frame, unused = columns.table.frame, []
     kept = np.ones(len(frame), bool)
+    if choices.only_picked and columns.picked is not None:
+        kept &= columns.picked
     for condition in choices.where:
         try:
             if condition.test not in tests_for(columns.table.column(condition.column)):
@@ -117,6 +123,13 @@ def make_list(columns: Columns, choices: ListChoices) -> ActionList:
     return ActionList(columns, places, names or columns.usual, bool(names), tuple(unused))
 
 
+def acting_by(study: Study, threshold: Threshold) -> Study:
+    """With this rule, and a list of the rows that it picks, the likeliest first."""
+    order = chance_column(study.dataset.target.labels[threshold.positive])
+    listing = replace(study.listing, only_picked=True, sort_by=order, ascending=False)
+    return study.with_threshold(threshold).changed(listing=listing)
+
+
 def reasons_for(
     scored: Scored,
     places: Ints,
@@ -130,7 +143,7 @@ def reasons_for(
     dataset, rows = forest.dataset, scored.rows[places]
     classes: Ints | None = None
     if dataset.is_classification:
-        answers = np.nan_to_num(scored.take(places).decided(threshold)).astype(np.int64)
+        answers = np.nan_to_num(scored.decided(threshold)[places]).astype(np.int64)
         classes = answers if dataset.n_classes > 2 else np.full(len(places), positive)
     own = np.isin(rows, dataset.row_numbers) & (scored.evaluation is not None)
     parts = []

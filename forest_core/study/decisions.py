@@ -85,10 +85,13 @@ class ClassThreshold:
     label: str
     share: float
     of: Literal["votes", "chance"] = "votes"
+    most: int | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.share <= 1:
             raise ValueError("A threshold must be from 0 to 1.")
+        if (self.most or 0) < 0:
+            raise ValueError("A limit on the rows cannot be negative.")
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,9 @@ class DecisionRule:
 
     def with_threshold(self, label: str, threshold: Threshold | None) -> DecisionRule:
         others = [kept for kept in self.thresholds if kept.label != label]
-        own = [ClassThreshold(label, threshold.share, threshold.of)] if threshold else []
-        return replace(self, looked_for=label, thresholds=tuple(sorted(others + own)))
+        if threshold:
+            others.append(ClassThreshold(label, threshold.share, threshold.of, threshold.most))
+        return replace(self, looked_for=label, thresholds=tuple(sorted(others)))
 
 
 @dataclass(frozen=True)
@@ -153,6 +157,7 @@ class ListChoices:
     columns: tuple[str, ...] = ()  # none means all
     reasons: bool = False
     coverage: int = COVERAGE
+    only_picked: bool = False  # by the decision rule, while there is one
 
     def __post_init__(self) -> None:
         if not 0 < self.coverage < 100:

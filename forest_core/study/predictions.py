@@ -1,6 +1,6 @@
 """The forest's answers for the rows of a table, and what to know before trusting each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -51,20 +51,6 @@ class Scored:
     def decided(self, threshold: Threshold | None) -> Floats:
         """Each row's class or number, or NaN if no tree could judge it."""
         return decide(self.tally, threshold, self.chances)
-
-    def take(self, places: Ints) -> "Scored":
-        """A few of the rows, in this order."""
-        tally = self.tally
-        return replace(
-            self,
-            rows=self.rows[places],
-            tally=Tally(tally.totals[places], tally.voters[places], tally.is_classification),
-            chances=None if self.chances is None else self.chances[places],
-            interval=self.interval and (self.interval[0][places], self.interval[1][places]),
-            novelties=tuple(
-                replace(n, rows=np.flatnonzero(np.isin(places, n.rows))) for n in self.novelties
-            ),
-        )
 
     @property
     def nbytes(self) -> int:

@@ -131,7 +131,7 @@ class Study:
             return None
         label = self.dataset.target.written[self.positive]
         kept = next((kept for kept in self.rule.thresholds if kept.label == label), None)
-        return Threshold(self.positive, kept.share, kept.of) if kept else None
+        return Threshold(self.positive, kept.share, kept.of, kept.most) if kept else None
 
     def read_like(self, file: File) -> Table:
         """Another file, read and shaped as new rows for this table. No row is dropped."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from forest_core.evaluation.checks import Finding
 from forest_core.study.study import Study
 from forest_core.tables.roles import survey_weight
+from forest_core.tables.words import quote
 
 # Data checks that the score and its interval allow for already.
 _ALLOWED_FOR = ("repeats", "few rows", "blank targets")
@@ -12,6 +13,12 @@ _ALLOWED_FOR = ("repeats", "few rows", "blank targets")
 
 def misleading(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.serious and finding.key not in _ALLOWED_FOR]
+
+
+def guessed_target(study: Study) -> str:
+    return (
+        f"That {quote(study.plan.target)} is the column to predict is a guess, not yet confirmed."
+    )
 
 
 def cautions(study: Study, findings: Iterable[Finding]) -> list[Finding]:

@@ -10,6 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.export.spreadsheets import plain_sheet, to_csv, to_excel
 from forest_core.features.dataset import Dataset
 from forest_ui.present import text
+from forest_ui.present.html_tables import table_in
 
 _EXCEL_CELLS = 300_000  # more would take too long to write with no sign of progress
 
@@ -70,6 +71,11 @@ def show_table(
     if save_as is not None:
         shape = n_rows or len(frame), frame.shape[1]
         save_button(whole or (lambda: frame), shape, save_as, key)
+
+
+def save_html_table(html: str, name: str, key: str, head: tuple[str, ...] = ()) -> None:
+    n_rows = html.count("<tr") - (not head)
+    save_button(lambda: table_in(html, head), (n_rows, 1), name, key)
 
 
 def save_button(

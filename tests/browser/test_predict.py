@@ -35,7 +35,7 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
     with app.rerun():
         app.slider("Decision threshold").press("ArrowLeft")
     app.go_to("Predict")
-    assert "7,043 training rows" in app.answer and "Your threshold applies" in app.answer
+    assert "7,043 training rows" in app.answer and "Your rule" in app.answer
     cut = float(re.search(r"above ([\d.]+)%", app.answer)[1]) / 100
 
     # Next month's customers, from a colleague whose spreadsheet writes decimal commas.

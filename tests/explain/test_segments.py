@@ -92,3 +92,10 @@ def test_a_planted_segment_is_found_and_holds_on_fresh_rows(seed):
 def test_noise_gives_a_segment_in_under_one_table_in_twenty():
     rng, kinds = np.random.default_rng(1), ["classes", "rare", "skewed", "people", "drift"] * 10
     assert np.mean([bool(find_segments(noise(rng, kind, 400), 1)) for kind in kinds]) < 0.05
+
+
+def test_the_lowest_band_is_quoted_though_a_larger_one_is_nearly_as_low():
+    sizes, rates = [50, 170, 260, 90], [0.02, 0.04, 0.13, 0.5]
+    y = np.concatenate([np.arange(n) < n * rate for n, rate in zip(sizes, rates, strict=True)])
+    frame = pd.DataFrame({"answer": np.repeat([1, 2, 3, 4], sizes), "y": y.astype(int)})
+    assert observe(dataset_of(frame), 0, 1).extremes == (3, 0)

@@ -108,3 +108,18 @@ def test_seven_rows_make_a_report_under_any_settings(examples, settings):
     report = Parsed(write_report(study))
     assert "nan" not in report.text.split() and "takes at least 40 rows" in report.text
     assert ("cross-validation" in report.text) == ("bootstrap" in settings)
+
+
+def test_a_report_says_when_the_target_is_a_guess():
+    study = study_of(people("two"), f"{MARKUP} out", n_trees=5).changed(target_is_guess=True)
+    assert "is a guess" in Parsed(write_report(study)).text
+    assert "is a guess" not in Parsed(write_report(study.with_target(study.plan.target))).text
+
+
+def test_a_rare_class_that_the_vote_misses_is_not_called_a_lack_of_rows(shared_data):
+    study = open_study(shared_data / "cases" / "rare.csv", "fraud")
+    headline, detail = trust_sentences(study, study.evaluation)
+    first = np.argsort(-study.evaluation.chances.fitted[:, study.positive])[:200]
+    held = (study.dataset.y[first] == study.positive).sum() / 70
+    assert "There are too few rows" not in headline
+    assert int(detail.split("rows holds ")[1].split("%")[0]) == pytest.approx(100 * held, abs=2)

@@ -1,5 +1,6 @@
 """Where a part puts its controls and its picture."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from forest_ui.page import chart, component, controlled, memo
 from forest_ui.pages.learn import tables
 from forest_ui.pages.learn.quiz import compare
 from forest_ui.present.measures import error_text
+from forest_ui.widgets.row_tables import save_html_table
 
 T = TypeVar("T")
 
@@ -136,6 +138,10 @@ class Stage:
 
     def show(self, *pieces: str) -> None:
         st.html(f'<div class="lx-picture">{"".join(pieces)}</div>')
+        if not self.presenting:
+            for place, table in enumerate(re.findall("<table.*?</table>", "".join(pieces), re.S)):
+                with self.controls:
+                    save_html_table(table, "lesson", f"{self.key}-{place}")
 
     def chart(self, figure: dict[str, Any], alt: str, height: int = HEIGHT) -> None:
         font, layout = {"size": 18 if self.presenting else 14}, figure["layout"]

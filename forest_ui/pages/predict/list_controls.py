@@ -41,8 +41,17 @@ def list_controls(columns: Columns) -> None:
 
 
 def active_filters(listed: ActionList) -> None:
-    where = workspace().study.listing.where
+    choices, picked = workspace().study.listing, listed.columns.picked
+    where = choices.where
     with st.container(horizontal=True, gap="xsmall", key="list-filters"):
+        if choices.only_picked and picked is not None:
+            st.button(
+                f"✕ Only the {text.count(int(picked.sum()), 'row')} to act on",
+                key="list-filter-picked",
+                on_click=change_list,
+                args=("removing a filter",),
+                kwargs={"only_picked": False},
+            )
         for place, condition in enumerate(where):
             skipped = " (does not fit these rows)" * (condition in listed.unused)
             st.button(

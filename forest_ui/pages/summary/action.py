@@ -8,8 +8,9 @@ import streamlit as st
 
 from forest_core.evaluation.profit import LARGEST_AMOUNT, Profit, plan_action
 from forest_core.evaluation.scores import Evaluation
-from forest_ui.page import background, chart, controlled, link_to, note, workspace
-from forest_ui.pages.summary.shared import heading, row_list
+from forest_core.study.action_list import acting_by
+from forest_ui.page import background, chart, controlled, go_to, note, workspace
+from forest_ui.pages.summary.shared import heading
 from forest_ui.present.summary import wording
 from forest_ui.present.summary.figures import profit_figure
 from forest_ui.present.summary.outcome import Outcome
@@ -87,18 +88,14 @@ def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
     chart(profit_figure(profit), key="summary-profit", alt="Profit by the number of rows acted on")
     if not len(profit.rows):
         return
-    if space.study.threshold != profit.threshold:
-        st.button(
-            f"Act on these {len(profit.rows):,}",
-            type="primary",
-            key="summary-act",
-            on_click=space.change,
-            args=("the decision rule", lambda study: study.with_threshold(profit.threshold)),
-            help="Lists them, and makes this the rule by which Quality and Predict answer.",
-        )
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="beside-rule"):
+    size, in_force = f"{len(profit.rows):,}", space.study.threshold == profit.threshold
+    if in_force:
         note("This is now the study's decision rule: Quality and Predict answer by it.", "info")
-        link_to("predict", "Apply it to new rows")
-    chances = evaluation.chances.cross_fitted[profit.rows, outcome.positive]
-    row_list(profit.rows, "summary-action", "to-act-on", chances)
+    if st.button(
+        f"List these {size}" if in_force else f"Act on these {size}",
+        type="secondary" if in_force else "primary",
+        key="summary-act",
+        help="Lists them on Predict, where the same rule picks among new rows.",
+    ):
+        space.change("the decision rule", lambda study: acting_by(study, profit.threshold))
+        go_to("predict")

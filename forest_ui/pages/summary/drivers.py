@@ -67,7 +67,8 @@ def _class_picker(outcome: Outcome) -> None:
         workspace().change("the class to look for", lambda s: s.looking_for(names.index(name)))
 
     with st.container(horizontal=True, vertical_alignment="center", key="looked-for"):
-        st.markdown("The rest of this page is about")
+        target = text.md(text.target(outcome.dataset))
+        st.markdown(f"The rest of this page is about rows whose {target} is")
         controlled(
             st.selectbox,
             "Class to look for",

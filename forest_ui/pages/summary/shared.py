@@ -6,7 +6,6 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.engine.tree import Ints
-from forest_core.features.feature import Floats
 from forest_ui.page import link_to, note, workspace
 from forest_ui.present import text
 from forest_ui.widgets.row_tables import by_place, headed, show_table
@@ -27,24 +26,20 @@ def heading(title: str, page: str | None = None, link: str = "") -> None:
             link_to(page, link)
 
 
-def row_list(rows: Ints, key: str, save_as: str, chances: Floats | None = None) -> None:
-    """These rows of the dataset, with all their columns, and each one's chance if given."""
+def row_list(rows: Ints, key: str, save_as: str) -> None:
+    """These rows of the dataset, with all their columns."""
     space = workspace()
     frame, numbers, name = space.table.frame, space.dataset.row_numbers[rows], space.table.name
 
     def columns(most: int | None = None) -> list[tuple[str, object]]:
         own = frame.loc[numbers[:most]]
         first: list[tuple[str, object]] = [("Row", numbers[:most] + 1)]
-        if chances is not None:
-            first.append(("Chance", chances[:most].round(4)))
         if most is None:
             return first + [(str(name), column.array) for name, column in own.items()]
         shown = own.iloc[:, :_COLUMNS_SHOWN].items()
         return first + [(str(name), _cells(column)) for name, column in shown]
 
     shown, headings = by_place(columns(_ROWS_SHOWN))
-    if chances is not None:
-        headings["c1"] = st.column_config.NumberColumn("Chance", format="percent", step=0.001)
     show_table(
         shown,
         key=key,

@@ -19,6 +19,7 @@ from forest_ui.present.diagrams import PAGE, PATH
 from forest_ui.present.diagrams.dot import write_whole_tree
 from forest_ui.present.glossary import help_for
 from forest_ui.present.text import count
+from forest_ui.widgets.row_tables import save_html_table
 
 _MOST_LISTED = 40
 _MOST_LEVELS = 30
@@ -55,7 +56,8 @@ def show_why(shown_tree: ShownTree) -> None:
         with sums:
             name = impurity_name(tree)
             st.header(f"{name}, before and after", anchor=False, help=help_for("Impurity"))
-            st.html(arithmetic_table(tree, stats, node))
+            st.html(table := arithmetic_table(tree, stats, node))
+            save_html_table(table, "impurity", "impurity", head=("Part", name))
             note(f"{wording.rule(tree, node)}, this is the next question." if node else "")
     node_rows(tree, search)
 

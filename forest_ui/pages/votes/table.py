@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from forest_core.engine import Forest
@@ -17,6 +18,7 @@ from forest_ui.present.class_styles import GREY, class_legend, look_of, number_l
 from forest_ui.session.draws import Draws, nearby_draws, page_of
 from forest_ui.widgets.asked_row import select_row, set_asked_row
 from forest_ui.widgets.paging import row_pages, span_of, tree_pages
+from forest_ui.widgets.row_tables import save_button
 from forest_ui.widgets.upcoming import upcoming_games
 
 _TREES_SHOWN = 100
@@ -65,6 +67,19 @@ def all_rows(forest: Forest, asked: AskedRow, draws: Draws) -> None:
             turn = (lambda row: setattr(view, "table_row", row)) if is_typed else select_row
             row_pages(draws.rows, key="votes_row_page", on_turn=turn)
         tree_pages(trees, _TREES_SHOWN, forest.n_trees, key="votes_tree_page")
+        save_button(lambda: _sheet(table, rows), table.answers.shape, "votes", "votes")
+
+
+def _sheet(table: VoteTable, rows: list[AskedRow]) -> pd.DataFrame:
+    """The rows on show, with every tree's vote."""
+    dataset = table.dataset
+    columns = {} if table.truth is None else {"Truth": table.truth}
+    if table.out_of_bag is not None:
+        columns["Out of bag"] = table.out_of_bag.prediction
+    columns["All trees"] = table.everyone.prediction
+    columns |= {f"Tree {tree + 1}": votes for tree, votes in enumerate(table.answers.T)}
+    frame = pd.DataFrame(columns, pd.Index([text.capital(row.name) for row in rows], name="Row"))
+    return frame.map(dataset.target.show, "ignore") if dataset.is_classification else frame
 
 
 def _draw(

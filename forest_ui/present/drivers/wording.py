@@ -41,7 +41,8 @@ def quantity(dataset: Dataset, of_class: int | None) -> str:
 def class_name(dataset: Dataset, of_class: int) -> str:
     """With the target's name, unless the class has a name of its own, such as Survived."""
     name, target = text.answer(dataset, of_class), dataset.target
-    return name if target.labels != target.written else f"{text.target(dataset)} = {name}"
+    says_it = target.labels != target.written or name.casefold() == target.name.casefold()
+    return name if says_it else f"{text.target(dataset)} = {name}"
 
 
 def amount(value: float, of_class: int | None, span: float = 0) -> str:
@@ -53,7 +54,8 @@ def amount(value: float, of_class: int | None, span: float = 0) -> str:
 
 def change(value: float, of_class: int | None) -> str:
     size = text.number(abs(value)) if of_class is None else text.points(value)
-    return f"{'−' if value < 0 else '+'}{size}"
+    is_nothing = not any(digit in size for digit in "123456789")
+    return size if is_nothing else f"{'−' if value < 0 else '+'}{size}"
 
 
 def harm_name(dataset: Dataset, found: Importance) -> str:
@@ -61,7 +63,7 @@ def harm_name(dataset: Dataset, found: Importance) -> str:
     if not dataset.is_classification:
         return "Rise in the typical miss (RMSE) when shuffled"
     if found.measure == "brier":
-        return "How much further the votes are from the truth when shuffled (points)"
+        return "How much worse the votes get with this column shuffled (points)"
     return "Rise in wrong answers when shuffled (points)"
 
 

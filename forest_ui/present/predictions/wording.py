@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.decisions import Threshold, default_positive
 from forest_core.evaluation.ranges import fewest_rows
 from forest_core.features.novelties import Novelty
 from forest_core.study.predictions import Scored
@@ -47,13 +47,14 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         voters = f"All {count(n_trees, 'tree')} voted." if n_trees > 1 else "The one tree voted."
     voters += _outside_filter(scored)
     if threshold:
-        return f"{voters} Your threshold applies: {threshold_rule(scored.dataset, threshold)}."
+        return f"{voters} Your rule: {threshold_rule(scored.dataset, threshold)}."
     if scored.dataset.is_classification:
         tied = int(scored.tally.tied.sum())
         first = quote(text.answer(scored.dataset, 0))
         first = first if scored.dataset.n_classes == 2 else "the first of the tied classes"
         ties = f" A tie, as in {count(tied, 'row')}, goes to {first}."
-        return f"{voters} The majority decides.{ties * bool(tied)}{_outvoted(scored)}"
+        chances = _missed(scored) or _outvoted(scored)
+        return f"{voters} The majority decides.{ties * bool(tied)}{chances}"
     if scored.interval:
         return f"{voters} About {scored.coverage} in 100 true values lie within their interval."
     needed = fewest_rows(scored.coverage)
@@ -66,6 +67,20 @@ def _outside_filter(scored: Scored) -> str:
     return (
         f" Your steps would drop {n_rows:,} of these rows. Those rows are predicted by all "
         "the trees, and marked: the forest learned from none like them."
+    )
+
+
+def _missed(scored: Scored) -> str:
+    """A rare class seldom wins a vote, and "no fraud" would be the wrong thing to take away."""
+    assert scored.chances is not None
+    rare, voted = default_positive(scored.dataset), scored.tally.voters > 0
+    expected = round(float(scored.chances[voted, rare].sum()))
+    if expected <= 2 * ((scored.tally.prediction[voted] == rare).sum() + 1):
+        return ""
+    label = quote(text.answer(scored.dataset, rare))
+    return (
+        f" Yet by their chances about {expected:,} of these rows are {label}. To find them, sort "
+        "by that chance, or set a rule under “What to do” on the Summary."
     )
 
 

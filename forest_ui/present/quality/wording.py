@@ -64,6 +64,8 @@ def verdict(evaluation: Evaluation) -> str:
         return f"That is not clearly better than {rival}."
     group = evaluation.dataset.units and evaluation.dataset.units.column
     few = group_noun(group) if group and evaluation.on == "groups" else "rows"
+    if classes and few == "rows" and evaluation.n_scored > _FEW_ROWS:
+        return f"It differs from {rival} on too few rows to tell which is better."
     return f"There are too few {few} to tell whether it beats {rival}."
 
 
@@ -112,7 +114,9 @@ def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     label = quote(text.answer(dataset, threshold.positive))
     share = f"{text.number(100 * threshold.share)}%"
     if threshold.of == "chance":
-        return f"answer {label} when its chance is above {share}"
+        most = threshold.most
+        limit = "" if most is None else f", for at most {count(most, 'row')}, the likeliest first"
+        return f"answer {label} when its chance is above {share}{limit}"
     return f"answer {label} when more than {share} of the trees vote for it"
 
 

@@ -12,7 +12,7 @@ from forest_ui.present.cautions import cautions
 from forest_ui.present.diagrams import PAGE, draw_tree
 from forest_ui.present.predictions import wording
 from forest_ui.present.predictions.preview import preview
-from forest_ui.present.quality.wording import threshold_rule
+from forest_ui.present.quality.wording import source, threshold_rule
 from forest_ui.present.recipes import kind_words, kinds_in
 from forest_ui.present.report.cells import without_cells
 from forest_ui.present.report.parts import (
@@ -42,6 +42,7 @@ def data(study: Study, with_cells: bool) -> list[Block]:
         ("Column predicted", f"{quote(dataset.target.name)}, as {kind}"),
         (f"Columns used ({len(names):,})", quoted(names, _MOST_NAMES)),
         ("Columns left out", quoted(study.plan.excluded, _MOST_NAMES) or "None"),
+        ("How it was tested", source(study.evaluation)),
     ]
     shown = cautions(study, study.findings)
     notes = [finding.message for finding in study.findings if finding not in shown]

@@ -7,7 +7,7 @@ from forest_core.explain.segments import find_segments
 from forest_core.progress import Report
 from forest_core.study.alternatives import without_giveaways
 from forest_core.study.study import Study
-from forest_ui.present.cautions import cautions
+from forest_ui.present.cautions import cautions, guessed_target
 from forest_ui.present.drivers.figures import importance_bars
 from forest_ui.present.drivers.wording import importance_answer, importance_legend
 from forest_ui.present.report.cells import without_cells
@@ -22,6 +22,8 @@ def trust(study: Study, with_cells: bool) -> list[Block]:
     headline, detail = trust_sentences(study, study.evaluation, without_giveaways(study))
     messages = [caution.message for caution in cautions(study, study.findings)]
     shown = messages if with_cells else without_cells(study, messages)
+    if study.target_is_guess:
+        shown = [guessed_target(study), *shown]
     return [Text(headline, "lead"), Text(detail), *(Text(words, "warning") for words in shown)]
 
 

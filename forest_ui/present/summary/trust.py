@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from forest_core.evaluation.decisions import counts_of, decided
-from forest_core.evaluation.scores import Evaluation
+from forest_core.evaluation.decisions import counts_of, decided, rank
+from forest_core.evaluation.scores import Evaluation, scored_on
 from forest_core.study.alternatives import Without
 from forest_core.study.study import Study
 from forest_ui.present import text
@@ -11,6 +11,7 @@ from forest_ui.present.quality import wording
 from forest_ui.present.quality.headline import Headline, new_cases
 from forest_ui.present.summary.outcome import Outcome, outcome_of
 
+_TOP = 0.1
 _NARROW = 0.1  # a target that varies by less than this share of itself is not judged in percent
 
 
@@ -29,8 +30,9 @@ def trust_sentences(
         alarms = text.count(int(counts.false_alarms), "false alarm")
         found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} rows"
         parts.append(f"It finds {found}, with {alarms}.")
+        parts += _ranking_helps(judged, study.positive, float(counts.recall))
     elif without is None and (plain := _by_halves(outcome, judged)):
-        headline, parts = plain[0], [plain[1], f"{Headline.of(judged).score()} (RMSE)."]
+        headline, parts = plain[0], [plain[1]]
     if study.threshold:
         parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
         if study.rule.action.is_complete:
@@ -38,7 +40,27 @@ def trust_sentences(
     columns = text.count(len(dataset.columns), "column")
     shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
     about = f"It predicts {text.target(dataset)} from {columns}{shaped}."
-    return headline, " ".join([*parts, about, wording.source(judged)])
+    return headline, " ".join([*parts, about, _tested(judged)])
+
+
+def _ranking_helps(judged: Evaluation, positive: int, found: float) -> list[str]:
+    """A vote may miss most of a rare class that the chances still put first."""
+    ranking = rank(judged, positive)
+    held = ranking.lift_at(_TOP) * _TOP if ranking and ranking.auc.low > 0.5 else 0.0
+    if held <= max(found, 2 * _TOP):
+        return []
+    return [f"But the likeliest tenth of the rows holds {text.percent(held)} of them."]
+
+
+def _tested(judged: Evaluation) -> str:
+    """Quality says how, in the forest's own terms."""
+    by = {
+        "rows": "had not seen it",
+        "groups": "had not seen its group",
+        "time": "knew only the past",
+    }
+    rows = text.count(judged.n_scored, "row")
+    return f"Tested on {rows}, each by trees that {by[scored_on(judged.dataset)]}."
 
 
 def _by_halves(outcome: Outcome, judged: Evaluation) -> tuple[str, str] | None:

@@ -92,7 +92,7 @@ def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
         "groups": "on half of the groups, and held on the other half",
         "time": "on the earlier rows, and held on the latest third",
     }[scored_on(dataset)]
-    return f"{whole} These rows differ most. Each rule was chosen {tested}."
+    return f"{whole} These rows differ most. Each rule was found {tested}."
 
 
 def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
@@ -108,7 +108,7 @@ def segment_sentence(outcome: Outcome, segment: Segment) -> str:
         size += f", with {text.percent(share)} of all {outcome.name} rows"
     held = outcome.show(segment.confirmed)
     if dataset.times is None:
-        return f"{size}. On rows that did not choose the rule: {held}."
+        return f"{size}. In the other half alone: {held}."
     return f"{size}. On the latest rows: {held}, against {outcome.show(segment.confirmed_against)}."
 
 
@@ -145,11 +145,12 @@ def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> 
     if len(profit.rows) == evaluation.n_scored:
         return "Every row's chance covers the cost, so at these figures the forest adds nothing."
     limit = text.percent(profit.threshold.share, 1)
-    why = "the likeliest that you can afford" if profit.capped else "enough to cover the cost"
+    why = ", and they are the likeliest that you can afford" * profit.capped
     wins = profit.in_class * action.works
     return (
-        f"Their chance of {outcome.name} is over {limit}: {why}. {profit.in_class:,} of them "
-        f"really are, which should give about {text.count(round(wins), 'success', 'successes')}. "
+        f"Their chance of {outcome.name} is over the {limit} that covers the cost{why}. "
+        f"{profit.in_class:,} of them really are, "
+        f"which should give about {text.count(round(wins), 'success', 'successes')}. "
         f"{everyone} Each row was judged as a new case, so expect the same from as many new rows."
     )
 
