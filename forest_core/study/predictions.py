@@ -50,7 +50,11 @@ class Scored:
 
     def decided(self, threshold: Threshold | None) -> Floats:
         """Each row's class or number, or NaN if no tree could judge it."""
-        return decide(self.tally, threshold, self.chances)
+        chances = self.chances
+        if chances is not None and self.evaluation and threshold and threshold.most is not None:
+            # The budget goes to the rows that its profit was counted on.
+            chances = np.where(filtered_out(self.table)[self.rows, None], 0.0, chances)
+        return decide(self.tally, threshold, chances)
 
     @property
     def nbytes(self) -> int:

@@ -10,12 +10,14 @@ from forest_core.evaluation.profit import Action, plan_action
 from forest_core.study.action_list import acting_by, list_columns, make_list
 from forest_core.study.files import as_file
 from forest_core.study.predictions import score_out_of_bag, score_rows
+from forest_core.tables.shaping import Condition, Filter
 from forest_ui.present.predictions.wording import method
 
 
 @pytest.fixture(scope="module")
 def advised():
     study = open_study(planted(np.random.default_rng(0), 800)[0], "y").with_trees(30)
+    study = study.with_step(Filter((Condition("tenure", "is at least", ("3",)),)))
     profit = plan_action(study.evaluation, 1, Action(cost=10, worth=50, most=40))
     return acting_by(study, profit.threshold), profit
 
@@ -24,7 +26,7 @@ def test_the_list_is_the_promised_rows_with_the_likeliest_first(advised):
     study, profit = advised
     scored = score_out_of_bag(study.forest, study.table, evaluation=study.evaluation)
     places = make_list(list_columns(scored, study.threshold, 1), study.listing).places
-    assert len(places) == 40 and set(places) == set(profit.rows)
+    assert len(places) == 40 and set(places) == set(study.dataset.row_numbers[profit.rows])
     assert (np.diff(scored.chances[places, 1]) < 1e-4).all()
 
 
