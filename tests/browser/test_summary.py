@@ -48,7 +48,7 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     app.fill("Most you can afford", 60)
     n = re.search(r"Act on these (\d+) rows", app.text)[1]
     app.click(f"Act on these {n}")
-    assert f"Only the {n} rows to act on" in app.text and f"“Yes” for {n}" in app.answer
+    assert f"Only the {n} rows to act on" in app.text and f"picks {n} to act on" in app.answer
     app.go_to("Summary")
     app.page.get_by_role("button", name="Title and notes").click()
     app.fill(app.page.get_by_role("textbox", name="Title"), "Spring <b>calls</b>")
@@ -58,6 +58,6 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     assert n == "60" and "now the study's decision rule" in app.text
     assert "Spring &lt;b&gt;calls" in fetch(app, "Download report").read_text(encoding="utf-8")
     app.go_to("Predict")
-    assert f"“Yes” for {n}" in app.answer
+    assert f"picks {n} to act on" in app.answer
     app.set_slider("Number of trees", 7)
     assert "trees=7" in app.page.url

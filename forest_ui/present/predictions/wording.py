@@ -10,6 +10,7 @@ from forest_core.tables.shaping import filtered_out
 from forest_core.tables.words import count, listing, quote, quoted
 from forest_ui.present import text
 from forest_ui.present.quality.wording import source, threshold_rule
+from forest_ui.present.summary.outcome import Outcome
 
 
 def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
@@ -25,6 +26,11 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
             return f"For {rows}, it predicts {low} for {name}."
         mean = target.show(answers.mean())
         return f"For {rows}, it predicts {name} from {low} to {high}, and {mean} on average."
+    if threshold and threshold.most is not None:
+        # The others are beyond the budget, which does not make them another class.
+        picked = int((answers == threshold.positive).sum())
+        label = Outcome(scored.dataset, threshold.positive).name
+        return f"Of {rows}, your rule picks {picked:,} to act on: the likeliest to be {label}."
     sizes = np.bincount(answers.astype(np.int64))
     order = [c for c in np.argsort(-sizes, kind="stable") if sizes[c]]
     # Names such as "Not survived" say what they are about.
@@ -33,9 +39,10 @@ def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
         every = rows if len(answers) == 1 else f"all {rows}"
         only = quote(text.answer(scored.dataset, order[0]))
         return f"It predicts {about}{only} for {every}."
-    parts = [f"{quote(text.answer(scored.dataset, c))} for {sizes[c]:,}" for c in order[:3]]
-    if rest := int(sizes[order[3:]].sum()):
-        parts.append(f"another class for {rest:,}")
+    named = 4 if len(order) == 4 else 3
+    parts = [f"{quote(text.answer(scored.dataset, c))} for {sizes[c]:,}" for c in order[:named]]
+    if rest := int(sizes[order[named:]].sum()):
+        parts.append(f"other classes for {rest:,}")
     return f"Of {rows}, it predicts {about}{listing(parts)}."
 
 
