@@ -80,9 +80,11 @@ def time_candidates(table: Table, target: str) -> list[tuple[str, ...]]:
         if name != target and not _NOT_THE_ROWS_TIME.intersection(name_words(name))
     ]
     parts: dict[str, str] = {}
+    years = np.empty(0)
     for name in names:
-        if part := calendar_part(frame[name]):
-            parts.setdefault(part[0], name)
+        if (part := calendar_part(frame[name])) and part[0] not in parts:
+            parts[part[0]] = name
+            years = part[1] if part[0] == "year" else years
     hour = (parts["hour"],) if "hour" in parts else ()
     found = [
         (name, *(hour if _has_no_clock(frame[name]) else ()))
@@ -93,7 +95,7 @@ def time_candidates(table: Table, target: str) -> list[tuple[str, ...]]:
         finer = (parts["day"], *hour) if "day" in parts else ()
         if "month" in parts:
             found = [(parts["year"], parts["month"], *finer)]
-        elif _runs_in_order(frame[parts["year"]]):  # unlike the year in which each car was made
+        elif _runs_in_order(pd.Series(years)):  # unlike the year in which each car was made
             found = [(parts["year"],)]
     found = found or [(name,) for name in names if _counts_time(name, frame[name])]
     sample = frame.iloc[some_rows(len(frame), _ENOUGH_ROWS)]

@@ -112,11 +112,11 @@ def partial_dependence(
             for i, (judge, own, voting, _) in enumerate(panels)
         ]
     )
-    judged = np.concatenate([panel[1] for panel in panels])
+    answered = np.concatenate([panel[1] for panel in panels])
     if evaluation and of_class is not None:
-        curves = _as_chances(evaluation, judged, curves, of_class)
+        curves = _as_chances(evaluation, answered, curves, of_class)
     shape = [len(sweep.values) for sweep in sweeps]
-    return Effect(sweeps, of_class, judged, curves.reshape(len(judged), *shape), panels[0][3])
+    return Effect(sweeps, of_class, answered, curves.reshape(len(answered), *shape), panels[0][3])
 
 
 def _ask(

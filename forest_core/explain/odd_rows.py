@@ -91,7 +91,7 @@ class Doubts:
     # The share of the votes for other classes, or the miss as a multiple of the typical miss.
     strength: Floats
     voters: Ints
-    judged: int  # rows with enough voters to tell
+    n_checked: int  # rows with enough voters to tell
 
 
 def doubtful_targets(forest: Forest, evaluation: Evaluation, progress: Progress = None) -> Doubts:

@@ -111,7 +111,7 @@ def test_rarity_alone_is_no_sign_of_a_wrong_label(forest_on):
 
 def test_a_few_voters_accuse_nobody(forest_on, planted):
     found = doubts(forest_on(*planted, 5))
-    assert (len(found.rows), found.judged) == (0, 0)
+    assert (len(found.rows), found.n_checked) == (0, 0)
 
 
 @pytest.mark.parametrize("settings", [{"bootstrap": False}, {"max_depth": 0}, {"max_samples": 0.1}])

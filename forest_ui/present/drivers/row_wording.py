@@ -103,13 +103,13 @@ def outliers_answer(found: Outliers) -> str:
 
 
 def doubts_answer(dataset: Dataset, found: Doubts) -> str:
-    if not found.judged:
+    if not found.n_checked:
         return (
             f"No row has the {LEAST_VOTERS} trees that did not see it which this needs. "
             "Grow more trees, or lower the sample fraction."
         )
-    judged = text.count(found.judged, "row")
-    rows = f"For {len(found.rows):,} of {judged}" if len(found.rows) else f"None of {judged}"
+    checked = text.count(found.n_checked, "row")
+    rows = f"For {len(found.rows):,} of {checked}" if len(found.rows) else f"None of {checked}"
     if dataset.is_classification:
         test = (
             f"at least {text.percent(AGAINST)} of the votes reject the recorded "
