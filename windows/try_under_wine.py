@@ -25,6 +25,7 @@ _OVERRIDES = (
     "msvcp140,vcruntime140,vcruntime140_1,vcomp140,concrt140=n"
 )
 _TEST_TOOLS = ("pytest", "hypothesis", "openpyxl", "xlwt")
+_NEEDS_ICU = "test_parquet_keeps_its_types"  # time zones need icu.dll, which Wine lacks
 _PATIENCE = 600
 
 
@@ -154,13 +155,14 @@ def use_the_app(windows: Windows, browser: Any) -> None:
 def run_the_tests(windows: Windows) -> None:
     """On a copy that has no source beside it, so that the zip's own packages are tested."""
     copy, python = windows.drive / "copy", windows.python / "python.exe"
-    shutil.copytree(ROOT / "tests", copy / "tests", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("tests", "docs"):
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", copy)
     (windows.drive / "shared").symlink_to(ROOT.parent / "shared")
     install_wheels(windows.drive / "tools", *_TEST_TOOLS)
     with step("The engine's and the reader's tests"):
         folders = [windows.path(copy / "tests" / name) for name in ("engine", "tables")]
-        pytest = ("-m", "pytest", "-q", "--tb=line", *folders)
+        pytest = ("-m", "pytest", "-q", "--tb=line", "-k", f"not {_NEEDS_ICU}", *folders)
         windows.run("wine", python, *pytest, PYTHONPATH=windows.path(windows.drive / "tools"))
 
     with step("The engine starts in a Python without the C++ runtime, such as python.org's"):
