@@ -6,6 +6,8 @@ python -m benchmarks.brush
 import math
 import time
 
+import psutil
+
 from tests.browser.harness import App, Server, chromium
 
 SECONDS = 3
@@ -22,6 +24,13 @@ WATCH = """() => {
 }"""
 
 
+def cpu_seconds(app):
+    """Used so far by the server, and by everything else that was started here: the browser."""
+    used = {each.pid: sum(each.cpu_times()[:2]) for each in psutil.Process().children(True)}
+    server = used.pop(app.server.process.pid)
+    return server, sum(used.values())
+
+
 def rate(app, target, place):
     """Drag over `target`. `place(seconds)` is from 0 to 1 across and down."""
     box, mouse = target.bounding_box(), app.page.mouse
@@ -34,12 +43,17 @@ def rate(app, target, place):
         move(0)
         mouse.down()
         app.page.evaluate("window.pictures = 0")
-        start = time.perf_counter()
+        before, start = cpu_seconds(app), time.perf_counter()
         while (seconds := time.perf_counter() - start) < SECONDS:
             move(seconds)
         pictures = app.page.evaluate("window.pictures")
+        server, browser = (
+            1000 * (now - then) / pictures
+            for now, then in zip(cpu_seconds(app), before, strict=True)
+        )
         mouse.up()
-    return pictures / seconds
+    cost = f"{server:.0f} ms of the server's CPU and {browser:.0f} of the browser's"
+    return f"{pictures / seconds:.0f} a second, each {cost}"
 
 
 def circling(seconds):
@@ -47,7 +61,7 @@ def circling(seconds):
 
 
 def sweeping(seconds):
-    return abs(seconds * 3 % 2 - 1), 0.5
+    return 0.02 + 0.96 * abs(seconds * 3 % 2 - 1), 0.5
 
 
 def main():
@@ -63,10 +77,10 @@ def main():
         ):
             app.set_slider("Number of trees", n_trees)
             app.click(start)
-            print(f"Brush, {start}, {n_trees} trees: {rate(app, plane, circling):.0f} a second")
+            print(f"Brush, {start}, {n_trees} trees: {rate(app, plane, circling)}")
         app.click("Moons")
         for name in ("Noise", "Sample fraction", "Number of trees"):
-            print(f"{name}: {rate(app, app.slider(name), sweeping):.0f} a second")
+            print(f"{name}: {rate(app, app.slider(name), sweeping)}")
 
 
 if __name__ == "__main__":

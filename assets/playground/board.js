@@ -3,16 +3,23 @@ import { element, themeOf } from "../shell/mount.js";
 import { Slider } from "../shell/sliders.js";
 import { Brush, KEYS } from "./brush.js";
 import { Changes } from "./changes.js";
-import { drawPlane } from "./plane.js";
+import { drawPlane, penFor } from "./plane.js";
 import { Tools } from "./tools.js";
 
 const GALLERY = 12;
 
+// Even the same words, written again, would have the whole page restyled.
+function write(node, words) {
+  if (node.textContent !== words) node.textContent = words;
+}
+
 class Board {
   constructor(root, data, send) {
     this.root = root;
-    this.changes = new Changes(root, send, (scene) => this.show(scene), ({ message }) => (this.detail.textContent = message));
-    this.tools = new Tools(data, (change) => this.changes.make(change), (erasing) => root.toggleAttribute("data-erasing", erasing));
+    const onFailure = ({ message }) => write(this.detail, message);
+    const onChoice = (erasing) => root.toggleAttribute("data-erasing", erasing);
+    this.changes = new Changes(root, send, (scene) => this.show(scene), onFailure);
+    this.tools = new Tools(data, (change) => this.changes.make(change), onChoice);
     [this.headline, this.detail] = [element("h1"), element("p")];
     this.panels = { tree: this.panel("tree"), forest: this.panel("forest") };
     this.gallery = Array.from({ length: GALLERY }, (_, tree) => this.thumbnail(tree));
@@ -34,7 +41,7 @@ class Board {
       event.preventDefault();
       this.changes.make({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
     };
-    this.watcher = new ResizeObserver(() => this.draw());
+    this.watcher = new ResizeObserver(() => this.newPens());
     for (const { canvas } of Object.values(this.panels)) this.watcher.observe(canvas);
   }
 
@@ -68,45 +75,61 @@ class Board {
   }
 
   update(data) {
-    Object.assign(this, { data, theme: themeOf(this.root) });
+    this.data = data;
     if (!this.scene) this.show(data.scene);
+    if (JSON.stringify(themeOf(this.root)) !== JSON.stringify(this.theme)) this.newPens();
     this.changes.update(data);
   }
 
   show(scene) {
     this.scene = scene;
-    const { dials, captions, nInputs } = scene;
-    [this.headline.textContent, this.detail.textContent] = scene.headline;
+    const { dials, captions } = scene;
+    write(this.headline, scene.headline[0]);
+    write(this.detail, scene.headline[1]);
     this.tools.update(scene, this.data.table);
     this.root.style.setProperty("--reach", `${200 * scene.reach}%`);
     const trees = dials.n_trees.toLocaleString("en-US");
     const titles = { tree: "One tree", forest: `The forest: ${trees} tree${dials.n_trees > 1 ? "s together" : ""}` };
     for (const [which, { canvas, title, caption }] of Object.entries(this.panels)) {
-      title.textContent = titles[which];
-      caption.textContent = captions[which] ?? "";
+      write(title, titles[which]);
+      write(caption, captions[which] ?? "");
       canvas.setAttribute("aria-label", `${titles[which]}. ${caption.textContent} ${KEYS}`);
     }
     const shown = scene.gallery.length;
-    this.galleryNote.textContent = shown > 1 ? `Every tree differs. Point at one of ${shown < dials.n_trees ? "the first" : "the"} ${shown}:` : "";
+    const these = `${shown < dials.n_trees ? "the first" : "the"} ${shown}`;
+    write(this.galleryNote, shown > 1 ? `Trees differ. Point at one of ${these}:` : "");
     this.gallery.forEach((node, tree) => {
       node.style.visibility = shown > 1 && tree < shown ? "" : "hidden";
       node.setAttribute("aria-pressed", tree === dials.tree);
     });
-    this.data.sliders.forEach((spec, i) => {
-      const limits = spec.name === "m" ? { max: nInputs, value: Math.min(dials.m, nInputs) } : {};
-      const held = this.sliders[i].spec && this.changes.pending.some(({ name }) => name === spec.name);
-      this.sliders[i].node.hidden = dials[spec.name] === null;
-      this.sliders[i].update({ ...spec, value: dials[spec.name] ?? 0, ...limits }, held);
-    });
+    this.showDials(scene);
     this.draw();
     this.root.dataset.points = scene.points.length;
-    this.root.dispatchEvent(new Event("playground:drawn", { bubbles: true }));
+  }
+
+  showDials({ dials, nInputs }) {
+    this.data.sliders.forEach((spec, i) => {
+      const slider = this.sliders[i];
+      const max = spec.max ?? nInputs;
+      const value = Math.min(dials[spec.name] ?? 0, max);
+      const held = slider.spec && this.changes.pending.some(({ name }) => name === spec.name);
+      slider.node.hidden = dials[spec.name] === null;
+      if (!held && (value !== slider.value || max !== slider.spec.max)) slider.update({ ...spec, value, max });
+    });
+  }
+
+  newPens() {
+    this.theme = themeOf(this.root);
+    const canvases = [
+      ...Object.entries(this.panels).map(([which, { canvas }]) => [which, canvas]),
+      ...this.gallery.map((node, tree) => [tree, node.firstChild]),
+    ];
+    this.pens = new Map(canvases.map(([which, canvas]) => [which, penFor(canvas, this.theme)]));
+    this.draw();
   }
 
   draw() {
-    const { scene, theme } = this;
-    for (const [which, { canvas }] of Object.entries(this.panels)) drawPlane(canvas, scene, which, theme);
-    scene.gallery.forEach((_, tree) => drawPlane(this.gallery[tree].firstChild, scene, tree, theme));
+    for (const [which, pen] of this.pens ?? []) drawPlane(pen, this.scene, which);
   }
 }
 

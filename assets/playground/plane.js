@@ -2,22 +2,33 @@
 import { Pen, SHAPES } from "../shell/canvas.js";
 
 const [FAINTEST, STRONGEST] = [12, 125]; // opacity of an even vote and of a unanimous one, of 255
-const bytes = (packed) => Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
 const channels = ({ colour }) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-const cells = document.createElement("canvas");
 
-function drawMap({ context, width, height }, map, palette) {
+// A plain loop: Uint8Array.from with a callback would take much of each frame.
+function bytes(packed) {
+  const letters = atob(packed);
+  const values = new Uint8Array(letters.length);
+  for (let i = 0; i < letters.length; i += 1) values[i] = letters.charCodeAt(i);
+  return values;
+}
+
+function drawMap(pen, map, palette) {
+  const { context, width, height } = pen;
   const looks = new Uint16Array(bytes(map.looks).buffer);
   const strength = map.strength && bytes(map.strength);
   const image = new ImageData(map.columns, map.rows);
-  looks.forEach((look, i) => {
-    const [colour, at] = [palette[look], 4 * i];
-    image.data[at] = colour[0];
-    image.data[at + 1] = colour[1];
-    image.data[at + 2] = colour[2];
-    image.data[at + 3] = strength ? FAINTEST + ((STRONGEST - FAINTEST) * strength[i]) / 255 : STRONGEST;
-  });
-  Object.assign(cells, { width: map.columns, height: map.rows });
+  const { data } = image;
+  for (let i = 0; i < looks.length; i += 1) {
+    const colour = palette[looks[i]];
+    data[4 * i] = colour[0];
+    data[4 * i + 1] = colour[1];
+    data[4 * i + 2] = colour[2];
+    data[4 * i + 3] = strength ? FAINTEST + ((STRONGEST - FAINTEST) * strength[i]) / 255 : STRONGEST;
+  }
+  const cells = (pen.cells ??= document.createElement("canvas"));
+  if (cells.width !== map.columns || cells.height !== map.rows) {
+    Object.assign(cells, { width: map.columns, height: map.rows });
+  }
   cells.getContext("2d").putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   context.drawImage(cells, 0, 0, width, height);
@@ -26,31 +37,44 @@ function drawMap({ context, width, height }, map, palette) {
 function drawCurve({ context, width, height }, { heights }, strokeStyle, lineWidth, globalAlpha = 1) {
   context.beginPath();
   heights.forEach((share, i) => {
+    if (share === heights[i - 1] && share === heights[i + 1]) return;
     context.lineTo((i / heights.length) * width, (1 - share) * height);
     context.lineTo(((i + 1) / heights.length) * width, (1 - share) * height);
   });
-  Object.assign(context, { strokeStyle, lineWidth, globalAlpha, lineJoin: "round" });
+  Object.assign(context, { strokeStyle, lineWidth, globalAlpha, lineJoin: "bevel" });
   context.stroke();
   context.globalAlpha = 1;
 }
 
-/** With `asSample`, a point's area is how often the tree drew it, and one it missed is hollow. */
-function drawPoints(pen, { points, looks }, asSample) {
-  const { context, width, height } = pen;
-  const usual = Math.min(Math.max(Math.sqrt((width * height) / points.length) / 7.5, 2.2), 6.5);
-  const scale = window.devicePixelRatio;
-  context.save();
-  for (const [x, y, look, draws] of points) {
-    const { colour, mark } = looks[look];
-    const hollow = asSample && !draws;
-    const radius = usual * (asSample ? Math.sqrt(Math.min(draws, 4)) || 0.75 : 1);
-    context.setTransform(radius * scale, 0, 0, radius * scale, x * width * scale, (1 - y) * height * scale);
-    context.lineWidth = 0.9 / radius;
-    context.globalAlpha = hollow ? 0.45 : 1;
-    context.fillStyle = colour;
-    context.strokeStyle = pen.ink;
+/** A mark drawn once for each pen, since copying it is several times faster than its outline. */
+function stamp(pen, { colour, mark }, radius, hollow) {
+  const key = `${colour}${mark}${radius}${hollow}`;
+  if (!pen.stamps.has(key)) {
+    const half = Math.ceil((1.1 * radius + 1) * pen.scale);
+    const image = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
+    const context = image.getContext("2d");
+    context.setTransform(radius * pen.scale, 0, 0, radius * pen.scale, half, half);
+    const globalAlpha = hollow ? 0.45 : 1;
+    Object.assign(context, { lineWidth: 0.9 / radius, fillStyle: colour, strokeStyle: pen.ink, globalAlpha });
     if (!hollow) context.fill(SHAPES.get(mark));
     context.stroke(SHAPES.get(mark));
+    pen.stamps.set(key, image);
+  }
+  return pen.stamps.get(key);
+}
+
+/** With `asSample`, a point's area is how often the tree drew it, and one it missed is hollow. */
+function drawPoints(pen, { points, looks }, asSample) {
+  const { context, width, height, scale } = pen;
+  const spacing = Math.sqrt((width * height) / points.length);
+  const usual = Math.min(Math.max(Math.round(spacing / 3.75) / 2, 2.2), 6.5);
+  context.save();
+  context.resetTransform();
+  for (const [x, y, look, draws] of points) {
+    const radius = usual * (asSample ? Math.sqrt(Math.min(draws, 4)) || 0.75 : 1);
+    const image = stamp(pen, looks[look], radius, asSample && !draws);
+    const half = image.width / 2;
+    context.drawImage(image, Math.round(x * width * scale) - half, Math.round((1 - y) * height * scale) - half);
   }
   context.restore();
 }
@@ -73,12 +97,22 @@ function drawTicks(pen, { across, up }) {
   write(name, pen.width - room - 5, pen.height - 28, "left", room);
 }
 
+/** Good until the canvas's size or the theme changes. Making one costs a layout of the page. */
+export function penFor(canvas, theme) {
+  const scale = window.devicePixelRatio;
+  return Object.assign(new Pen(canvas, canvas, scale, theme), { scale, stamps: new Map() });
+}
+
 /** `which` is "tree", "forest" or a place in the gallery, which shows no points. */
-export function drawPlane(canvas, scene, which, theme) {
-  if (!canvas.clientWidth || !canvas.clientHeight) return;
-  const pen = new Pen(canvas, canvas, window.devicePixelRatio, theme);
+export function drawPlane(pen, scene, which) {
+  if (!pen.width || !pen.height) return;
   const small = Number.isInteger(which);
   const map = small ? scene.gallery[which] : scene[which];
+  const drawn = small && JSON.stringify([map, scene.looks]);
+  if (small && drawn === pen.drawn) return;
+  pen.drawn = drawn;
+  pen.context.globalAlpha = 1;
+  pen.context.clearRect(0, 0, pen.width, pen.height);
   if (map?.looks) drawMap(pen, map, (scene.palette ??= scene.looks.map(channels)));
   if (map?.heights && which === "forest") {
     for (const tree of scene.gallery) drawCurve(pen, tree, pen.ink, 1, 0.1);

@@ -53,11 +53,15 @@ export class Tools {
   }
 
   update(scene, table) {
+    const { source, across, up, brushes, undo, redo } = scene;
+    const state = JSON.stringify([source, across, up, brushes, undo, redo, !scene.points.length, table]);
+    if (state === this.state) return;
+    this.state = state;
     for (const [key, node] of this.shapes) press(node, key === scene.source);
     const title = table.drawable ? `Two columns of ${table.name}` : `${table.name} has too few columns`;
     Object.assign(this.shapes.get("table"), { title, disabled: !table.drawable });
     this.updateColumns(scene, table);
-    if (JSON.stringify(scene.brushes) !== JSON.stringify(this.offered)) this.offer(scene.brushes);
+    if (JSON.stringify(brushes) !== JSON.stringify(this.offered)) this.offer(brushes);
     // Not `disabled`, which would drop the keyboard's focus.
     const able = (node, is) => node.setAttribute("aria-disabled", !is);
     for (const node of [this.stray, this.clear, this.use]) able(node, scene.points.length);
