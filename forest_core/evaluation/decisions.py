@@ -55,11 +55,11 @@ def decide(tally: Tally, threshold: Threshold | None, chances: Floats | None = N
     return np.where(tally.voters > 0, answers, np.nan)
 
 
-def decided(judged: Evaluation, threshold: Threshold | None) -> Evaluation:
-    if threshold is None or judged.tally is None or not judged.tally.is_classification:
-        return judged
-    chances = judged.chances.cross_fitted if threshold.of == "chance" else None
-    return judged.with_answers(decide(judged.tally, threshold, chances))
+def decided(evaluation: Evaluation, threshold: Threshold | None) -> Evaluation:
+    if threshold is None or evaluation.tally is None or not evaluation.tally.is_classification:
+        return evaluation
+    chances = evaluation.chances.cross_fitted if threshold.of == "chance" else None
+    return evaluation.with_answers(decide(evaluation.tally, threshold, chances))
 
 
 def default_positive(dataset: Dataset) -> int:
@@ -151,13 +151,13 @@ class Ranking:
         return float(np.average(gaps, weights=[group.rows for group in self.calibration]))
 
 
-def rank(judged: Evaluation, positive: int) -> Ranking | None:
+def rank(evaluation: Evaluation, positive: int) -> Ranking | None:
     """None unless the scored rows hold a few of this class, and a few of others."""
-    shares, members = _one_against_rest(judged, positive)
+    shares, members = _one_against_rest(evaluation, positive)
     if min(members.sum(), (~members).sum()) < FEWEST_TO_RATE:
         return None
     # Cross-fitting would shuffle near ties, and with a rare class always against that class.
-    in_order = judged.chances.fitted[judged.rows, positive]
+    in_order = evaluation.chances.fitted[evaluation.rows, positive]
     distinct, level = np.unique(-in_order, return_inverse=True)
     found, false_alarms = (
         np.concatenate([[0.0], np.bincount(level, side, len(distinct)).cumsum()])
@@ -166,17 +166,17 @@ def rank(judged: Evaluation, positive: int) -> Ranking | None:
     counts = Counts(found, false_alarms, int(members.sum()), int((~members).sum()))
     return Ranking(
         positive,
-        judged.dataset.target.labels[positive],
+        evaluation.dataset.target.labels[positive],
         np.concatenate([[np.inf], -distinct]),
         counts,
-        _auc(counts, level, members, judged),
-        _calibration(shares, members, judged.widening),
+        _auc(counts, level, members, evaluation),
+        _calibration(shares, members, evaluation.widening),
     )
 
 
-def counts_of(judged: Evaluation, positive: int) -> Counts:
+def counts_of(evaluation: Evaluation, positive: int) -> Counts:
     """The counts for the answers as they stand."""
-    return _count(judged.answers[judged.rows] == positive, judged.truth == positive)
+    return _count(evaluation.answers[evaluation.rows] == positive, evaluation.truth == positive)
 
 
 class Suggestion(NamedTuple):
@@ -186,10 +186,10 @@ class Suggestion(NamedTuple):
     merit_of_guessing: float  # the best that flagging every row, or none, would reach
 
 
-def suggest_threshold(judged: Evaluation, positive: int, goal: Goal) -> Suggestion:
+def suggest_threshold(evaluation: Evaluation, positive: int, goal: Goal) -> Suggestion:
     """The best threshold for all the rows, and what choosing one that way is really worth."""
-    shares, members = _one_against_rest(judged, positive)
-    clusters = judged.clusters[judged.rows]
+    shares, members = _one_against_rest(evaluation, positive)
+    clusters = evaluation.clusters[evaluation.rows]
     fold = np.random.default_rng(0).permutation(clusters.max() + 1)[clusters] % _FOLDS
     # A row is flagged by the cuts before its level.
     level = np.searchsorted(CUTS, shares, side="left")
@@ -202,7 +202,7 @@ def suggest_threshold(judged: Evaluation, positive: int, goal: Goal) -> Suggesti
     return Suggestion(
         Threshold(positive, _best_cut(everything, goal), "chance"),
         float(_count(shares > chosen_by_others[fold], members).merit(goal)),
-        float(counts_of(judged, positive).merit(goal)),
+        float(counts_of(evaluation, positive).merit(goal)),
         max(float(_count(guess, members).merit(goal)) for guess in guesses),
     )
 
@@ -225,11 +225,11 @@ def _count(flagged: Mask, members: Mask) -> Counts:
     return Counts(found, false_alarms, int(members.sum()), int((~members).sum()))
 
 
-def _one_against_rest(judged: Evaluation, positive: int) -> tuple[Floats, Mask]:
-    return judged.chances.cross_fitted[judged.rows, positive], judged.truth == positive
+def _one_against_rest(evaluation: Evaluation, positive: int) -> tuple[Floats, Mask]:
+    return evaluation.chances.cross_fitted[evaluation.rows, positive], evaluation.truth == positive
 
 
-def _auc(counts: Counts, level: Ints, members: Mask, judged: Evaluation) -> Estimate:
+def _auc(counts: Counts, level: Ints, members: Mask, evaluation: Evaluation) -> Estimate:
     """With DeLong's standard error, summed by cluster, in an interval that stays within 0 to 1."""
     outranks = 1 - (counts.alarm_rate[:-1] + counts.alarm_rate[1:]) / 2
     outranked = (counts.recall[:-1] + counts.recall[1:]) / 2
@@ -239,12 +239,14 @@ def _auc(counts: Counts, level: Ints, members: Mask, judged: Evaluation) -> Esti
         (outranks[level] - auc) / counts.positives,
         (outranked[level] - auc) / counts.negatives,
     )
-    variance = float(np.square(np.bincount(judged.clusters[judged.rows], influence)).sum())
+    variance = float(np.square(np.bincount(evaluation.clusters[evaluation.rows], influence)).sum())
     rarer = min(counts.positives, counts.negatives)
     n_effective = auc * (1 - auc) / variance if variance > 1e-18 else rarer
     # A handful of rows can rank alike by luck, and then show next to no variance.
-    n_effective = min(n_effective, 3 * np.unique(judged.clusters[judged.rows][members]).size)
-    return wilson(auc, n_effective / judged.widening**2)
+    n_effective = min(
+        n_effective, 3 * np.unique(evaluation.clusters[evaluation.rows][members]).size
+    )
+    return wilson(auc, n_effective / evaluation.widening**2)
 
 
 def _calibration(shares: Floats, members: Mask, widening: float) -> tuple[Bin, ...]:

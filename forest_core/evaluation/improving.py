@@ -83,13 +83,9 @@ def find_recipe(dataset: Dataset, settings: Settings, progress: Progress = None)
 
 def without_unfair_recipe(dataset: Dataset, settings: Settings) -> Settings:
     """On other samples than its own, a mix would be scored on rows that chose it."""
-    return settings if chose_fairly(dataset, settings) else replace(settings, recipe=None)
-
-
-def chose_fairly(dataset: Dataset, settings: Settings) -> bool:
-    """False once the trees draw other rows than those that chose their kinds."""
     recipe = settings.recipe
-    return recipe is None or recipe.samples_mark == _samples_mark(dataset, settings)
+    is_fair = recipe is None or recipe.samples_mark == _samples_mark(dataset, settings)
+    return settings if is_fair else replace(settings, recipe=None)
 
 
 def trees_to_grow(dataset: Dataset, settings: Settings, n_trees: int) -> int:

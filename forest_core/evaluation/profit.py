@@ -65,11 +65,11 @@ def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit
     size = len(picked)
 
     members = evaluation.dataset.y[rows] == positive
-    worth, clusters = (
+    reward, clusters = (
         action.worth or 0.0,
         np.unique(evaluation.clusters[rows], return_inverse=True)[1],
     )
-    gains = members * worth * action.works - (action.cost or 0.0)
+    gains = members * reward * action.works - (action.cost or 0.0)
     weights = np.bincount(clusters) / len(rows)
 
     def profit(first: int) -> Estimate:
@@ -77,7 +77,7 @@ def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit
         by_cluster = np.bincount(clusters[:first], gains[:first], len(weights))
         # Twice: these rows had their luck, and the new ones will have theirs.
         variance = 2 * float(np.square(by_cluster - total * weights).sum())
-        variance += members[:first].sum() * worth**2 * action.works * (1 - action.works)
+        variance += members[:first].sum() * reward**2 * action.works * (1 - action.works)
         margin = critical_value(len(weights)) * math.sqrt(variance)
         return Estimate(total, total - margin, total + margin)
 

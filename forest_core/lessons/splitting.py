@@ -61,9 +61,9 @@ def ask_one_of(dataset: Dataset, feature: int, levels: Sequence[float], criterio
     return ask(dataset, feature, np.isin(dataset.X[:, feature], levels), criterion)
 
 
-def values_in(dataset: Dataset, feature: int, rows: Ints | None = None) -> Floats:
+def values_in(dataset: Dataset, feature: int) -> Floats:
     """The distinct values, in order, without blanks."""
-    column = dataset.X[:, feature] if rows is None else dataset.X[rows, feature]
+    column = dataset.X[:, feature]
     return np.unique(column[~np.isnan(column)])
 
 

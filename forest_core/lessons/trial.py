@@ -48,9 +48,9 @@ class Score:
     agreement: float  # NaN for a single member
 
 
-def hold_out(dataset: Dataset, seed: int = 0) -> Trial:
+def hold_out(dataset: Dataset) -> Trial:
     """A random third for testing, or more where the table has rows to spare."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     n_train = min(MOST_TRAINING_ROWS, round(dataset.n_rows * (1 - _TEST_SHARE)))
     rows = rng.choice(dataset.n_rows, min(dataset.n_rows, n_train + MOST_TEST_ROWS), replace=False)
     columns = rng.permutation(len(dataset.columns))[:MOST_COLUMNS]

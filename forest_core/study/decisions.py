@@ -9,7 +9,7 @@ from typing import Any, Literal
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.settings import ABOUT
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.improving import chose_fairly
+from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.evaluation.profit import Action
 from forest_core.evaluation.ranges import COVERAGE
 from forest_core.evaluation.search import Limit
@@ -74,10 +74,9 @@ class ChosenSettings:
             changes = {
                 name: value for name, value in changes.items() if not ABOUT[name].classes_only
             }
-        settings = replace(default_settings(dataset), **changes)
-        # On other samples, a mix would be scored on rows that chose it. It waits for its own.
-        recipe = settings.recipe if chose_fairly(dataset, settings) else None
-        return replace(settings, max_features=settings.m(dataset), recipe=recipe)
+        # A mix that is unfair here stays among the choices, and waits for its own samples.
+        settings = without_unfair_recipe(dataset, replace(default_settings(dataset), **changes))
+        return replace(settings, max_features=settings.m(dataset))
 
 
 @dataclass(frozen=True, order=True)

@@ -20,7 +20,7 @@ from forest_core.explain.importance import drivers
 from forest_core.features.dataset import Dataset
 from forest_core.features.prepare import prepare
 from forest_core.progress import Report, unreported
-from forest_core.study import answers, improvement, reshaping
+from forest_core.study import improvement, reshaping
 from forest_core.study.decisions import (
     ChosenSettings,
     Cover,
@@ -34,6 +34,7 @@ from forest_core.study.files import Rows, as_file
 from forest_core.study.listing import followed_listing
 from forest_core.study.model import Model
 from forest_core.study.plans import carried_plan
+from forest_core.study.predictions import require_columns
 from forest_core.study.segment_table import segment_table
 from forest_core.study.stages import hand_on, provide, stage
 from forest_core.tables import Plan, ReadChoices, Table, read_table
@@ -157,7 +158,9 @@ class Study:
 
     def predict(self, rows: Rows) -> pd.DataFrame:
         """The prediction for each row, then its 80% range or the chance of each class."""
-        found = answers.predict(self.model, self.read_like(as_file(rows)))
+        table = self.read_like(as_file(rows))
+        require_columns(self.model.encoder, table)
+        found = self.model.predict(table.frame)
         return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
 
     def drivers(self) -> pd.Series:

@@ -82,14 +82,12 @@ def background(  # type: ignore[misc]
     *,
     label: str | None,
     patience: float = _PATIENCE,
-    lasting: bool = False,
 ) -> T | None:
     """The result of `work(progress)`, run on a thread; None until there is one.
 
     A progress bar and Stop show here, unless there is no `label` (Markdown). `owner` and `key` are
     as for `memo`. `work` must not call Streamlit or `memo`. If it yields, this is the latest value.
-    The page is rerun until it ends. It is cancelled when a run no longer asks for it or, if it is
-    `lasting`, only when the dataset changes or the tab closes.
+    The page is rerun until it ends. It is cancelled when a run no longer asks for it.
     """
     space, run = workspace(), this_run()
     name = Job, identity(owner), key
@@ -100,8 +98,6 @@ def background(  # type: ignore[misc]
         return finished[0]
     first_ask = name not in run.jobs
     run.jobs.add(name)
-    if lasting:
-        space.lasting_jobs.add(name)
     if name not in space.jobs:
         space.jobs[name] = Job(work)
         wait_for(space.jobs[name], patience)
@@ -112,7 +108,6 @@ def background(  # type: ignore[misc]
     value, done = job.value, not running and job.done
     if done:
         space.cache.put(name, (value,))
-        space.lasting_jobs.discard(name)
     run.busy |= running
 
     def forget() -> None:
@@ -138,5 +133,5 @@ def drop_stale_work() -> None:
     for offered in space.offers.answers.keys() - run.jobs:
         del space.offers.answers[offered]
     space.cache.end_run()
-    if run.n_shown is None and space.current_job is not None:
-        space.current_job.stop()
+    if run.n_shown is None:
+        space.forests.stop()

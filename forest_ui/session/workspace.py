@@ -10,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.engine import Forest, Settings
+from forest_core.engine import Settings
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Report
 from forest_core.study.decisions import Content, File
 from forest_core.study.opening import open_file
-from forest_core.study.stages import provide
 from forest_core.study.study import Study
 from forest_core.tables import Plan, ReadChoices, Table
 from forest_core.tables.words import quote
 from forest_ui.present.settings import change_name
 from forest_ui.session import machine
-from forest_ui.session.cache import Cache, identity
+from forest_ui.session.cache import Cache
 from forest_ui.session.changes import Changes, Request
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.forest_job import ForestJob
+from forest_ui.session.forests import Forests
 from forest_ui.session.history import History
 from forest_ui.session.jobs import Job
 from forest_ui.session.library import Library
@@ -34,8 +34,6 @@ from forest_ui.session.view import View
 
 Edit = Callable[[Study], Study]
 
-# Counted as well as weighed, since small trees weigh far more than their nodes.
-_EARLIER_FORESTS = 8
 _SET_ASIDE = (
     "This is the plain forest again: the improved one was chosen for other samples, and would "
     "flatter its score on these. Undo brings it back, or improve this one on Tune."
@@ -52,9 +50,8 @@ class Workspace:
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
         self.jobs: dict[Hashable, Job[Any]] = {}
         self.lasting_jobs: set[Hashable] = set()
-        self.current_job: ForestJob | None = None
+        self.forests = Forests()
         self.offers = Offers()
-        self._earlier_forests = Cache(lambda: machine.cache_limit() // 4, _EARLIER_FORESTS)
         self._gesture: Hashable = None
         self._kept: tuple[History | None, str] = None, ""
         self._newest = library.newest(entry.key)
@@ -224,42 +221,12 @@ class Workspace:
             self.library.keep(self.entry)
 
     def forest_job(self) -> ForestJob:
-        """For today's settings. The one before it is stopped, and cached if it is small."""
-        job = self.current_job
-        if job is None or job.settings != self.settings:
-            if job is not None:
-                job.stop()
-                self._set_aside(job)
-            earlier = self._earlier_forests.pop((identity(self.dataset), self.settings))
-            job = earlier or ForestJob(self.study.grower)
-        self.current_job = job
-        provide(self.study, grower=job.grower)
-        return job
-
-    def try_forest(self, study: Study, seconds: float) -> Forest:
-        """As much of the forest of `study` as grows in about this time. Safe on any thread.
-
-        It decides nothing, but the trees are there if the user settles on that study.
-        """
-        job, deadline = self.current_job, time.monotonic() + seconds
-        if job is None or job.dataset is not study.dataset or job.settings != study.settings:
-            earlier = self._earlier_forests.get((identity(study.dataset), study.settings))
-            job = earlier or ForestJob(study.grower)
-        if seconds and job.n_grown < study.n_trees:
-            job.reserve_memory(study.n_trees)
-            any(time.monotonic() > deadline for _ in job.grower.grow(study.n_trees))
-            if job is not self.current_job and job.dataset is self.dataset:
-                self._set_aside(job)
-        return job.forest(study.n_trees)
+        return self.forests.job_for(self.study)
 
     def release(self) -> None:
         """Stop all work but reading, and forget whatever can be computed again."""
         self._stop_work()
         self.cache.clear()
-
-    def _set_aside(self, job: ForestJob) -> None:
-        if job.nbytes < machine.cache_limit() // 4:
-            self._earlier_forests.put((identity(job.dataset), job.settings), job)
 
     def _follow_other_tabs(self) -> None:
         """Before any change or save, which would otherwise write over what they did."""
@@ -292,11 +259,10 @@ class Workspace:
             self.view.leave_dataset(min(row, len(numbers) - 1))
 
     def _stop_work(self) -> None:
-        for job in [self.current_job, *self.jobs.values()]:
-            if job is not None:
-                job.stop()
-        self.jobs, self.lasting_jobs, self.current_job = {}, set(), None
-        self._earlier_forests.clear()
+        for job in self.jobs.values():
+            job.stop()
+        self.jobs, self.lasting_jobs = {}, set()
+        self.forests.clear()
         self.offers.answers = {}
 
 

@@ -14,7 +14,7 @@ def offer(name: str, answer: Answer) -> dict[str, str]:
 
     It holds until a run no longer offers it. `answer` runs on a thread beside the script, so it
     reads only frozen values that it was given, such as the study, and the workspace's `cache` and
-    `try_forest`. It decides nothing: when the hand stops, the component sends an ordinary event.
+    `forests.try_forest`. It decides nothing: an ordinary event does, when the hand stops.
     """
     offers = workspace().offers
     offers.cookie = cookie_among(st.context.cookies)

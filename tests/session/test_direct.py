@@ -93,7 +93,8 @@ def test_work_leaves_the_event_loop_free_and_the_newest_question_wins(tab):
 def test_a_tried_forest_decides_nothing_and_is_not_grown_again_once_chosen():
     space = Workspace(Library(MemoryStore(2**24), "browser"), untouched_example("penguins"))
     before = space.study
-    tried = space.try_forest(before.with_settings(max_features=5), seconds=60)
+    space.forest_job()
+    tried = space.forests.try_forest(before.with_settings(max_features=5), seconds=60)
     assert space.study is before and tried.n_trees == 100
     space.change_settings(max_features=5)
     assert space.forest_job().forest(100).trees[99] is tried.trees[99]

@@ -33,7 +33,7 @@ _SECONDS_IF_SMALL, _SECONDS, _SECONDS_AHEAD = 0.025, 0.05, 0.5
 class Pictures:
     """Of the study as one run left it. `headline` and `without` are those of `forest`."""
 
-    space: Workspace  # only for its cache and `try_forest`
+    space: Workspace  # only for its cache and forests
     study: Study
     look: Look
     rows_replayed: tuple[int, ...]
@@ -86,7 +86,7 @@ class Pictures:
 
     def _forest(self, study: Study, seconds: float) -> Forest | None:
         try:
-            forest = self.space.try_forest(study, seconds * self.is_quick)
+            forest = self.space.forests.try_forest(study, seconds * self.is_quick)
         except TooBigError:  # the page says so when the hand stops
             return None
         return forest if forest.n_trees else None

@@ -29,7 +29,7 @@ def scene_of(sheet: Sheet, in_motion: bool = False) -> Scene:
         "source": drawing.source,
         "across": _side(drawing.across, drawing),
         "up": _side(drawing.up, drawing),
-        "looks": _looks(drawing),
+        "looks": _styles(drawing),
         "brushes": _brushes(drawing),
         "reach": ERASER_REACH,
         "dials": vars(dials) | {"tree": dials.shown, "noise": drawing.noise},
@@ -42,11 +42,11 @@ def scene_of(sheet: Sheet, in_motion: bool = False) -> Scene:
     picture = paint(drawing, dials, in_motion)
     bent = bend(sheet.past[-1].drawing, drawing, dials) if sheet.last == STRAY else None
     x, y = drawing.shares.round(4).T.tolist()
-    looks = _look_of(drawing, drawing.array[:, 2]).tolist()
+    styles = _style_of(drawing, drawing.array[:, 2]).tolist()
     return scene | {
         "headline": wording.headline(drawing, dials, bent, bool(picture.sample[-1])),
         "captions": wording.captions(drawing, dials, picture),
-        "points": list(zip(x, y, looks, picture.sample.tolist(), strict=True)),
+        "points": list(zip(x, y, styles, picture.sample.tolist(), strict=True)),
         "ringed": bent is not None,
         "tree": _map(drawing, picture.tree),
         "forest": _map(drawing, picture.forest) | _strength(drawing, picture),
@@ -54,7 +54,7 @@ def scene_of(sheet: Sheet, in_motion: bool = False) -> Scene:
     }
 
 
-def _looks(drawing: Drawing) -> list[Scene]:
+def _styles(drawing: Drawing) -> list[Scene]:
     if drawing.kind != "classes":
         return (
             _NUMBER_LOOKS if drawing.kind == "numbers" else [{"colour": theme.ACCENT, "mark": "●"}]
@@ -63,7 +63,7 @@ def _looks(drawing: Drawing) -> list[Scene]:
     return [{"colour": theme.class_colour(c), "mark": theme.class_mark(c)} for c in classes]
 
 
-def _look_of(drawing: Drawing, answers: Floats) -> Any:
+def _style_of(drawing: Drawing, answers: Floats) -> Any:
     if drawing.kind == "numbers":
         answers = np.rint(drawing.target.shares(answers).clip(0, 1) * (_SHADES - 1))
     return (answers * (drawing.kind != "curve")).astype("<u2")
@@ -73,7 +73,7 @@ def _map(drawing: Drawing, answers: Floats) -> Scene:
     if drawing.kind == "curve":
         return {"heights": drawing.up.shares(answers[0]).round(3).tolist()}
     rows, columns = answers.shape
-    return {"rows": rows, "columns": columns, "looks": _packed(_look_of(drawing, answers))}
+    return {"rows": rows, "columns": columns, "looks": _packed(_style_of(drawing, answers))}
 
 
 def _strength(drawing: Drawing, picture: Picture) -> Scene:
@@ -115,7 +115,7 @@ def _round_values(side: Side) -> Floats:
 
 
 def _brushes(drawing: Drawing) -> list[Scene]:
-    target, looks = drawing.target, _looks(drawing)
+    target, styles = drawing.target, _styles(drawing)
     if drawing.kind == "classes":
         sizes = np.bincount(drawing.array[:, 2].astype(np.int64), minlength=len(target.labels))
         answers = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_BRUSHES]).astype(np.float64)
@@ -126,8 +126,8 @@ def _brushes(drawing: Drawing) -> list[Scene]:
     else:
         answers, names = np.zeros(1), ["Points"]
     return [
-        looks[look] | {"answer": answer, "name": name}
-        for look, answer, name in zip(
-            _look_of(drawing, answers), answers.tolist(), names, strict=True
+        styles[style] | {"answer": answer, "name": name}
+        for style, answer, name in zip(
+            _style_of(drawing, answers), answers.tolist(), names, strict=True
         )
     ]

@@ -63,10 +63,10 @@ def _terms() -> None:
         "step": 1.0,
         "format": "%.12g",
     }
-    cost, worth, works, most = st.columns(4)
+    cost, reward, works, most = st.columns(4)
     with cost:
         box("Cost of one action", "cost", action.cost, _same, **amount, placeholder="Such as 10")
-    with worth:
+    with reward:
         box("Worth of a success", "worth", action.worth, _same, **amount, placeholder="Such as 200")
     with works:
         share = {"min_value": 0.0, "max_value": 100.0, "step": 5.0, "format": "%.12g"}

@@ -91,7 +91,7 @@ def _draw(
 ) -> None:
     dataset, answers = table.dataset, table.answers[:, trees.start : trees.stop]
     span = float(answers.min()), float(answers.max())
-    looks = {a: look_of(dataset, a, span) for a in np.unique(answers).tolist()}
+    tile_of = {a: look_of(dataset, a, span) for a in np.unique(answers).tolist()}
     lines: list[dict[str, Any]] = []
     for i, row in enumerate(rows):
         results = [wording.row_result(dataset, table.everyone, i)]
@@ -100,7 +100,7 @@ def _draw(
             results = [dataset.target.show(table.truth[i]), honest, *results]
         drew = [table.draws is not None and bool(table.draws[i, tree]) for tree in trees]
         votes = [
-            (looks[a]["mark"], looks[a]["colour"], pale, dataset.target.show(a)[:40])
+            (tile_of[a]["mark"], tile_of[a]["colour"], pale, dataset.target.show(a)[:40])
             for a, pale in zip(answers[i].tolist(), drew, strict=True)
         ]
         name, selected = text.capital(row.name.removeprefix("upcoming ")), row.name == asked.name
@@ -109,7 +109,7 @@ def _draw(
         )
     overall = "Majority" if dataset.is_classification else "Average"
     legend = (
-        class_legend(dataset, list(map(int, looks)))
+        class_legend(dataset, list(map(int, tile_of)))
         if dataset.is_classification
         else number_legend(dataset, span)
     )

@@ -75,7 +75,7 @@ def rise(dataset: Dataset, value: float) -> str:
 def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     """The opening sentence, and the line that backs it."""
     rows = f"{'a random ' if found.sampled else ''}{text.count(found.scored, 'row')}"
-    judged = f"Measured on {rows}, each judged by {_JUDGES[scored_on(dataset)]}."
+    measured_on = f"Measured on {rows}, each judged by {_JUDGES[scored_on(dataset)]}."
     leaders = found.leaders
     if not found.beyond_chance:
         why = "Shuffling any one of them does no more harm than chance could."
@@ -84,7 +84,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
             why = f"{first} ranks first, but on this much evidence that could be chance."
         if found.unshuffled < _LEARNED * _guessing(dataset) and len(found.groups) > 1:
             why += " Columns that say the same thing can hide one another."
-        return f"No column clearly drives {text.target(dataset)}.", f"{why} {judged}"
+        return f"No column clearly drives {text.target(dataset)}.", f"{why} {measured_on}"
 
     names = [_driver_name(dataset, found.groups[place]) for place in leaders[:_NAMED]]
     then = f", then {listing(names[1:])}" if names[1:] else ""
@@ -94,7 +94,7 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         harm = f"moves the trees' votes {by} further from the truth"
     return (
         f"To predict {text.target(dataset)}, the forest relies most on {names[0]}{then}.",
-        f"Shuffling {first} {harm}. {judged}",
+        f"Shuffling {first} {harm}. {measured_on}",
     )
 
 
@@ -179,10 +179,10 @@ def effect_answer(dataset: Dataset, effect: Effect, found: Importance | None = N
         return f"Changing {listing(names)} does not move the {what}."
     idle = [name for i, name in enumerate(names) if _is_idle(dataset, effect, i, found)]
     if len(idle) == len(names):
-        subject = (
+        opening = (
             f"Neither {' nor '.join(names)} matters" if idle[1:] else f"{idle[0]} hardly matters"
         )
-        return f"{subject}: the {what} moves no more than noise could move it."
+        return f"{opening}: the {what} moves no more than noise could move it."
 
     def at(flat: np.intp) -> str:
         places = np.unravel_index(flat, average.shape)

@@ -49,24 +49,24 @@ def headline(evaluation: Evaluation, without: Without | None = None) -> str:
 
 def verdict(evaluation: Evaluation) -> str:
     gap = evaluation.against(evaluation.baseline)
-    rival = "guessing" if evaluation.guessing == "constant" else "that simple rule"
+    baseline = "guessing" if evaluation.guessing == "constant" else "that simple rule"
     if gap.clearly_lower:
-        return f"That is clearly better than {rival}."
+        return f"That is clearly better than {baseline}."
     classes = evaluation.dataset.is_classification
     if classes and evaluation.against(evaluation.baseline, equal_classes=True).clearly_lower:
         overall = "That is worse overall" if gap.clearly_higher else "That is no clear gain"
-        return f"{overall}, but it finds rows of the rarer classes, which {rival} misses."
+        return f"{overall}, but it finds rows of the rarer classes, which {baseline} misses."
     if gap.clearly_higher:
-        return f"That is worse than {rival}."
+        return f"That is worse than {baseline}."
     if gap.value >= 0:
-        return f"That is no better than {rival}."
+        return f"That is no better than {baseline}."
     if gap.telling and evaluation.n_scored > _FEW_ROWS:
-        return f"That is not clearly better than {rival}."
+        return f"That is not clearly better than {baseline}."
     group = evaluation.dataset.units and evaluation.dataset.units.column
     few = group_noun(group) if group and evaluation.on == "groups" else "rows"
     if classes and few == "rows" and evaluation.n_scored > _FEW_ROWS:
-        return f"It differs from {rival} on too few rows to tell which is better."
-    return f"There are too few {few} to tell whether it beats {rival}."
+        return f"It differs from {baseline} on too few rows to tell which is better."
+    return f"There are too few {few} to tell whether it beats {baseline}."
 
 
 def score_interval(evaluation: Evaluation, equal_classes: bool = False) -> str:
@@ -120,9 +120,12 @@ def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     return f"answer {label} when more than {share} of the trees vote for it"
 
 
-def decision_sentence(judged: Evaluation, positive: int) -> str:
+def decision_sentence(evaluation: Evaluation, positive: int) -> str:
     """What the answers, as they stand, do for the class that is looked for."""
-    counts, label = counts_of(judged, positive), quote(text.answer(judged.dataset, positive))
+    counts, label = (
+        counts_of(evaluation, positive),
+        quote(text.answer(evaluation.dataset, positive)),
+    )
     found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
     share = f" ({percent(float(counts.recall))} recall)" if counts.positives else ""
     if not counts.flagged:

@@ -19,19 +19,19 @@ def trust_sentences(
     study: Study, evaluation: Evaluation, without: Without | None = None
 ) -> tuple[str, str]:
     """About the answers that Predict gives."""
-    judged, outcome, dataset = (
+    scored, outcome, dataset = (
         decided(evaluation, study.threshold),
         outcome_of(study),
         study.dataset,
     )
-    headline, parts = wording.headline(judged, without), [wording.interval_sentence(judged)]
+    headline, parts = wording.headline(scored, without), [wording.interval_sentence(scored)]
     if outcome.is_rate:
-        counts = counts_of(judged, study.positive)
+        counts = counts_of(scored, study.positive)
         alarms = text.count(int(counts.false_alarms), "false alarm")
         found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} rows"
         parts.append(f"It finds {found}, with {alarms}.")
-        parts += _ranking_helps(judged, study.positive, float(counts.recall))
-    elif without is None and (plain := _by_halves(outcome, judged)):
+        parts += _ranking_helps(scored, study.positive, float(counts.recall))
+    elif without is None and (plain := _by_halves(outcome, scored)):
         headline, parts = plain[0], [plain[1]]
     if study.threshold:
         parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
@@ -40,38 +40,38 @@ def trust_sentences(
     columns = text.count(len(dataset.columns), "column")
     shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
     about = f"It predicts {text.target(dataset)} from {columns}{shaped}."
-    return headline, " ".join([*parts, about, _tested(judged)])
+    return headline, " ".join([*parts, about, _tested(scored)])
 
 
-def _ranking_helps(judged: Evaluation, positive: int, found: float) -> list[str]:
+def _ranking_helps(scored: Evaluation, positive: int, found: float) -> list[str]:
     """A vote may miss most of a rare class that the chances still put first."""
-    ranking = rank(judged, positive)
+    ranking = rank(scored, positive)
     held = ranking.lift_at(_TOP) * _TOP if ranking and ranking.auc.low > 0.5 else 0.0
     if held <= max(found, 2 * _TOP):
         return []
     return [f"But the likeliest tenth of the rows holds {text.percent(held)} of them."]
 
 
-def _tested(judged: Evaluation) -> str:
+def _tested(scored: Evaluation) -> str:
     """Quality says how, in the forest's own terms."""
     by = {
         "rows": "had not seen it",
         "groups": "had not seen its group",
         "time": "knew only the past",
     }
-    rows = text.count(judged.n_scored, "row")
-    return f"Tested on {rows}, each by trees that {by[scored_on(judged.dataset)]}."
+    rows = text.count(scored.n_scored, "row")
+    return f"Tested on {rows}, each by trees that {by[scored_on(scored.dataset)]}."
 
 
-def _by_halves(outcome: Outcome, judged: Evaluation) -> tuple[str, str] | None:
+def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str] | None:
     """None if that measure would point the other way from the verdict, which rests on the RMSE."""
-    truth = judged.truth
-    own, guessed = (np.abs(one.answers[judged.rows] - truth) for one in (judged, judged.baseline))
+    truth = scored.truth
+    own, guessed = (np.abs(one.answers[scored.rows] - truth) for one in (scored, scored.baseline))
     relative = truth.min() > 0 and truth.std() > _NARROW * truth.mean() and outcome.unit != "%"
     # Beside values near zero, percentages would run into the hundreds.
     if relative := relative and np.quantile(own / truth, 0.9) < 1:
         own, guessed = own / truth, guessed / truth
-    if (np.median(own) < np.median(guessed)) != (judged.score.error < judged.score.baseline):
+    if (np.median(own) < np.median(guessed)) != (scored.score.error < scored.score.baseline):
         return None
 
     def within(misses: np.ndarray, share: float) -> str:
@@ -79,8 +79,8 @@ def _by_halves(outcome: Outcome, judged: Evaluation) -> tuple[str, str] | None:
         return f"{text.number(100 * size, 2)}%" if relative else outcome.gap(size)
 
     return (
-        f"On {new_cases(judged.dataset)}, half of the predictions are within {within(own, 0.5)}; "
-        f"{Headline.of(judged).guess()} would get half within {within(guessed, 0.5)}. "
-        f"{wording.verdict(judged)}",
+        f"On {new_cases(scored.dataset)}, half of the predictions are within {within(own, 0.5)}; "
+        f"{Headline.of(scored).guess()} would get half within {within(guessed, 0.5)}. "
+        f"{wording.verdict(scored)}",
         f"Nine in ten are within {within(own, 0.9)}.",
     )

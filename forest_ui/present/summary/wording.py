@@ -157,9 +157,9 @@ def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> 
 
 def action_terms(profit: Profit) -> str:
     action = profit.action
-    cost, worth = (text.number(amount or 0, 12) for amount in (action.cost, action.worth))
+    cost, reward = (text.number(amount or 0, 12) for amount in (action.cost, action.worth))
     limit = "" if action.most is None else f" At most {action.most:,} can be afforded."
     return (
         f"An action costs {cost} and works {text.number(100 * action.works)}% of the time. "
-        f"A success is worth {worth}.{limit}"
+        f"A success is worth {reward}.{limit}"
     )

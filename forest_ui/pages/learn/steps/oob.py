@@ -18,12 +18,12 @@ _SETTLING_ROWS = 10  # the error over fewer rows swings too far to set the axis 
 
 def row_by_row(stage: Stage) -> Outcome:
     games, forest = tables.saints(), tables.article_forest()
-    judged = stage.slider(Dial("judged", "Games judged", range(1, games.n_rows + 1), 1))
+    n_judged = stage.slider(Dial("judged", "Games judged", range(1, games.n_rows + 1), 1))
     stage.cue(judged=2)
     stage.cue(judged=games.n_rows)
     stage.show(
         small_forests.votes_out_of_bag(
-            vote_table(forest, range(games.n_rows), forest.in_bag()), judged
+            vote_table(forest, range(games.n_rows), forest.in_bag()), n_judged
         )
     )
 
@@ -31,10 +31,10 @@ def row_by_row(stage: Stage) -> Outcome:
     unjudged = np.flatnonzero(forest.oob.voters == 0) + 1
     facts = {
         "n": games.n_rows,
-        "judged": judged,
-        "scored": int(scored[judged - 1]),
-        "wrong": int(np.nansum(losses(games, forest.oob.prediction)[:judged])),
-        "error": error_text(games, errors[judged - 1]),
+        "judged": n_judged,
+        "scored": int(scored[n_judged - 1]),
+        "wrong": int(np.nansum(losses(games, forest.oob.prediction)[:n_judged])),
+        "error": error_text(games, errors[n_judged - 1]),
         "all_scored": int(scored[-1]),
         "unjudged": " and ".join(map(str, unjudged)),
     }
