@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forest_core.engine.tree import Ints
 from forest_core.export.excel_cells import Cell, cell_maker
 from forest_core.progress import Report, unreported
 from forest_core.study.action_list import ActionList
@@ -26,6 +27,7 @@ EXCEL_ROWS = 1_048_575  # under the header
 _EXCEL_TEXT = 32_767
 _CELLS_A_STEP = 20_000
 _LEAST_ROWS_A_STEP = 250  # each step visits every column, so short steps would cost columns squared
+_CSV_ROWS_A_STEP, _MOST_CSV_CELLS = 20_000, 2_000_000
 
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
 # A dash, a negative amount or a telephone number: none can name a function or a cell.
@@ -49,10 +51,8 @@ class Sheet:
     def arranged(self, by_column: list[Any]) -> list[Any]:
         return [by_column[place] for place in self.order] + by_column[len(self.order) :]
 
-    def steps(self, progress: Report) -> Iterator[slice]:
-        for span in spans(
-            0, len(self.cells), max(_LEAST_ROWS_A_STEP, _CELLS_A_STEP // len(self.header))
-        ):
+    def steps(self, progress: Report, least: int = _LEAST_ROWS_A_STEP) -> Iterator[slice]:
+        for span in spans(0, len(self.cells), max(least, _CELLS_A_STEP // len(self.header))):
             progress(span.start / len(self.cells))
             yield slice(span.start, span.stop)
 
@@ -65,7 +65,7 @@ def list_sheet(listed: ActionList, reasons: pd.DataFrame | None = None) -> Sheet
     n_own, ordered = table.frame.shape[1], np.sort(places)
     own, added = ordered[ordered < n_own], ordered[ordered >= n_own] - n_own
     cells, typed = (
-        frame.iloc[rows, own].reset_index(drop=True) for frame in (_own_cells(table), table.frame)
+        _part(frame, rows, own) for frame in (_own_cells(table), table.frame.copy(False))
     )
     answers = listed.columns.added.iloc[listed.places, added].reset_index(drop=True)
     answers = pd.concat([answers, reasons], axis=1)
@@ -84,19 +84,23 @@ def plain_sheet(frame: pd.DataFrame) -> Sheet:
 
 def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
-    columns = [_defused(cells) for _, cells in sheet.cells.items()]
-    columns += [
-        _with_decimal(answers, sheet.decimal) if answers.dtype.kind in "if" else _defused(answers)
-        for _, answers in sheet.answers.items()
-    ]
-    columns = sheet.arranged(columns)
     # The byte-order mark tells Excel that this is UTF-8.
     file = io.BytesIO()
     with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
         writer = csv.writer(text, delimiter=sheet.separator)
         writer.writerow(_defused(pd.Series(sheet.header)).tolist())
-        for rows in sheet.steps(progress):
-            writer.writerows(zip(*(cells.array[rows].tolist() for cells in columns), strict=True))
+        for rows in sheet.steps(
+            progress, min(_CSV_ROWS_A_STEP, _MOST_CSV_CELLS // len(sheet.header))
+        ):
+            columns = [_defused(cells) for _, cells in sheet.cells.iloc[rows].items()]
+            for _, answers in sheet.answers.iloc[rows].items():
+                is_number = answers.dtype.kind in "if"
+                columns.append(
+                    _with_decimal(answers, sheet.decimal) if is_number else _defused(answers)
+                )
+            writer.writerows(
+                zip(*(cells.tolist() for cells in sheet.arranged(columns)), strict=True)
+            )
         text.flush()
         return file.getvalue()
 
@@ -131,6 +135,12 @@ def _workbook(sheet: Sheet, progress: Report) -> bytes:
                 writer.add_row(sheet.arranged(own + [(answer, "") for answer in answers]))
         book.close()
     return file.getvalue()
+
+
+def _part(frame: pd.DataFrame, rows: Ints, places: Ints) -> pd.DataFrame:
+    """Empties `frame` on the way, so that a large one is not held twice."""
+    taken = {name: frame.pop(name).array.take(rows) for name in frame.columns[places]}
+    return pd.DataFrame(taken, pd.RangeIndex(len(rows)), copy=False)
 
 
 def _own_cells(table: Table) -> pd.DataFrame:

@@ -58,7 +58,8 @@ def original_cells(table: Table) -> pd.DataFrame:
     # Nothing is guessed again, so a table saved by an earlier release lines up too.
     columns = open_file(table.source, table.reading.used).cells.columns
     _leave_out(columns, table.reading.skipped_rows)
-    texts = {name: cells.cast(pa.string()).fill_null("") for name, cells in columns.items()}
+    # One column at a time, and as pandas keeps text, so that the cells are never held twice.
+    texts = {name: columns.pop(name).cast(pa.large_string()).fill_null("") for name in [*columns]}
     frame: pd.DataFrame = pa.table(texts).slice(0, len(table.frame)).to_pandas()
     return frame
 

@@ -12,11 +12,8 @@ from forest_core.progress import Report
 from forest_core.study.decisions import File
 from forest_core.study.stages import is_known
 from forest_core.tables import TableError
-from forest_ui.session import machine
 from forest_ui.session.jobs import Job
 from forest_ui.session.snapshots import Entry
-
-_LARGE = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -86,8 +83,7 @@ class Changes:
             made = request.make(self.latest, report)
             if prepare:
                 report(0.7)
-                if made.study.dataset.nbytes > _LARGE:
-                    machine.return_memory()  # encoding frees nearly as much as it keeps
+                _ = made.study.dataset
             return made
         except TableError as error:
             cause = str(error)

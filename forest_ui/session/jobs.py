@@ -7,8 +7,11 @@ from collections.abc import Callable, Generator
 from typing import Generic, TypeVar
 
 from forest_core.progress import Report
+from forest_ui.session import machine
 
 T = TypeVar("T")
+
+_MUCH_MEMORY = 64 * 2**20
 
 # Given a way to report its progress, it returns its result, or yields the result so far.
 Work = Callable[[Report], T | Generator[T, None, None]]
@@ -52,6 +55,7 @@ class Job(Generic[T]):
         self.progress = min(max(float(share), 0.0), 1.0)
 
     def _run(self, work: Work[T]) -> None:
+        used = machine.used_memory()
         try:
             made = work(self._report)
             for value in made if isinstance(made, Generator) else [made]:
@@ -63,3 +67,5 @@ class Job(Generic[T]):
             self.error = error
         finally:
             self._ended.set()
+        if machine.used_memory() > used + _MUCH_MEMORY:
+            machine.return_memory()  # or what each large job freed would add up

@@ -20,9 +20,13 @@ users: weakref.WeakSet[object] = weakref.WeakSet()
 TOTAL_MEMORY = int(min(psutil.virtual_memory().total, memory_limit()))
 
 
+def used_memory() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
 def free_memory() -> int:
     """The bytes that this process may still take."""
-    unused = TOTAL_MEMORY - psutil.Process().memory_info().rss
+    unused = TOTAL_MEMORY - used_memory()
     return min(psutil.virtual_memory().available, unused)
 
 

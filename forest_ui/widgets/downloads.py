@@ -15,6 +15,7 @@ from forest_ui.page import background, component, note
 from forest_ui.session.cache import identity
 
 _PATIENCE = 0.6
+_WORTH_KEEPING = 32 * 2**20  # a larger file is made again for a second click
 _TYPES = {
     ".csv": "text/csv",
     ".html": "text/html",
@@ -39,13 +40,14 @@ def download(
     """
     requests, kind = st.session_state.setdefault("_downloads", {}), PurePath(name).suffix
     wanted, slug = (identity(owner), inputs), kind[1:]
-    if kind in requests and requests[kind][0] != wanted:
-        del requests[kind]
-    data, is_coming = None, kind in requests
+    asked, request = requests.get(kind, (None, None))  # read once: `hand_over` has its own thread
+    data, is_coming = None, asked == wanted
+    if not is_coming:
+        requests.pop(kind, None)
     if is_coming:
         with status:
             try:
-                key = ("file", kind, *requests[kind])
+                key = ("file", kind, wanted, request)
                 data = background(owner, key, make, label=doing, patience=_PATIENCE)
             except TableError as error:
                 note(str(error), "warning")
@@ -58,8 +60,14 @@ def download(
         st.button(label, key=f"make-{slug}", on_click=ask, disabled=is_coming, **look)
         return 0
     mime = _TYPES.get(kind, "application/octet-stream")
+
+    def hand_over() -> bytes:
+        if len(data) > _WORTH_KEEPING:
+            requests.pop(kind, None)
+        return data
+
     # A callable, or Streamlit would hash and keep the bytes again on every run.
-    st.download_button(label, lambda: data, name, mime, f"get-{slug}", on_click="ignore", **look)
-    pressing = {"request": requests[kind][1], "key": f"get-{slug}"}
+    st.download_button(label, hand_over, name, mime, f"get-{slug}", on_click="ignore", **look)
+    pressing = {"request": request, "key": f"get-{slug}"}
     component("predict/download.js", pressing, key=f"press-{slug}")
     return len(data)
