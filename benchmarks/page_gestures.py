@@ -19,7 +19,9 @@ class Gesture(NamedTuple):
     name: str
     find: Find  # what to act on. If the page has no such thing, the gesture is reported as absent
     goals: Goals = CLICK  # to the complete page
-    act: str = "click"  # or: download, "press KEY", "type TEXT", "pick N" of a select box
+    act: str = (
+        "click"  # or: "click X Y", download, "press KEY", "type TEXT", "pick N" of a select box
+    )
     first: Goals = FIRST_PAINT
     long: bool = False  # only with --long, unless the table is small
 
@@ -105,7 +107,7 @@ GESTURES: dict[str, list[Gesture]] = {
     ],
     "Samples": [
         open_page("Samples"),
-        Gesture("Grid cell", css(".st-key-samples_grid canvas")),
+        Gesture("Grid cell", css(".st-key-samples_grid canvas"), act="click 300 100"),
         Gesture("Row tile", css(".st-key-samples_rows button:not([data-selected])", 2)),
         Gesture("Tree tile", css(".st-key-samples_trees button:not([data-selected])", 2)),
         Gesture("Next page", css(".st-key-samples_page button", -1)),

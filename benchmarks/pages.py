@@ -34,6 +34,7 @@ FOR_GOALS = {
     "bike_hour": ("Start",),
 }
 MOST_BYTES = 3e9
+_NO_ANSWER_MS = 45_000  # by then the gesture has missed
 
 # When the last gesture began, and the frame that followed each run since.
 _STOPWATCH = """
@@ -116,17 +117,20 @@ def perform(app: App, act: str, target: Any, timing: Timing) -> None:
             target.click()
         app.settle()
         return
-    if verb == "pick":
-        target.click()
-        app.click(app.page.get_by_role("option").nth(int(what)))
-    elif verb == "type":
-        app.fill(target, what)
-    elif verb == "press":
-        with app.rerun():
+    with app.rerun():
+        if verb == "pick":
+            target.click()
+            app.page.get_by_role("option").nth(int(what)).click()
+        elif verb == "type":
+            target.fill(what)
+            target.press("Enter")
+        elif verb == "press":
             target.press(what)
-    else:
-        app.click(target)
-    laps = app.page.evaluate("laps") or [None]
+        else:
+            x, _, y = what.partition(" ")
+            target.click(position={"x": int(x), "y": int(y)} if what else None)
+        app.page.wait_for_function("laps.length", timeout=_NO_ANSWER_MS)
+    laps = app.page.evaluate("laps")
     timing.first, timing.whole = laps[0], laps[-1]
 
 
