@@ -10,7 +10,7 @@ from forest_core.features.dataset import build_dataset
 from forest_core.lessons.trial import FEWEST_ROWS, hold_out
 from forest_ui.pages.learn import script
 from forest_ui.pages.learn.lesson import lacking
-from tests.lessons.rehearsal import perform
+from tests.pages.learn.rehearsal import perform
 
 
 def rehearse(dataset):

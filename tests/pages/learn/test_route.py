@@ -6,7 +6,7 @@ import pytest
 
 from forest_ui.pages.learn import script
 from forest_ui.pages.learn.place import Bookmark, Place
-from tests.lessons.rehearsal import part_named, perform
+from tests.pages.learn.rehearsal import part_named, perform
 
 # Read aloud without hurry, with time to look after each click and for a show of hands.
 WORDS_A_MINUTE, SECONDS_A_CLICK, SECONDS_A_GUESS = 130, 3, 10

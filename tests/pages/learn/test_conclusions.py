@@ -10,7 +10,7 @@ from forest_core import open_study
 from forest_core.features.dataset import build_dataset
 from forest_core.lessons.trial import hold_out
 from forest_ui.pages.learn.lesson import lacking
-from tests.lessons.rehearsal import part_named, perform
+from tests.pages.learn.rehearsal import part_named, perform
 
 
 def trial_of(y, **columns):

@@ -7,7 +7,7 @@ from forest_ui.pages.learn import quiz, script
 from forest_ui.pages.learn.quiz import highest
 from forest_ui.present import glossary
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def sentences(words):

@@ -1,0 +1,3 @@
+from tests.explain.votes.conftest import forest
+
+__all__ = ["forest"]

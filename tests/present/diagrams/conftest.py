@@ -1,0 +1,3 @@
+from tests.explain.trees.conftest import forest
+
+__all__ = ["forest"]
