@@ -7,6 +7,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.words import quote
 from forest_ui.page import controlled, memo, note, page_view, workspace
 from forest_ui.pages.quality.view import QualityView
+from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import wording
 from forest_ui.widgets.choices import choice
@@ -26,7 +27,7 @@ def set_threshold(threshold: Threshold | None) -> None:
 
 def controls(evaluation: Evaluation) -> None:
     positive, threshold = workspace().study.positive, workspace().study.threshold
-    labels = evaluation.dataset.target.labels
+    labels = text.short_names(evaluation.dataset.target.labels, 20)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         setting_control("class_weight", "quality_balance")
         controlled(
@@ -38,7 +39,7 @@ def controls(evaluation: Evaluation) -> None:
             ),
             key="quality_positive",
             options=labels,
-            width=170,
+            width=190,
         )
         if len(labels) == 2 or threshold is not None:
             share = min(_CUTS, key=lambda cut: abs(cut - (threshold.share if threshold else 0.5)))

@@ -74,13 +74,14 @@ def _commonest_mistake(table: Ints) -> tuple[int, int]:
 def _class_picker(
     label: str, labels: tuple[str, ...], current: int, cell: Callable[[int], list[int]]
 ) -> None:
+    names = text.short_names(labels, 20)
     controlled(
         st.selectbox,
         label,
-        current=labels[current],
-        on_change=lambda name: _open_cell(*cell(labels.index(name))),
+        current=names[current],
+        on_change=lambda name: _open_cell(*cell(names.index(name))),
         key=label,
-        options=labels,
+        options=names,
         width=190,
     )
 

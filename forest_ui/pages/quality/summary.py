@@ -35,6 +35,9 @@ def headline(shown: Evaluation, without: Without | None) -> None:
         return wording.headline(shown, without), wording.source(shown)
 
     sentence, detail = memo(shown, ("headline", without), words)
+    if not shown.dataset.is_classification:
+        half = text.number(residuals_of(shown).within(0.5))
+        detail = f"That figure counts large misses most: half are within {half}. {detail}"
     if study.threshold:
         detail += f" Your rule: {wording.threshold_rule(shown.dataset, study.threshold)}."
     answer(sentence, detail)

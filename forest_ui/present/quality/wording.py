@@ -140,6 +140,6 @@ def threshold_note(dataset: Dataset, threshold: Threshold | None) -> str:
     if threshold is None:
         return "The class with the most votes wins, here and on the Predict page."
     return (
-        f"On every page: {threshold_rule(dataset, threshold)}. A rule picked on these rows does a "
-        "little worse on new ones."
+        f"Here and on Predict: {threshold_rule(dataset, threshold)}. A rule picked on these "
+        "rows does a little worse on new ones."
     )

@@ -35,9 +35,9 @@ def data(study: Study, with_cells: bool) -> list[Block]:
     n_rows, n_columns = table.frame.shape
     kind = f"one of {dataset.n_classes} classes" if dataset.is_classification else "a number"
     rows = "all of them" if dataset.n_rows == n_rows else f"{dataset.n_rows:,} of them"
-    names = dataset.encoder.names
+    name, names = table.name + ", after shaping" * bool(study.steps), dataset.encoder.names
     facts = [
-        ("Table", f"{table.name}: {count(n_columns, 'column')} and {count(n_rows, 'row')}"),
+        ("Table", f"{name}: {count(n_columns, 'column')} and {count(n_rows, 'row')}"),
         ("Rows learned from", rows.capitalize()),
         ("Column predicted", f"{quote(dataset.target.name)}, as {kind}"),
         (f"Columns used ({len(names):,})", quoted(names, _MOST_NAMES)),

@@ -47,7 +47,7 @@ def _ranking_helps(scored: Evaluation, positive: int, found: float) -> list[str]
     """A vote may miss most of a rare class that the chances still put first."""
     ranking = rank(scored, positive)
     held = ranking.lift_at(_TOP) * _TOP if ranking and ranking.auc.low > 0.5 else 0.0
-    if held <= max(found, 2 * _TOP):
+    if held <= 2 * max(found, _TOP):
         return []
     return [f"But the likeliest tenth of the rows holds {text.percent(held)} of them."]
 
