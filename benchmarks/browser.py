@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+import psutil
 
 from forest_ui.widgets.navigation import QUESTIONS
 from run import ROOT
@@ -21,21 +22,47 @@ from tests.browser.harness import App, Server, chromium
 TABLES = ROOT.parent / "shared" / "data" / "tables"
 SLIDERS = ("Number of trees", "Features per split", "Sample fraction")
 
-# Notes when a gesture began, and when the frame that follows each finished run was painted.
+# Notes when a gesture began, when the frame that follows each finished run was painted (`paints`),
+# and each painted frame in which the Forest page's panels differ from the last one's (`pictures`).
 STOPWATCH = """
-window.paints = [];
+Object.assign(window, { paints: [], pictures: [] });
+const since = () => performance.now() - (window.began ?? 0);
 for (const type of ["keydown", "pointerdown"]) {
-  addEventListener(type, (event) => { window.began = event.timeStamp; paints.length = 0; }, true);
+  addEventListener(type, (event) => {
+    window.began = event.timeStamp;
+    paints.length = pictures.length = 0;
+  }, true);
 }
 addEventListener("forest:drawn", () => {
   const { dataset } = document.documentElement;
-  const whole = dataset.busy === "false";
-  const painted = () => paints.push({ whole, ms: performance.now() - (window.began ?? 0),
-    board: !!document.querySelector(".st-key-forest_error canvas") });
+  const painted = () => paints.push({ ms: since() });
   const frame = () => Number(dataset.drawing) ? requestAnimationFrame(frame) : setTimeout(painted);
   requestAnimationFrame(frame);
 });
+let last, watching;
+addEventListener("forest:shown", () => (watching ||= requestAnimationFrame(() => {
+  watching = 0;
+  const { errors } = document.querySelector("[data-panel=error] .fx-body").data;
+  const now = `${errors} ${document.querySelector(".fx-tree .canvas").textContent}`;
+  if (now !== last) setTimeout(() => pictures.push({ ms: since(), trees: errors.length }));
+  last = now;
+})));
 """
+
+# A hand that is at another stop in every frame, as a mouse's events are. Playwright's own mouse
+# waits for each move to be handled, which would hold the rate down.
+DRAG = """async ([track, stops, seconds]) => {
+  const { left, width, top } = track.getBoundingClientRect();
+  pictures.length = 0;
+  const began = performance.now();
+  for (let frame = 0; performance.now() - began < 1000 * seconds; frame++) {
+    const clientX = left + width * Math.abs(((frame / stops) % 2) - 1);
+    track.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY: top, pointerId: 1 }));
+    await new Promise(requestAnimationFrame);
+  }
+  return pictures.map(({ trees }) => trees);
+}"""
+DRAG_SECONDS = 3
 
 
 @contextmanager
@@ -46,7 +73,7 @@ def tab(browser: Any, server: Server) -> Iterator[App]:
 
 
 def timed(app: App, gesture: Callable[[], object]) -> list[dict[str, Any]]:
-    """The paints that follow a key press or click: `.ms` after it, and whether `.whole`."""
+    """The paints that follow a key press or click: `.ms` after it."""
     with app.rerun():
         gesture()
     return app.page.evaluate("paints")
@@ -68,9 +95,12 @@ def open_table(app: App, table: str, target: str | None = None) -> bool:
 def report_presses(app: App, table: str, slider: str, repeats: int) -> None:
     """Each press goes to a new value, so that nothing comes from a cache."""
     key = "ArrowRight" if slider == "Number of trees" else "ArrowLeft"
-    runs = [timed(app, lambda: app.slider(slider).press(key)) for _ in range(repeats)]
-    first = statistics.median(next(p["ms"] for p in paints if p["board"]) for paints in runs)
-    whole = statistics.median(paints[-1]["ms"] for paints in runs)
+    firsts, lasts = [], []
+    for _ in range(repeats):
+        timed(app, lambda: app.slider(slider).press(key))
+        times = [picture["ms"] for picture in app.page.evaluate("pictures")]
+        firsts, lasts = firsts + times[:1], lasts + times[-1:]
+    first, whole = statistics.median(firsts), statistics.median(lasts)
     print(f"{table:16} {slider:16} first picture {first:6.0f} ms   complete {whole:6.0f} ms")
 
 
@@ -80,7 +110,7 @@ def start(browser: Any, repeats: int, env: dict[str, str] | None = None) -> None
         began = time.perf_counter()
         with Server(env=env) as server, tab(browser, server) as app:
             app.page.goto(server.url)
-            app.page.wait_for_function("paints.some(paint => paint.board)", timeout=120_000)
+            app.page.wait_for_function("pictures.length", timeout=120_000)
             seconds.append(time.perf_counter() - began)
     kernels = "compiled" if env else "cached"
     print(f"Command to first picture, kernels {kernels}: {statistics.median(seconds):.1f} s")
@@ -100,19 +130,43 @@ def keys(app: App, repeats: int) -> None:
 
 
 def drag(app: App, _: int) -> None:
-    for table in ("saints", "penguins"):
+    """Every drag has a seed of its own. A sweep back finds up to eight forests in the cache."""
+    thousand = "1000 rows.csv"
+    for table in ("saints", "penguins", "diabetes", thousand, "telco_churn.csv"):
+        if table == thousand:
+            app.open().upload(table, noisy_csv(1000))
+        elif not open_table(app, table, "Churn" if table.endswith(".csv") else None):
+            continue
         for name in SLIDERS:
-            app.open(table=table)
-            box, mouse = app.slider(name).bounding_box(), app.page.mouse
-            mouse.move(box["x"] + box["width"] / 2, box["y"] + 10)
-            mouse.down()
-            began = time.perf_counter()
-            while (seconds := time.perf_counter() - began) < 3:
-                there_and_back = abs(seconds * 2.3 % 2 - 1)
-                mouse.move(box["x"] + box["width"] * there_and_back, box["y"] + 10)
-            rate = app.page.evaluate("paints.length") / seconds
-            mouse.up()
-            print(f"{table:16} {name:20} {rate:5.1f} updates a second during the drag")
+            app.click("New random draw")
+            report_drag(app, table, name)
+
+
+def report_drag(app: App, table: str, name: str) -> None:
+    slider, mouse, server = app.slider(name), app.page.mouse, psutil.Process(app.server.process.pid)
+    before, box = slider.get_attribute("aria-valuenow"), slider.bounding_box()
+    stops = min(20, int(slider.get_attribute("aria-valuemax")) - 1) or 19
+    devtools = app.page.context.new_cdp_session(app.page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu() -> np.ndarray:
+        metrics = {
+            m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]
+        }
+        return 1000 * np.array([sum(server.cpu_times()[:2]), metrics["TaskDuration"]])
+
+    used = cpu()
+    mouse.move(box["x"] + box["width"] - 1, box["y"] + 10)
+    mouse.down()
+    trees = app.page.evaluate(DRAG, [slider.element_handle(), stops, DRAG_SECONDS])
+    in_python, in_page = (cpu() - used) / len(trees)
+    mouse.up()
+    app.settle().set_slider(name, before)
+    print(
+        f"{table:16} {name:19} {len(trees) / DRAG_SECONDS:5.1f} updates a second, typically of "
+        f"{statistics.median(trees):4.0f} trees; CPU each: Python {in_python:4.1f} ms, "
+        f"page {in_page:4.1f} ms"
+    )
 
 
 def pages(app: App, _: int) -> None:
@@ -146,8 +200,6 @@ def noisy_csv(n_rows: int, n_columns: int = 20) -> bytes:
 
 
 def million(app: App, _: int) -> None:
-    import psutil
-
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         file.write(noisy_csv(1_000_000))
         file.flush()

@@ -3,15 +3,18 @@
 python -m benchmarks.classroom [class hog memory] [--users N] [--seconds N] [--changes N]
 
 Users speak Streamlit's protocol directly, since thirty browsers beside the server would measure
-the browsers. Times run from a change to the end of the run that shows the whole forest.
+the browsers. A change is timed until its picture of the whole forest has arrived by the direct
+route, and again until the run that follows has brought the study and the picture to rest.
 """
 
 import argparse
 import asyncio
+import gzip
 import json
 import random
 import tempfile
 import time
+import urllib.request
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +27,10 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.browser import noisy_csv
 from forest_ui.session.examples import EXAMPLES
+from forest_ui.shell.direct import TOKEN_HEADER
 from tests.browser.harness import Server
+
+_NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class User:
@@ -34,7 +40,7 @@ class User:
 
     def __init__(self, server: Server, query: str) -> None:
         self.url, self.query = server.url.replace("http", "ws") + "/_stcore/stream", query
-        self.page = ""
+        self.page, self.direct = "", f"{server.url}/direct/"
         self.components: dict[str, tuple[str, Any]] = {}
 
     async def arrive(self) -> None:
@@ -46,8 +52,8 @@ class User:
             await asyncio.sleep(wait)
             await self._run("shell_run_end", {"run": self.components["shell_run_end"][1]["run"]})
 
-    async def change(self, rng: random.Random) -> float:
-        """Move one slider or redraw. Returns the seconds until the result is whole."""
+    async def change(self, rng: random.Random) -> tuple[float, float]:
+        """Move one slider or redraw. Returns the seconds until it is seen whole, and at rest."""
         choices = {
             "trees": rng.choice([1, 3, 10, 50, 100, 100, 200]),
             "m": rng.randint(1, 5),
@@ -56,9 +62,26 @@ class User:
         }
         began = time.perf_counter()
         changes = dict([rng.choice(list(choices.items()))])
+        seen = None
+        if "redraws" not in changes:
+            while (picture := await self._ask("now", changes)) and picture["n"] < picture["wanted"]:
+                pass
+            seen = time.perf_counter() - began
+        if "trees" in changes:
+            await self._ask("ahead", {})
         await self._run("shell_sliders", {"message": str(began), "changes": changes})
         await self.fill_in()
-        return time.perf_counter() - began
+        await self._ask("now", {})
+        at_rest = time.perf_counter() - began
+        return seen or at_rest, at_rest
+
+    async def _ask(self, what: str, moves: dict[str, Any]) -> Any:
+        address = self.components["forest_board"][1][what]
+        question = json.dumps({"moves": moves, "tree": 0, "room": [500, 220]}).encode()
+        headers = {TOKEN_HEADER: address["token"]}
+        request = urllib.request.Request(self.direct + address["name"], question, headers)
+        body = await asyncio.to_thread(lambda: _NO_PROXY.open(request).read())
+        return json.loads(gzip.decompress(body))
 
     async def _run(self, component: str | None = None, event: object = None) -> None:
         request = BackMsg()
@@ -73,7 +96,7 @@ class User:
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
             self.page = reply.navigation.page_script_hash or self.page
             drawn = reply.delta.new_element.bidi_component
-            if drawn.component_name in ("shell_run_end", "shell_sliders"):
+            if drawn.component_name in ("shell_run_end", "shell_sliders", "forest_board"):
                 self.components[drawn.component_name] = drawn.id, json.loads(drawn.bytes)
             if (
                 reply.HasField("script_finished")
@@ -92,22 +115,23 @@ async def seat(server: Server, n_users: int) -> list[User]:
 
 
 async def lesson(server: Server, options: argparse.Namespace) -> None:
-    async def take_part(user: User, rng: random.Random) -> list[float]:
+    async def take_part(user: User, rng: random.Random) -> list[tuple[float, float]]:
         await asyncio.sleep(rng.uniform(0, 3))
-        times: list[float] = []
+        times: list[tuple[float, float]] = []
         while len(times) < options.seconds / 3:
             times.append(await user.change(rng))
-            await asyncio.sleep(max(0, 3 - times[-1]))
+            await asyncio.sleep(max(0, 3 - times[-1][1]))
         return times
 
     users = await seat(server, options.users)
     each = await asyncio.gather(*(take_part(u, random.Random(i)) for i, u in enumerate(users)))
-    times = np.concatenate(each) * 1000
-    print(
-        f"{len(users)} users, {len(times)} changes: median {np.median(times):.0f} ms, "
-        f"95% within {np.quantile(times, 0.95):.0f} ms, slowest {times.max():.0f} ms, "
-        f"{server.log.count('Traceback')} errors"
-    )
+    seen, at_rest = np.concatenate(each).T * 1000
+    print(f"{len(users)} users, {len(seen)} changes, {server.log.count('Traceback')} errors")
+    for name, times in {"picture": seen, "at rest": at_rest}.items():
+        print(
+            f"  {name}: median {np.median(times):.0f} ms, "
+            f"95% within {np.quantile(times, 0.95):.0f} ms, slowest {times.max():.0f} ms"
+        )
 
 
 async def lesson_beside_a_hog(server: Server, options: argparse.Namespace) -> None:

@@ -62,7 +62,7 @@ export class PlayControls {
     const options = Object.entries(SPEEDS).map(([label, value]) => element("option", { value }, label));
     const menu = element("select", { class: "fx-button", "aria-label": "Speed", title: "Speed" }, ...options);
     Object.assign(menu, { value: speed, onchange: () => (speed = Number(menu.value)) });
-    this.nodes = [this.play, menu, this.step];
+    this.nodes = [this.play, menu, ...(onStep ? [this.step] : [])];
     clock.onChange = () => {
       this.play.textContent = clock.running ? "Pause" : "Play";
       this.play.toggleAttribute("data-playing", clock.running);
