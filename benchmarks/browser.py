@@ -53,11 +53,12 @@ addEventListener("forest:shown", () => (watching ||= requestAnimationFrame(() =>
 # waits for each move to be handled, which would hold the rate down.
 DRAG = """async ([track, stops, seconds]) => {
   const { left, width, top } = track.getBoundingClientRect();
+  const mouse = { clientY: top, pointerId: 1, bubbles: true };
   pictures.length = 0;
   const began = performance.now();
   for (let frame = 0; performance.now() - began < 1000 * seconds; frame++) {
     const clientX = left + width * Math.abs(((frame / stops) % 2) - 1);
-    track.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY: top, pointerId: 1 }));
+    track.dispatchEvent(new PointerEvent("pointermove", { ...mouse, clientX }));
     await new Promise(requestAnimationFrame);
   }
   return pictures.map(({ trees }) => trees);
@@ -137,6 +138,7 @@ def drag(app: App, _: int) -> None:
             app.open().upload(table, noisy_csv(1000))
         elif not open_table(app, table, "Churn" if table.endswith(".csv") else None):
             continue
+        app.page.wait_for_function("window.Plotly")  # it loads once, when the user first pauses
         for name in SLIDERS:
             app.click("New random draw")
             report_drag(app, table, name)

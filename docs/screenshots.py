@@ -33,7 +33,7 @@ ADDRESSES = {
 
 def set_scene(app: App, name: str) -> None:
     """The clicks that an address cannot make."""
-    if name in ("forest", "votes"):
+    if name == "votes":
         app.fill("Row", 251)  # the trees disagree about this penguin
     elif name == "tune":
         app.click("Improve the forest")

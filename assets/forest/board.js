@@ -30,7 +30,10 @@ class Board {
     this.line = new Line((picture, question) => this.take(picture, question), fail);
     this.aheadLine = new Line((picture, { shows }) => (this.ahead = { ...picture, shows }), fail);
     this.playback = new Playback(this, controls);
-    this.resizes = new ResizeObserver(() => `${this.room()}` !== `${this.askedRoom}` && this.ask());
+    this.resizes = new ResizeObserver(() => {
+      const before = `${this.room}`;
+      if (`${this.measureRoom()}` !== before) this.ask();
+    });
     this.resizes.observe(this.bodies.tree);
   }
 
@@ -84,14 +87,14 @@ class Board {
     return `${this.data.table}/${this.selectedAmong(this.trees)}`;
   }
 
-  room() {
+  measureRoom() {
     const { clientWidth, clientHeight } = this.bodies.tree;
-    return [clientWidth, clientHeight - KEY_HEIGHT].map((length) => length - (length % 10));
+    return (this.room = [clientWidth, clientHeight - KEY_HEIGHT].map((length) => length - (length % 10)));
   }
 
   ask(more = {}) {
     if (!this.data) return;
-    const [tree, room] = [this.selectedAmong(this.trees), (this.askedRoom = this.room())];
+    const [tree, room] = [this.selectedAmong(this.trees), this.room ?? this.measureRoom()];
     const question = { moves: hand.ahead(), tree, room, folds: folds.get(this.foldsKey), save: this.save };
     this.line.ask(this.data.now, { ...question, ...more });
   }
@@ -99,11 +102,11 @@ class Board {
   take(picture, { moves, treeAlone }) {
     if (picture.tree.file) this.save = undefined;
     this.tree = picture.tree;
+    if (!treeAlone) this.show(picture, picture.n); // first, while measuring the page costs nothing
     drawTree(this.bodies.tree, picture.tree, (event) => this.handleTree(event));
     const { index, about } = picture.tree;
     this.headings.tree.update({ about, picker: { label: "Tree", value: index + 1, max: picture.n } });
     if (treeAlone) return;
-    this.show(picture, picture.n);
     const growing = picture.n < picture.wanted && Object.keys(moves).length > 0;
     if (growing && this.data.quick && !this.line.asked) this.ask();
   }

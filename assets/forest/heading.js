@@ -1,5 +1,5 @@
 // A panel's title and caption, with a picker for the tree or row that it shows.
-import { element } from "../shell/mount.js";
+import { element, setText } from "../shell/mount.js";
 
 function createPicker(label, onPick) {
   const box = element("input", { type: "number", min: 1, "aria-label": label });
@@ -34,10 +34,11 @@ export class Heading {
   /** Changes only the parts that are given. */
   update({ step, title, help, about, picker }) {
     if (title) {
-      this.step.textContent = step;
-      Object.assign(this.title, { textContent: title, title: help });
+      setText(this.step, step);
+      setText(this.title, title);
+      this.title.title = help;
     }
-    if (about && about !== this.about.title) Object.assign(this.about, { textContent: about, title: about });
+    if (about) setText(this.about, (this.about.title = about));
     if (!picker) return;
     if (!this.box) this.about.before(createPicker(picker.label, this.onPick));
     this.box ??= this.node.querySelector("input");

@@ -1,29 +1,37 @@
-// Play's story by itself, for a lesson. The Python side is widgets/story.py.
+// Play's story by itself, for the lesson on bagging. A clicker cues one tree at a time.
 import { element } from "../shell/mount.js";
 import { Clock, PlayControls } from "./player.js";
 import { PACES, Theatre } from "./theatre.js";
 
 class Show {
+  clock = new Clock();
+
   constructor(root) {
-    this.clock = new Clock();
+    const { nodes } = new PlayControls(this.clock, () => this.toggle());
     const stage = element("div", { class: "fx-lesson-stage" });
-    root.append(element("div", { class: "fx-play" }, ...new PlayControls(this.clock, () => this.toggle()).nodes), stage);
+    root.append(element("div", { class: "fx-play" }, ...nodes), stage);
     this.theatre = new Theatre(stage, this.clock);
   }
 
-  update({ stories, playing }) {
-    const cued = playing && this.stories && !this.told;
+  update({ stories, cued }) {
     if (!this.stories) this.theatre.show(stories[0], 0, 0);
-    [this.stories, this.told] = [stories, playing];
-    if (cued && !this.begun) this.toggle();
+    this.stories = stories;
+    if (cued && cued !== this.cued) this.play([cued - 1]);
+    this.cued = cued;
   }
 
-  async toggle() {
-    if (this.begun) return this.clock.running ? this.clock.pause() : this.clock.resume();
+  toggle() {
+    if (!this.begun) this.play(this.stories.keys());
+    else if (this.clock.running) this.clock.pause();
+    else this.clock.resume();
+  }
+
+  async play(trees) {
     const going = this.clock.restart();
     this.begun = true;
-    for (const [tree, story] of this.stories.entries()) {
-      if (going()) await this.theatre.perform(story, PACES[tree]);
+    for (const tree of trees) {
+      await this.theatre.perform(this.stories[tree], PACES[tree]);
+      if (!going()) return;
     }
     this.begun = false;
     this.clock.stop();
@@ -36,6 +44,6 @@ export default function render(root, data) {
 }
 
 export function unmount({ show }) {
-  show.clock.stop();
-  show.theatre.close();
+  show?.clock.stop();
+  show?.theatre.close();
 }

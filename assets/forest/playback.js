@@ -18,9 +18,9 @@ export class Playback {
     this.clock = new Clock();
     this.controls = new PlayControls(this.clock, () => this.toggle(), () => this.step());
     place.replaceChildren(...this.controls.nodes);
-    this.stage = element("div", { class: "fx-stage", hidden: "" });
+    this.stage = element("div", { class: "fx-stage", "data-panel": "story", hidden: "" });
     this.theatre = new Theatre(this.stage, this.clock);
-    const skip = element("button", { type: "button", class: "fx-button" }, "Skip");
+    const skip = element("button", { type: "button", class: "fx-button fx-skip" }, "Skip");
     skip.onclick = () => this.start({ told: false });
     this.stage.append(skip);
     board.root.append(this.stage);
@@ -77,6 +77,7 @@ export class Playback {
 
   curtain() {
     this.stage.hidden = true;
+    this.stage.querySelector("[data-filled] > .fx-fill")?.click();
     delete this.board.root.dataset.story;
   }
 

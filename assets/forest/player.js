@@ -1,5 +1,5 @@
 // Time that can be paused and sped up, and the buttons that do so.
-import { element } from "../shell/mount.js";
+import { element, setText } from "../shell/mount.js";
 
 export const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -64,7 +64,7 @@ export class PlayControls {
     Object.assign(menu, { value: speed, onchange: () => (speed = Number(menu.value)) });
     this.nodes = [this.play, menu, ...(onStep ? [this.step] : [])];
     clock.onChange = () => {
-      this.play.textContent = clock.running ? "Pause" : "Play";
+      setText(this.play, clock.running ? "Pause" : "Play");
       this.play.toggleAttribute("data-playing", clock.running);
     };
   }

@@ -18,7 +18,7 @@ function flight(from, to, share, lift = 26) {
 export function areasOf(width, height) {
   const upright = width < 1.9 * height;
   const shares = upright
-    ? { table: [0, 0, 0.33, 0.3], bag: [0.35, 0, 0.33, 0.3], aside: [0.7, 0, 0.3, 0.3], tree: [0, 0.32, 1, 0.52], tally: [0, 0.85, 1, 0.15] }
+    ? { table: [0, 0, 0.33, 0.3], bag: [0.35, 0, 0.33, 0.3], aside: [0.7, 0, 0.3, 0.3], tree: [0, 0.32, 1, 0.49], tally: [0, 0.79, 1, 0.21] }
     : { table: [0, 0, 0.15, 1], bag: [0.165, 0, 0.19, 0.57], aside: [0.165, 0.6, 0.19, 0.4], tree: [0.37, 0, 0.47, 1], tally: [0.85, 0, 0.15, 1] };
   const place = ([x, y, w, h]) => ({ x: x * width, y: y * height, width: w * width, height: h * height });
   return Object.fromEntries(Object.entries(shares).map(([name, share]) => [name, place(share)]));
@@ -58,7 +58,7 @@ function tree(pen, { boxes }, rolling, isShown, lit) {
     const edge = lit.includes(i) ? { line: 2 } : { alpha: 0.45 };
     pen.box(...shape, { stroke: pen.ink, radius: 6, ...edge });
     box.lines.forEach((line, n) => {
-      const style = { align: "center", size: 13.2 * scale, bold: Boolean(box.colour) && !n };
+      const style = { align: "center", size: (box.skips && n ? 11 : 13.2) * scale, bold: Boolean(box.colour) && !n };
       pen.text(line, x, y + (10 + 14 * n) * scale, style);
     });
   });

@@ -1,13 +1,13 @@
 // The Forest page's opening sentence and its Play buttons. board.js fills them in.
-import { element } from "../shell/mount.js";
+import { element, setText } from "../shell/mount.js";
 
 const [sentence, detail] = [element("h1"), element("p")];
 const words = element("div", { class: "fx-answer" }, sentence, detail);
 export const controls = element("div", { class: "fx-play" });
 
 export function say(frame) {
-  sentence.textContent = frame.sentence;
-  detail.textContent = frame.detail;
+  setText(sentence, frame.sentence);
+  setText(detail, frame.detail);
 }
 
 export default function render(root) {

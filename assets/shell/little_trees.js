@@ -1,7 +1,8 @@
 // A tree the size of an icon, drawn as the gallery draws it: yes leans left, the busier side larger.
 
 const WIDEST_TRUNK = 0.36; // of the icon's side
-const TWIG = 0.62; // of the trunk's width
+const TWIG = 0.52; // of the trunk's width
+const STEM = 0.6;
 const ANY_TREE = [55, 45, 60, 50, 50, 50, 50];
 const outlines = new Map();
 
@@ -24,13 +25,14 @@ function outline(shape) {
     const corners = [[x, y], [x + dx, y + dy], [topX + dx, topY + dy], [topX, topY]];
     squares.push(corners.map(([atX, atY]) => [midX + (atX - midX) * swell, midY + (atY - midY) * swell]));
     if (!shape[place]) return;
-    const yes = Math.min(Math.max(shape[place] / 100, 0.1), 0.9);
+    const yes = Math.min(Math.max(shape[place] / 100, 0.3), 0.7); // or it would curl up
     const lean = Math.sqrt(yes * (1 - yes));
     const [legX, legY] = [dx * yes - dy * lean, dx * lean + dy * yes];
     grow(2 * place + 1, topX, topY, legX, legY);
     grow(2 * place + 2, topX + legX, topY + legY, dx - legX, dy - legY);
   };
-  grow(0, -0.5, 0, 1, 0);
+  squares.push([[-0.3, 0], [0.3, 0], [0.3, STEM], [-0.3, STEM]]);
+  grow(0, -0.5, STEM, 1, 0);
   const [xs, ys] = [0, 1].map((axis) => squares.flat().map((corner) => corner[axis]));
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
   const scale = Math.min(WIDEST_TRUNK, 1 / (right - left), 1 / Math.max(...ys));

@@ -30,6 +30,12 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** Setting `textContent` replaces a child, after which every :has() rule is matched again. */
+export function setText(node, words) {
+  if (!node.firstChild) node.append(String(words));
+  else if (node.firstChild.data !== String(words)) node.firstChild.data = words;
+}
+
 /** The viewer's theme, as it applies to `node`. */
 export function themeOf(node) {
   const style = getComputedStyle(node);

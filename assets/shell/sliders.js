@@ -2,7 +2,7 @@
 // the page has been drawn: a steady stream would interrupt every run before it showed anything.
 // While a picture follows them itself (see hand.js), they send only when the hand stops.
 import { hand } from "./hand.js";
-import { element } from "./mount.js";
+import { element, setText } from "./mount.js";
 
 const LONGEST_WAIT_MS = 700;
 const STILL_MS = 350;
@@ -63,7 +63,7 @@ export class Slider {
   show(value) {
     this.value = value;
     this.track.ariaValueNow = value;
-    this.says.textContent = this.spec.saysAt?.[value] ?? this.spec.says;
+    setText(this.says, this.spec.saysAt?.[value] ?? this.spec.says);
     this.track.style.setProperty("--at", `${this.position(value) * 100}%`);
     if (!this.typing) this.box.value = value;
   }

@@ -1,20 +1,26 @@
-"""Step 8: five ways to use trees, and bagging for other learners."""
+"""Step 8: five ways to use trees, bagging for other learners, and the recipe in motion."""
 
 from collections.abc import Generator
 from math import isclose
 
+from forest_core.engine import Settings, grow_forest, node_stats
+from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.features.feature import Floats
+from forest_core.lessons import article
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.lessons.trial import Score, recipes
 from forest_core.progress import Report
-from forest_ui.page import background
+from forest_ui.page import background, component
 from forest_ui.pages.learn import pictures, tables
-from forest_ui.pages.learn.quiz import Outcome, Quiz, highest
+from forest_ui.pages.learn.quiz import Outcome, Quiz, highest, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.present import text, theme
+from forest_ui.present.board.story import tree_story
 from forest_ui.present.measures import error_name, error_text, in_units
 
 _MOST_TREES = 100
+_TREES_TOLD = 3
+_STORY_ROOM = (620, 190)
 _METHODS = {
     "one": ("One tree", "all rows, all features"),
     "copies": ("Copies", "the same, many times"),
@@ -155,3 +161,28 @@ def _most_improved(stage: Stage, alone: dict[str, float], bagged: dict[str, Scor
         if stage.compare_errors(bagged[learner].error, error) == "lower"
     }
     return [learner for learner, gain in gains.items() if isclose(gain, max(gains.values()))]
+
+
+def in_motion(stage: Stage) -> Outcome:
+    games = tables.saints()
+    forest = grow_forest(games, Settings(article.M), _TREES_TOLD)
+    game = AskedRow.of_values(games, "the upcoming game", tables.upcoming()[1])
+    heads = (forest.head(tree.index + 1) for tree in forest.trees)
+    stories = [tree_story(head, node_stats(head.trees[-1]), game, _STORY_ROOM) for head in heads]
+    cued: int = stage.values.get("tree", 0)
+    if cued < _TREES_TOLD:
+        stage.cue(tree=cued + 1)
+    data = {"stories": stories, "cued": cued}
+    component("forest/lesson.js", data, key="lesson-story", css="forest/story.css")
+
+    share, tree = (1 - 1 / games.n_rows) ** games.n_rows, forest.trees[cued - 1]
+    facts = {
+        "n": games.n_rows,
+        "tree": cued,
+        "left_out": text.count(int((tree.counts() == 0).sum()), "game"),
+        "vote": text.answer(games, tree.answers(game.x[None])[0]),
+        "expected": text.number(share * games.n_rows, 2),
+        "share": text.percent(share),
+    }
+    quiz = nearest(share * games.n_rows, [0, 2, 4], "About {}".format)
+    return Outcome(facts, quiz, "result_one" if cued else "result")
