@@ -138,7 +138,9 @@ def drag(app: App, _: int) -> None:
             app.open().upload(table, noisy_csv(1000))
         elif not open_table(app, table, "Churn" if table.endswith(".csv") else None):
             continue
-        app.page.wait_for_function("window.Plotly")  # it loads once, when the user first pauses
+        app.page.wait_for_function(
+            "'Plotly' in window"
+        )  # it loads once, when the user first pauses
         for name in SLIDERS:
             app.click("New random draw")
             report_drag(app, table, name)

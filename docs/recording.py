@@ -61,7 +61,7 @@ def play(app: App) -> Frames:
     page = app.page
     page.evaluate(BY_HAND)
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("window.advance")
+    page.wait_for_function("'advance' in window")
     while "Tree 2" not in page.locator(".fx-theatre p").inner_text():
         yield shot(app)
         page.evaluate(f"advance({STORY_SECONDS_A_FRAME})")
@@ -84,7 +84,7 @@ def main() -> None:
     pictures, durations = zip(*frames, strict=True)
     # With one palette for all, whatever holds still is stored once.
     sample = Image.fromarray(np.vstack([np.asarray(picture) for picture in pictures[::20]]))
-    palette = sample.quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
     path = IMAGES / "forest.gif"
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)

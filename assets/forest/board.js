@@ -19,7 +19,11 @@ const folds = new Map();
 class Board {
   constructor(root, send) {
     Object.assign(this, { root, send, headings: {}, bodies: {} });
-    const pickers = { tree: (n) => send({ tree: n - 1 }), votes: (number) => send({ number }) };
+    this.choose = (choice) => {
+      if ("tree" in choice) this.playback.stop();
+      send(choice);
+    };
+    const pickers = { tree: (n) => this.choose({ tree: n - 1 }), votes: (number) => send({ number }) };
     root.classList.add("fx-board");
     for (const name of PANELS) {
       const heading = (this.headings[name] = new Heading(pickers[name]));
@@ -45,8 +49,7 @@ class Board {
     hand.follower = this;
     for (const name of PANELS) this.headings[name].update(data.headings[name]);
     this.playback.update(data, before);
-    // A hand that is still moving asks for its own pictures.
-    if (!this.shown || !Object.keys(hand.ahead()).length) this.ask();
+    this.ask();
   }
 
   approached(slider) {
@@ -62,16 +65,22 @@ class Board {
     if (regrows && this.shown && this.ghost?.gesture !== gesture) {
       this.ghost = { gesture, errors: this.shown.picture.curve.errors.slice(0, this.shown.n) };
     }
-    if (!data.quick && (regrows || trees > data.grown)) return false;
+    if (!this.follows({ trees, ...settings })) return false;
     if (regrows || ahead?.shows !== data.shows || !ahead.frames[trees]) {
       if (!regrows && !this.playback.goal) this.approached("trees");
       this.ask();
     } else {
       this.show(ahead, trees);
-      if (this.selectedAmong(trees) !== this.tree?.index) this.ask({ treeAlone: true });
-      else this.line.drop();
+      const sameTree = this.selectedAmong(trees) === this.tree?.index;
+      if (sameTree || !this.line.asked?.question.treeAlone) this.line.drop();
+      if (!sameTree) this.ask({ treeAlone: true });
     }
     return true;
+  }
+
+  /** On a large table, only runs of the script grow trees. */
+  follows({ trees, ...settings }) {
+    return this.data.quick || (!Object.keys(settings).length && !(trees > this.data.grown));
   }
 
   /** The number of trees that the slider shows. */
@@ -95,7 +104,8 @@ class Board {
   ask(more = {}) {
     if (!this.data) return;
     const [tree, room] = [this.selectedAmong(this.trees), this.room ?? this.measureRoom()];
-    const question = { moves: hand.ahead(), tree, room, folds: folds.get(this.foldsKey), save: this.save };
+    const moves = this.follows(hand.ahead()) ? hand.ahead() : {};
+    const question = { moves, tree, room, folds: folds.get(this.foldsKey), save: this.save };
     this.line.ask(this.data.now, { ...question, ...more });
   }
 
@@ -114,7 +124,7 @@ class Board {
   handleTree({ fold, refold, save }) {
     folds.set(this.foldsKey, refold ? {} : { ...folds.get(this.foldsKey), ...fold });
     this.save = save;
-    this.ask({ treeAlone: true });
+    this.ask();
   }
 
   /** The first `n` trees of a picture. */
@@ -123,7 +133,7 @@ class Board {
     const { samples, votes, curve, frames } = picture;
     const { tallies, lines, about } = frames[n];
     const [tree, first] = [this.selectedAmong(n), (list) => list && list.slice(0, n)];
-    const { bodies, send, playback } = this;
+    const { bodies, choose: send, playback } = this;
     drawSamples(bodies.samples, { ...samples, counts: samples.counts.map(first), tree }, send);
     const ballot = { answers: first(votes.answers), judges: first(votes.judges), tallies, tree };
     drawVotes(bodies.votes, { ...votes, ...ballot }, send);

@@ -78,8 +78,8 @@ function paint(pen, data) {
   pen.stroke(before, looks.ghost);
   if (before.length) {
     const [endX, endY] = before.at(-1);
-    const below = points.length > 0 && points.at(-1)[1] < endY;
-    pen.text("before", endX, endY + (below ? 11 : -11), { ...LABEL, align: endX > left + 40 ? "right" : "left" });
+    const below = points.length > 0 && points.at(-1)[1] < endY && endY < floor - 18;
+    pen.text("before", endX, endY + (below ? 11 : -14), { ...LABEL, align: endX > left + 40 ? "right" : "left" });
   }
   pen.stroke(points, looks.curve);
   if (errors.length <= MARKED_TREES) points.forEach((at) => pen.mark("●", ...at, 4.5, colours.error));

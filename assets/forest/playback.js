@@ -28,9 +28,7 @@ export class Playback {
 
   update(data, before) {
     const undone = hand.ahead().trees === undefined && data.trees !== this.at;
-    const picked = before && data.tree !== before.tree && data.tree !== Math.min(before.tree, data.trees - 1);
-    if (data.tree === this.newest && !this.clock.running) this.newest = null;
-    else if (undone || picked || data.shows !== before?.shows) this.stop();
+    if (undone || data.forest !== before?.forest) this.stop();
     this.controls.step.disabled = data.trees >= data.mostTrees;
   }
 
@@ -83,7 +81,12 @@ export class Playback {
 
   pause() {
     this.clock.pause();
-    this.board.send({ tree: this.at - 1, trees: this.at });
+    this.report();
+  }
+
+  /** The other pages then show the newest tree too. */
+  report() {
+    this.board.send({ tree: this.newest, trees: this.at });
   }
 
   step() {
@@ -92,7 +95,7 @@ export class Playback {
     this.stop();
     this.goal = n < goal ? goal : 0;
     this.moveTo(n);
-    board.send({ tree: n - 1, trees: n });
+    this.report();
   }
 
   moveTo(n) {

@@ -33,7 +33,7 @@ function frame(pen, { x, y, width, height }, label, look) {
 
 function token(pen, row, { x, y }, radius, alpha = 1) {
   pen.mark(row.mark, x, y, radius, row.colour, alpha);
-  if (radius < 11 || !row.number || row.number > 99) return;
+  if (radius < 11 || !row.number) return;
   const style = { align: "center", size: Math.min(14, radius), bold: true, colour: "#fff", alpha };
   pen.text(row.number, x, y + (row.mark === "▲" ? radius / 4 : 0), style);
 }

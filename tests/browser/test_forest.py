@@ -138,3 +138,15 @@ def test_regression_shows_the_mean_and_follows_the_theme(app):
     app.page.emulate_media(color_scheme="dark")
     ink = "document.querySelector('[data-panel=error] .fx-body').pen.ink === '#e7ede9'"
     app.page.wait_for_function(ink)
+
+
+def test_the_panel_s_tree_unfolds_and_saves_as_it_is_shown(app, tmp_path):
+    page = app.open(table="penguins", trees=5).page
+    boxes = page.locator("g.node")
+    fitted = boxes.count()
+    page.get_by_role("button", name="Unfold").click()
+    expect(boxes).not_to_have_count(fitted)
+    page.locator(".fx-tree summary").click()
+    assert app.download("SVG", tmp_path).read_text().count('class="node"') == boxes.count()
+    page.get_by_role("button", name="Refold").click()
+    expect(boxes).to_have_count(fitted)

@@ -38,6 +38,7 @@ def board(forest: Forest, look: Look, headline: Headline | None, without: Withou
         "story": offer("forest-story", pictures.story),
         # What was sent ahead holds while `shows` does, and a ghost curve while `family` does.
         "shows": str(hash((identity(dataset), settings, rows, scores))),
+        "forest": str(hash((identity(dataset), settings))),
         "family": str(hash((identity(dataset), unmoved))),
         "table": identity(dataset),
         "quick": pictures.is_quick,

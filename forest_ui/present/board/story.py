@@ -41,12 +41,13 @@ def tree_story(
         return [places[node] for node in tree.lineage(leaf) if node in places]
 
     leaves, answers = tree.leaves(dataset.X[rows]), tree.answers(dataset.X[rows])
+    numbered = dataset.row_numbers[rows[-1]] + 1 < 100  # longer numbers would not fit
     ballot = cast_ballot(forest, asked.x)
     return {
         "rows": [
             look(dataset.y[row])
-            | {"number": dataset.row_numbers[row] + 1, "draws": counts[row], "route": route(leaf)}
-            | {"out": not seen[row]}
+            | {"number": dataset.row_numbers[row] + 1 if numbered else None}
+            | {"draws": counts[row], "route": route(leaf), "out": not seen[row]}
             | {"right": answer == dataset.y[row] if dataset.is_classification else None}
             for row, leaf, answer in zip(rows, leaves, answers, strict=True)
         ],
