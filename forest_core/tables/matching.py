@@ -101,13 +101,15 @@ def _spell_as(
     keys: list[Callable[[str], Hashable]],
     blanks: Collection[str],
 ) -> list[str | None]:
-    indexes = [(key, _index(levels, key)) for key in keys]
-
-    def spell(word: str) -> str | None:
-        found = (index[key(word)] for key, index in indexes if key(word) in index)
-        return next(found, None if word in blanks else word)
-
-    return [spell(word) for word in words]
+    spelled: dict[str, str] = {}
+    for key in keys:
+        # Indexing a column of IDs is slow, so it is done only for words that might be found.
+        wanted = {
+            word: own for word in words if word not in spelled and (own := key(word)) is not None
+        }
+        index = _index(levels, key) if wanted else {}
+        spelled |= {word: index[own] for word, own in wanted.items() if own in index}
+    return [spelled.get(word, None if word in blanks else word) for word in words]
 
 
 def _number_key(word: str) -> str | None:
