@@ -1,6 +1,5 @@
 """A short pass in Chromium, Firefox and WebKit. Every step also checks styles and errors."""
 
-import os
 import re
 import zipfile
 from urllib.parse import urlsplit
@@ -10,19 +9,10 @@ import pandas as pd
 import pytest
 
 from forest_ui.paths import ASSETS, PAGES
-from tests.browser import webdrivers
 from tests.browser.tab import open_tab
 from tests.conftest import SHARED_DATA
 
 SLIDERS = ("Number of trees", "Features per split", "Sample fraction")
-
-
-@pytest.fixture(params=webdrivers.NAMES)
-def browser_name(request):
-    if missing := [name for name, path in webdrivers.programs(request.param).items() if not path]:
-        give_up = pytest.fail if os.environ.get("REQUIRE_EVERY_BROWSER") else pytest.skip
-        give_up(f"{' and '.join(missing)} not found; .ci/run shows what to install")
-    return request.param
 
 
 def sliders(tab):

@@ -1,7 +1,10 @@
 """Presenter view, and the app on a phone."""
 
+from selenium.webdriver import ActionChains, Keys
+
 from forest_ui.pages.learn import script
 from forest_ui.widgets.navigation import GROUPS, LEARNING
+from tests.browser.tab import open_tab
 
 PROJECTOR, PHONE = (1366, 768), (390, 760)
 SLIDERS = ("Number of trees", "Features per split", "Sample fraction")
@@ -71,3 +74,11 @@ def test_the_widest_lesson_pictures_fit_a_phone(new_app):
                 with app.rerun():
                     app.page.keyboard.press("PageDown")
                 assert not app.page.evaluate(_CUT_OFF), part.function
+
+
+def test_quick_clicker_presses_all_count_in_every_browser(browser_name, server):
+    with open_tab(browser_name, server) as tab:
+        tab.open("/learn", step=3, present="true")
+        with tab.rerun():
+            ActionChains(tab.driver).send_keys(Keys.PAGE_DOWN * 10).perform()
+        assert "Still right on 7 of 7" in tab.text and "Answer: It predicts a win" in tab.text

@@ -28,12 +28,12 @@ def toolbar(place: Place) -> None:
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center"):
         is_first, is_last = (place.beside(way) is None for way in (-1, 1))
         st.button("Back", "lesson-back", on_click=place.turn, args=(-1,), disabled=is_first)
-        controlled(
+        place.controlled(
             st.segmented_control,
             "Step",
             current=place.part.step,
             on_change=place.go_to_step,
-            key=f"lesson-step-{place.n_presses}",
+            key="lesson-step",
             options=range(1, script.parts()[-1].step + 1),
             **buttons,
         )
@@ -65,12 +65,12 @@ def heading(place: Place, title: str) -> None:
     with st.container(key="lesson-heading", horizontal=True, vertical_alignment="center"):
         st.html(f'<h1 class="lx-title">{part.step}. {title}</h1>', width="content")
         if len(siblings) > 1:
-            controlled(
+            place.controlled(
                 st.pills,
                 "Part",
                 current=part.words["name"],
                 on_change=lambda name: place.go(siblings[name]),
-                key=f"lesson-part-{part.step}-{place.n_presses}",
+                key=f"lesson-part-{part.step}",
                 options=list(siblings),
                 required=True,
                 label_visibility="collapsed",

@@ -33,7 +33,7 @@ def lesson(place: Place) -> None:
         prompt = st.container(key="lesson-try")
         controls = st.container(key="lesson-controls", horizontal=True, vertical_alignment="center")
         stage = Stage(
-            key, place.values.setdefault(key, {}), own, is_presenting(), controls, place.n_presses
+            key, place.values.setdefault(key, {}), own, is_presenting(), controls, place.controlled
         )
         prompt.html(f'<p class="lx-try"><b>Try it</b> {words["try"]}</p>')
         with st.container(key="lesson-picture"):

@@ -1,9 +1,10 @@
 """Where one user is in the lessons, and how the buttons and a clicker move them on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from forest_ui.page import controlled
 from forest_ui.pages.learn import script
 from forest_ui.pages.learn.script import Part
 
@@ -44,8 +45,6 @@ class Place:
     # The stage on show, and what the clicker will set there. None until it has been drawn.
     showing: tuple[Values, list[Values]] | None = None
     pressed: str | None = None  # the last press that was acted on
-    # Part of the widgets' keys. Else the next press could bring back a widget's value from before
-    # this one, which Streamlit would take for the user's choice.
     n_presses: int = 0
 
     @property
@@ -74,6 +73,21 @@ class Place:
 
     def turn(self, way: int) -> None:
         self.go(self.beside(way))
+
+    def controlled(
+        self, *widget: Any, current: Any, on_change: Callable[[Any], None], key: str, **more: Any
+    ) -> None:
+        """For a widget that a press can change.
+
+        A quick next press brings along the widget's old value, which Streamlit takes for a change.
+        """
+        drawn_at = self.n_presses
+
+        def changed(new: Any) -> None:
+            if self.n_presses == drawn_at and new != current:
+                on_change(new)
+
+        controlled(*widget, current=current, on_change=changed, key=f"{key}-{drawn_at}", **more)
 
     def press(self, press: Mapping[str, Any]) -> None:
         """The browser repeats a press until `pressed` names it, so none is lost or done twice."""

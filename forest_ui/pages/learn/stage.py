@@ -9,7 +9,7 @@ import streamlit as st
 
 from forest_core.features.dataset import Dataset
 from forest_core.lessons.trial import Trial
-from forest_ui.page import chart, component, controlled, memo
+from forest_ui.page import chart, component, memo
 from forest_ui.pages.learn import tables
 from forest_ui.pages.learn.quiz import compare
 from forest_ui.present.measures import error_text
@@ -39,7 +39,7 @@ class Stage:
     own: Trial | None  # the user's table, if they chose it
     presenting: bool
     controls: Any  # a container
-    n_presses: int = 0  # see `Place`
+    controlled: Callable[..., None]  # `Place.controlled`
     _usual_cues: list[dict[str, Any]] = field(default_factory=list)
     _own_cues: list[dict[str, Any]] = field(default_factory=list)
 
@@ -113,8 +113,8 @@ class Stage:
             self.values[name] = new
 
         with self.controls:
-            key = f"{self.key}-{name}-{self.n_presses}"
-            controlled(kind, label, current=value, on_change=keep, key=key, **more)
+            key = f"{self.key}-{name}"
+            self.controlled(kind, label, current=value, on_change=keep, key=key, **more)
         return value
 
     def choice(self, name: str, label: str, options: Sequence[str], start: int = 0) -> int:

@@ -60,7 +60,7 @@ def _finish(owner, key, steps, label):
 def perform(part, trial=None, values=None, **constants):
     steps = import_module(f"forest_ui.pages.learn.steps.{part.module}")
     drawn = {name: MagicMock() for name in ("vote_tiles", "tree_diagram", "note", "component")}
-    stage = Rehearsal("key", {} if values is None else values, trial, False, MagicMock())
+    stage = Rehearsal("key", {} if values is None else values, trial, False, MagicMock(), None)
     with (
         patch.multiple(steps, create=True, background=_finish, **drawn, **constants),
         patch("forest_ui.pages.learn.stage.component"),
