@@ -8,7 +8,7 @@ import drawVotes from "../shell/votes.js";
 import drawCurve from "./curve.js";
 import { Heading } from "./heading.js";
 import { Playback } from "./playback.js";
-import { controls, say } from "./verdict.js";
+import { controls, holdHeight, say } from "./verdict.js";
 
 const PANELS = ["samples", "tree", "votes", "error"];
 const KEY_HEIGHT = 18; // of the line under a diagram
@@ -44,6 +44,7 @@ class Board {
   update(data) {
     if (data.family !== this.data?.family) this.ghost = null;
     if (data.shows !== this.data?.shows) this.ahead = this.askedAhead = null;
+    if (data.table !== this.data?.table) holdHeight(false);
     const before = this.data;
     this.data = data;
     hand.follower = this;
@@ -62,6 +63,8 @@ class Board {
     const { data, ahead } = this;
     const regrows = Object.keys(settings).length > 0;
     this.playback.moved(gesture);
+    if (gesture !== this.gesture) holdHeight(true);
+    this.gesture = gesture;
     if (regrows && this.shown && this.ghost?.gesture !== gesture) {
       this.ghost = { gesture, errors: this.shown.picture.curve.errors.slice(0, this.shown.n) };
     }

@@ -10,6 +10,12 @@ export function say(frame) {
   setText(detail, frame.detail);
 }
 
+/** While a hand moves, a shorter sentence must not make the panels jump. */
+export function holdHeight(holding) {
+  words.style.minHeight = holding ? `${words.offsetHeight}px` : "";
+}
+window.addEventListener("resize", () => holdHeight(false));
+
 export default function render(root) {
   root.classList.add("fx-verdict");
   if (words.parentNode !== root) root.append(words, controls);

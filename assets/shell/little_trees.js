@@ -2,7 +2,7 @@
 
 const WIDEST_TRUNK = 0.36; // of the icon's side
 const TWIG = 0.52; // of the trunk's width
-const STEM = 0.6;
+const STEM = 0.6; // the root's square is drawn as a trunk, this much taller
 const ANY_TREE = [55, 45, 60, 50, 50, 50, 50];
 const outlines = new Map();
 
@@ -31,8 +31,8 @@ function outline(shape) {
     grow(2 * place + 1, topX, topY, legX, legY);
     grow(2 * place + 2, topX + legX, topY + legY, dx - legX, dy - legY);
   };
-  squares.push([[-0.3, 0], [0.3, 0], [0.3, STEM], [-0.3, STEM]]);
   grow(0, -0.5, STEM, 1, 0);
+  squares[0] = [[-0.35, 0], [0.35, 0], [0.25, 1], [0.5, 1 + STEM], [0, 1.5 + STEM], [-0.5, 1 + STEM], [-0.25, 1]];
   const [xs, ys] = [0, 1].map((axis) => squares.flat().map((corner) => corner[axis]));
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
   const scale = Math.min(WIDEST_TRUNK, 1 / (right - left), 1 / Math.max(...ys));
