@@ -28,9 +28,10 @@ _CELLS_A_ROW = 8
 _COUNTED: WeakKeyDictionary[Tree, LeafShares] = WeakKeyDictionary()
 
 
-def leaf_shares_of(trees: Sequence[Tree]) -> list[LeafShares]:
-    """For a few trees of one forest. Each is counted once, however many forests it is part of."""
-    if new := [tree for tree in trees if tree not in _COUNTED]:
+def leaf_shares_of(trees: Sequence[Tree], keep: bool = True) -> list[LeafShares]:
+    """For a few trees of one forest. If kept, each is counted once for all its forests."""
+    counted = _COUNTED if keep else {}
+    if new := [tree for tree in trees if tree not in counted]:
         dataset = new[0].dataset
         counts = draw_counts(dataset, new[0].settings, [tree.index for tree in new])
         visits = visit(dataset, addresses_of(new), dataset.X, (counts == 0).astype(np.int32))
@@ -38,8 +39,8 @@ def leaf_shares_of(trees: Sequence[Tree]) -> list[LeafShares]:
             new, counts, visits.rows, visits.leaves, visits.found.tolist(), strict=True
         ):
             drawn = rows[:found]
-            _COUNTED[tree] = _count(tree, leaves[:found], dataset.y[drawn], draws[drawn])
-    return [_COUNTED[tree] for tree in trees]
+            counted[tree] = _count(tree, leaves[:found], dataset.y[drawn], draws[drawn])
+    return [counted[tree] for tree in trees]
 
 
 def _count(tree: Tree, leaves: Ints, classes: Floats, draws: Counts) -> LeafShares:

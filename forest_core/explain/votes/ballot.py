@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Split, Tally, Tree
+from forest_core.engine.leaf_shares import leaf_shares_of
 from forest_core.engine.routing import visit
 from forest_core.engine.sampling import Counts
 from forest_core.engine.tree import Ints, Note
@@ -153,17 +154,17 @@ def tied_leaves(forest: Forest, progress: Progress = None) -> list[Ints]:
     dataset = forest.dataset
 
     def of_tree(tree: Tree) -> Ints:
-        rows, counts, leaves = tree.in_bag_leaves()
-        y = dataset.y[rows].astype(np.int64)
-        # Nearly every leaf is pure, so only those holding a row they outvoted are counted.
-        mixed = np.unique(leaves[tree.cuts[leaves] != y])
+        (counted,) = leaf_shares_of([tree], keep=forest.settings.mixes_leaves(dataset))
+        sizes = np.diff(counted.starts)
+        mixed = np.flatnonzero(sizes > 1)  # nearly every leaf is pure
+        shares, firsts = (
+            counted.shares[np.repeat(sizes > 1, sizes)],
+            sizes[mixed].cumsum() - sizes[mixed],
+        )
         if not len(mixed):
             return mixed
-        inside = np.isin(leaves, mixed, kind="table")
-        cells = np.searchsorted(mixed, leaves[inside]) * dataset.n_classes + y[inside]
-        totals = np.bincount(cells, counts[inside], len(mixed) * dataset.n_classes)
-        tally = Tally(totals.reshape(len(mixed), -1).astype(np.float64), np.ones_like(mixed), True)
-        return np.asarray(mixed[tally.tied])
+        leads = shares == np.maximum.reduceat(shares, firsts).repeat(sizes[mixed])
+        return np.asarray(mixed[np.add.reduceat(leads.astype(np.int64), firsts) > 1])
 
     n_jobs = -1 if dataset.n_rows > _WORTH_THREADS else 1
     return list(with_progress(of_tree, forest.trees, n_jobs, progress))
