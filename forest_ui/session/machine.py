@@ -14,6 +14,7 @@ from forest_core.container import memory_limit
 from forest_core.threads import share_cores
 
 _CACHE_BYTES = 256 * 2**20
+_M_ARENA_MAX = -8
 
 users: weakref.WeakSet[object] = weakref.WeakSet()
 
@@ -30,12 +31,22 @@ def free_memory() -> int:
     return min(psutil.virtual_memory().available, unused)
 
 
+def _tell_allocator(function: str, *arguments: int) -> None:
+    """Only glibc's needs telling."""
+    if sys.platform == "linux" and (call := getattr(ctypes.CDLL(None), function, None)):
+        call(*arguments)
+
+
+def use_one_heap() -> None:
+    """Call before threads start. With a heap for each, tens of MB of each could not be returned."""
+    _tell_allocator("mallopt", _M_ARENA_MAX, 1)
+
+
 def return_memory() -> None:
     """Hand freed memory back to the system; on Linux the allocator would keep most of it."""
     gc.collect()
     pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _tell_allocator("malloc_trim", 0)
 
 
 def cache_limit() -> int:

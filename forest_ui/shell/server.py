@@ -25,6 +25,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from forest_ui.paths import ASSETS, plotly_script
+from forest_ui.session import machine
 from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.direct import direct_route
 from forest_ui.shell.internals import never_look_up_public_address
@@ -80,6 +81,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     never_look_up_public_address()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
+    machine.use_one_heap()
     # A page waits this long each time it takes the interpreter back from someone's analysis.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
