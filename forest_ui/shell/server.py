@@ -31,6 +31,7 @@ from forest_ui.shell.direct import direct_route
 from forest_ui.shell.internals import never_look_up_public_address
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
+_PIECE = 2**22
 _FIRST_PICTURE = 4  # seconds in which the first page has the cores to itself
 
 # Even if some text slipped through as markup, the browser would fetch nothing from elsewhere.
@@ -46,7 +47,12 @@ def _add_headers(app: ASGIApp) -> ASGIApp:
                 headers = MutableHeaders(scope=message)
                 headers.setdefault("Content-Security-Policy", _ONLY_THIS_SERVER)
                 headers.setdefault("Cache-Control", "no-cache")
-            await send(message)
+            # Sent whole, a large download would be copied twice more on its way out.
+            body = message.get("body", b"")
+            last = max(len(body) - 1, 0) // _PIECE * _PIECE
+            for start in range(0, last, _PIECE):
+                await send({**message, "body": body[start : start + _PIECE], "more_body": True})
+            await send({**message, "body": body[last:]} if last else message)
 
         # Most downloads are zips already, and a large one would be packed again in silence.
         if scope["type"] == "http" and scope["path"].startswith("/media/"):
