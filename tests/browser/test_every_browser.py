@@ -44,6 +44,17 @@ def test_every_page_draws_and_follows_the_mouse(browser_name, server):
         assert tab.text != before
 
 
+def test_the_panels_follow_a_drag_and_play_tells_its_story(browser_name, server):
+    with open_tab(browser_name, server) as tab:
+        before = tab.open(table="saints").answer
+        tab.drag(tab.slider("Sample fraction"), -20)
+        assert tab.answer != before and tab.reload().find("g.node")
+        tab.click(tab.find(".fx-play button", "Play"))
+        tab.find(".fx-theatre p", "step aside")
+        tab.click(tab.find(".fx-play button", "Step"))
+        assert "with 2 trees" in tab.answer and "Tree 2 answers" in tab.text
+
+
 @pytest.fixture
 def churn(tmp_path):
     """The published table, or where that is absent a small one like it."""
