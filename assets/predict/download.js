@@ -3,12 +3,11 @@
 const started = new Set();
 
 export default function render(root, { request, key }) {
-  let tries = 0;
   const press = () => {
     if (started.has(request) || !root.isConnected) return;
     const button = document.querySelector(`.st-key-${key} button:enabled`);
     if (!button) {
-      if (tries++ < 100) setTimeout(press, 50);
+      setTimeout(press, 50); // for as long as it takes: a busy machine draws the button late
       return;
     }
     started.add(request);
