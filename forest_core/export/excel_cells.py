@@ -61,7 +61,7 @@ def _number_cell(text: str, value: float | None) -> Cell:
     if (parts := _NUMBER.fullmatch(text)) and (style := _number_style(parts, value)):
         return value, style
     # All the digits of a float, as a program writes them.
-    exact = value % 1 and text in (repr(value), show_number(value))
+    exact = value % 1 and text.replace(",", ".") in (repr(value), show_number(value))
     if exact and "e" in text:
         return _Exact(value), re.sub(r"\d", "0", text.lstrip("-"))
     return (_Exact(value) if exact else text), ""

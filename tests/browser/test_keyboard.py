@@ -35,7 +35,8 @@ def test_from_a_slider_to_a_vote_to_a_node_by_keyboard(app):
     page.keyboard.press("ArrowDown")
     press(app, "Enter")
     assert page.get_by_role("treeitem", selected=True).get_attribute("aria-level") == "2"
-    levels = page.locator("h1, h2, h3, h4").evaluate_all("all => all.map(h => +h.tagName[1])")
+    headings = page.locator(":is(h1, h2, h3, h4):visible")
+    levels = headings.evaluate_all("all => all.map(h => +h.tagName[1])")
     assert levels[0] == 1 and all(below <= above + 1 for above, below in pairwise(levels))
 
 

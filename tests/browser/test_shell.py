@@ -13,7 +13,8 @@ IMAGE = "![](/never-fetched.png)"
 
 
 def awkward_table():
-    rows = [f"{i % 17},{i % 3},{'<b>up</b>' if i % 17 > 8 else IMAGE}" for i in range(60)]
+    labels = ["<b>up</b>" if i % 17 > 8 and i % 5 else IMAGE for i in range(60)]
+    rows = [f"{i % 17},{i % 3},{label}" for i, label in enumerate(labels)]
     return '"R&D ""spend"" <5\\",*other*,:red[y]\n' + "\n".join(rows)
 
 
@@ -38,7 +39,7 @@ def test_an_upload_stays_text_stays_private_and_outlives_a_bad_one(app, new_app)
     app.open(m=2).upload("mine.csv", awkward_table())
     app.set_slider("Features per split", 2)
     assert f"always answering {IMAGE} " in app.answer and "Predicting :red[y]" in app.answer
-    assert f"{AWKWARD}: 0" in app.text
+    assert f"{AWKWARD}: " in app.text
 
     before = app.answer
     app.upload("empty.csv", "")

@@ -39,7 +39,7 @@ def test_a_version_2_file_gives_the_answers_that_it_gave_when_saved(name):
 def test_a_version_2_file_opens_with_every_decision():
     study = open_study(FIXTURES / "version-2-groups.forest")
     assert (study.threshold, study.rule.action) == (
-        Threshold(1, 0.3, "chance"),
+        Threshold(1, 0.3, "chance", 40),
         Action(2, 30, 0.5, 40),
     )
     assert (study.settings.seed, study.settings.class_weight) == (3, "balanced")
