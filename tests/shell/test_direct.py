@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,6 +16,12 @@ from forest_ui.shell.direct import LARGEST_QUESTION, TOKEN_HEADER, direct_route
 
 COOKIE, OTHER_COOKIE = "a" * 64, "b" * 64
 APP = Starlette(routes=[direct_route()])
+
+
+def finish(coroutine):
+    """On a thread, since the browser tests leave an event loop running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 async def post(token, body=b"2", name="double", **changes):
@@ -42,9 +49,9 @@ def tab():
 
 def test_a_tab_gets_its_own_answers_and_no_other_tab_s(tab):
     other = Offers(cookie=OTHER_COOKIE, answers={"double": lambda _: "theirs"})
-    assert asyncio.run(post(tab.token)) == (200, [4, None])
-    assert asyncio.run(post(other.token)) == (403, b"")
-    assert asyncio.run(post(tab.token, name="withdrawn")) == (204, b"")
+    assert finish(post(tab.token)) == (200, [4, None])
+    assert finish(post(other.token)) == (403, b"")
+    assert finish(post(tab.token, name="withdrawn")) == (204, b"")
 
 
 @pytest.mark.parametrize(
@@ -60,18 +67,18 @@ def test_a_tab_gets_its_own_answers_and_no_other_tab_s(tab):
 def test_a_wrong_cookie_token_origin_or_host_is_refused(tab, wrong, monkeypatch):
     for lookup in ("get_external_ip", "get_internal_ip"):
         monkeypatch.setattr(f"streamlit.net_util.{lookup}", lambda: None)
-    assert asyncio.run(post(tab.token, **wrong)) == (403, b"")
+    assert finish(post(tab.token, **wrong)) == (403, b"")
 
 
 def test_a_closed_tab_s_token_is_spent():
     token = Offers(answers={"double": str}).token
-    assert asyncio.run(post(token))[0] == 403
+    assert finish(post(token))[0] == 403
 
 
 def test_a_bad_question_is_refused_and_a_fault_reveals_nothing(tab):
-    assert asyncio.run(post(tab.token, b"{"))[0] == 400
-    assert asyncio.run(post(tab.token, b" " * LARGEST_QUESTION + b"1"))[0] == 413
-    assert asyncio.run(post(tab.token, b"{}")) == (500, b"")
+    assert finish(post(tab.token, b"{"))[0] == 400
+    assert finish(post(tab.token, b" " * LARGEST_QUESTION + b"1"))[0] == 413
+    assert finish(post(tab.token, b"{}")) == (500, b"")
 
 
 def test_work_leaves_the_event_loop_free_and_the_newest_question_wins(tab):
@@ -86,7 +93,7 @@ def test_work_leaves_the_event_loop_free_and_the_newest_question_wins(tab):
         release.set()
         return await asyncio.gather(*asking)
 
-    assert asyncio.run(three_at_once()) == [(200, 1), (204, b""), (200, 3)]
+    assert finish(three_at_once()) == [(200, 1), (204, b""), (200, 3)]
     assert answered == [1, 3]
 
 
