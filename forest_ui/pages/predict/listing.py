@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from functools import partial
 
@@ -85,7 +86,7 @@ def _table(listed: ActionList, reasons: pd.DataFrame | None) -> None:
         shown.frame,
         save_as=None,
         rows=shown.places,
-        on_pick=partial(_pick, listed.columns.scored),
+        on_pick=partial(_pick, weakref.ref(listed.columns.scored)),
         key="predict-table",
         column_config=config,
         height=min(10, max(1, len(shown.places))) * _ROW_HEIGHT + 39,
@@ -101,9 +102,11 @@ def _own_row(scored: Scored, place: int) -> int | None:
     return int(found[0]) if scored.evaluation and len(found) else None
 
 
-def _pick(scored: Scored, place: int) -> None:
-    page_view(PredictView).picked = place
-    workspace().select(row=_own_row(scored, place))
+def _pick(shown: weakref.ref[Scored], place: int) -> None:
+    """Streamlit keeps a callback after its page is left, so this one must not keep the table."""
+    if scored := shown():
+        page_view(PredictView).picked = place
+        workspace().select(row=_own_row(scored, place))
 
 
 def _downloads(listed: ActionList, explain: Explain | None) -> None:
