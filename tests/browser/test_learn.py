@@ -65,7 +65,11 @@ def work_the_part(app):
             gesture()
         assert app.page.evaluate(_PICTURE) != before, f"{name} did nothing at {app.page.url}"
         worked += 1
-    assert worked and not app.page.locator(".lx-answer").count()
+    if not worked:  # its picture has its own buttons, which the clicker also works
+        before = result(app)
+        press(app, "PageDown")
+        assert result(app) != before, app.page.url
+    assert not app.page.locator(".lx-answer").count()
     assert re.match("✓ Yes|✗ Not quite", reveal(app, ""))
     assert not re.search(r"\b(nan|inf)\b", app.text), app.page.url
     assert app.page.evaluate(_OUT_OF_SIGHT) == [], app.page.url
