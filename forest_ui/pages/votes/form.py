@@ -11,7 +11,7 @@ import streamlit as st
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature
-from forest_ui.page import component, controlled, memo, note
+from forest_ui.page import component, controlled, memo, note, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.present import text
 from forest_ui.session.cache import identity
@@ -38,11 +38,10 @@ def what_if(asked: AskedRow) -> None:
         if typed:
             st.button("Back to the table", on_click=select_row)
         else:
-            st.button("New row", on_click=_start_new_row, args=(dataset,))
+            st.button("New row", on_click=_start_new_row)
         st.button(
             "Start again" if typed else "Undo changes",
-            on_click=set_asked_row,
-            args=(asked.unchanged(),),
+            on_click=lambda: _edit(AskedRow.unchanged),
             disabled=not asked.changed,
         )
     columns, changed = _columns_shown(dataset), set(asked.changed)
@@ -59,7 +58,13 @@ def what_if(asked: AskedRow) -> None:
         component("votes/date_enter.js", None, key="votes_date_enter")
 
 
-def _start_new_row(dataset: Dataset) -> None:
+def _edit(change: Callable[[AskedRow], AskedRow]) -> None:
+    """Streamlit keeps a callback after its page is left, so it must not hold the dataset."""
+    set_asked_row(change(current_asked_row(workspace().dataset)))
+
+
+def _start_new_row() -> None:
+    dataset = workspace().dataset
     typical = memo(dataset, "typical row", lambda: typical_row(dataset))
     set_asked_row(AskedRow.of_values(dataset, NEW_ROW, typical))
 
@@ -90,7 +95,7 @@ def _field(asked: AskedRow, j: int, mark_change: bool) -> None:
         widget,
         label,
         current=value,
-        on_change=lambda new: set_asked_row(current_asked_row(dataset).with_value(j, new)),
+        on_change=lambda new: _edit(lambda row: row.with_value(j, new)),
         key=f"votes_field_{j}_{identity(dataset)}",
         **options,
     )
