@@ -1,5 +1,10 @@
 """Every use of Streamlit's undocumented Python. Check each when its minor version changes."""
 
+import socket
+from asyncio import Transport
+from contextlib import suppress
+from typing import Any
+
 from streamlit import net_util
 from streamlit.runtime import get_instance
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -7,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 
 def session_id() -> str:
@@ -45,3 +51,19 @@ def is_origin_allowed(origin: str | None, host: str | None) -> bool:
 def never_look_up_public_address() -> None:
     """Streamlit would ask an outside service for it, to vet a WebSocket from an unknown origin."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def send_without_delay() -> None:
+    """Streamlit's socket names no protocol, so asyncio leaves Nagle's algorithm on.
+
+    The second part of every reply would then wait 40 ms for the first to be acknowledged.
+    """
+    protocol: Any = AutoHTTPProtocol
+    connect = protocol.connection_made
+
+    def connection_made(self: Any, transport: Transport) -> None:
+        with suppress(OSError):  # not TCP, or closed already
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connect(self, transport)
+
+    protocol.connection_made = connection_made

@@ -28,7 +28,7 @@ from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session import machine
 from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.direct import direct_route
-from forest_ui.shell.internals import never_look_up_public_address
+from forest_ui.shell.internals import never_look_up_public_address, send_without_delay
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _PIECE = 2**22
@@ -85,6 +85,7 @@ def middleware() -> list[Middleware]:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     never_look_up_public_address()
+    send_without_delay()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
     machine.use_one_heap()

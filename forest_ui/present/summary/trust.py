@@ -82,5 +82,6 @@ def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str] | None:
         f"On {new_cases(scored.dataset)}, half of the predictions are within {within(own, 0.5)}; "
         f"{Headline.of(scored).guess()} would get half within {within(guessed, 0.5)}. "
         f"{wording.verdict(scored)}",
-        f"Nine in ten are within {within(own, 0.9)}.",
+        f"Nine in ten are within {within(own, 0.9)}. {Headline.of(scored).score()}, when large "
+        "misses count more.",
     )
