@@ -122,7 +122,9 @@ def test_the_list_is_filtered_sorted_explained_and_downloaded_as_shown(app, fetc
     assert set(saved["Contract"]) == {"Monthly"} and saved["Chance of Left"].is_monotonic_decreasing
     assert saved["Reason 1"].str.contains("points").all()
 
-    app.click(app.page.get_by_test_id("stDataFrame"), position={"x": 150, "y": 50})
+    grid, cell = app.page.get_by_test_id("stDataFrame"), {"x": 150, "y": 50}
+    grid.hover(position=cell)  # the grid ignores a click from a pointer that it has not seen
+    app.click(grid, position=cell, delay=100)
     assert saved["Reason 1"][0] in app.page.get_by_role("dialog").inner_text()
     app.click("See its votes, and ask what if")
     assert app.page.title().startswith("Votes")

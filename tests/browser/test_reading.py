@@ -12,7 +12,7 @@ PASTE = """(box, size) => {
 
 
 def test_a_russian_file_with_codes_and_new_rows_in_pounds(new_app):
-    app = new_app(size=(1366, 768), locale="ru-RU")
+    app = new_app(size=(1366, 1400), locale="ru-RU")
     rows = (
         f"{50 + n} kg,{-999 if n < 3 else 20 + n % 9},{'да' if n > 19 else 'нет'}\n"
         for n in range(40)
@@ -28,8 +28,6 @@ def test_a_russian_file_with_codes_and_new_rows_in_pounds(new_app):
     assert "“вес” is in “lb” in the new rows" in app.text
     app.upload("c.csv", "вес,возраст,код\n80,25,12\n".encode("cp1251"), within=new_rows)
     app.click(app.page.get_by_text("How the new file was read"))
-    app.page.get_by_label("Read it as").scroll_into_view_if_needed()
-    app.settle()
     app.choose("Column to read another way", "код")
     app.choose("Read it as", "Text")
     assert "Undo takes back how the new rows are read" in app.sidebar.inner_text()
