@@ -8,7 +8,7 @@ const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
 const pill = element("div", { class: "fx-status", role: "status" }, words, bar, stop);
 
 // Plotly takes a second to load, so that starts when the user first pauses to read, or else when
-// the pointer heads for another page.
+// the pointer heads for another page or an upload.
 let pause;
 function loadChartsAfterPause() {
   clearTimeout(pause);
@@ -18,7 +18,7 @@ for (const type of ["forest:drawn", "keydown", "pointermove"]) {
   window.addEventListener(type, loadChartsAfterPause, { passive: true });
 }
 document.addEventListener("pointerover", ({ target }) => {
-  if (target.closest?.("[data-testid=stTopNavLink]")) import("./chart.js");
+  if (target.closest?.("[data-testid=stTopNavLink], [data-testid=stFileUploader]")) import("./chart.js");
 });
 
 // Streamlit names a field by its label's Markdown, whose marks a screen reader would read out.

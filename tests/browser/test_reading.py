@@ -28,6 +28,7 @@ def test_a_russian_file_with_codes_and_new_rows_in_pounds(new_app):
     assert "“вес” is in “lb” in the new rows" in app.text
     app.upload("c.csv", "вес,возраст,код\n80,25,12\n".encode("cp1251"), within=new_rows)
     app.click(app.page.get_by_text("How the new file was read"))
+    app.page.wait_for_function("!document.getAnimations().length")  # the fold has opened
     app.choose("Column to read another way", "код")
     app.choose("Read it as", "Text")
     assert "Undo takes back how the new rows are read" in app.sidebar.inner_text()
