@@ -46,6 +46,7 @@ class Workspace:
     def __init__(self, library: Library, entry: Entry) -> None:
         self.library, self.entry = library, entry
         self.changes = Changes(entry, library.keep)
+        self.left_behind = 0  # bytes of datasets that are no longer in use
         self.notice: str | None = None  # said once, above the page
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
         self.jobs: dict[Hashable, Job[Any]] = {}
@@ -253,6 +254,7 @@ class Workspace:
         # Results keep their dataset alive without being charged for it, so they go when it does.
         self.cache.clear(keeping=self.table if latest.study.table is self.table else None)
         self._stop_work()
+        self.left_behind += self.dataset.nbytes
         if latest.view is self.view:
             numbers = latest.study.dataset.row_numbers
             row = int(np.searchsorted(numbers, self.dataset.row_numbers[self.view.row]))

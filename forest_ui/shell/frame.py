@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -11,11 +12,12 @@ import streamlit as st
 from forest_core.engine import kernels_ready
 from forest_ui.paths import ASSETS
 from forest_ui.present import text
-from forest_ui.session import url
+from forest_ui.session import machine, url
 from forest_ui.session.changes import Request
 from forest_ui.session.progress import drop_stale_work, wait_for
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
 from forest_ui.session.workspace import Workspace
+from forest_ui.shell.internals import drop_callbacks_of_gone_widgets
 from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.improving import follow_improving
@@ -23,6 +25,8 @@ from forest_ui.widgets.presenter import presenter_query, presenter_switch
 from forest_ui.widgets.prose import answer, note
 
 _PATIENCE_FOR_TABLE = 0.6
+_WORTH_FREEING = 4 * 2**20
+_UNTIL_SAVED = 0.5  # seconds in which autosave may still hold the last study
 _REFRESH = 0.2  # seconds between the runs that fill a page in
 
 
@@ -64,6 +68,10 @@ def run_page(page: st.Page) -> None:
     st.session_state["_runs"] = this_run().serial
     with end_place:
         _announce_end()
+    if space.left_behind > _WORTH_FREEING:
+        space.left_behind = 0
+        drop_callbacks_of_gone_widgets()
+        threading.Timer(_UNTIL_SAVED, machine.return_memory).start()
 
 
 def brand() -> None:

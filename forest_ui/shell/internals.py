@@ -3,6 +3,7 @@
 import socket
 from asyncio import Transport
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from streamlit import net_util
@@ -41,6 +42,17 @@ def take_upload(value: object) -> tuple[str, bytes] | None:
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, value.file_id)
     return value.name, value.getvalue()
+
+
+def drop_callbacks_of_gone_widgets() -> None:
+    """Streamlit keeps every widget's last callback for good, and all that the callback holds."""
+    if (context := get_script_run_ctx()) is None:
+        return
+    known = context.session_state._state._new_widget_state.widget_metadata
+    for name in [name for name in known if name not in context.shared.widget_ids_this_run]:
+        known[name] = replace(
+            known[name], callback=None, callbacks=None, callback_args=None, callback_kwargs=None
+        )
 
 
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forest_ui.session.tab import workspace
-from forest_ui.shell.sidebar.history import history_bar
+from forest_ui.shell.sidebar.history import history_bar, save_button
 from forest_ui.shell.sidebar.more import more_settings
 from forest_ui.shell.sidebar.sliders import sliders
 from forest_ui.shell.sidebar.table import table_chooser
@@ -24,6 +24,7 @@ def sidebar() -> None:
                 width="stretch",
             )
         if current_page() == "playground":  # which has its own sliders and Undo
+            save_button(space, st.container())
             return
         if current_group() == LEARNING:
             sliders(space)
