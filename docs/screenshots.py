@@ -19,9 +19,10 @@ WINDOW = {"width": 1440, "height": 900}
 ADDRESSES = {
     "forest": "/?table=penguins",
     "summary": "/summary?table=subscribers",
+    "playground": "/playground?table=saints",
     "data": "/data?table=penguins",
-    "learn": "/learn",
-    "samples": "/samples",
+    "learn": "/learn?table=saints",
+    "samples": "/samples?table=saints",
     "trees": "/trees?table=penguins",
     "votes": "/votes?table=penguins",
     "quality": "/quality?table=subscribers",
