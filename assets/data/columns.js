@@ -65,6 +65,21 @@ export default function draw(root, { rows, kinds, received }, sendEvent) {
     root.edits.push({ ...edit, serial: Math.max(Date.now(), (root.edits.at(-1)?.serial ?? 0) + 1) });
     sendEvent({ edits: root.edits });
   };
+  clearTimeout(root.resending);
+  if (root.edits.length) {
+    root.resending = setTimeout(() => root.isConnected && sendEvent({ edits: root.edits }), 1500);
+  }
+  // A box that is replaced between press and release never gets its click.
+  const layout = JSON.stringify(rows.map(({ used, ...rest }) => rest));
+  if (layout === root.layout && root.firstChild) {
+    root.querySelectorAll("tbody tr").forEach((shown, place) => {
+      shown.classList.toggle("fx-unused", !rows[place].used);
+      shown.querySelector("input").checked = rows[place].used;
+      shown.querySelector("select").value = rows[place].kind;
+    });
+    return;
+  }
+  root.layout = layout;
   const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
   const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
   root.classList.add("fx-columns-frame");

@@ -36,6 +36,9 @@ def controlled(
     if must_write:
         st.session_state[key] = current
     drawn[key] = run.page, run.serial, must_write
+    if widget is st.selectbox and "index" not in options and current in options["options"]:
+        # A value from an earlier list of options falls back to this one, so it changes nothing.
+        options["index"] = list(options["options"]).index(current)
     widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 
 

@@ -9,10 +9,11 @@ import sys
 import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import sync_playwright
 
 from run import BROWSERS, ROOT
@@ -162,6 +163,10 @@ class App:
 
     def page_link(self, title):
         """A page's link in the bar, or in the other group's menu, which this opens."""
+        # While the bar measures itself, it may hold a menu of the links that seem not to fit.
+        measuring = self.page.get_by_test_id("stTopNavSection").filter(has_text="more")
+        with suppress(PlaywrightTimeout):
+            measuring.wait_for(state="hidden", timeout=3000)
         link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title)
         if not link.count():
             self.page.get_by_test_id("stTopNavSection").click()
