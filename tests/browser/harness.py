@@ -163,15 +163,19 @@ class App:
 
     def page_link(self, title):
         """A page's link in the bar, or in the other group's menu, which this opens."""
-        # While the bar measures itself, it may hold a menu of the links that seem not to fit.
-        measuring = self.page.get_by_test_id("stTopNavSection").filter(has_text="more")
-        with suppress(PlaywrightTimeout):
-            measuring.wait_for(state="hidden", timeout=3000)
-        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title)
-        if not link.count():
-            self.page.get_by_test_id("stTopNavSection").click()
-            link = self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title)
-        return link.first
+        links = ":is([data-testid=stTopNavLink], [data-testid=stTopNavDropdownLink]):visible"
+        link = self.page.locator(links).filter(has_text=title).first
+        # A bar that is short of room has a second menu, of the links that do not fit.
+        menus = self.page.get_by_test_id("stTopNavSection")
+        for menu in (menus.first, menus.last) * 3:
+            if link.count():
+                break
+            with suppress(PlaywrightTimeout):
+                menu.click(timeout=5000)
+                link.wait_for(timeout=3000)
+                break
+            self.page.keyboard.press("Escape")
+        return link
 
     def upload(self, file, data=None, *, within=None, working=False):
         """Upload a path, or a name and its text or bytes, to the sidebar or `within` a locator."""
