@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.unseen import some_rows
 from forest_core.features.feature import Floats
 from forest_core.features.times import calendar_part
 from forest_core.features.units import group_labels
-from forest_core.tables.group_nouns import entity_of
 from forest_core.tables.plan import NewCase, Plan
 from forest_core.tables.repeats import raw_values, repeated_rows
+from forest_core.tables.roles.likeness import likeness
+from forest_core.tables.roles.nouns import entity_of
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
 

@@ -13,9 +13,9 @@ from forest_core.evaluation.new_cases import find_new_case
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.errors import TableError
-from forest_core.tables.group_nouns import group_noun
 from forest_core.tables.plan import NewCase, Plan, id_columns
 from forest_core.tables.repeats import repeated_rows, row_hashes
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, quote, quoted
 

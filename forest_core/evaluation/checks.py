@@ -9,12 +9,12 @@ import pandas as pd
 
 from forest_core.evaluation.case_checks import groups_and_times, repeats_of_rows
 from forest_core.evaluation.finding import Finding
-from forest_core.evaluation.giveaways import Leak, find_leaks
 from forest_core.evaluation.new_cases import find_new_case
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.plan import Plan, kept_rows, target_column
-from forest_core.tables.roles import Reason, unusable_columns
+from forest_core.tables.roles.giveaways import Leak, find_leaks
+from forest_core.tables.roles.unusable import Reason, unusable_columns
 from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table
 from forest_core.tables.words import agree, count, label_of, listing, quote, quoted

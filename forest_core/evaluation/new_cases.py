@@ -13,9 +13,7 @@ from forest_core.engine import Settings, default_settings
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.candidates import Candidate, group_candidates, time_candidates
 from forest_core.evaluation.folds import clusters_among, forward_folds
-from forest_core.evaluation.giveaways import find_leaks
 from forest_core.evaluation.intervals import paired_gap
-from forest_core.evaluation.likeness import likeness
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import cross_validate, evaluate_settings
 from forest_core.features.dataset import Dataset
@@ -25,6 +23,8 @@ from forest_core.features.times import read_times
 from forest_core.features.units import Units, read_groups
 from forest_core.once import once
 from forest_core.tables import NewCase, Plan, Table, TableError
+from forest_core.tables.roles.giveaways import find_leaks
+from forest_core.tables.roles.likeness import likeness
 
 _TREES, _MOST_M, _FOLDS = 30, 8, 3
 _MOST_ROWS = 2400

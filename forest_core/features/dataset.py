@@ -17,6 +17,7 @@ from forest_core.features.screening import Evidence
 from forest_core.features.times import Times
 from forest_core.features.units import Fold, Units
 from forest_core.tables.errors import TableError
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Task
 from forest_core.tables.words import label_of, number
@@ -64,6 +65,7 @@ class Dataset:
     fold: Fold | None = None  # trees then draw only its training rows, and judge only its test rows
     row_labels: pd.Series | None = None  # an identifier's cells, by row number
     weights: Floats | None = None  # how much each row counts in a tree's sample
+    noun: Noun = ROW  # what sentences call a row
 
     @property
     def n_rows(self) -> int:
@@ -149,7 +151,8 @@ class Dataset:
         units = self.units and self.units.subset(chosen)
         times = self.times and self.times.subset(chosen)
         weights = None if self.weights is None else self.weights[chosen]
-        return replace(part, units=units, times=times, weights=weights, row_labels=self.row_labels)
+        part = replace(part, row_labels=self.row_labels, noun=self.noun)
+        return replace(part, units=units, times=times, weights=weights)
 
 
 def build_dataset(

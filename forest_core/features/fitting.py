@@ -17,7 +17,7 @@ from forest_core.features.feature import (
 from forest_core.features.parts import calendar_part, encode_column
 from forest_core.features.screening import Evidence, telling
 from forest_core.features.vocabulary import candidate_words, users_of
-from forest_core.tables.contents import answers_of, content_of, first_words
+from forest_core.tables.roles.contents import answers_of, content_of, first_words
 from forest_core.tables.scales import MONTHS, WEEKDAYS, Scale, scale_of
 from forest_core.tables.words import label_of
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from forest_core.features.dataset import Dataset
 from forest_core.features.encoder import Column
 from forest_core.features.feature import Feature, Floats, factorize
-from forest_core.tables.contents import split_answers
+from forest_core.tables.roles.contents import split_answers
 from forest_core.tables.words import label_of
 
 Cause = Literal["new category", "new answer", "out of range", "distant date", "unexpected blank"]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from forest_core.features.feature import Feature, Floats, Part, factorize, moments_of
 from forest_core.features.vocabulary import mentions
-from forest_core.tables.contents import first_words, split_answers
+from forest_core.tables.roles.contents import first_words, split_answers
 from forest_core.tables.words import label_of
 
 CALENDAR = {"hour": "hour", "weekday": "day_of_week", "day": "day", "month": "month"}

@@ -16,6 +16,7 @@ from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
 from forest_core.tables.plan import NewCase, Plan, kept_rows, target_column
 from forest_core.tables.repeats import repeated_rows, row_hashes
+from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.row_labels import row_labels
 from forest_core.tables.table import Table
 from forest_core.tables.words import count, label_of, quote, quoted
@@ -36,7 +37,9 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     dataset = build_dataset(features, target, plan.task, derive=derive, groupings=groupings)
     names = class_names(plan.target, dataset.target.written, dict(plan.class_names))
     about = replace(dataset.target, names=names)
-    named = replace(dataset, target=about, row_labels=row_labels(table))
+    named = replace(
+        dataset, target=about, row_labels=row_labels(table), noun=Noun.of(plan.row_noun)
+    )
     return _for_new_case(named, table, plan)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from forest_core.tables.people import EMAIL, GIVEN_NAMES
+from forest_core.tables.roles.people import EMAIL, GIVEN_NAMES
 
 _WORD = r"\b[^\W\d_]{2,40}\b"
 _LINK = re.compile(r"https?://\S+")

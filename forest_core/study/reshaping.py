@@ -15,7 +15,8 @@ from forest_core.study.plans import first_plan
 from forest_core.study.stages import provide
 from forest_core.tables import Plan, Table, TableError, suggest_plan
 from forest_core.tables.plan import NewCase
-from forest_core.tables.roles import guess_task, unusable_columns
+from forest_core.tables.roles.target import guess_task
+from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.shaping import StepError, history, shape
 from forest_core.tables.shaping.lineage import new_names
 from forest_core.tables.words import label_of

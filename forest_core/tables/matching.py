@@ -11,7 +11,7 @@ import pandas as pd
 
 from forest_core.tables.errors import TableError
 from forest_core.tables.files.header import name_key
-from forest_core.tables.roles import unusable_columns
+from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.table import Kind, Remark, Table
 from forest_core.tables.values.affixes import unit_key
 from forest_core.tables.values.blanks import is_marker, markers_among

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from forest_core.tables import limits
 from forest_core.tables.repeats import repeated_rows
-from forest_core.tables.roles import guess_target, guess_task, unusable_columns
+from forest_core.tables.roles.nouns import ROW
+from forest_core.tables.roles.target import guess_target, guess_task
+from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table, Task
 from forest_core.tables.words import label_of
@@ -47,6 +49,7 @@ class Plan:
     derived_features: bool = False  # parts of dates, the order of scales, answers and words
     class_names: tuple[tuple[str, str], ...] = ()  # the file's value, and the user's name for it
     id_columns: tuple[str, ...] = ()  # rows that differ in these are different records
+    row_noun: str = ROW.one  # what one row is, for sentences: "employee"
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.

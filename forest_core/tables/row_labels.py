@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pandas as pd
 
-from forest_core.tables.roles import identifying_column
+from forest_core.tables.roles.unusable import identifying_column
 from forest_core.tables.shaping import as_read
 from forest_core.tables.shaping.lineage import new_names
 from forest_core.tables.table import Table

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from forest_core.evaluation.checks import Finding
 from forest_core.study.study import Study
-from forest_core.tables.roles import survey_weight
+from forest_core.tables.roles.unusable import survey_weight
 from forest_core.tables.words import quote
 
 # Data checks that the score and its interval allow for already.

@@ -2,7 +2,7 @@
 
 from forest_core.features.dataset import Dataset
 from forest_core.features.units import Units
-from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import label_of
 from forest_ui.present import text
 

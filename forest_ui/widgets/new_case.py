@@ -9,7 +9,7 @@ from forest_core.engine import Forest
 from forest_core.evaluation.candidates import group_choices, group_in, time_choices
 from forest_core.evaluation.new_cases import find_new_case
 from forest_core.tables import NewCase
-from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import listing, name_words, quote, quoted
 from forest_ui.page import background, controlled, memo, note, workspace
 from forest_ui.present import text

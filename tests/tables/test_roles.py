@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from forest_core.tables import read_table, suggest_plan
-from forest_core.tables.contents import content_of
-from forest_core.tables.roles import identifying_column, survey_weight, unusable_columns
+from forest_core.tables.roles.contents import content_of
+from forest_core.tables.roles.unusable import identifying_column, survey_weight, unusable_columns
 from forest_core.tables.scales import Scale, scale_of
 
 RNG = np.random.default_rng(0)

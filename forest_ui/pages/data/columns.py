@@ -11,7 +11,7 @@ import streamlit as st
 
 from forest_core.study.study import Study
 from forest_core.tables import Table
-from forest_core.tables.roles import unusable_columns
+from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.shaping import as_read, history
 from forest_core.tables.shaping.lineage import made_from, new_names
 from forest_core.tables.summary import summarise_column

@@ -6,7 +6,7 @@ from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.features.dataset import Dataset
 from forest_core.study.alternatives import Without
-from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import agree, count, quoted
 from forest_ui.present import text
 

@@ -7,7 +7,7 @@ from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.study.alternatives import Without
-from forest_core.tables.group_nouns import group_noun
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
 from forest_ui.present.measures import error_text

@@ -1,9 +1,10 @@
 """How alike the rows of a group are, beyond what chance would make them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from forest_core.engine.tree import Ints
-from forest_core.features.feature import Floats
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 _CHANCE_Z = 2.8
 

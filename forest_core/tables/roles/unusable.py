@@ -1,43 +1,28 @@
-"""What each column is for: the likely target, and the ones a forest should not learn from."""
+"""The columns that a forest should not learn from."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from forest_core.once import once
-from forest_core.tables import limits
-from forest_core.tables.contents import content_of
 from forest_core.tables.repeats import raw_values, repeated_rows
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.contents import content_of
 from forest_core.tables.scales import scale_of
-from forest_core.tables.table import Table, Task
+from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
 
 Reason = Literal["empty", "constant", "row number", "identifier", "personal", "survey weight"]
-
-_ID_WORDS = {"id", "uuid", "guid", "key", "identifier", "pk"}
-_SERIAL_WORDS = {"no", "nr", "num", "number", "#", "code", "index", "idx", "row", "ref", "serial"}
-_NAME_WORDS = {"name", "surname", "email", "phone", "address", "url"}
-_MEASURE_WORDS = {"x", "age", "dose", "rank", "rk", "size", "score", "year", "years", "value"}
 
 _WEIGHT = r"(weights?|wt|wgt|wght|gewicht|poids)"
 _SURVEY_WEIGHT = re.compile(
     rf"(survey|sampling|design|respondent|post ?strat\w*|rak(ed|ing)|p|fnl) ?{_WEIGHT}|perwt|hhwt"
 )
 _ANY_WEIGHT = re.compile(rf"((final|sample|case|person|household|hh|pop\w*) ?)?{_WEIGHT}( ?\d+)?")
-
-_CLASS_WORDS = {"class", "classes", "label", "species", "diagnosis"}
-_TARGET_WORDS = _CLASS_WORDS | {"target", "outcome", "response"}
-_EVENT_WORDS = {
-    *("churn", "churned", "survived", "attrition", "exited", "fraud", "default", "defaulted"),
-    *("won", "approved", "converted", "cancelled", "canceled", "died", "passed", "result"),
-}
-_AMOUNT_WORDS = {"price", "quality", "sales", "revenue", "salary", "rating", "mpg", "charges"}
-_LAST_COLUMN_WORDS = {"y", "type", "status", "grade", "score", "income", "satisfaction"}
 
 
 def unusable_columns(table: Table) -> dict[str, Reason]:
@@ -69,7 +54,7 @@ def identifying_column(table: Table) -> str | None:
         and frame[name].nunique() > len(frame) / 2
         and not np.array_equal(raw_values(frame[name]), frame.index + 1)  # only the row's number
     ]
-    named_as_id = (name for name in found if _ID_WORDS.intersection(name_words(name)))
+    named_as_id = (name for name in found if vocabulary.IDENTIFIER.intersection(name_words(name)))
     return next(named_as_id, found[0] if found else None)
 
 
@@ -112,7 +97,7 @@ def _is_survey_weight(name: str, column: pd.Series, frame: pd.DataFrame) -> bool
 
 def _hidden_by_repeats(words: list[str], column: pd.Series, frame: pd.DataFrame) -> Reason | None:
     """An ID that repeats only where its whole row does."""
-    if words[-1] not in _ID_WORDS or (n_values := column.nunique()) < 5:
+    if words[-1] not in vocabulary.IDENTIFIER or (n_values := column.nunique()) < 5:
         return None
     return "identifier" if n_values >= 0.9 * (~repeated_rows(frame)).sum() else None
 
@@ -125,7 +110,9 @@ def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | N
     if content != "categories" or column.cat.ordered:
         return "personal" if content == "people" else None
     variety = len(levels) / n_filled
-    named_as_id = (_ID_WORDS | _SERIAL_WORDS | _NAME_WORDS).intersection(name_words(name)[-1:])
+    named_as_id = (vocabulary.IDENTIFIER | vocabulary.SERIAL | vocabulary.CONTACT).intersection(
+        name_words(name)[-1:]
+    )
     if named_as_id and len(levels) >= 5 and variety >= 0.9:
         return "identifier"
     if len(levels) >= 20 and variety > 0.5 and (variety >= 0.9 or len(levels) > 50):
@@ -136,12 +123,12 @@ def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | N
 def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
     if len(values) < 3 or (values[:1000] % 1).any():
         return None
-    named_as_id = words[-1] in _ID_WORDS or words[0] == "id"
-    named_as_serial = words[-1] in _SERIAL_WORDS or words[0] in ("unnamed", "")
+    named_as_id = words[-1] in vocabulary.IDENTIFIER or words[0] == "id"
+    named_as_serial = words[-1] in vocabulary.SERIAL or words[0] in ("unnamed", "")
     unnamed = words[0] == "column"
     steps = np.diff(values[:1000])
     if (steps == 1).all() and values[-1] - values[0] == len(values) - 1:
-        counts_rows = values[0] in (0, 1) and not _MEASURE_WORDS.intersection(words)
+        counts_rows = values[0] in (0, 1) and not vocabulary.MEASURE.intersection(words)
         if named_as_serial or (counts_rows and len(values) >= (5 if unnamed else 20)):
             return "identifier" if named_as_id else "row number"
     if named_as_serial and len(values) >= 20 and (steps == 1).mean() > 0.9:
@@ -169,49 +156,3 @@ def _is_plain_word(word: str) -> bool:
     return word.endswith(
         ("paid", "acid", "oid", "uid", "lipid", "solid", "valid", "bid", "grid", "mid")
     )
-
-
-def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str = "") -> str:
-    """By name if any says so; else the only column of classes if it comes first; else the last."""
-    names = [str(name) for name in frame.columns]
-    kinds = dict(zip(names, frame.dtypes, strict=True))
-    usable = [name for name in names if name not in unusable and _can_be_predicted(frame[name])]
-    words = {name: set(name_words(name)) for name in usable}
-    known = _TARGET_WORDS | _EVENT_WORDS | _AMOUNT_WORDS | _LAST_COLUMN_WORDS
-    if not usable or known.intersection(words.get(names[-1], ())):
-        return names[-1]
-    for hints in (_TARGET_WORDS, _EVENT_WORDS, _AMOUNT_WORDS):
-        if hinted := [name for name in usable if words[name] & hints]:
-            return min(reversed(hinted), key=lambda name: len(words[name]))
-    title = name_words(file_name.rpartition(".")[0])
-    if namesake := [name for name in usable if title and name_words(name) == title]:
-        return namesake[0]
-    classes = [name for name in usable if kinds[name].kind not in "if"]
-    if classes == usable[:1] and len(usable) > 4 and frame[usable[-1]].nunique() > 10:
-        return classes[0]
-    full = (name for name in reversed(usable) if frame[name].count() > len(frame) / 2)
-    return next(full, usable[-1])
-
-
-def _can_be_predicted(column: pd.Series) -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        n_classes = len(column.dtype.categories)
-        names_the_rows = n_classes == len(column) > 3
-        few = 1 < n_classes <= limits.MAX_CLASSES and not names_the_rows
-        return few and content_of(str(column.name), column) not in ("text", "answers")
-    return column.dtype.kind != "M"
-
-
-def guess_task(column: pd.Series) -> Task:
-    """Numbers are classes when there are two, a handful of whole ones, or the name says so."""
-    if column.dtype.kind not in "if":
-        return "classification"
-    if column.iloc[:1000].nunique() > 30:
-        return "regression"
-    values = column.dropna().unique()
-    if len(values) <= 2:
-        return "classification"
-    named = name_words(str(column.name))[-1:]
-    most = 30 if set(named) & (_CLASS_WORDS | {"type", "category", "digit", "group"}) else 5
-    few = len(values) <= min(most, column.count() / 2) and not (values % 1).any()
-    return "classification" if few else "regression"

@@ -11,8 +11,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from forest_core.tables.people import are_people
 from forest_core.tables.repeats import raw_values
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.people import are_people
 from forest_core.tables.words import label_of, name_words
 
 Content = Literal["categories", "answers", "text", "names", "people"]
@@ -23,10 +24,6 @@ _MOST_ANSWERS = 30
 _COVERED = 0.9  # of all that was ticked, by the commonest answers
 _MANY_LEVELS = 20
 _ROWS_A_PHRASE = 20  # sentences that repeat this often are categories
-_NOTE_WORDS = {
-    *("comment", "comments", "note", "notes", "description", "remarks", "text", "review"),
-    *("feedback", "message", "complaint"),
-}
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ def content_of(name: str, column: pd.Series) -> Content:
         return "people"
     spaces, variety = np.mean([level.count(" ") for level in levels]), len(levels) / cells.total()
     stock_phrases = column.count() >= _ROWS_A_PHRASE * len(column.cat.categories)
-    if _NOTE_WORDS.intersection(name_words(name)) and spaces >= 2 and not stock_phrases:
+    if vocabulary.NOTE.intersection(name_words(name)) and spaces >= 2 and not stock_phrases:
         return "text" if len(levels) >= 5 else "categories"
     if len(levels) < _MANY_LEVELS:
         return "categories"

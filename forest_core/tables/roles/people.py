@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from forest_core.tables.roles import vocabulary
 from forest_core.tables.words import name_words
 
 EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]+")
@@ -25,11 +26,6 @@ GIVEN_NAMES = frozenset(_GIVEN.split())
 
 _DIGIT = re.compile(r"\d")
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Miss|Dr|Prof)\b")
-_PERSONAL_WORDS = {"surname", "forename", "firstname", "lastname", "fullname"}
-_WHOSE_NAME = {
-    *("first", "last", "full", "given", "family", "customer", "client", "patient", "employee"),
-    *("respondent", "passenger", "student", "member", "contact", "person", "user", "player"),
-}
 _FEW_COLLEAGUES = 20  # so few people, in many rows each, are a category such as "sales rep"
 
 
@@ -42,7 +38,7 @@ def are_people(name: str, levels: Sequence[str], n_rows: int) -> bool:
     if share(lambda level: "@" in level and len(level.split()) <= 4 and EMAIL.search(level)) > 0.5:
         return True
     words = set(name_words(name))
-    if words & _PERSONAL_WORDS or ("name" in words and words & _WHOSE_NAME):
+    if words & vocabulary.PERSONAL_NAME or ("name" in words and words & vocabulary.WHOSE_NAME):
         return share(lambda level: not _DIGIT.search(level)) > 0.9 and len(levels) >= 5
     if len(levels) < _FEW_COLLEAGUES or share(_shaped_like_a_name) < 0.8:
         return False
