@@ -39,4 +39,5 @@ with pictures:
     if workspace().study.threshold is not None:
         note("This is the plain majority. Quality and Predict apply your decision threshold.")
     if forest.dataset.times is not None and asked.row is not None:
-        note("Quality and Predict are stricter: they ask only trees grown on earlier rows.")
+        many = forest.dataset.noun.many
+        note(f"Quality and Predict are stricter: they ask only trees grown on earlier {many}.")

@@ -46,7 +46,7 @@ function key(pen, entries) {
 }
 
 function paint(pen, data) {
-  const { errors, scored, nRows, lines, lastTree, tree, share, name, colours } = data;
+  const { errors, scored, nRows, noun, lines, lastTree, tree, share, name, colours } = data;
   const differs = data.ghost?.some((error, i) => i < errors.length && error !== errors[i]);
   const ghost = differs ? data.ghost.slice(0, lastTree) : null;
   const [show, levels] = [formats[share], levelsFor({ errors, ghost, lines })];
@@ -87,12 +87,12 @@ function paint(pen, data) {
     pen.box(x(tree + 1) - 6, y(errors[tree]) - 6, 12, 12, { stroke: pen.ink, line: 1.5, radius: 6 });
   }
   if (!points.length) {
-    pen.text("No row is out of bag", (left + right) / 2, (ceiling + floor) / 2, { align: "center" });
+    pen.text(`No ${noun.one} is out of bag`, (left + right) / 2, (ceiling + floor) / 2, { align: "center" });
   }
 
   const describe = (i) =>
     `After tree ${i + 1}: ${errors[i] === null ? "no OOB error" : show(errors[i])}, ` +
-    `${grouped(scored[i])} of ${grouped(nRows)} rows scored`;
+    `${grouped(scored[i])} of ${grouped(nRows)} ${noun.many} scored`;
   const end = x(errors.length) + 8;
   pen.region(left - 8, ceiling, end - left + 8, floor - ceiling, (at) => {
     const nearest = Math.round(((at - left) / (right - left)) * (lastTree - 1));

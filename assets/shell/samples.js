@@ -98,7 +98,7 @@ function footer(pen, colour, extent) {
 
 function paint(pen, given) {
   const data = pen.width < ROOM_FOR_COLUMNS ? { ...given, columns: null, upcoming: null } : given;
-  const { rows, counts, nRows, colours } = data;
+  const { rows, counts, nRows, noun, colours } = data;
   const nTrees = counts[0].length;
   const lines = rows.length + Boolean(data.upcoming);
   pen.header = data.columns ? Math.max(27, pen.height / 14) : 20;
@@ -137,7 +137,7 @@ function paint(pen, given) {
     pen.box(left + (selected - first) * width, pen.header, width, rows.length * height, outline);
   }
   if (nTrees > fits) strip(pen, data, left, pen.height - FOOTER - STRIP + 5, first, shown);
-  const extent = rows.length < nRows ? `${rows.length} of ${grouped(nRows)} rows shown` : "";
+  const extent = rows.length < nRows ? `${rows.length} of ${grouped(nRows)} ${noun.many} shown` : "";
   footer(pen, colours.drawn, extent);
   const draws = rows.map((row, i) => `row ${row.number} ${times(counts[i][selected])}`);
   return `Samples of ${nTrees} trees. Tree ${selected + 1}: ${draws.join(", ")}. ${extent}`;

@@ -14,7 +14,7 @@ const short = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 }).fo
 function addTree(pen, data, tree, x, y, width, height) {
   pen.region(x, y, width, height, () => {
     const answer = data.classes?.[data.answers[tree]].label ?? short(data.answers[tree]);
-    const role = data.judges ? (data.judges[tree] ? " (out of bag)" : " (drew this row)") : "";
+    const role = data.judges ? (data.judges[tree] ? " (out of bag)" : ` (drew this ${data.noun.one})`) : "";
     return { tip: `Tree ${tree + 1}: ${answer}${role}`, choice: { tree } };
   });
 }
@@ -127,13 +127,13 @@ function means(pen, { tallies }, top) {
   }
 }
 
-function legend(pen, { judges, truth, classes }) {
+function legend(pen, { judges, truth, classes, noun }) {
   const y = pen.height - LEGEND / 2 + 1;
   let x = 0;
-  const kinds = [[1, "solid: out of bag"], [PALE, "pale: drew this row"]];
+  const kinds = [[1, "solid: out of bag"], [PALE, `pale: drew this ${noun.one}`]];
   if (judges && classes) {
     pen.box(0, y + 3, 16, 3, { fill: pen.ink });
-    x = 30 + pen.text("underlined: left this row out (out of bag)", 21, y, { size: 12, alpha: 0.8 });
+    x = 30 + pen.text(`underlined: left this ${noun.one} out (out of bag)`, 21, y, { size: 12, alpha: 0.8 });
   }
   for (const [alpha, words] of judges && !classes ? kinds : []) {
     pen.box(x, y - 7, 14, 14, { fill: "#6b7570", alpha, radius: 3 });

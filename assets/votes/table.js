@@ -2,10 +2,10 @@
 import { element } from "../shell/mount.js";
 import { dress, legend } from "./tiles.js";
 
-function line(row, { trees, tree: selectedTree }, pinned) {
+function line(row, { trees, tree: selectedTree, noun }, pinned) {
   const pick = element("button", { "aria-pressed": row.selected }, row.name);
   const cells = row.votes.map(([mark, colour, pale, label], i) => {
-    const title = `Tree ${trees[i] + 1}: ${label}${pale ? " (drew this row)" : ""}`;
+    const title = `Tree ${trees[i] + 1}: ${label}${pale ? ` (drew this ${noun.one})` : ""}`;
     const cell = element("td", { class: "fx-tile", title, "data-tree": trees[i] }, mark);
     return dress(cell, { colour, pale, selected: row.selected && trees[i] === selectedTree });
   });
@@ -21,7 +21,7 @@ export default function render(root, data, send) {
   const heading = (words) => element("th", { scope: "col" }, words);
   const head = [...pinned(data.headings.map(heading)), ...data.trees.map((t) => heading(t + 1))];
   const body = element("tbody", {}, ...data.rows.map((row) => line(row, data, pinned)));
-  const table = element("table", { "aria-label": "Votes by row and tree" });
+  const table = element("table", { "aria-label": `Votes by ${data.noun.one} and tree` });
   table.append(element("thead", {}, element("tr", {}, ...head)), body);
   body.onclick = ({ target }) => {
     const { tree } = target.dataset;

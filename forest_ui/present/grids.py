@@ -26,7 +26,8 @@ def samples_data(dataset: Dataset, rows: Sequence[int], counts: Counts) -> dict[
         for index, name in zip(rows, row_names(dataset, np.array(rows)), strict=True)
     ]
     colours = {"drawn": theme.ACCENT}
-    return {"rows": labels, "counts": counts.T, "nRows": dataset.n_rows, "colours": colours}
+    whole = {"nRows": dataset.n_rows, "noun": dataset.noun._asdict()}
+    return {"rows": labels, "counts": counts.T, "colours": colours} | whole
 
 
 def votes_data(ballot: Ballot) -> dict[str, Any]:
@@ -35,6 +36,7 @@ def votes_data(ballot: Ballot) -> dict[str, Any]:
     return {
         "answers": ballot.answers,
         "judges": ballot.judges,
+        "noun": dataset.noun._asdict(),
         "classes": voted and {index: answer_look(dataset, index) for index in voted},
         "truth": None if ballot.truth is None else answer_look(dataset, ballot.truth),
         "colours": {"tree": theme.ACCENT, "truth": theme.HIGHLIGHT},
@@ -58,7 +60,8 @@ def answer_look(dataset: Dataset, value: float, length: int = text.NAME_LENGTH) 
 def _tally(ballot: Ballot, who: str, count: Count) -> dict[str, Any]:
     dataset = ballot.dataset
     if not count.voters:
-        return {"who": "Out of bag", "says": "none, so this row is not scored", "totals": []}
+        says = f"none, so this {dataset.noun.one} is not scored"
+        return {"who": "Out of bag", "says": says, "totals": []}
     shown = dataset.target.show(count.answer)
     if not dataset.is_classification:
         return {"who": who, "says": f"mean {shown}", "mean": count.answer}

@@ -26,7 +26,9 @@ def m_words(dataset: Dataset, settings: Settings, m: int) -> str:
 
 def fraction_words(dataset: Dataset, settings: Settings, fraction: float) -> str:
     settings = replace(settings, max_samples=fraction)
-    draws = f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} rows"
+    draws = (
+        f"{text.count(settings.draws(dataset), 'draw')} from {dataset.n_rows:,} {dataset.noun.many}"
+    )
     if units := dataset.units:
         n_draws = unit_draws(units.count, settings)
         draws = f"{text.count(n_draws, 'draw')} from {unit_count(units, units.count)}"

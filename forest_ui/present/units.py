@@ -2,7 +2,7 @@
 
 from forest_core.features.dataset import Dataset
 from forest_core.features.units import Units
-from forest_core.tables.roles.nouns import group_noun
+from forest_core.tables.roles.nouns import ROW, Noun, group_noun
 from forest_core.tables.words import label_of
 from forest_ui.present import text
 
@@ -15,10 +15,10 @@ def unit_count(units: Units, n: int) -> str:
     return f"{n:,} {unit_noun(units, n)}"
 
 
-def drawn_whole(units: Units) -> str:
+def drawn_whole(units: Units, noun: Noun = ROW) -> str:
     if units.column is None:
         return "A row and its copies are drawn together."
-    return f"Each {unit_noun(units, 1)} is drawn whole, with all its rows."
+    return f"Each {unit_noun(units, 1)} is drawn whole, with all its {noun.many}."
 
 
 def unit_name(dataset: Dataset, row: int, length: int = 12) -> str:

@@ -1,11 +1,22 @@
 """What the user calls a row, and the groups that a column names."""
 
+import re
 from typing import NamedTuple
 
 from inflection import pluralize
 
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.words import count, name_words, quote
+
+_SOUNDS_A_VOWEL = re.compile(r"(?!eu|one\b|uni(?![nmd])|u[rst][aeiou])[aeiou]|hour|heir|hono", re.I)
+_PEOPLE = re.compile(
+    r"\b(adult|agent|applicant|athlete|author|baby|borrower|buyer|candidate|child|citizen|client"
+    r"|colleague|consumer|customer|doctor|donor|driver|employee|graduate|guest|individual|learner"
+    r"|man|manager|member|nurse|participant|passenger|patient|\w*person|player|policyholder|pupil"
+    r"|resident|respondent|shopper|student|subscriber|teacher|tenant|user|visitor|volunteer|voter"
+    r"|woman|worker)$",
+    re.I,
+)
 
 
 class Noun(NamedTuple):
@@ -24,6 +35,24 @@ class Noun(NamedTuple):
     def counted(self, n: int, kind: str = "") -> str:
         """2,000 employees; or with a `kind`, 2,000 new employees."""
         return count(n, f"{kind} {self.one}".lstrip(), f"{kind} {self.many}".lstrip())
+
+    @property
+    def a(self) -> str:
+        """An employee, or a house."""
+        return f"{'an' if _SOUNDS_A_VOWEL.match(self.one) else 'a'} {self.one}"
+
+    @property
+    def is_person(self) -> bool:
+        return bool(_PEOPLE.search(self.one))
+
+    @property
+    def it(self) -> str:
+        """Only as an object, where no verb has to agree: trees that did not see them."""
+        return "them" if self.is_person else "it"
+
+    @property
+    def its(self) -> str:
+        return "their" if self.is_person else "its"
 
 
 ROW = Noun("row", "rows")

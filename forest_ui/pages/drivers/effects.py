@@ -78,7 +78,7 @@ def how_it_acts(
 
     if second is not None:
         figure = effect_figures.effect_grid(dataset, effect)
-    elif (row := _single_row()) is None:
+    elif (row := _single_row(dataset)) is None:
         figure = effect_figures.effect_curve(dataset, effect)
     else:
         selected = effect_of(features, row)
@@ -117,9 +117,10 @@ def _second_choice(dataset: Dataset, order: list[int], first: int) -> int | None
     return None if second == _ALONE else int(second)
 
 
-def _single_row() -> int | None:
+def _single_row(dataset: Dataset) -> int | None:
     """The selected row, if single rows' lines are asked for."""
     section, is_open = advanced("effect")
+    label = text.md(text.capital(wording.single_rows(dataset.noun)))
     with section, st.container(horizontal=True, vertical_alignment="bottom"):
-        wanted = is_open and choice(st.toggle, "Single rows", page_view(DriversView), "curves")
+        wanted = is_open and choice(st.toggle, label, page_view(DriversView), "curves")
         return row_picker() if wanted else None

@@ -48,24 +48,25 @@ def _mislabelled(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
         facts,
         order,
         key="doubts",
-        alt="Possibly mislabelled rows",
+        alt=f"Possibly mislabelled {dataset.noun.many}",
         on_pick=explain_row,
     )
     some = f"The first {_MOST_LISTED}. " if len(found.rows) > _MOST_LISTED else ""
     note(
         f"{some}Check these against their source: a true surprise looks the same as a slip, and "
-        "deleting either makes the forest look better than it is. Click a row to see why."
+        "deleting either makes the forest look better than it is. "
+        f"Click {dataset.noun.a} to see why."
     )
 
 
 def _outliers(forest: Forest, order: list[int]) -> None:
-    dataset = forest.dataset
+    dataset, noun = forest.dataset, forest.dataset.noun
     found = computed(
         forest, "outliers", lambda progress: outliers(forest, progress), "Looking for outliers"
     )
     if found is None:
         return
-    note(row_wording.outliers_answer(found), "text")
+    note(row_wording.outliers_answer(found, noun), "text")
     if not len(found.rows):
         return
     rows = found.rows[: np.clip(found.n_far, _LEAST_LISTED, _MOST_LISTED)].tolist()
@@ -75,8 +76,8 @@ def _outliers(forest: Forest, order: list[int]) -> None:
     }
     row_list(dataset, rows, facts, order, key="outliers", alt="Outliers", on_pick=explain_row)
     note(
-        f"The {len(rows)} largest gaps between a row and those that share its leaves, in trees "
-        "that did not see it. A different category counts as a gap of 1."
+        f"The {len(rows)} largest gaps between {noun.a} and those that share {noun.its} leaves, "
+        f"in trees that did not see {noun.it}. A different category counts as a gap of 1."
     )
 
 

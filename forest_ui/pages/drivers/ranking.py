@@ -20,6 +20,7 @@ from forest_ui.pages.drivers.shared import (
     related_among,
 )
 from forest_ui.pages.drivers.view import DriversView
+from forest_ui.present import text
 from forest_ui.present.drivers import figures, reason_figures, row_wording, wording
 from forest_ui.present.glossary import help_for
 from forest_ui.widgets.choices import choice, one_of, show_tab
@@ -41,7 +42,7 @@ def what_matters(forest: Forest, evaluation: Evaluation, found: Importance) -> N
     if unused := [name for name in space.plan.features(space.table) if name not in used]:
         note(wording.unused_text(unused))
     if weight := survey_weight(space.table):
-        note(wording.unweighted(weight))
+        note(wording.unweighted(weight, dataset.noun))
     related = related_among(dataset, found.order.tolist())
     if related and related.families:
         note(wording.related_note(dataset, related))
@@ -64,7 +65,7 @@ def _show_effect(click: Click) -> None:
 
 
 def _all_reasons(forest: Forest, evaluation: Evaluation, found: Importance) -> None:
-    dataset = forest.dataset
+    dataset, one = forest.dataset, forest.dataset.noun.one
     st.header("Which way each column pushes", anchor=False)
     of_class = class_choice(dataset)
     rows = evaluation.rows[some_rows(evaluation.n_scored, _SWARM_ROWS)]
@@ -72,14 +73,14 @@ def _all_reasons(forest: Forest, evaluation: Evaluation, found: Importance) -> N
         forest,
         ("all reasons", of_class),
         lambda progress: explain_own_rows(forest, evaluation, rows, of_class, progress),
-        "Sharing out each row's answer",
+        f"Sharing out each {text.md(one)}'s answer",
         patience=0.15,
     )
     if reasons is not None:
         figure = reason_figures.swarms(
             dataset, reasons, rows, found.order[:_SWARM_COLUMNS].tolist()
         )
-        alt = "How far each column pushes the answer, row by row"
+        alt = f"How far each column pushes the answer, {one} by {one}"
         chart(figure, key="reasons", alt=alt, on_click=explain_clicked_row)
         note(row_wording.all_rows_method(dataset, reasons))
 

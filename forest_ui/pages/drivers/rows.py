@@ -32,7 +32,8 @@ def why_this_row(forest: Forest, evaluation: Evaluation) -> None:
         return explain_own_rows(forest, evaluation, np.array([asked.row]), of_class, progress)
 
     key = ("reasons", asked.row, asked.x.tobytes(), of_class)
-    if found := computed(forest, key, explain, "Sharing out this row's answer"):
+    label = f"Sharing out this {text.md(dataset.noun.one)}'s answer"
+    if found := computed(forest, key, explain, label):
         sentence = row_wording.row_answer(dataset, asked.name, found)
         note(sentence, "text")
         chart(reason_figures.waterfall(dataset, found), key="contributions", alt=sentence)
@@ -40,9 +41,9 @@ def why_this_row(forest: Forest, evaluation: Evaluation) -> None:
 
 
 def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
-    dataset = forest.dataset
+    dataset, noun = forest.dataset, forest.dataset.noun
     if (asked := current_asked_row(dataset)).row is None:
-        note(f"These are for a row of the table, not for {asked.name}.", "info")
+        note(f"These are for {noun.a} of the table, not for {asked.name}.", "info")
     beside, on_map = st.columns([6, 5])
     with beside:
         row = row_picker()
@@ -51,7 +52,7 @@ def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
             forest,
             ("neighbours", row),
             lambda progress: neighbours(judge, row, _NEIGHBOURS, progress),
-            "Finding this row's neighbours",
+            f"Finding this {text.md(noun.one)}'s neighbours",
         )
         if found is not None:
             note(row_wording.neighbours_answer(dataset, found), "text")
@@ -62,7 +63,7 @@ def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
                 facts,
                 order,
                 key="near",
-                alt="The closest rows",
+                alt=f"The closest {noun.many}",
                 height=350,
             )
     with on_map:
@@ -70,17 +71,20 @@ def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
 
 
 def _map(forest: Forest, row: int) -> None:
-    dataset = forest.dataset
+    dataset, noun = forest.dataset, forest.dataset.noun
     drawn = computed(forest, "map", lambda progress: map_rows(forest, progress), "Drawing the map")
     if drawn is None:
         return
     picture = st.container()
     place = computed(
-        forest, ("place", row), lambda _: place_on_map(forest, drawn, row), "Placing this row"
+        forest,
+        ("place", row),
+        lambda _: place_on_map(forest, drawn, row),
+        f"Placing this {text.md(noun.one)}",
     )
     with picture:
         figure = figures.row_map(dataset, drawn, row, place)
-        alt = f"A map of similar rows, marked by {text.target(dataset)}"
+        alt = f"A map of similar {noun.many}, marked by {text.target(dataset)}"
         view = (dataset.n_rows, dataset.target.name, forest.settings)
         chart(figure, key="row_map", alt=alt, on_click=select_clicked_row, view=view)
     trees = (
@@ -88,7 +92,7 @@ def _map(forest: Forest, row: int) -> None:
     )
     some = f"{len(drawn.rows):,} of" if len(drawn.rows) < dataset.n_rows else "All"
     note(
-        f"{some} {text.count(dataset.n_rows, 'row')}, marked by "
-        f"{text.target(dataset)}. Two rows lie close if they take the same way down the {trees}. "
-        "The axes have no meaning. Click a point to select its row."
+        f"{some} {noun.counted(dataset.n_rows)}, marked by {text.target(dataset)}. "
+        f"Two {noun.many} lie close if they take the same way down the {trees}. "
+        f"The axes have no meaning. Click a point to select its {noun.one}."
     )

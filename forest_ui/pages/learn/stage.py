@@ -75,7 +75,8 @@ class Stage:
         """The sidebar's kind of slider, so that the picture follows the drag."""
 
         def moved(event: dict[str, Any]) -> None:
-            self.values.update(event["changes"], received=event["message"])
+            if event["message"] != self.values.get("received"):  # it may come more than once
+                self.values.update(event["changes"], received=event["message"])
 
         current = [
             min(dial.stops, key=lambda stop: abs(stop - self.values.get(dial.name, dial.start)))

@@ -42,18 +42,19 @@ def list_controls(columns: Columns) -> None:
 
 def active_filters(listed: ActionList) -> None:
     choices, picked = workspace().study.listing, listed.columns.picked
-    where = choices.where
+    where, noun = choices.where, listed.columns.scored.dataset.noun
     with st.container(horizontal=True, gap="xsmall", key="list-filters"):
         if choices.only_picked and picked is not None:
+            n = int(picked.sum())
             st.button(
-                f"✕ Only the {text.count(int(picked.sum()), 'row')} to act on",
+                f"✕ Only the {n:,} {text.md(noun.form(n))} to act on",
                 key="list-filter-picked",
                 on_click=change_list,
                 args=("removing a filter",),
                 kwargs={"only_picked": False},
             )
         for place, condition in enumerate(where):
-            skipped = " (does not fit these rows)" * (condition in listed.unused)
+            skipped = f" (does not fit these {text.md(noun.many)})" * (condition in listed.unused)
             st.button(
                 f"✕ {text.md(text.shorten(condition.words, 70))}{skipped}",
                 key=f"list-filter-{place}",
@@ -88,12 +89,13 @@ def _order(columns: Columns, choices: ListChoices) -> None:
 
 
 def _filter(columns: Columns, choices: ListChoices) -> None:
-    note("List only the rows where…", "text")
+    noun = columns.scored.dataset.noun
+    note(f"List only the {noun.many} where…", "text")
     condition = ask_condition(Form(columns.table, "list"), len(choices.where))
     try:
         if condition:
             condition.check(columns.table)
-            note(f"{text.count(int(condition.holds(columns.table).sum()), 'row')} in all.")
+            note(f"{noun.counted(int(condition.holds(columns.table).sum()))} in all.")
     except TableError as error:
         condition = None
         note(str(error), "warning")

@@ -78,10 +78,11 @@ def _suggestion(evaluation: Evaluation, positive: int) -> None:
         evaluation, (goal, positive), lambda: suggest_threshold(evaluation, positive, goal)
     )
     share, percent = _percent(found.threshold.share), wording.percent
+    many = evaluation.dataset.noun.many
     note(
-        f"The best threshold on these rows is {share}. Chosen on some rows and scored on others, "
-        f"such a threshold reaches {percent(found.merit)} {_GOALS[goal][1]}. The majority vote "
-        f"reaches {percent(found.merit_of_majority)}, and guessing "
+        f"The best threshold on these {many} is {share}. Chosen on some {many} and scored on "
+        f"others, such a threshold reaches {percent(found.merit)} {_GOALS[goal][1]}. "
+        f"The majority vote reaches {percent(found.merit_of_majority)}, and guessing "
         f"{percent(found.merit_of_guessing)}.",
         "text",
     )

@@ -9,6 +9,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import counts_of
 from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cell
 from forest_core.evaluation.scores import Evaluation
+from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import quote
 from forest_ui.page import Click, chart, controlled, memo, note, page_view, workspace
 from forest_ui.pages.quality.rows import row_table
@@ -25,6 +26,7 @@ _LARGEST_MISSES = 100
 
 def class_mistakes(votes: Evaluation) -> None:
     evaluation, labels = as_decided(votes), votes.dataset.target.labels
+    noun = votes.dataset.noun
     table = memo(evaluation, "confusion", lambda: confusion(evaluation))
     actual, answer = page_view(QualityView).cell or _commonest_mistake(table)
     note(wording.decision_sentence(evaluation, workspace().study.positive), "text")
@@ -32,23 +34,24 @@ def class_mistakes(votes: Evaluation) -> None:
         2 if len(labels) <= _SIDE_BY_SIDE or len(labels) > class_figures.MOST_IN_TABLE else [7, 3]
     )
     with left:
-        _confusions(table, labels, (actual, answer))
+        _confusions(table, labels, (actual, answer), noun)
     with right:
         scores = memo(evaluation, "class scores", lambda: class_scores(evaluation))
         figure = class_figures.class_score_figure(scores)
         chart(figure, key="class_scores", alt="Share right in each class", view=labels)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _class_picker("Rows that are actually", labels, actual, lambda new: [new, answer])
+        actually = f"{text.md(text.capital(noun.many))} that are actually"
+        _class_picker(actually, labels, actual, lambda new: [new, answer])
         _class_picker("and were answered", labels, answer, lambda new: [actual, new])
         note(
-            f"{text.count(int(table[actual, answer]), 'row')}, the surest first. "
-            "Click a mistake above to open its rows."
+            f"{noun.counted(int(table[actual, answer]))}, the surest first. "
+            f"Click a mistake above to open its {noun.many}."
         )
     if table[actual, answer]:
         row_table(evaluation, rows_in_cell(evaluation, actual, answer), f"cell_{actual}_{answer}")
 
 
-def _confusions(table: Ints, labels: tuple[str, ...], chosen: tuple[int, int]) -> None:
+def _confusions(table: Ints, labels: tuple[str, ...], chosen: tuple[int, int], noun: Noun) -> None:
     many = len(labels) > class_figures.MOST_IN_TABLE
 
     def open_clicked(click: Click) -> None:
@@ -56,8 +59,8 @@ def _confusions(table: Ints, labels: tuple[str, ...], chosen: tuple[int, int]) -
             *(divmod(click.customdata, len(labels)) if many else (int(click.y), int(click.x)))
         )
 
-    alt = "Confusion table: rows by actual class and the forest's answer"
-    figure = class_figures.confusion_figure(table, labels, chosen)
+    alt = f"Confusion table: {noun.many} by actual class and the forest's answer"
+    figure = class_figures.confusion_figure(table, labels, chosen, noun)
     alt = "The commonest confusions" if many else alt
     chart(figure, key="confusion", alt=alt, on_click=open_clicked, view=labels)
 
@@ -87,18 +90,19 @@ def _class_picker(
 
 
 def curves(evaluation: Evaluation) -> None:
-    positive = workspace().study.positive
+    positive, noun = workspace().study.positive, evaluation.dataset.noun
     ranking, name = (
         ranking_of(evaluation, positive),
         quote(evaluation.dataset.target.labels[positive]),
     )
     if ranking is None:
-        note(f"The curves need a few scored rows that are {name}, and a few that are not.", "info")
+        few = f"a few scored {noun.many} that are {name}"
+        note(f"The curves need {few}, and a few that are not.", "info")
         return
     now, percent = counts_of(as_decided(evaluation), positive), wording.percent
     lift, gap = ranking.lift_at(0.1), 100 * ranking.calibration_gap
     sentences = {
-        "ROC curve": f"A {name} row gets a higher chance of {name} than another row "
+        "ROC curve": f"A {name} {noun.one} gets a higher chance of {name} than another {noun.one} "
         f"{percent(ranking.auc.value)} of the time (AUC).",
         "Precision-recall curve": f"Precision averages {percent(ranking.average_precision)} along "
         f"the curve; guessing gets {percent(ranking.counts.base_rate)}.",
@@ -106,10 +110,10 @@ def curves(evaluation: Evaluation) -> None:
         "Calibration": f"The chances are off by {gap:.1f} points on average.",
     }
     figures = (
-        class_figures.roc_figure(ranking, now),
+        class_figures.roc_figure(ranking, now, noun),
         class_figures.precision_recall_figure(ranking, now),
-        class_figures.lift_figure(ranking, now),
-        class_figures.calibration_figure(ranking),
+        class_figures.lift_figure(ranking, now, noun),
+        class_figures.calibration_figure(ranking, noun),
     )
     places = [*st.columns(2), *st.columns(2)]
     for place, (term, sentence), figure in zip(places, sentences.items(), figures, strict=True):
@@ -121,7 +125,7 @@ def curves(evaluation: Evaluation) -> None:
 
 def number_mistakes(evaluation: Evaluation) -> None:
     found, target = residuals_of(evaluation), evaluation.dataset.target.name
-    by_row = len(found.rows) <= number_figures.MOST_POINTS
+    by_row, noun = len(found.rows) <= number_figures.MOST_POINTS, evaluation.dataset.noun
 
     def select(click: Click) -> None:
         workspace().select(row=click.customdata)
@@ -131,9 +135,9 @@ def number_mistakes(evaluation: Evaluation) -> None:
         "Residuals": number_figures.residual_figure,
     }
     for column, (name, draw) in zip(st.columns(2), panels.items(), strict=True):
-        figure = memo(evaluation, name, lambda: draw(found, target))  # noqa: B023
+        figure = memo(evaluation, name, lambda: draw(found, target, noun=noun))  # noqa: B023
         if by_row:
-            figure = number_figures.with_row_marked(figure, workspace().view.row)
+            figure = number_figures.with_row_marked(figure, workspace().view.row, noun)
         with column:
             st.header(
                 name, anchor=False, help=help_for("Residual") if name == "Residuals" else None
@@ -142,7 +146,9 @@ def number_mistakes(evaluation: Evaluation) -> None:
     left, right = st.columns([2, 3])
     with left:
         st.header("How the misses are spread", anchor=False)
-        figure = memo(evaluation, "histogram", lambda: number_figures.residual_histogram(found))
+        figure = memo(
+            evaluation, "histogram", lambda: number_figures.residual_histogram(found, noun)
+        )
         chart(figure, key="residual_histogram", alt="Histogram of the residuals", view=target)
     with right:
         worst = memo(evaluation, "largest", lambda: found.largest(_LARGEST_MISSES).copy())

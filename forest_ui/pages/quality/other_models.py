@@ -7,7 +7,7 @@ import streamlit as st
 
 from forest_core.evaluation.other_models import score_other_models
 from forest_core.evaluation.scores import Evaluation
-from forest_core.tables.words import count, listing
+from forest_core.tables.words import listing
 from forest_ui.page import background, chart, link_to, memo, note
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality import wording
@@ -24,7 +24,11 @@ def comparison(votes: Evaluation, answers: Evaluation) -> None:
     figure, verdict = memo(answers, "contest", lambda: _contest(answers, models))
     note(verdict, "text")
     chart(figure, key="other_models", alt="The score of each model", view=figure["layout"])
-    note("None of them is tuned. They are compared row by row, which is sharper than by interval.")
+    one = votes.dataset.noun.one
+    note(
+        f"None of them is tuned. They are compared {one} by {one}, "
+        "which is sharper than by interval."
+    )
     link_to("tune", "Try to improve the forest →")
 
 
@@ -38,9 +42,10 @@ def _contest(answers: Evaluation, models: dict[str, Evaluation]) -> tuple[Figure
             "Guessing" if forest.guessing == "constant" else "A simple rule", forest.baseline
         ),
     ]
-    rows = f"the same {count(forest.n_scored, 'row')}"
+    scored = forest.dataset.noun.counted(forest.n_scored)
+    rows = f"the same {scored}"
     if forest.n_scored < answers.n_scored:
-        rows = f"the {count(forest.n_scored, 'row')} that all of them could be tested on"
+        rows = f"the {scored} that all of them could be tested on"
     verdict = f"No other model is clearly better than the forest on {rows}."
     if better := [name.lower() for name, gap in gaps.items() if gap.clearly_lower]:
         verdict = f"Clearly better than the forest on {rows}: {listing(better)}."

@@ -6,10 +6,9 @@ from forest_core.evaluation.over_time import course_of
 from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import chart, memo, note, page_view, workspace
 from forest_ui.pages.quality.view import QualityView
+from forest_ui.present import text
 from forest_ui.present.quality.time_figure import course_caption, course_figure
 from forest_ui.widgets.choices import one_of
-
-_SPANS = {False: "All the tested rows", True: "The latest, in detail"}
 
 
 def course(evaluation: Evaluation) -> None:
@@ -18,8 +17,9 @@ def course(evaluation: Evaluation) -> None:
     latest = False
     with st.container(horizontal=True, vertical_alignment="center"):
         if shown.step and not dataset.is_classification:
-            view = page_view(QualityView)
-            latest = one_of("Show", view, "latest", _SPANS, label_visibility="collapsed")
+            view, many = page_view(QualityView), text.md(dataset.noun.many)
+            spans = {False: f"All the tested {many}", True: "The latest, in detail"}
+            latest = one_of("Show", view, "latest", spans, label_visibility="collapsed")
         if latest:
             shown = memo(evaluation, "latest", lambda: course_of(evaluation, positive, latest=True))
         note(course_caption(dataset, shown, positive))

@@ -18,7 +18,7 @@ _LONGEST_CELL = 80
 
 def row_table(evaluation: Evaluation, rows: Ints, key: str) -> None:
     """`key` must change with the rows, so that a page or a tick never passes to other rows."""
-    space = workspace()
+    space, noun = workspace(), evaluation.dataset.noun
     place, below = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with below:
         shown = rows[one_page(len(rows), _PAGE_ROWS, f"{key}_page")]
@@ -45,7 +45,7 @@ def row_table(evaluation: Evaluation, rows: Ints, key: str) -> None:
             st.button(f"See the votes on row {number:,}", on_click=go_to, args=("votes",))
         hidden = len(space.table.frame.columns) - 1 - _MOST_COLUMNS
         note(
-            "Tick a row to select it on every page."
+            f"Tick {noun.a} to select {noun.it} on every page."
             + (f" The last {text.count(hidden, 'column')} are not shown." if hidden > 0 else "")
         )
 

@@ -58,7 +58,7 @@ def _tiles(shown: Evaluation, positive: int) -> list[Tile]:
     classes, guess = dataset.is_classification, Headline.of(shown).guess()
     return [
         (
-            "Rows right" if classes else "Typical miss (RMSE)",
+            text.md(wording.accuracy_name(dataset)) if classes else "Typical miss (RMSE)",
             score_figure(dataset, score),
             f"95% interval {wording.score_interval(shown)}",
             "Accuracy" if classes else "RMSE",

@@ -4,6 +4,7 @@ import numpy as np
 
 from forest_core.explain.trees.samples import MOST_REPEATS, Mix, Theory, TreeSample
 from forest_core.features.feature import Floats
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.present import text, theme
 from forest_ui.present.figures.parts import (
     LETTER,
@@ -21,7 +22,7 @@ _FIXED = PLAIN_AXIS | {"fixedrange": True}
 _MARGIN = {"l": 58, "r": 18, "t": 42, "b": 46}
 
 
-def mix_figure(mix: Mix) -> Figure:
+def mix_figure(mix: Mix, noun: Noun = ROW) -> Figure:
     """Each class's share of the tree's draws, with its share of the whole table as a mark."""
     shapes = ["" if c is None else f" {theme.class_mark(c)}" for c in mix.classes]
     colours = [theme.ACCENT if c is None else theme.class_colour(c) for c in mix.classes]
@@ -29,7 +30,8 @@ def mix_figure(mix: Mix) -> Figure:
         "customdata": mix.drawn.tolist(),
         "hovertemplate": "%{customdata:,} of its draws (%{x:.1%})<extra></extra>",
     }
-    hover = "%{customdata:,} of the table's rows (%{x:.1%})<extra></extra>"
+    many = text.plotly_text(noun.many)
+    hover = f"%{{customdata:,}} of the table's {many} (%{{x:.1%}})<extra></extra>"
     shares, rows = mix.table / mix.table.sum(), mix.table.tolist()
     whole = marks(
         shares, drawn["y"], "Whole table", "line-ns-open", customdata=rows, hovertemplate=hover
@@ -46,6 +48,7 @@ def mix_figure(mix: Mix) -> Figure:
 
 def repeats_figure(sample: TreeSample, theory: Theory) -> Figure:
     """How many rows were drawn 0, 1, 2, ... times."""
+    many = text.capital(sample.dataset.noun.many)
     times = [*map(str, range(MOST_REPEATS)), f"{MOST_REPEATS}+"]
     drawn = {
         "type": "bar",
@@ -54,13 +57,13 @@ def repeats_figure(sample: TreeSample, theory: Theory) -> Figure:
         "y": sample.repeats.tolist(),
         "marker": {"color": [theme.MUTED, *[theme.ACCENT] * MOST_REPEATS]},
         "showlegend": False,
-        "hovertemplate": "Rows: %{y:,}<extra></extra>",
+        "hovertemplate": f"{text.plotly_text(many)}: %{{y:,}}<extra></extra>",
     }
     hover = "On average: %{y:,.1f}<extra></extra>"
     expected = marks(times, theory.repeats, "In theory", "line-ew-open", hovertemplate=hover)
     layout = {
         "xaxis": _FIXED | axis("Times drawn", type="category"),
-        "yaxis": _FIXED | axis("Rows", rangemode="tozero"),
+        "yaxis": _FIXED | axis(many, rangemode="tozero"),
         "showlegend": True,
         "margin": _MARGIN,
     }

@@ -46,8 +46,9 @@ def tree_rows(tree: int, sample: TreeSample) -> None:
     tiles = {row: tile(row) for row in rows}
     drawn = [tiles[row] for row in rows for _ in range(sample.counts[row])]
     left_out = [tiles[row] for row in rows if not sample.counts[row]]
-    st.header(f"Tree {tree + 1:,}'s rows", anchor=False)
-    note(f"{span_of(rows)}. A row that was drawn twice appears twice.")
+    noun = dataset.noun
+    st.header(f"Tree {tree + 1:,}'s {text.md(noun.many)}", anchor=False)
+    note(f"{span_of(rows)}. {text.capital(noun.a)} that was drawn twice appears twice.")
     narrow = dataset.is_classification and dataset.row_numbers[rows[-1]] < 9999
     classes = sorted(set(truth.astype(int).tolist())) if dataset.is_classification else []
     tile_groups(
@@ -100,23 +101,24 @@ def row_trees(forest: Forest, draws: Draws, tree: int) -> None:
 
 def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> None:
     """These count every row, however few the grid shows."""
-    dataset, space = forest.dataset, workspace()
+    dataset, noun, space = forest.dataset, forest.dataset.noun, workspace()
     mix_place, repeats_place, distinct_place = st.columns(3, gap="medium")
     with mix_place:
         st.header(f"Tree {tree + 1:,}'s mix of answers", anchor=False)
         mix = memo(forest.trees[tree], "mix", sample.mix)
         alt = f"Tree {tree + 1}'s draws by {dataset.target.name}, against the whole table"
         height = max(_CHART_HEIGHT, 100 + 22 * len(mix.labels))
-        chart(figures.mix_figure(mix), key="samples_mix", alt=alt, height=height)
+        chart(figures.mix_figure(mix, noun), key="samples_mix", alt=alt, height=height)
         note(wording.mix_sentence(sample))
     with repeats_place:
         st.header("Its repeats", anchor=False)
-        alt = f"Rows drawn 0, 1, 2, 3 and more times: {', '.join(map(str, sample.repeats))}"
+        repeats = ", ".join(map(str, sample.repeats))
+        alt = f"{text.capital(noun.many)} drawn 0, 1, 2, 3 and more times: {repeats}"
         figure = figures.repeats_figure(sample, theory)
         chart(figure, key="samples_repeats", alt=alt, height=_CHART_HEIGHT)
-        note(f"All {text.count(dataset.n_rows, 'row')}. Those drawn 0 times are out of bag.")
+        note(f"All {noun.counted(dataset.n_rows)}. Those drawn 0 times are out of bag.")
     with distinct_place:
-        st.header("Every tree's share of the rows", anchor=False)
+        st.header(f"Every tree's share of the {text.md(noun.many)}", anchor=False)
         place, settings, n_trees = st.container(), forest.settings, space.n_trees
         shares = background(
             dataset,
@@ -132,7 +134,7 @@ def summaries(forest: Forest, tree: int, sample: TreeSample, theory: Theory) -> 
             chart(
                 figures.distinct_figure(shares, theory, tree),
                 key="samples_distinct",
-                alt=f"Each tree's share of distinct rows. {average}",
+                alt=f"Each tree's share of distinct {noun.many}. {average}",
                 height=_CHART_HEIGHT,
                 on_click=lambda click: space.select(tree=round(click.x) - 1),
                 view=identity(dataset),

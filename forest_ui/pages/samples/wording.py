@@ -12,28 +12,29 @@ def headline(tree: int, sample: TreeSample, settings: Settings, theory: Theory) 
     if sample.dataset.units is not None:
         return _of_units(tree, sample, sample.dataset.units, settings)
     n_rows, distinct, left_out = sample.dataset.n_rows, len(sample.drawn), len(sample.left_out)
-    drew = f"Tree {tree + 1:,} drew {distinct:,} of the {text.count(n_rows, 'row')}"
+    noun = sample.dataset.noun
+    drew = f"Tree {tree + 1:,} drew {distinct:,} of the {noun.counted(n_rows)}"
     if sample.n_draws > distinct:
         drew += f" in {sample.n_draws:,} draws"
-    rest = f"the {left_out:,} it left out can test it" if left_out else "no row is left to test it"
+    rest = f"the {left_out:,} it left out can" if left_out else f"no {noun.one} is left to"
     share = text.percent(sample.distinct_share, 1)
-    detail = f"That is {share} of the rows. {_theory(sample.dataset, settings, theory)}"
-    return f"{drew}, so {rest}.", detail
+    detail = f"That is {share} of the {noun.many}. {_theory(sample.dataset, settings, theory)}"
+    return f"{drew}, so {rest} test it.", detail
 
 
 def _of_units(tree: int, sample: TreeSample, units: Units, settings: Settings) -> tuple[str, str]:
-    draws = sample.counts[units.firsts]
+    draws, noun = sample.counts[units.firsts], sample.dataset.noun
     distinct, n_draws = int((draws > 0).sum()), int(draws.sum())
     drew = f"Tree {tree + 1:,} drew {distinct:,} of the {unit_count(units, units.count)}"
     drew += f" in {n_draws:,} draws" * (n_draws > distinct)
     left_out = units.count - distinct
     rest = f"the {left_out:,} it left out can test it" if left_out else "none is left to test it"
     detail = (
-        f"{drawn_whole(units)} That makes {len(sample.drawn):,} of the "
-        f"{text.count(sample.dataset.n_rows, 'row')}, or {text.percent(sample.distinct_share, 1)}."
+        f"{drawn_whole(units, noun)} That makes {len(sample.drawn):,} of the "
+        f"{noun.counted(sample.dataset.n_rows)}, or {text.percent(sample.distinct_share, 1)}."
     )
     if settings.by_class(sample.dataset):
-        detail += " Balancing then thins the rows of the commoner classes."
+        detail += f" Balancing then thins the {noun.many} of the commoner classes."
     return f"{drew}, so {rest}.", detail
 
 
@@ -44,7 +45,8 @@ def _theory(dataset: Dataset, settings: Settings, theory: Theory) -> str:
         average = " on average" if settings.bootstrap else ""
         return f"With the classes balanced, a sample of {draws} holds {share}{average}."
     if not settings.bootstrap:
-        return f"Without replacement no row comes twice, so every tree gets exactly {share}."
+        one = dataset.noun.one
+        return f"Without replacement no {one} comes twice, so every tree gets exactly {share}."
     power = str(k).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"In theory a sample of {draws} holds 1 − (1 − 1/{n:,}){power} = {share} on average."
 

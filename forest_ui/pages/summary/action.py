@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 import streamlit as st
@@ -11,23 +12,27 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.study.action_list import acting_by
 from forest_ui.page import background, chart, controlled, go_to, note, workspace
 from forest_ui.pages.summary.shared import heading
+from forest_ui.present import text
 from forest_ui.present.summary import wording
 from forest_ui.present.summary.figures import profit_figure
 from forest_ui.present.summary.outcome import Outcome
 
 
 def section(evaluation: Evaluation, outcome: Outcome) -> None:
+    noun = outcome.noun
     with st.container(key="part-action", gap="xsmall"):
-        heading(wording.ACTION, "predict", "Predict new rows")
+        heading(wording.ACTION, "predict", f"Predict new {text.md(noun.many)}")
         if not outcome.is_rate:
             note(
-                f"Upload new rows on Predict to get each one's {outcome.name}, with a range.",
+                f"Upload new {noun.many} on Predict to get each one's {outcome.name}, "
+                "with a range.",
                 "text",
             )
             return
         note(
-            f"Suppose that you can act on a row, with a call or an offer, and that it can only pay "
-            f"if the row is {outcome.name}. Give a cost and a worth to see how many to act on.",
+            f"Suppose that you can act on {noun.a}, with a call or an offer, and that it can only "
+            f"pay if the {noun.one} is {outcome.name}. "
+            "Give a cost and a worth to see how many to act on.",
             "text",
         )
         _terms()
@@ -82,10 +87,11 @@ def _same(value: Any) -> Any:
 
 
 def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
-    space = workspace()
-    st.subheader(wording.action_sentence(profit, outcome), anchor=False)
+    space, noun = workspace(), outcome.noun
+    st.html(f"<h3>{escape(wording.action_sentence(profit, outcome))}</h3>")
     note(wording.action_grounds(outcome, evaluation, profit), "text")
-    chart(profit_figure(profit), key="summary-profit", alt="Profit by the number of rows acted on")
+    alt = f"Profit by the number of {noun.many} acted on"
+    chart(profit_figure(profit, noun), key="summary-profit", alt=alt)
     if not len(profit.rows):
         return
     size, in_force = f"{len(profit.rows):,}", space.study.threshold == profit.threshold
@@ -95,7 +101,7 @@ def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
         f"List these {size}" if in_force else f"Act on these {size}",
         type="secondary" if in_force else "primary",
         key="summary-act",
-        help="Lists them on Predict, where the same rule picks among new rows.",
+        help=f"Lists them on Predict, where the same rule picks among new {text.md(noun.many)}.",
     ):
         space.change("the decision rule", lambda study: acting_by(study, profit.threshold))
         go_to("predict")

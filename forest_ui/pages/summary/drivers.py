@@ -23,7 +23,9 @@ _PATIENCE = 0.05  # the score is on screen already, and each part fills in as it
 def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
     dataset = forest.dataset
     with st.container(key="part-drivers", gap="xsmall"):
-        heading(wording.DRIVERS, "drivers", "Every column, and why each row")
+        heading(
+            wording.DRIVERS, "drivers", f"Every column, and why each {text.md(dataset.noun.one)}"
+        )
         found = importance_of(forest, evaluation)
         if found is not None:
             note(importance_answer(dataset, found)[0], "text")
@@ -68,7 +70,9 @@ def _class_picker(outcome: Outcome) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="looked-for"):
         target = text.md(text.target(outcome.dataset))
-        st.markdown(f"The rest of this page is about rows whose {target} is")
+        st.markdown(
+            f"The rest of this page is about {text.md(outcome.noun.many)} whose {target} is"
+        )
         controlled(
             st.selectbox,
             "Class to look for",

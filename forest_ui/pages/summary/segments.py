@@ -7,6 +7,7 @@ import streamlit as st
 from forest_core.explain.segments import find_segments
 from forest_ui.page import background, note, page_view
 from forest_ui.pages.summary.shared import SummaryView, heading, row_list
+from forest_ui.present import text
 from forest_ui.present.summary import wording
 from forest_ui.present.summary.outcome import Outcome
 from forest_ui.present.summary.segment import segment_html
@@ -27,7 +28,7 @@ def section(outcome: Outcome) -> None:
             with st.container(horizontal=True, vertical_alignment="center", key=f"beside-{number}"):
                 st.html(segment_html(outcome, segment))
                 st.button(
-                    "Hide the rows" if listed else "List the rows",
+                    f"{'Hide' if listed else 'List'} the {text.md(dataset.noun.many)}",
                     key=f"summary-list-{number}",
                     on_click=setattr,
                     args=(view, "listed", None if listed else segment.rule),

@@ -51,7 +51,8 @@ def row_list(rows: Ints, key: str, save_as: str) -> None:
         height=min(250, 35 * len(shown) + 38),
     )
     if len(rows) > _ROWS_SHOWN or frame.shape[1] > _COLUMNS_SHOWN:
-        extent = f"{len(shown):,} rows and {min(frame.shape[1], _COLUMNS_SHOWN)} columns"
+        n_columns = min(frame.shape[1], _COLUMNS_SHOWN)
+        extent = f"{len(shown):,} {space.dataset.noun.many} and {n_columns} columns"
         note(f"Showing the first {extent}. The spreadsheet holds them all.")
 
 

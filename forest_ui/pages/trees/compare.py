@@ -10,7 +10,7 @@ from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.diagrams import HALF
-from forest_ui.present.text import count, number, percent
+from forest_ui.present.text import number, percent
 
 
 def show_comparison(shown_tree: ShownTree) -> None:
@@ -34,12 +34,15 @@ def show_comparison(shown_tree: ShownTree) -> None:
             width=160,
         )
         found = memo((first, second), "agreement", lambda: agreement(first, second))
-        unseen = f"{count(found.rows, 'row')} that neither drew"
+        noun = forest.dataset.noun
+        unseen = f"{noun.counted(found.rows)} that neither drew"
         if second is first:
             note("That is the same tree.", "text")
         elif not found.rows:
             note(
-                "No row was left out by both trees, so they cannot be compared on new rows.", "text"
+                f"No {noun.one} was left out by both trees, "
+                f"so they cannot be compared on new {noun.many}.",
+                "text",
             )
         elif forest.dataset.is_classification:
             note(f"They agree on {percent(1 - found.difference)} of the {unseen}.", "text")

@@ -82,7 +82,8 @@ def stages_figure(dataset: Dataset, stages: Stages, current: int) -> Figure:
     leaves, by_class = stages.n_leaves[shown], dataset.is_classification
     lines = [("On its own draws (training)", stages.training_error, theme.MUTED, "dash")]
     if stages.oob_rows:
-        lines.append(("On rows it never drew (OOB)", stages.oob_error, theme.HIGHLIGHT, "solid"))
+        unseen = f"On {text.plotly_text(dataset.noun.many)} it never drew (OOB)"
+        lines.append((unseen, stages.oob_error, theme.HIGHLIGHT, "solid"))
     value = "%{y:.1%}" if by_class else "%{y:,.4~r}"
     traces = [
         {

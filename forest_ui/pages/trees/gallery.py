@@ -142,8 +142,10 @@ def _card(forest: Forest, index: int) -> str:
     question = shorten(root.question(2), 48) + "?" if root else "No question"
     kind = "OOB error" if forest.dataset.is_classification else "OOB miss"
     error = f"{kind} {error_text(forest.dataset, score.error)}"
-    tested = f"{error} on {count(score.rows, 'row')}" if score.rows else "No row left out"
+    noun = forest.dataset.noun
+    tested = f"{error} on {noun.counted(score.rows)}" if score.rows else f"No {noun.one} left out"
     return (
         f"<span><b>Tree {index + 1:,}</b> · {wording.size_of(tree)}</span>"
-        f"{thumbnail(tree, node_stats(tree))}<span>{escape(question)}</span><small>{tested}</small>"
+        f"{thumbnail(tree, node_stats(tree))}<span>{escape(question)}</span>"
+        f"<small>{escape(tested)}</small>"
     )

@@ -71,9 +71,9 @@ def _ordered(shown_tree: ShownTree) -> tuple[object, Ints]:
 def _entry(shown_tree: ShownTree, leaf: int, colour: str) -> str:
     tree, stats, losses = shown_tree.tree, shown_tree.stats, shown_tree.losses
     rows, loss = int(losses.oob_rows[leaf]), float(losses.oob[leaf])
-    unseen = count(rows, "left-out row")
+    unseen = tree.dataset.noun.counted(rows, "left-out")
     if not rows:
-        test = "no left-out row comes here"
+        test = f"no left-out {tree.dataset.noun.one} comes here"
     elif tree.dataset.is_classification:
         test = f"right on {rows - round(loss):,} of {unseen}"
     else:
@@ -81,5 +81,5 @@ def _entry(shown_tree: ShownTree, leaf: int, colour: str) -> str:
     answer = escape(tree.dataset.target.show(stats.prediction[leaf]))
     return (
         f'{escape(wording.rule(tree, leaf))}: <b><i style="background:{colour}"></i>{answer}</b>'
-        f"<small>{wording.support(tree, stats, leaf)}; {test}</small>"
+        f"<small>{escape(wording.support(tree, stats, leaf))}; {escape(test)}</small>"
     )

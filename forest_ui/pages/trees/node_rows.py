@@ -4,7 +4,7 @@ import streamlit as st
 
 from forest_core.engine import NodeSearch, Tree
 from forest_ui.page import note, workspace
-from forest_ui.present.text import count
+from forest_ui.present.text import count, md
 from forest_ui.widgets.asked_row import select_row
 from forest_ui.widgets.row_tables import show_table
 
@@ -13,7 +13,8 @@ _MOST_COLUMNS = 50
 
 
 def node_rows(tree: Tree, search: NodeSearch) -> None:
-    section = st.expander("The rows in this node", key="trees_rows", on_change="rerun")
+    noun = tree.dataset.noun
+    section = st.expander(f"The {md(noun.many)} in this node", key="trees_rows", on_change="rerun")
     if not section.open:
         return
     dataset, rows = tree.dataset, search.rows[:_MOST_ROWS]
@@ -37,8 +38,8 @@ def node_rows(tree: Tree, search: NodeSearch) -> None:
     some = f", and {len(features)} of its columns" * (len(features) < len(dataset.columns))
     with section:
         note(
-            f"{first}{count(len(search.rows), 'row')} ({count(int(search.counts.sum()), 'draw')})"
-            f"{some}. Tick one to light its path."
+            f"{first}{noun.counted(len(search.rows))} ({count(int(search.counts.sum()), 'draw')})"
+            f"{some}. Tick one to light {noun.its} path."
         )
         show_table(
             table,

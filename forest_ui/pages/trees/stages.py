@@ -14,7 +14,7 @@ from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.glossary import help_for
 from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, number
+from forest_ui.present.text import count, md, number
 
 _SLIDER_STOPS = 100
 _ORDER = "The most useful split is shown first. Any order ends in the same tree."
@@ -46,7 +46,8 @@ def show_growth(shown_tree: ShownTree) -> None:
             st.select_slider, "Splits made", current=stage, on_change=go, key="trees_grow", **slider
         )
         if newest is None or (split := shown_tree.tree.split(newest)) is None:
-            step = "Before any question, every row gets the same answer."
+            one = shown_tree.tree.dataset.noun.one
+            step = f"Before any question, every {one} gets the same answer."
         else:
             draws, gain = (
                 count(int(shown_tree.stats.draws[newest]), "draw"),
@@ -91,13 +92,14 @@ def show_pruning(shown_tree: ShownTree) -> None:
         )
         _errors(shown_tree, stages, stage, lambda s: keep(int(leaves[s])), "trees_pruning_errors")
         note(_standing(shown_tree, stages, stage), "text")
+        many = md(shown_tree.tree.dataset.noun.many)
         with st.container(horizontal=True):
             st.button(
                 "Lowest OOB error",
                 on_click=keep,
                 args=(int(leaves[best or 0]),),
                 disabled=best in (None, stage),
-                help="Chosen and scored on the same rows, so its error is a little flattering.",
+                help=f"Chosen and scored on the same {many}, so its error is a little flattering.",
             )
             st.button(
                 "Apply to all trees",
@@ -136,6 +138,6 @@ def _standing(shown_tree: ShownTree, stages: Stages, stage: int) -> str:
     size = count(int(stages.n_leaves[stage]), "leaf", "leaves")
     own = f"With {size} it {errs} {error(stages.training_error[stage])} {of} its own draws"
     if not stages.oob_rows:
-        return f"{own}. It drew every row, so there is no OOB error."
-    unseen = f"{count(stages.oob_rows, 'row')} it never drew"
+        return f"{own}. It drew every {dataset.noun.one}, so there is no OOB error."
+    unseen = f"{dataset.noun.counted(stages.oob_rows)} it never drew"
     return f"{own}, and {error(stages.oob_error[stage])} {of} the {unseen}."

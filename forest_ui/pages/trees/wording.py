@@ -35,9 +35,10 @@ def headline(tree: Tree, stats: NodeStats) -> str:
 
 
 def record(tree: Tree, score: OwnScore) -> str:
+    noun = tree.dataset.noun
     if not score.rows:
-        return f"It has {size_of(tree)}. It drew every row, so none is left to test it."
-    unseen = f"{count(score.rows, 'row')} it never drew"
+        return f"It has {size_of(tree)}. It drew every {noun.one}, so none is left to test it."
+    unseen = f"{noun.counted(score.rows)} it never drew"
     if tree.dataset.is_classification:
         right = round(score.rows * (1 - score.error))
         return f"It has {size_of(tree)} and, alone, is right on {right:,} of the {unseen}."
@@ -52,14 +53,14 @@ def verdict(tree: Tree, stats: NodeStats, asked: AskedRow, path: list[Step]) -> 
     said = f"For {asked.name} it answers {answer} after {count(len(path) - 1, 'question')}"
     if row is None:
         return f"{said}."
-    seen = "it drew this row" if tree.counts()[row] else "it never drew this row"
+    seen = f"it {'drew' if tree.counts()[row] else 'never drew'} this {dataset.noun.one}"
     return f"{said} (the table says {text.answer(dataset, dataset.y[row])}; {seen})."
 
 
 def rule(tree: Tree, node: int) -> str:
     """For example "If a is at most 3, and b is x"."""
     parts = conditions(tree, node, LEVELS_NAMED)
-    return "If " + ", and ".join(parts) if parts else "For every row"
+    return "If " + ", and ".join(parts) if parts else f"For every {tree.dataset.noun.one}"
 
 
 def leaf_sentence(tree: Tree, stats: NodeStats, node: int) -> str:
@@ -80,7 +81,7 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
     winner, names = search.winner, [f.name for f in tree.dataset.features]
     assert winner is not None
     drawn, m = [c for c in search.candidates if c.drawn], tree.settings.m(tree.dataset)
-    name, best = names[winner.feature], gain(winner.net_gain)
+    name, best, many = names[winner.feature], gain(winner.net_gain), tree.dataset.noun.many
     if len(drawn) == len(names):
         parts = ["Every feature was tried here."]
     elif tree.settings.features_per_tree:
@@ -88,7 +89,7 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
     else:
         parts = [f"Chance offered {len(drawn):,} of the {len(names):,} features here."]
     if len(drawn) > m and all(math.isnan(c.net_gain) for c in drawn[:m]):
-        parts.append(f"The first {m:,} could not split these rows, so more were drawn.")
+        parts.append(f"The first {m:,} could not split these {many}, so more were drawn.")
     elif len(drawn) > m:
         parts.append("The leader owed most of its gain to luck, so one more was drawn.")
     if winner.tied:
@@ -107,7 +108,7 @@ def why_split(tree: Tree, search: NodeSearch) -> str:
     if tree.settings.random_thresholds:
         parts.append("This tree tries just one threshold for each number, drawn at random.")
     elif search.coarse:
-        parts.append("With so many rows, the tree tried a coarsened set of thresholds.")
+        parts.append(f"With so many {many}, the tree tried a coarsened set of thresholds.")
     return text.abridge(tree.dataset, " ".join(parts))
 
 
@@ -118,8 +119,8 @@ def _worth_a_word(drawn: list[Candidate], winner: Candidate) -> list[Candidate]:
 
 
 def _charge(tree: Tree, candidate: Candidate) -> str:
-    feature = tree.dataset.features[candidate.feature]
-    lead = f"With {len(feature.labels):,} different values, {feature.name} can fit rows by luck"
+    feature, many = tree.dataset.features[candidate.feature], tree.dataset.noun.many
+    lead = f"With {len(feature.labels):,} different values, {feature.name} can fit {many} by luck"
     if candidate.ruled_out:
         return (
             f"{lead}, and luck explains its gain of {gain(candidate.gain)}, so it does not count."
@@ -140,12 +141,13 @@ def why_stop(tree: Tree, stats: NodeStats, node: int, search: NodeSearch) -> str
     if draws < settings.min_samples_split:
         return f"It stops here because a split needs {settings.min_samples_split:,} draws."
     if winner is None or winner.split is None:
+        many = tree.dataset.noun.many
         if lucky := [c for c in search.candidates if c.drawn and c.ruled_out]:
-            said = f"It stops here. {_charge(tree, lucky[0])} Nothing else can split these rows."
+            said = f"It stops here. {_charge(tree, lucky[0])} Nothing else can split these {many}."
             return text.abridge(tree.dataset, said)
         if settings.min_samples_leaf > 1:
             return f"No question would leave {settings.min_samples_leaf:,} draws on each side."
-        return "It stops here because no feature open to it can tell these rows apart."
+        return f"It stops here because no feature open to it can tell these {many} apart."
     limits = {
         "the least gain": settings.min_impurity_decrease,
         "the limit on leaves": settings.max_leaf_nodes,

@@ -61,7 +61,8 @@ def candidate_line(tree: Tree, candidate: Candidate, tag: str, highest_gain: flo
     """A feature's best question, its gain, and a bar as long as that gain."""
     if candidate.split is None:
         name = escape(tree.dataset.features[candidate.feature].name)
-        return f"<span>{name} cannot split these rows</span><data>–</data>"
+        many = escape(tree.dataset.noun.many)
+        return f"<span>{name} cannot split these {many}</span><data>–</data>"
     words = escape(candidate.split.question(4)) + (f" <b>{tag}</b>" if tag else "")
     if candidate.ruled_out:
         return f"<span>{words} (its {gain(candidate.gain)} is luck)</span><data>–</data>"

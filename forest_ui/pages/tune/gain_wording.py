@@ -4,16 +4,18 @@ import math
 
 from forest_core.evaluation.gain import Gain
 from forest_core.evaluation.scores import Evaluation
-from forest_core.tables.words import count
+from forest_core.tables.roles.nouns import ROW
 from forest_ui.present import text
 from forest_ui.present.quality.headline import Headline, new_cases, score_figure
 from forest_ui.present.quality.wording import error_noun
 
 
 def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
+    noun = ROW if evaluation is None else evaluation.dataset.noun
     how = (
-        f"Improving tries {n_kinds} kinds of tree on rows they have not seen, grows a forest from "
-        "the best mix of them, and says whether it really gained. One click takes it back."
+        f"Improving tries {n_kinds} kinds of tree on {noun.many} they have not seen, grows a "
+        "forest from the best mix of them, and says whether it really gained. "
+        "One click takes it back."
     )
     if evaluation is None:
         return "A mix of other kinds of tree may do better than this forest.", how
@@ -58,10 +60,10 @@ def figures(gain: Gain, improved: Evaluation, plain: Evaluation) -> str:
 
 
 def method(improved: Evaluation) -> str:
-    rows = count(improved.n_scored, "row")
+    rows = improved.dataset.noun.counted(improved.n_scored)
     if improved.on == "time":
         return f"Scored on {rows}, each by trees that were grown and chosen on earlier times only."
-    case = "group" if improved.on == "groups" else "row"
+    case = "group" if improved.on == "groups" else improved.dataset.noun.one
     return f"Scored on {rows}, each by trees that were grown and chosen without that {case}."
 
 

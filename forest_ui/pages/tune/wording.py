@@ -28,16 +28,17 @@ def cell_words(grid: SettingsGrid, cell: Cell) -> str:
 
 
 def search_verdict(search: Search, final: FinalTest) -> str:
+    many = search.dataset.noun.many
     if final.winner.n_scored < _FEWEST_TO_TELL and not final.is_better:
-        return "This table has too few rows to tell one setting from another."
+        return f"This table has too few {many} to tell one setting from another."
     if not final.beats_guessing:
-        return "On rows held back from the search, even its winner is no clear gain on guessing."
+        return f"On {many} held back from the search, even its winner is no clear gain on guessing."
     if final.cell == search.start_cell:
         return "The search found nothing better than the settings it started from."
     if final.is_better:
         return f"The search found clearly better settings: {cell_words(search.grid, final.cell)}."
     if final.gap.clearly_higher:
-        return "The search's winner did clearly worse than the starting settings on new rows."
+        return f"The search's winner did clearly worse than the starting settings on new {many}."
     return "The search found no clear gain: its winner is within noise of the starting settings."
 
 
@@ -47,8 +48,9 @@ def final_figures(search: Search, final: FinalTest) -> str:
         error_text(dataset, evaluation.error(final.equal_classes).value)
         for evaluation in (final.winner, final.start, final.winner.baseline)
     )
+    held_back = dataset.noun.counted(final.winner.n_scored)
     return (
-        f"On {count(final.winner.n_scored, 'row')} that had no say in the search, the winner's "
+        f"On {held_back} that had no say in the search, the winner's "
         f"{error_noun(dataset)} is {winner}, against {start} for the starting settings and "
         f"{guessing} for guessing."
     )
@@ -69,22 +71,24 @@ def noise_sentence(search: Search, n_close: int) -> str:
 
 
 def search_method(search: Search) -> str:
-    how = "out of bag"
+    how, many = "out of bag", search.dataset.noun.many
     if search.by_folds:
-        how = "on later rows" if search.dataset.times else "by cross-validation"
+        how = f"on later {many}" if search.dataset.times else "by cross-validation"
     return (
         f"{error_name(search.dataset, search.equal_classes)} of forests of {search.n_trees} trees, "
-        f"scored {how} on three quarters of the rows. The best of many is partly luck, so it is "
-        "tested on the rest. The frame marks your settings."
+        f"scored {how} on three quarters of the {many}. The best of many is partly luck, so it "
+        "is tested on the rest. The frame marks your settings."
     )
 
 
 def enough_sentence(forest: Forest, enough: Enough | None) -> tuple[str, str]:
     """The answer, and its grounds."""
     if enough is None:
+        noun = forest.dataset.noun
         return (
-            "No row is out of bag, so there is no OOB curve to say how many trees are enough.",
-            "Draw rows with replacement, or lower the sample fraction.",
+            f"No {noun.one} is out of bag, "
+            "so there is no OOB curve to say how many trees are enough.",
+            f"Draw {noun.many} with replacement, or lower the sample fraction.",
         )
     trees = count(forest.n_trees, "tree")
     if enough.settled:
@@ -103,7 +107,7 @@ def trade_off_sentence(dataset: Dataset, points: list[TradeOff]) -> str:
     first, last, number = points[0], points[-1], text.number
     best = min(points, key=lambda point: point.forest_error)
     if math.isnan(first.correlation) or math.isnan(last.correlation):
-        return "This table has too few rows, or too few mistakes, to measure that."
+        return f"This table has too few {dataset.noun.many}, or too few mistakes, to measure that."
     if first is last:
         return (
             f"With one column, m can only be 1: strength is {number(first.strength, 2)} and "

@@ -81,7 +81,7 @@ def _marks(forest: Forest, asked: AskedRow, ballot: Ballot) -> tuple[list[Route]
         forest,
         ("routes", asked.x.tobytes(), asked.original.tobytes()),
         lambda progress: trace_routes(forest, asked.x, before, progress),
-        label="Following the row through each tree",
+        label=f"Following the {text.md(forest.dataset.noun.one)} through each tree",
         patience=0.4,
     )
     if not forest.dataset.is_classification:
@@ -118,8 +118,9 @@ def _tiles(
             tile |= {"name": "", "mark": tile["mark"] if dataset.is_classification else ""}
         tiles.append(tile)
     verb = "vote" if dataset.is_classification else "answer"
+    click = f"Click a tile to see this {dataset.noun.one}'s path through that tree."
     tile_groups(
-        {f"Each tree's {verb}. Click a tile to see this row's path through that tree.": tiles},
+        {f"Each tree's {verb}. {click}": tiles},
         key="votes_tiles",
         size=size,
         legend=_legend(ballot, tiles, size),
@@ -139,7 +140,7 @@ def _tip(ballot: Ballot, before: Ballot | None, tree: int, route: Route, tied: b
     now, was = text.answers(dataset, answers)
     parts = [f"Tree {tree + 1}: {now}"]
     if ballot.draws is not None:
-        parts.append("It drew this row" if ballot.draws[tree] else "Out of bag")
+        parts.append(f"It drew this {dataset.noun.one}" if ballot.draws[tree] else "Out of bag")
     if before is not None:
         at = f", at “{text.shorten(route.fork.question(3), 80)}”" if route.fork else ""
         parts.append(f"Flipped from {was}{at}")
@@ -158,10 +159,14 @@ def _legend(ballot: Ballot, tiles: Sequence[Tile], size: str) -> list[Tile]:
     else:
         legend = number_legend(dataset, ballot.middle(1))
     if ballot.out_of_bag is not None:
-        judges = ballot.out_of_bag.voters
+        judges, one = ballot.out_of_bag.voters, dataset.noun.one
         legend += [
             {"colour": GREY, "text": f"solid: {judges:,} out of bag"},
-            {"colour": GREY, "pale": True, "text": f"pale: {len(tiles) - judges:,} drew this row"},
+            {
+                "colour": GREY,
+                "pale": True,
+                "text": f"pale: {len(tiles) - judges:,} drew this {one}",
+            },
         ]
     if flips := sum(tile["ringed"] for tile in tiles):
         legend.append({"ringed": True, "text": f"{flips:,} flipped"})

@@ -18,8 +18,6 @@ from forest_ui.session.cache import identity
 from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
 from forest_ui.widgets.paging import one_page
 
-NEW_ROW = "your new row"
-
 _FIELDS_A_PAGE = 12
 _FIELDS_IN_VIEW = 7
 _FORM_HEIGHT = 470  # cuts through a field, which shows that the list scrolls
@@ -32,13 +30,13 @@ _Field = tuple[Callable[..., Any], Any, dict[str, Any]]  # a widget, its value a
 
 def what_if(asked: AskedRow) -> None:
     dataset = asked.dataset
-    typed = asked.origin == NEW_ROW
-    st.markdown("**Your new row**" if typed else "**What if…** change a value below")
+    typed, one = asked.origin == _new_row_name(dataset), text.md(dataset.noun.one)
+    st.markdown(f"**Your new {one}**" if typed else "**What if…** change a value below")
     with st.container(horizontal=True, gap="xsmall"):
         if typed:
             st.button("Back to the table", on_click=select_row)
         else:
-            st.button("New row", on_click=_start_new_row)
+            st.button(f"New {one}", on_click=_start_new_row)
         st.button(
             "Start again" if typed else "Undo changes",
             on_click=lambda: _edit(AskedRow.unchanged),
@@ -63,10 +61,14 @@ def _edit(change: Callable[[AskedRow], AskedRow]) -> None:
     set_asked_row(change(current_asked_row(workspace().dataset)))
 
 
+def _new_row_name(dataset: Dataset) -> str:
+    return f"your new {dataset.noun.one}"
+
+
 def _start_new_row() -> None:
     dataset = workspace().dataset
     typical = memo(dataset, "typical row", lambda: typical_row(dataset))
-    set_asked_row(AskedRow.of_values(dataset, NEW_ROW, typical))
+    set_asked_row(AskedRow.of_values(dataset, _new_row_name(dataset), typical))
 
 
 def _columns_shown(dataset: Dataset) -> list[int]:

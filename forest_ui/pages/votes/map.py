@@ -94,7 +94,8 @@ def _holding(regions: Regions, held: AskedRow | None, asked: AskedRow) -> str:
     if not rest:
         return "There is no other feature to hold."
     if held is None:
-        return "At each spot, the other features take the middle values of the rows nearby."
+        many = regions.dataset.noun.many
+        return f"At each spot, the other features take the middle values of the {many} nearby."
     at = f"the values of {asked.name}" if held is asked else "their middle or commonest values"
     return f"The other features are held at {at} ({values_of(held, rest)})."
 
@@ -105,14 +106,14 @@ def _is_flat_alone(tree_answers: Floats, regions: Regions) -> bool:
 
 
 def _reading(regions: Regions, dots: Ints, asked: AskedRow) -> str:
-    dataset = regions.dataset
+    dataset, noun = regions.dataset, regions.dataset.noun
     some = len(dots) < dataset.n_rows
     sentences = [
         "Fainter regions are closer votes." if dataset.is_classification else "",
         f"The dots are {f'{len(dots):,} of ' if some else ''}the table's "
-        f"{text.count(dataset.n_rows, 'row')}; their other features differ, so a dot's own vote "
+        f"{noun.counted(dataset.n_rows)}; their other features differ, so a dot's own vote "
         "may differ from its region's.",
-        "Click a dot to follow that row, or a region to move this row there.",
+        f"Click a dot to follow that {noun.one}, or a region to move this {noun.one} there.",
     ]
     for axis in filter(None, (regions.across, regions.up)):
         if axis.hidden_levels:
@@ -120,5 +121,6 @@ def _reading(regions: Regions, dots: Ints, asked: AskedRow) -> str:
             sentences.append(f"Not shown: {rarer} of {axis.feature.name}.")
         if np.isnan(axis.place(asked.x[[axis.index]])[0]):
             value = asked.show(dataset.column_of[axis.index])
-            sentences.append(f"This row is not marked, as its {axis.feature.column} is {value}.")
+            why = f"{noun.its} {axis.feature.column} is {value}"
+            sentences.append(f"This {noun.one} is not marked, as {why}.")
     return " ".join(filter(None, sentences))

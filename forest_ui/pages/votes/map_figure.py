@@ -158,11 +158,12 @@ def _dots(regions: Regions, rows: Ints) -> list[Figure]:
             "marker": marker | {"size": size, "line": {"color": theme.INK, "width": 0.6}},
         }
 
+    many = text.plotly_text(text.capital(dataset.noun.many))
     if not dataset.is_classification:
-        return [trace(slice(None), "Rows", {"color": truth, "coloraxis": "coloraxis"})]
+        return [trace(slice(None), many, {"color": truth, "coloraxis": "coloraxis"})]
     classes = np.unique(truth).astype(int).tolist()
     if len(classes) > _CLASSES_IN_LEGEND:
-        return [trace(slice(None), "Rows", _class_marker(truth.astype(int).tolist()))]
+        return [trace(slice(None), many, _class_marker(truth.astype(int).tolist()))]
     names = [text.plotly_text(text.answer(dataset, c, 20)) for c in classes]
     return [
         trace(truth == c, name, class_marker(c)) for c, name in zip(classes, names, strict=True)

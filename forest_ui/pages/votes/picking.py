@@ -28,7 +28,7 @@ from forest_ui.widgets.upcoming import upcoming_games
 
 @dataclass(frozen=True)
 class _Offer:
-    title: str
+    title: str  # Markdown
     rows: dict[str, int]  # by their descriptions
 
 
@@ -133,7 +133,7 @@ def _search() -> None:
             cells = frame.iloc[:, :8].loc[int(dataset.row_numbers[row])].dropna()
             return " · ".join(text.shorten(label_of(cell)) for cell in cells)
 
-        title = f"{text.count(found.total, 'row')} found"
+        title = f"{_counted(found, dataset)} found"
         return _Offer(title + _first(found), _described(found, describe, dataset))
 
     if query.strip():
@@ -161,13 +161,15 @@ def _remarkable(forest: Forest, way: str) -> None:
             return f"{wording.row_result(dataset, tally, row)}{give}, truth {truth}"
 
         kind = "wrong" if way == "wrong" else "split"
-        title = (
-            f"{text.count(found.total, 'row')} {kind} {'out of bag' if honest else 'in all trees'}"
-        )
+        title = f"{_counted(found, dataset)} {kind} {'out of bag' if honest else 'in all trees'}"
         return _Offer(title + _first(found), _described(found, describe, dataset))
 
-    label = "Counting every row's votes"
+    label = f"Counting every {text.md(dataset.noun.one)}'s votes"
     _offer(background(forest, ("remarkable", way), rank, label=label, patience=0.5))
+
+
+def _counted(found: Shortlist, dataset: Dataset) -> str:
+    return f"{found.total:,} {text.md(dataset.noun.form(found.total))}"
 
 
 def _first(found: Shortlist) -> str:
@@ -195,6 +197,6 @@ def _offer(offer: _Offer | None) -> None:
         key="votes_offer",
         options=list(offer.rows),
         index=None,
-        placeholder="Choose a row" if offer.rows else "None",
+        placeholder=f"Choose {space.dataset.noun.a}" if offer.rows else "None",
         disabled=not offer.rows,
     )

@@ -60,7 +60,7 @@ def all_rows(forest: Forest, asked: AskedRow, draws: Draws) -> None:
     note(
         f"{which}{', without your changes,' if asked.changed else ''} and {shown}. "
         f"{'Scroll sideways for more trees. ' if len(trees) > _TREES_IN_VIEW else ''}"
-        "Click a vote to see that row's path through that tree."
+        f"Click a vote to see that {dataset.noun.one}'s path through that tree."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if not showing_games:
@@ -116,7 +116,7 @@ def _draw(
     if table.draws is not None:
         legend += [
             {"colour": GREY, "text": "solid: out of bag"},
-            {"colour": GREY, "pale": True, "text": "pale: drew this row"},
+            {"colour": GREY, "pale": True, "text": f"pale: drew this {dataset.noun.one}"},
         ]
     data = {
         "headings": ["Row", *([] if table.truth is None else ["Truth", "Out of bag"]), overall],
@@ -124,6 +124,7 @@ def _draw(
         "trees": list(trees),
         "tree": workspace().view.tree,
         "legend": legend,
+        "noun": dataset.noun._asdict(),
     }
     component(
         "votes/table.js",

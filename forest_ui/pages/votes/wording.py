@@ -20,12 +20,12 @@ def headline(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[st
 
 def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str, str]:
     dataset, everyone, oob_votes = ballot.dataset, ballot.everyone, ballot.out_of_bag
-    name = text.capital(asked.name)
+    name, one = text.capital(asked.name), dataset.noun.one
     if oob_votes is not None and ballot.truth is not None and oob_votes.voters:
         result = _result(dataset, oob_votes, " that never saw it")
         sentence = f"{name}: {result}. {_against_truth(dataset, oob_votes, ballot.truth)}"
         if not (saw := everyone.voters - oob_votes.voters):
-            return sentence, _tie_rule(dataset, oob_votes).strip() or "No tree drew this row."
+            return sentence, _tie_rule(dataset, oob_votes).strip() or f"No tree drew this {one}."
         return sentence, _tie_rule(dataset, oob_votes) + _beside_all(
             dataset, oob_votes, everyone, saw
         )
@@ -33,19 +33,20 @@ def _report(asked: AskedRow, ballot: Ballot, before: Ballot | None) -> tuple[str
     if ballot.truth is not None:
         detail += (
             f"The truth is {text.answer(dataset, ballot.truth)}, but every tree learned from "
-            "this row, so it has no out-of-bag vote."
+            f"this {one}, so it has no out-of-bag vote."
         )
     elif before is not None:
         flips = text.count(int(flipped(before, ballot).sum()), "tree")
         moved = "flipped" if dataset.is_classification else "gave another answer"
         detail += f"{flips} {moved}. Without the changes, {_result(dataset, before.everyone)}."
     else:
-        detail += "No tree has seen this row, so every vote counts."
+        detail += f"No tree has seen this {one}, so every vote counts."
     return f"{name}: {_result(dataset, everyone)}.", detail + _novelty(asked)
 
 
 def _beside_all(dataset: Dataset, oob_votes: Count, everyone: Count, saw: int) -> str:
-    added = f"Adding the {saw:,} that learned from this row, {_result(dataset, everyone)}"
+    one = dataset.noun.one
+    added = f"Adding the {saw:,} that learned from this {one}, {_result(dataset, everyone)}"
     prediction = text.answer(dataset, oob_votes.answer)
     if prediction == text.answer(dataset, everyone.answer):
         return f"This is the honest, out-of-bag vote. {added}."

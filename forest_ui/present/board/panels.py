@@ -90,6 +90,7 @@ def forest_panels(
             "errors": errors_in_units(forest)[0],
             "scored": forest.oob_curve.scored,
             "nRows": dataset.n_rows,
+            "noun": dataset.noun._asdict(),
             "share": dataset.is_classification,
             "name": words.curve_name(dataset),
             "colours": {"error": theme.ACCENT, "ghost": theme.MUTED},

@@ -11,6 +11,7 @@ from forest_core.engine import Forest, NodeStats
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import cast_ballot
 from forest_core.explain.votes.showing import varied_rows
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.present import text, theme
 from forest_ui.present.diagrams import draw_tree
 from forest_ui.present.diagrams.colours import value_colour
@@ -63,7 +64,7 @@ def tree_story(
         "asked": route(ballot.leaves[-1]),
         "votes": [look(answer) for answer in ballot.answers],
         "labels": {
-            "table": _table_label(len(rows), dataset.n_rows),
+            "table": _table_label(len(rows), dataset.n_rows, dataset.noun),
             "bag": f"Tree {forest.n_trees}’s bag",
             "aside": "Left out",
             "tally": "The tally",
@@ -77,28 +78,35 @@ def _short_name(asked: AskedRow) -> str:
     return asked.name.partition(" (")[0]
 
 
-def _table_label(shown: int, n_rows: int) -> str:
-    return f"The {text.count(n_rows, 'row')}" if shown == n_rows else f"{shown} of {n_rows:,} rows"
+def _table_label(shown: int, n_rows: int, noun: Noun) -> str:
+    return (
+        f"The {noun.counted(n_rows)}" if shown == n_rows else f"{shown} of {noun.counted(n_rows)}"
+    )
 
 
 def _beats(forest: Forest, asked: AskedRow, n_draws: int, answer: float) -> list[str]:
     dataset, name = forest.dataset, f"Tree {forest.n_trees}"
     error, n_out = forest.tree_oob.error[-1], int(forest.tree_oob.scored[-1])
-    repeats = "A row can come up again." if forest.settings.bootstrap else "None comes up twice."
-    how = drawn_whole(dataset.units) if dataset.units else repeats
-    aside = f"The rows that it never drew step aside: {n_out:,} of {dataset.n_rows:,}."
+    noun, repeats = dataset.noun, "None comes up twice."
+    if forest.settings.bootstrap:
+        repeats = f"{text.capital(noun.a)} can come up again."
+    how = drawn_whole(dataset.units, noun) if dataset.units else repeats
+    aside = f"The {noun.many} that it never drew step aside: {n_out:,} of {dataset.n_rows:,}."
     if not n_out:
-        aside, marked = "It drew every row, so none steps aside.", "No row is left to mark it."
+        aside = f"It drew every {noun.one}, so none steps aside."
+        marked = f"No {noun.one} is left to mark it."
     elif dataset.is_classification:
-        marked = f"The left-out rows mark it: right on {round(n_out * (1 - error)):,} of {n_out:,}."
+        right = round(n_out * (1 - error))
+        marked = f"The left-out {noun.many} mark it: right on {right:,} of {n_out:,}."
     else:
-        marked = f"The left-out rows mark it: typically off by {error_text(dataset, error)}."
-    grows = "The rows in the bag roll down, and each question sorts them."
+        miss = error_text(dataset, error)
+        marked = f"The left-out {noun.many} mark it: typically off by {miss}."
+    grows = f"The {noun.many} in the bag roll down, and each question sorts them."
     if forest.trees[-1].n_nodes == 1:
-        grows = "No question sorts the rows in this bag, so the tree is one leaf."
+        grows = f"No question sorts the {noun.many} in this bag, so the tree is one leaf."
     verb = "votes" if dataset.is_classification else "answers"
     return [
-        f"{name} draws {text.count(n_draws, 'row')} at random. {how}",
+        f"{name} draws {noun.counted(n_draws)} at random. {how}",
         aside,
         grows,
         f"Asked about {_short_name(asked)}, {name.lower()} {verb} {text.answer(dataset, answer)}.",

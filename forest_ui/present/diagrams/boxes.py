@@ -69,7 +69,7 @@ def make_box(
         footer = f"after {count(skipped, 'more question')}"
     font = form.font * (_BOLD if split is None else 1)
     widest = max(width_of(footer, form.font - 2), *(width_of(line, font) for line in lines))
-    rows = count(int(stats.rows[node]), "row")
+    rows = tree.dataset.noun.counted(int(stats.rows[node]))
     return Box(
         node=node,
         is_leaf=split is None,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from forest_core.engine import NodeStats, Step, Tree
 from forest_core.features.feature import Floats
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.present.diagrams.colours import NodeColours, value_colour
 from forest_ui.present.diagrams.forms import Form
 from forest_ui.present.diagrams.outline import MOST_BOXES, Item, Outliner
@@ -89,7 +90,7 @@ def build_scene(
 
     alone = form.path_alone and bool(path)
     total = outliner.sizes([0])[0] if alone else len(items) + sum(hidden.values())
-    note = _note(len(items), total, alone)
+    note = _note(len(items), total, alone, tree.dataset.noun)
     if total < tree.n_nodes:
         stage = "Pruned" if selected is None else "Grown"
         note = f"{stage} to {total:,} of the tree's {tree.n_nodes:,} nodes. {note}"
@@ -108,11 +109,11 @@ def _short(name: str, among: Sequence[str] = ()) -> str:
     return printable(shorten(name, 24, among))
 
 
-def _note(shown: int, total: int, alone: bool) -> str:
+def _note(shown: int, total: int, alone: bool, noun: Noun) -> str:
     if total == 1:
         return "One leaf: no question is asked"
     if alone:
-        return f"Only the row's path: {shown:,} of {total:,} nodes"
+        return f"Only the {printable(noun.one)}'s path: {shown:,} of {total:,} nodes"
     if shown == total:
         return f"All {total:,} nodes shown"
     limit = " (fold some to open others)" if shown >= MOST_BOXES else ""

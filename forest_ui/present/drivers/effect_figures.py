@@ -11,6 +11,7 @@ from forest_core.explain.observed import outcomes
 from forest_core.explain.sweeps import Sweep, observed_means
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.present import text, theme
 from forest_ui.present.drivers import wording
 from forest_ui.present.figures.parts import Figure, axis, name_axis
@@ -58,16 +59,17 @@ def effect_curve(
             "hoverinfo": "text",
         } | style
 
-    traces = [_row_counts(sweep, x)]
+    traces = [_row_counts(sweep, x, dataset.noun)]
     if curves:
         shown = some_rows(len(effect.rows), curves)
+        singles = text.plotly_text(wording.single_rows(dataset.noun))
         faint = theme.translucent(theme.MUTED, 0.3)
         traces.append(
             {
                 "x": broken(x) * len(shown),
                 "y": [y for place in shown for y in broken(effect.curves[place].tolist())],
                 "customdata": np.repeat(effect.rows[shown], len(x) + 2).tolist(),
-                "name": f"{len(shown)} single rows (click one to select it)",
+                "name": f"{len(shown)} {singles} (click one to select it)",
                 "mode": "lines+markers",
                 "line": {"color": faint, "width": 1},
                 "marker": {"color": faint, "size": 3},
@@ -96,7 +98,7 @@ def effect_curve(
         "yaxis2": {
             "domain": [0, 0.1],
             "tickvals": [0.5],
-            "ticktext": ["Rows"],
+            "ticktext": [text.plotly_label(text.capital(dataset.noun.many), 14)],
             "showgrid": False,
             "fixedrange": True,
         },
@@ -125,7 +127,7 @@ def _ends(dataset: Dataset, effect: Effect) -> tuple[float, float]:
     return max(low - more, 0), min(high + more, 1)
 
 
-def _row_counts(sweep: Sweep, x: list[float]) -> dict[str, Any]:
+def _row_counts(sweep: Sweep, x: list[float], noun: Noun) -> dict[str, Any]:
     """A strip that shows where the rows are. Between numbers, a bar's area is its count."""
     heights, known = sweep.rows_near.astype(float), int(np.isfinite(sweep.values).sum())
     left, widths = np.array(x) - 0.15, np.full(len(x), 0.3)
@@ -143,7 +145,7 @@ def _row_counts(sweep: Sweep, x: list[float]) -> dict[str, Any]:
         "width": widths.tolist(),
         "yaxis": "y2",
         "marker": {"color": theme.translucent(theme.MUTED, 0.7)},
-        "hovertext": [text.count(int(n), "row") for n in sweep.rows_near],
+        "hovertext": [text.plotly_text(noun.counted(int(n))) for n in sweep.rows_near],
         "hoverinfo": "text",
         "showlegend": False,
     }

@@ -76,8 +76,8 @@ def importance_bars(
         )
         layout["margin"] = {"t": 28}
         layout["annotations"] = [
-            heading("Permutation importance, on unseen rows"),
-            heading("Impurity importance, on seen rows", "x2"),
+            heading(f"Permutation importance, on unseen {dataset.noun.many}"),
+            heading(f"Impurity importance, on seen {dataset.noun.many}", "x2"),
         ]
     return {"data": traces, "layout": layout}
 

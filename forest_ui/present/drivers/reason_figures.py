@@ -68,7 +68,8 @@ def waterfall(dataset: Dataset, found: Reasons) -> Figure:
         "range": [stops.min() - margin, stops.max() + margin],
         "zeroline": False,
     }
-    layout = bar_layout(["An average row", *names, "This row"], x_axis)
+    one = dataset.noun.one
+    layout = bar_layout([f"An average {one}", *names, f"This {one}"], x_axis)
     return {"data": [steps, thread, totals], "layout": layout | {"margin": {"t": 8}}}
 
 

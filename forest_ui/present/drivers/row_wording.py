@@ -8,9 +8,10 @@ from forest_core.explain.similarity import Neighbours
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_core.tables.words import listing
 from forest_ui.present import text
-from forest_ui.present.drivers.wording import amount, change, quantity
+from forest_ui.present.drivers.wording import amount, change, quantity, some_of
 
 MAIN_REASONS = 3
 
@@ -49,31 +50,35 @@ def row_answer(dataset: Dataset, name: str, found: Reasons) -> str:
     why = f"What moves it most: {listing(main)}." if main else "No column moves it."
     return (
         f"For {name}, the {quantity(dataset, of_class)} is {own}, against {start} for an average "
-        f"row. {why}"
+        f"{dataset.noun.one}. {why}"
     )
 
 
 def row_method(dataset: Dataset, row: int | None, found: Reasons) -> str:
     """`row` is None for one that is not in the table."""
-    trees = text.count(int(found.n_trees[0]), "tree")
+    noun, trees = dataset.noun, text.count(int(found.n_trees[0]), "tree")
     adds_up = "The bars are Shapley contributions, and add up to the answer."
     if row is None:
-        return f"All {trees} answer, with any that remember a row it was changed from. {adds_up}"
-    source = f"The prediction comes from the {trees} that did not see this row, as in the score."
+        return f"All {trees} answer, with any that remember {noun.a} it was changed from. {adds_up}"
+    source = (
+        f"The prediction comes from the {trees} that did not see this {noun.one}, as in the score."
+    )
     if not found.held_out[0]:
-        source = f"This row has no held-out answer, so all {trees} answer, and may remember it."
-    truth = f"Its recorded {text.target(dataset)} is {text.answer(dataset, dataset.y[row])}."
+        source = (
+            f"This {noun.one} has no held-out answer, "
+            f"so all {trees} answer, and may remember {noun.it}."
+        )
+    recorded = text.answer(dataset, dataset.y[row])
+    truth = f"{text.capital(noun.its)} recorded {text.target(dataset)} is {recorded}."
     return f"{truth} {source} {adds_up}"
 
 
 def all_rows_method(dataset: Dataset, found: Reasons) -> str:
-    rows = text.count(len(found.X), "row")
-    if len(found.X) < dataset.n_rows:
-        rows = f"{len(found.X):,} of the {dataset.n_rows:,} rows"
+    noun, rows = dataset.noun, some_of(dataset, len(found.X))
     return (
-        f"A dot for each of {rows}: how far that column moves its "
+        f"A dot for each of {rows}: how far that column moves {noun.its} "
         f"{quantity(dataset, found.of_class(0))}. The words at each end are the value that "
-        "pushes that way most. Click a dot to explain its row."
+        f"pushes that way most. Click a dot to explain its {noun.one}."
     )
 
 
@@ -85,37 +90,38 @@ def which_trees(n_trees: int, out_of_bag: bool) -> str:
 def neighbours_answer(dataset: Dataset, found: Neighbours) -> str:
     row, trees = row_name(dataset, found.row), which_trees(found.n_trees, found.out_of_bag)
     if not len(found.rows):
-        return f"No other row shares a leaf with {row} in {trees}."
+        return f"No other {dataset.noun.one} shares a leaf with {row} in {trees}."
     return (
         f"The closest to {row} is {row_name(dataset, found.rows[0])}: they share a leaf in "
         f"{round(found.proximity[0] * found.n_trees):,} of {trees}."
     )
 
 
-def outliers_answer(found: Outliers) -> str:
+def outliers_answer(found: Outliers, noun: Noun = ROW) -> str:
     if not len(found.rows):
-        return "Every tree saw every row, so none can be judged. Lower the sample fraction."
+        return f"Every tree saw every {noun.one}, so none can be judged. Lower the sample fraction."
     count = f"{found.n_far:,}" if found.n_far else "None"
     return (
-        f"{count} of {text.count(len(found.rows), 'row')} {'have' if found.n_far > 1 else 'has'} "
-        f"a value {found.limit:g} or more standard deviations from those of similar rows."
+        f"{count} of {noun.counted(len(found.rows))} {'have' if found.n_far > 1 else 'has'} "
+        f"a value {found.limit:g} or more standard deviations from those of similar {noun.many}."
     )
 
 
 def doubts_answer(dataset: Dataset, found: Doubts) -> str:
+    noun = dataset.noun
     if not found.n_checked:
         return (
-            f"No row has the {LEAST_VOTERS} trees that did not see it which this needs. "
-            "Grow more trees, or lower the sample fraction."
+            f"No {noun.one} has the {LEAST_VOTERS} trees that did not see {noun.it} which this "
+            "needs. Grow more trees, or lower the sample fraction."
         )
-    checked = text.count(found.n_checked, "row")
+    checked = noun.counted(found.n_checked)
     rows = f"For {len(found.rows):,} of {checked}" if len(found.rows) else f"None of {checked}"
     if dataset.is_classification:
         test = (
             f"at least {text.percent(AGAINST)} of the votes reject the recorded "
-            f"{text.target(dataset)}, and the row is unlike others of that class"
+            f"{text.target(dataset)}, and the {noun.one} is unlike others of that class"
         )
     else:
         test = f"the recorded {text.target(dataset)} is off by {FAR:.0f} or more typical misses"
-    unseen = "Only trees that did not see a row judge it."
+    unseen = f"Only trees that did not see {noun.a} judge {noun.it}."
     return f"{rows}, {test}. {unseen}" if len(found.rows) else f"{rows} looks mislabelled. {unseen}"

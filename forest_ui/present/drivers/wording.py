@@ -11,6 +11,7 @@ from forest_core.explain.observed import outcomes
 from forest_core.explain.related import Related
 from forest_core.explain.sweeps import Sweep
 from forest_core.features.dataset import Dataset
+from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import agree, listing, quote, quoted
 from forest_ui.present import text
 
@@ -18,11 +19,6 @@ MOST_BARS = 12
 _NAMED = 3
 _LEARNED = 0.8
 _INTERACTING = 0.1
-_JUDGES = {
-    "rows": "trees that did not see it",
-    "groups": "trees that did not see its group",
-    "time": "trees grown on earlier rows",
-}
 
 
 def group_name(dataset: Dataset, group: Sequence[int]) -> str:
@@ -74,8 +70,8 @@ def rise(dataset: Dataset, value: float) -> str:
 
 def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
     """The opening sentence, and the line that backs it."""
-    rows = f"{'a random ' if found.sampled else ''}{text.count(found.scored, 'row')}"
-    measured_on = f"Measured on {rows}, each judged by {_JUDGES[scored_on(dataset)]}."
+    rows = f"{'a random ' if found.sampled else ''}{dataset.noun.counted(found.scored)}"
+    measured_on = f"Measured on {rows}, each judged by {_judges(dataset)}."
     leaders = found.leaders
     if not found.beyond_chance:
         why = "Shuffling any one of them does no more harm than chance could."
@@ -96,6 +92,14 @@ def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
         f"To predict {text.target(dataset)}, the forest relies most on {names[0]}{then}.",
         f"Shuffling {first} {harm}. {measured_on}",
     )
+
+
+def _judges(dataset: Dataset) -> str:
+    return {
+        "rows": f"trees that did not see {dataset.noun.it}",
+        "groups": f"trees that did not see {dataset.noun.its} group",
+        "time": f"trees grown on earlier {dataset.noun.many}",
+    }[scored_on(dataset)]
 
 
 def _driver_name(dataset: Dataset, group: Sequence[int]) -> str:
@@ -126,15 +130,15 @@ def unused_text(names: Sequence[str]) -> str:
     return f"No word in {quoted(names)} goes with the target, so {they} not used."
 
 
-def unweighted(weight: str) -> str:
-    return f"These figures are not weighted by {quote(weight)}: each row counts once."
+def unweighted(weight: str, noun: Noun) -> str:
+    return f"These figures are not weighted by {quote(weight)}: each {noun.one} counts once."
 
 
 def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> str:
     """Why the two rankings differ, with this table's plainest case if it has one."""
     general = (
-        "Impurity importance is counted on the rows that the trees learned from, so it also "
-        "rewards memorising, and favours columns with many different values."
+        f"Impurity importance is counted on the {dataset.noun.many} that the trees learned from, "
+        "so it also rewards memorising, and favours columns with many different values."
     )
     values = np.array([len(column.features[0].values) for column in dataset.columns])
     suspect = (values > max(10, np.median(values))) & (impurity >= np.median(impurity))
@@ -227,14 +231,23 @@ def _setting(dataset: Dataset, sweep: Sweep, step: int) -> str:
     return f"{sweep.feature.name} {verb} {text.value(sweep.feature, sweep.values[step])}"
 
 
+def some_of(dataset: Dataset, n: int) -> str:
+    """400 of the 1,470 employees, or just 1,470 employees."""
+    whole = dataset.noun.counted(dataset.n_rows)
+    return f"{n:,} of the {whole}" if n < dataset.n_rows else whole
+
+
+def single_rows(noun: Noun) -> str:
+    """“Single customers” would be the unmarried ones."""
+    return f"{'individual' if noun.is_person else 'single'} {noun.many}"
+
+
 def effect_method(dataset: Dataset, effect: Effect) -> str:
     names = text.abridge(dataset, listing([sweep.feature.name for sweep in effect.sweeps]))
-    rows = text.count(len(effect.rows), "row")
-    if len(effect.rows) < dataset.n_rows:
-        rows = f"{len(effect.rows):,} of the {dataset.n_rows:,} rows"
+    rows = some_of(dataset, len(effect.rows))
     parts = [
         f"In {rows}, {names} took each value in turn, with all else unchanged.",
-        *["Every tree saw these rows, so it may include memorised noise."]
+        *[f"Every tree saw these {dataset.noun.many}, so it may include memorised noise."]
         * (not effect.out_of_bag),
         "It shows what the forest does, which is not proof of cause.",
     ]
@@ -255,5 +268,5 @@ def effect_caution(dataset: Dataset, column: int, related: Related) -> str:
     names = listing([text.column_name(dataset, other) for other in others], 5)
     return (
         f"{text.column_name(dataset, column)} is strongly related to {names}. Changing it alone "
-        "makes rows that may not exist, and can understate its effect."
+        f"makes {dataset.noun.many} that may not exist, and can understate its effect."
     )

@@ -30,13 +30,13 @@ def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, 
     last_tree = max(last_tree or 0, forest.n_trees)
     error, baseline, guess = errors_in_units(forest)
     shown = "%{y:.1%} wrong" if dataset.is_classification else "off by %{y:,.4~r}"
+    all_rows = text.plotly_text(dataset.noun.counted(dataset.n_rows))
     curve = line(range(1, forest.n_trees + 1), error, "OOB error", theme.ACCENT) | {
         "customdata": scored.tolist(),
         "mode": "lines+markers" if forest.n_trees <= _MARKED_TREES else "lines",
         "marker": {"size": 7},
         "cliponaxis": False,
-        "hovertemplate": f"{shown}<br>%{{customdata:,}} of {dataset.n_rows:,} rows scored"
-        "<extra></extra>",
+        "hovertemplate": f"{shown}<br>%{{customdata:,}} of {all_rows} scored<extra></extra>",
     }
     always = reference([0, last_tree + 1], [baseline, baseline], guess)
     top = 1.1 * float(np.fmax.reduce(error, initial=baseline))
@@ -48,5 +48,6 @@ def oob_curve_figure(forest: Forest, last_tree: int | None = None) -> dict[str, 
     }
     if not scored[-1]:
         middle = {"x": 0.5, "y": 0.45, "xref": "paper", "yref": "paper", "showarrow": False}
-        layout["annotations"] = [middle | {"text": "No row is out of bag"}]
+        words = text.plotly_text(f"No {dataset.noun.one} is out of bag")
+        layout["annotations"] = [middle | {"text": words}]
     return {"data": [curve, always], "layout": layout}

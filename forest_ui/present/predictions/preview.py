@@ -7,6 +7,7 @@ import pandas as pd
 
 from forest_core.engine.tree import Ints
 from forest_core.study.action_list import ActionList
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.present import text
 
 _BEFORE_REASONS = 4  # columns
@@ -30,11 +31,11 @@ def preview(
             (f"{name}{' ' * (name in names)}", c.to_numpy()) for name, c in reasons.items()
         ]
     frame = pd.DataFrame(dict(cells), index=pd.Index(columns.scored.rows[places] + 1, name="Row"))
-    extent = _part(len(places), len(listed.places), "row")
+    extent = _part(len(places), len(listed.places), columns.scored.dataset.noun)
     if len(listed.places) < len(columns.scored.rows):
         extent += f" that match, of {len(columns.scored.rows):,}"
     if len(names) < len(listed.names):
-        extent += f", and {_part(len(names), len(listed.names), 'column')}"
+        extent += f", and {_part(len(names), len(listed.names), Noun.of('column'))}"
     return Preview(places, frame, extent)
 
 
@@ -45,6 +46,6 @@ def _plain(column: pd.Series) -> np.ndarray:
     return np.array([text.cell(value, 120) for value in column], object)
 
 
-def _part(shown: int, total: int, noun: str) -> str:
-    whole = text.count(total, noun)
+def _part(shown: int, total: int, noun: Noun) -> str:
+    whole = noun.counted(total)
     return whole if shown == total else f"the first {shown:,} of {whole}"

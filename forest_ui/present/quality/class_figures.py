@@ -9,6 +9,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import FEWEST_TO_RATE, Counts, Ranking
 from forest_core.evaluation.mistakes import ClassScore
 from forest_core.tables.names import short_names
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.present import text, theme
 from forest_ui.present.figures.parts import (
     Figure,
@@ -35,20 +36,20 @@ def height_for(n_classes: int) -> int:
 
 
 def confusion_figure(
-    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None = None
+    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None = None, noun: Noun = ROW
 ) -> Figure:
     """Right answers are green and mistakes orange, deeper as they take more of their class."""
     n = len(labels)
     if n > MOST_IN_TABLE:
-        return _commonest_confusions(table, labels, chosen)
+        return _commonest_confusions(table, labels, chosen, noun)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
     names = text.plotly_labels(labels, 16)
     hover = [
         [
-            f"Actually {actual}, answered {answer}<br>{text.count(table[a, b], 'row')}: "
-            f"{percent(shares[a, b])} of the class"
+            f"Actually {actual}, answered {answer}<br>"
+            f"{text.plotly_text(noun.counted(table[a, b]))}: {percent(shares[a, b])} of the class"
             if table[a, b]
-            else "No rows"
+            else text.plotly_text(f"No {noun.many}")
             for b, answer in enumerate(names)
         ]
         for a, actual in enumerate(names)
@@ -85,14 +86,15 @@ def confusion_figure(
 
 
 def _commonest_confusions(
-    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None
+    table: Ints, labels: Sequence[str], chosen: tuple[int, int] | None, noun: Noun
 ) -> Figure:
     """Each bar's `customdata` is its cell of the flattened table."""
     mistakes, names = (table - np.diag(table.diagonal())).ravel(), short_names(labels, 18)
     cells = np.argsort(-mistakes, kind="stable")[: min(_MOST_BARS, np.count_nonzero(mistakes))]
     pairs = [divmod(cell, len(labels)) for cell in cells.tolist()]
     colours = [theme.HIGHLIGHT if pair == chosen else theme.MUTED for pair in pairs]
-    title = f"Rows in the top {len(cells)} of {np.count_nonzero(mistakes):,} confusions"
+    top = f"the top {len(cells)} of {np.count_nonzero(mistakes):,} confusions"
+    title = f"{text.capital(noun.many)} in {top}"
     whole = {"dtick": 1} if mistakes.max() < 8 else {}
     return figure(
         [
@@ -103,7 +105,7 @@ def _commonest_confusions(
                 hovertemplate="%{x:,}<extra></extra>",
             )
         ],
-        axis(title if pairs else "No row was answered wrongly", side="top") | whole,
+        axis(title if pairs else f"No {noun.one} was answered wrongly", side="top") | whole,
         name_axis([f"{names[a]} taken for {names[b]}" for a, b in pairs], length=50, downward=True),
         height=height_for(_MOST_BARS),
     )
@@ -143,11 +145,11 @@ def class_score_figure(scores: Sequence[ClassScore]) -> Figure:
     )
 
 
-def roc_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
+def roc_figure(ranking: Ranking, now: Counts | None = None, noun: Noun = ROW) -> Figure:
     """`now` marks where the present answers stand, here and on the next two curves."""
     return _curve(
         ranking,
-        ("False alarms among the other rows", ranking.counts.alarm_rate),
+        (f"False alarms among the other {noun.many}", ranking.counts.alarm_rate),
         ("Found (recall)", ranking.counts.recall),
         guessing=(0, 1),
         now=now and (now.alarm_rate, now.recall),
@@ -165,10 +167,10 @@ def precision_recall_figure(ranking: Ranking, now: Counts | None = None) -> Figu
     )
 
 
-def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
+def lift_figure(ranking: Ranking, now: Counts | None = None, noun: Noun = ROW) -> Figure:
     curve = _curve(
         ranking,
-        ("Rows flagged, likeliest first", ranking.counts.flagged_share),
+        (f"{text.capital(noun.many)} flagged, likeliest first", ranking.counts.flagged_share),
         ("Lift", ranking.lift),
         guessing=(1, 1),
         now=now and (now.flagged_share, now.precision / now.base_rate),
@@ -178,15 +180,15 @@ def lift_figure(ranking: Ranking, now: Counts | None = None) -> Figure:
     return curve
 
 
-def calibration_figure(ranking: Ranking) -> Figure:
-    bins = ranking.calibration
+def calibration_figure(ranking: Ranking, noun: Noun = ROW) -> Figure:
+    bins, many = ranking.calibration, text.plotly_text(noun.many)
     points = _class_line(ranking) | {
         "mode": "lines+markers",
         "x": [group.share for group in bins],
         "y": [group.actual.value for group in bins],
         "error_y": whiskers([group.actual for group in bins]),
         "customdata": [group.rows for group in bins],
-        "hovertemplate": "%{customdata:,} rows with a chance of about %{x:.0%}<br>"
+        "hovertemplate": f"%{{customdata:,}} {many} with a chance of about %{{x:.0%}}<br>"
         "%{y:.0%} of them are in the class<extra></extra>",
     }
     titles = "Chance given", "Share really in the class"
@@ -203,7 +205,7 @@ def _curve(
 ) -> Figure:
     (x_title, x), (y_title, y) = across, up
     kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).round().astype(int))
-    place = f"{x_title}: %{{x:.1%}}<br>{y_title}: %{{y:{y_format}<extra></extra>"
+    place = f"{text.plotly_text(x_title)}: %{{x:.1%}}<br>{y_title}: %{{y:{y_format}<extra></extra>"
     line = _class_line(ranking) | {
         "mode": "lines",
         "x": x[kept].tolist(),

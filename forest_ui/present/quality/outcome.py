@@ -4,7 +4,7 @@ from forest_core.evaluation.scores import Score
 from forest_core.evaluation.shifts import Shift
 from forest_core.features.dataset import Dataset
 from forest_core.study.outcome import Outcome
-from forest_core.tables.words import count, listing, quote
+from forest_core.tables.words import listing, quote
 from forest_ui.present import text
 from forest_ui.present.quality.headline import score_figure, score_phrase
 
@@ -23,8 +23,8 @@ def outcome_sentence(dataset: Dataset, outcome: Outcome, promised: Score) -> str
     else:
         verdict = "The difference is within noise."
     words = (
-        f"On the {count(outcome.n_rows, 'row')} that came with an answer, it is {real}, where "
-        f"{score_figure(dataset, promised)} was promised. {verdict}"
+        f"On the {dataset.noun.counted(outcome.n_rows)} that came with an answer, it is {real}, "
+        f"where {score_figure(dataset, promised)} was promised. {verdict}"
     )
     if outcome.coverage is not None:
         words += f" The ranges hold {text.percent(outcome.coverage)} of the answers."
@@ -48,6 +48,5 @@ def _shift(dataset: Dataset, shift: Shift) -> str:
             else f"{name} (median {now}, was {before})"
         )
     level = text.value(feature, shift.level)
-    return (
-        f"{name} ({level} in {text.percent(shift.now)} of rows, was {text.percent(shift.before)})"
-    )
+    now, before = text.percent(shift.now), text.percent(shift.before)
+    return f"{name} ({level} in {now} of {dataset.noun.many}, was {before})"

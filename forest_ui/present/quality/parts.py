@@ -6,7 +6,7 @@ from typing import NamedTuple
 from forest_core.evaluation.scores import Evaluation
 from forest_ui.present import text, theme
 from forest_ui.present.figures.parts import Figure, axis, bars, figure, name_axis, whiskers
-from forest_ui.present.quality.wording import percent, score_interval
+from forest_ui.present.quality.wording import accuracy_name, percent, score_interval
 
 
 class Contender(NamedTuple):
@@ -29,9 +29,8 @@ def contest_figure(contenders: Sequence[Contender], equal_classes: bool) -> Figu
     after = [
         f"  <b>{percent(length) if classes else text.number(length)}</b>" for length in lengths
     ]
-    measure = (
-        "Rows right" + ", classes counted equally" * equal_classes if classes else "Typical miss"
-    )
+    right = text.plotly_text(accuracy_name(dataset)) + ", classes counted equally" * equal_classes
+    measure = right if classes else "Typical miss"
     title = f"{measure}, with 95% intervals. {'Longer' if classes else 'Shorter'} is better."
     return figure(
         [bars(lengths, colours, hover, error_x=whiskers(shown), width=0.55)],

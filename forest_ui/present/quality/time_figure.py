@@ -41,12 +41,13 @@ def course_figure(dataset: Dataset, course: Course, positive: int) -> Figure:
 
 
 def course_caption(dataset: Dataset, course: Course, positive: int) -> str:
-    words = "The forest is grown again at each dotted line, on all the rows before it."
+    many = dataset.noun.many
+    words = f"The forest is grown again at each dotted line, on all the {many} before it."
     words *= len(course.starts) > 0
     if dataset.is_classification:
         words += (
             f" The prediction is the average chance of {quote(text.answer(dataset, positive))}."
         )
     if course.step or course.rows.max() > 1:
-        words += f" Each point averages the rows of one {course.step or 'moment'}."
+        words += f" Each point averages the {many} of one {course.step or 'moment'}."
     return words.replace("one four weeks", "four weeks").strip()

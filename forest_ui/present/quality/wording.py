@@ -7,7 +7,7 @@ from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.study.alternatives import Without
-from forest_core.tables.roles.nouns import group_noun
+from forest_core.tables.roles.nouns import ROW, group_noun
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
 from forest_ui.present.measures import error_text
@@ -22,6 +22,12 @@ def percent(share: float) -> str:
 
 def error_noun(dataset: Dataset) -> str:
     return "error" if dataset.is_classification else "typical miss"
+
+
+def accuracy_name(dataset: Dataset) -> str:
+    """“Employees right” would say that it is they who are."""
+    noun = dataset.noun
+    return "Rows right" if noun == ROW else f"{text.capital(noun.many)} predicted right"
 
 
 def show_interval(dataset: Dataset, error: Estimate) -> str:
@@ -52,10 +58,10 @@ def verdict(evaluation: Evaluation) -> str:
     baseline = "guessing" if evaluation.guessing == "constant" else "that simple rule"
     if gap.clearly_lower:
         return f"That is clearly better than {baseline}."
-    classes = evaluation.dataset.is_classification
+    classes, many = evaluation.dataset.is_classification, evaluation.dataset.noun.many
     if classes and evaluation.against(evaluation.baseline, equal_classes=True).clearly_lower:
         overall = "That is worse overall" if gap.clearly_higher else "That is no clear gain"
-        return f"{overall}, but it finds rows of the rarer classes, which {baseline} misses."
+        return f"{overall}, but it finds {many} of the rarer classes, which {baseline} misses."
     if gap.clearly_higher:
         return f"That is worse than {baseline}."
     if gap.value >= 0:
@@ -63,10 +69,10 @@ def verdict(evaluation: Evaluation) -> str:
     if gap.telling and evaluation.n_scored > _FEW_ROWS:
         return f"That is not clearly better than {baseline}."
     group = evaluation.dataset.units and evaluation.dataset.units.column
-    few = group_noun(group) if group and evaluation.on == "groups" else "rows"
-    if classes and few == "rows" and evaluation.n_scored > _FEW_ROWS:
-        return f"It differs from {baseline} on too few rows to tell which is better."
-    return f"There are too few {few} to tell whether it beats {baseline}."
+    few = group_noun(group) if group and evaluation.on == "groups" else None
+    if classes and not few and evaluation.n_scored > _FEW_ROWS:
+        return f"It differs from {baseline} on too few {many} to tell which is better."
+    return f"There are too few {few or many} to tell whether it beats {baseline}."
 
 
 def score_interval(evaluation: Evaluation, equal_classes: bool = False) -> str:
@@ -83,30 +89,30 @@ def interval_sentence(evaluation: Evaluation) -> str:
 def source(evaluation: Evaluation) -> str:
     """Which rows the figures come from, and who judged them."""
     dataset, trees = evaluation.dataset, count(evaluation.n_trees, "tree")
-    scored, units = (
-        f"{evaluation.n_scored:,} of {count(dataset.n_rows, 'row')} scored",
-        dataset.units,
-    )
-    it = "it" if units is None else "it or a copy of it"
+    noun, units = dataset.noun, dataset.units
+    scored = f"{evaluation.n_scored:,} of {noun.counted(dataset.n_rows)} scored"
+    it = noun.it if units is None else f"{noun.it} or a copy of {noun.it}"
     if units and units.column:
-        it = f"its {group_noun(units.column, 1)}"
+        it = f"{noun.its} {group_noun(units.column, 1)}"
         scored += f", from {units.count:,} {group_noun(units.column, units.count)}"
     if dataset.times:
-        apart = f" A row is judged only by trees that did not draw {it}." * bool(units)
+        apart = f" {text.capital(noun.a)} is judged only by trees that did not draw {it}."
         periods = count(len(evaluation.fold_forests), "period")
         return (
-            f"Tested on {periods}, each by {trees} grown on the rows before it ({scored}).{apart}"
+            f"Tested on {periods}, each by {trees} grown on the {noun.many} before it "
+            f"({scored}).{apart * bool(units)}"
         )
     if evaluation.fold_forests:
         return (
-            "Every tree drew every row, so there is no out-of-bag figure. These figures come from "
-            f"cross-validation: each row was judged by {trees} grown without {it} ({scored})."
+            f"Every tree drew every {noun.one}, so there is no out-of-bag figure. These figures "
+            f"come from cross-validation: each {noun.one} was judged by {trees} grown without "
+            f"{it} ({scored})."
         )
     if evaluation.n_trees == 1:
-        return f"Out of bag (OOB): the tree judges a row if it did not draw {it} ({scored})."
+        return f"Out of bag (OOB): the tree judges {noun.a} if it did not draw {it} ({scored})."
     return (
-        f"Out of bag (OOB): each row is judged only by those of the {trees} that did not draw "
-        f"{it} ({scored})."
+        f"Out of bag (OOB): each {noun.one} is judged only by those of the {trees} that did not "
+        f"draw {it} ({scored})."
     )
 
 
@@ -114,8 +120,8 @@ def threshold_rule(dataset: Dataset, threshold: Threshold) -> str:
     label = quote(text.answer(dataset, threshold.positive))
     share = f"{text.number(100 * threshold.share)}%"
     if threshold.of == "chance":
-        most = threshold.most
-        limit = "" if most is None else f", for at most {count(most, 'row')}, the likeliest first"
+        most, noun = threshold.most, dataset.noun
+        limit = "" if most is None else f", for at most {noun.counted(most)}, the likeliest first"
         return f"answer {label} when its chance is above {share}{limit}"
     return f"answer {label} when more than {share} of the trees vote for it"
 
@@ -126,7 +132,8 @@ def decision_sentence(evaluation: Evaluation, positive: int) -> str:
         counts_of(evaluation, positive),
         quote(text.answer(evaluation.dataset, positive)),
     )
-    found = f"It finds {counts.found:,.0f} of the {count(counts.positives, f'{label} row')}"
+    sought = evaluation.dataset.noun.counted(counts.positives, label)
+    found = f"It finds {counts.found:,.0f} of the {sought}"
     share = f" ({percent(float(counts.recall))} recall)" if counts.positives else ""
     if not counts.flagged:
         return f"{found}: it never answers {label}."
@@ -141,5 +148,5 @@ def threshold_note(dataset: Dataset, threshold: Threshold | None) -> str:
         return "The class with the most votes wins, here and on the Predict page."
     return (
         f"Here and on Predict: {threshold_rule(dataset, threshold)}. A rule picked on these "
-        "rows does a little worse on new ones."
+        f"{dataset.noun.many} does a little worse on new ones."
     )

@@ -35,6 +35,7 @@ def scores(study: Study, with_cells: bool) -> list[Block]:
 
 def _class_scores(evaluation: Evaluation, positive: int) -> list[Block]:
     dataset, ranking = evaluation.dataset, rank(evaluation, positive)
+    noun = dataset.noun
 
     def right_row(name: str, equal: bool) -> tuple[str, ...]:
         error, guessing = evaluation.error(equal), evaluation.baseline.error(equal).value
@@ -42,7 +43,7 @@ def _class_scores(evaluation: Evaluation, positive: int) -> list[Block]:
         return name, percent(1 - error.value), interval, percent(1 - guessing)
 
     rows = [
-        right_row("Rows right", False),
+        right_row(wording.accuracy_name(dataset), False),
         right_row("With each class counted equally", True),
     ]
     if ranking:
@@ -58,23 +59,27 @@ def _class_scores(evaluation: Evaluation, positive: int) -> list[Block]:
         )
         for score in class_scores(evaluation)
     ]
-    head = ("Class", "Rows scored", "Wrong", "Found (recall)", "Right when answered (precision)")
+    scored = f"{text.capital(noun.many)} scored"
+    head = ("Class", scored, "Wrong", "Found (recall)", "Right when answered (precision)")
     blocks: list[Block] = [TextTable(_HEAD, rows), TextTable(head, by_class)]
-    figure = class_figures.confusion_figure(confusion(evaluation), dataset.target.labels)
+    figure = class_figures.confusion_figure(confusion(evaluation), dataset.target.labels, noun=noun)
     half = (dataset.n_classes + 1) * max(6, *map(len, dataset.target.labels)) <= _ROOM_BESIDE
-    blocks.append(Chart("Confusions", "What rows really are, and what it answers.", figure, half))
+    caption = f"What {noun.many} really are, and what it answers."
+    blocks.append(Chart("Confusions", caption, figure, half))
     if ranking:
         now, name = counts_of(evaluation, positive), quote(ranking.label)
         lift = (
-            f"The tenth of the rows likeliest to be {name} holds {ranking.lift_at(0.1):.1f} "
-            "times as many of them as a random tenth."
+            f"The tenth of the {noun.many} likeliest to be {name} holds "
+            f"{ranking.lift_at(0.1):.1f} times as many of them as a random tenth."
         )
         gap = f"A chance is off by about {text.points(ranking.calibration_gap)}."
-        roc = f"How many {name} rows are found, against false alarms, as the threshold moves."
+        roc = (
+            f"How many {name} {noun.many} are found, against false alarms, as the threshold moves."
+        )
         blocks += [
-            Chart("ROC curve", roc, class_figures.roc_figure(ranking, now), half=True),
-            Chart("Lift", lift, class_figures.lift_figure(ranking, now), half=True),
-            Chart("Calibration", gap, class_figures.calibration_figure(ranking), half=True),
+            Chart("ROC curve", roc, class_figures.roc_figure(ranking, now, noun), half=True),
+            Chart("Lift", lift, class_figures.lift_figure(ranking, now, noun), half=True),
+            Chart("Calibration", gap, class_figures.calibration_figure(ranking, noun), half=True),
         ]
     return blocks
 
@@ -91,8 +96,9 @@ def _number_scores(evaluation: Evaluation) -> list[Block]:
         ("Half of the misses are within", text.number(found.within(0.5)), "", ""),
         ("Variation explained (R²)", text.number(found.r2), "", "0"),
     ]
-    predicted = number_figures.predicted_figure(found, target, points=False)
-    misses = number_figures.residual_figure(found, target, points=False)
+    noun = evaluation.dataset.noun
+    predicted = number_figures.predicted_figure(found, target, points=False, noun=noun)
+    misses = number_figures.residual_figure(found, target, points=False, noun=noun)
     return [
         TextTable(_HEAD, rows),
         Chart(

@@ -4,6 +4,7 @@ import numpy as np
 
 from forest_core.evaluation.profit import Profit
 from forest_core.explain.contrasts import Contrast
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.present import text, theme
 from forest_ui.present.figures import parts
 from forest_ui.present.figures.parts import Figure
@@ -17,12 +18,12 @@ _NARROW = 0.1  # a target that varies by less than this share of itself looks fl
 def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     """A bar for each band as observed, and a mark for it with other things held equal."""
     observed, names = found.observed, list(map(band_name, found.observed.bands))
-    means, places = observed.means, list(range(len(names)))
+    means, places, noun = observed.means, list(range(len(names))), outcome.noun
     narrow = not outcome.is_rate and found.spread < _NARROW * abs(outcome.overall)
     base = outcome.overall if narrow else 0
     figures = list(zip(names, observed.rows.tolist(), map(outcome.show, means), strict=True))
     hover = [
-        text.plotly_text(f"{text.shorten(name, 60)}: {shown} in {text.count(rows, 'row')}")
+        text.plotly_text(f"{text.shorten(name, 60)}: {shown} in {noun.counted(rows)}")
         for name, rows, shown in figures
     ]
     bars = parts.bars(means - base, outcome.colour, hover, base=base, name="In the table")
@@ -38,13 +39,13 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     whole = parts.upright_line(outcome.overall)
     if len(names) <= _MOST_LYING:
         after = [
-            f" <span style='font-size:0.8em'>({text.count(rows, 'row')})</span>"
+            f" <span style='font-size:0.8em'>({text.plotly_text(noun.counted(rows))})</span>"
             f"  <b>{text.plotly_text(shown)}</b>"
             for _, rows, shown in figures
         ]
         x, y = values, parts.name_axis(names, length=24, downward=True, after=after)
     else:
-        sizes = f"A bar has from {observed.rows.min():,} to {observed.rows.max():,} rows"
+        sizes = f"A bar has from {observed.rows.min():,} to {observed.rows.max():,} {noun.many}"
         x, y = parts.name_axis(names, sizes, length=10, tickfont={"size": 11}), values
         for trace in (bars, held):
             trace["x"], trace["y"] = trace["y"], trace["x"]
@@ -62,7 +63,7 @@ def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
     return parts.figure([bars, held], x, y, shapes=[whole], height=height, legend=legend)
 
 
-def profit_figure(profit: Profit) -> Figure:
+def profit_figure(profit: Profit, noun: Noun = ROW) -> Figure:
     values, lows, highs = np.array(profit.curve).T
     sizes, chosen = profit.sizes, len(profit.rows)
     band = parts.line([*sizes, *sizes[::-1]], [*lows, *highs[::-1]], "Likely range", "") | {
@@ -71,7 +72,8 @@ def profit_figure(profit: Profit) -> Figure:
         "line": {"width": 0},
         "hoverinfo": "skip",
     }
-    hover = [f"{n:,} rows: {money(value)}" for n, value in zip(sizes, values, strict=True)]
+    many = text.plotly_text(noun.many)
+    hover = [f"{n:,} {many}: {money(value)}" for n, value in zip(sizes, values, strict=True)]
     curve = parts.line(sizes, values, "Profit", theme.ACCENT, hovertext=hover, hoverinfo="text")
     here = parts.dot(chosen, profit.promised.value, name=f"Act on {chosen:,}", hoverinfo="skip")
     # Acting on everyone can lose so much that the peak would be lost from view.
@@ -79,7 +81,9 @@ def profit_figure(profit: Profit) -> Figure:
     bottom = min(max(float(lows.min()), -top) if top else float(lows.min()), profit.promised.low, 0)
     return parts.figure(
         [band, curve, here],
-        parts.axis("Rows acted on, likeliest first", tickformat=",", fixedrange=True),
+        parts.axis(
+            f"{text.capital(noun.many)} acted on, likeliest first", tickformat=",", fixedrange=True
+        ),
         parts.axis("Profit", bottom, top, zerolinecolor=theme.MUTED),
         height=280,
     )

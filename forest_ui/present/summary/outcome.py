@@ -6,6 +6,7 @@ from functools import cached_property
 from forest_core.explain.observed import outcomes
 from forest_core.features.dataset import Dataset
 from forest_core.study.study import Study
+from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import quote
 from forest_ui.present import text, theme
 
@@ -24,6 +25,10 @@ class Outcome:
     def is_rate(self) -> bool:
         return self.dataset.is_classification
 
+    @property
+    def noun(self) -> Noun:
+        return self.dataset.noun
+
     @cached_property
     def overall(self) -> float:
         return float(outcomes(self.dataset, self.positive).mean())
@@ -38,7 +43,9 @@ class Outcome:
 
     @property
     def title(self) -> str:
-        return f"Share of rows that are {self.name}" if self.is_rate else f"Average {self.name}"
+        if self.is_rate:
+            return f"Share of {self.noun.many} that are {self.name}"
+        return f"Average {self.name}"
 
     @property
     def colour(self) -> str:

@@ -42,7 +42,7 @@ def _observed(outcome: Outcome, found: Contrast) -> str:
         return "On its own, it makes no difference in the table."
 
     def where(place: int, again: bool = False) -> str:
-        band, rows = observed.bands[place], text.count(int(observed.rows[place]), "row")
+        band, rows = observed.bands[place], outcome.noun.counted(int(observed.rows[place]))
         words = band.words.replace(band.feature.name, "it", 1) if again else band.words
         words = band.words if band.feature.is_flag else words
         return f"{text.abridge(outcome.dataset, words)} ({rows})"
@@ -81,18 +81,18 @@ def contrasts_legend(outcome: Outcome) -> str:
 
 
 def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
-    dataset = outcome.dataset
+    dataset, many = outcome.dataset, outcome.noun.many
     whole = f"In the whole table, {outcome.clause(outcome.overall)}."
     if dataset.n_rows < FEWEST_ROWS:
-        return f"{whole} Finding segments and confirming them takes at least {FEWEST_ROWS} rows."
+        return f"{whole} Finding segments and confirming them takes at least {FEWEST_ROWS} {many}."
     if not segments:
-        return f"{whole} No short rule picks out rows that differ from that by more than chance."
+        return f"{whole} No short rule picks out {many} that differ from that by more than chance."
     tested = {
-        "rows": "on half of the rows, and held on the other half",
+        "rows": f"on half of the {many}, and held on the other half",
         "groups": "on half of the groups, and held on the other half",
-        "time": "on the earlier rows, and held on the latest third",
+        "time": f"on the earlier {many}, and held on the latest third",
     }[scored_on(dataset)]
-    return f"{whole} These rows differ most. Each rule was found {tested}."
+    return f"{whole} These {many} differ most. Each rule was found {tested}."
 
 
 def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
@@ -101,15 +101,16 @@ def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
 
 def segment_sentence(outcome: Outcome, segment: Segment) -> str:
     """What follows the rule and its rate or mean."""
-    dataset, rows = outcome.dataset, len(segment.rows)
-    size = f"{text.count(rows, 'row')}, {text.percent(rows / dataset.n_rows)} of the table"
+    dataset, noun, rows = outcome.dataset, outcome.noun, len(segment.rows)
+    size = f"{noun.counted(rows)}, {text.percent(rows / dataset.n_rows)} of the table"
     if outcome.is_rate:
         share = segment.observed * rows / (outcome.overall * dataset.n_rows)
-        size += f", with {text.percent(share)} of all {outcome.name} rows"
+        size += f", with {text.percent(share)} of all {outcome.name} {noun.many}"
     held = outcome.show(segment.confirmed)
     if dataset.times is None:
         return f"{size}. In the other half alone: {held}."
-    return f"{size}. On the latest rows: {held}, against {outcome.show(segment.confirmed_against)}."
+    against = outcome.show(segment.confirmed_against)
+    return f"{size}. On the latest {noun.many}: {held}, against {against}."
 
 
 def money(amount: float) -> str:
@@ -118,12 +119,13 @@ def money(amount: float) -> str:
 
 
 def action_sentence(profit: Profit, outcome: Outcome, which: str = "these") -> str:
-    if not len(profit.rows):
-        return f"Act on no row: {_why_none(outcome, profit)}."
+    noun, n = outcome.noun, len(profit.rows)
+    if not n:
+        return f"Act on no {noun.one}: {_why_none(outcome, profit)}."
     value, low, high = map(money, profit.promised)
-    these = "one row" if len(profit.rows) == 1 else f"{which} {len(profit.rows):,} rows"
-    if len(profit.rows) == profit.sizes[-1]:
-        these = "every row"
+    these = f"one {noun.one}" if n == 1 else f"{which} {noun.counted(n)}"
+    if n == profit.sizes[-1]:
+        these = f"every {noun.one}"
     result = f"a profit of about {value}" if profit.promised.value >= 0 else f"a result of {value}"
     doubt = "" if profit.promised.low > 0 else " It may not pay."
     return f"Act on {these}, for {result} (likely from {low} to {high}).{doubt}"
@@ -133,17 +135,22 @@ def _why_none(outcome: Outcome, profit: Profit) -> str:
     if profit.capped:
         return "the limit leaves room for none"
     if profit.action.break_even >= 1:
-        return f"even for a row that is surely {outcome.name}, it costs as much as it brings in"
+        surest = f"{outcome.noun.a} that is surely {outcome.name}"
+        return f"even for {surest}, it costs as much as it brings in"
     return f"none has the {text.percent(profit.action.break_even, 1)} chance that covers the cost"
 
 
 def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> str:
-    action, scored = profit.action, text.count(evaluation.n_scored, "row")
+    action, noun = profit.action, outcome.noun
+    scored = noun.counted(evaluation.n_scored)
     everyone = f"Acting on all {scored} would give {money(profit.curve[-1].value)}."
     if not len(profit.rows):
         return everyone
     if len(profit.rows) == evaluation.n_scored:
-        return "Every row's chance covers the cost, so at these figures the forest adds nothing."
+        return (
+            f"Every {noun.one}'s chance covers the cost, "
+            "so at these figures the forest adds nothing."
+        )
     limit = text.percent(profit.threshold.share, 1)
     why = ", and they are the likeliest that you can afford" * profit.capped
     wins = profit.in_class * action.works
@@ -151,7 +158,8 @@ def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> 
         f"Their chance of {outcome.name} is over the {limit} that covers the cost{why}. "
         f"{profit.in_class:,} of them really are, "
         f"which should give about {text.count(round(wins), 'success', 'successes')}. "
-        f"{everyone} Each row was judged as a new case, so expect the same from as many new rows."
+        f"{everyone} Each {noun.one} was judged as a new case, "
+        f"so expect the same from as many new {noun.many}."
     )
 
 
