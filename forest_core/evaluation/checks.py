@@ -133,6 +133,8 @@ def _describe(leak: Leak, target: str) -> str:
         return f"{asked} gives {answer} away almost perfectly by itself."
     if leak.how == "blanks":
         return f"The blanks in {names} give {answer} away."
+    if leak.how == "pair":
+        return f"Together, {names} decide {answer}."
     if all(abs(weight - 1) < 0.01 for weight in leak.weights):
         return f"{answer} is the sum of {names}."
     return f"{answer} can be worked out exactly from {names}."

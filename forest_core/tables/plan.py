@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from forest_core.tables import limits
 from forest_core.tables.repeats import repeated_rows
 from forest_core.tables.roles.nouns import ROW
+from forest_core.tables.roles.row_noun import guess_noun
 from forest_core.tables.roles.target import guess_target, guess_task
 from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.shaping.lineage import ingredients_of, made_from
@@ -80,6 +81,7 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
         new_case=NewCase(copies=True),
         derived_features=True,
         id_columns=id_columns(table),
+        row_noun=guess_noun(table),
     )
 
 

@@ -1,4 +1,4 @@
-"""Columns that give the answer away: alone, by their blanks, or as a sum."""
+"""Columns that give the answer away: alone, by their blanks, as a sum, or as a pair."""
 
 from __future__ import annotations
 
@@ -10,6 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.tables.repeats import raw_values
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.deciding_pairs import deciding_pairs
+from forest_core.tables.roles.row_order import standard_order
+from forest_core.tables.words import name_words
 
 Floats = NDArray[np.float64]
 
@@ -23,15 +27,16 @@ _MOST_TERMS = 12
 
 @dataclass(frozen=True)
 class Leak:
-    how: Literal["alone", "blanks", "sum"]
+    how: Literal["alone", "blanks", "sum", "pair"]
     columns: tuple[str, ...]
     weights: tuple[float, ...] = ()  # for a sum
 
 
 def find_leaks(features: pd.DataFrame, target: pd.Series, is_classification: bool) -> list[Leak]:
     y = _as_floats(target)
-    known = np.flatnonzero(~np.isnan(y))
-    y = y[known] if len(known) < len(y) else y
+    known = standard_order(features, target)
+    known = known[~np.isnan(y)[known]]
+    y = y[known]
     if len(y) < _FEWEST_ROWS or features.shape[1] == 0 or np.ptp(y) == 0:
         return []
     answers = pd.factorize(y)[0] if is_classification else y
@@ -39,12 +44,14 @@ def find_leaks(features: pd.DataFrame, target: pd.Series, is_classification: boo
     chosen = _sample(answers, size, is_classification)
     rows, sampled = known[chosen], answers[chosen]
 
-    alone, by_blanks, numbers = [], [], {}
+    alone, by_blanks, numbers, labels = [], [], {}, {}
     for label, column in features.items():
         name, kind = str(label), column.dtype.kind
         x = _as_floats(column, rows)
         blank = np.isnan(x)
-        if _predicts_alone(x, sampled, is_classification, ordered=kind in "ifM"):
+        # A number that drifts is close to its neighbours in time, and that is no leak.
+        drifts = not is_classification and _tells_the_time(name, kind)
+        if not drifts and _predicts_alone(x, sampled, is_classification, ordered=kind in "ifM"):
             alone.append(name)
             continue
         # The sample over-represents rare classes, so it only picks the columns worth a full look.
@@ -54,13 +61,22 @@ def find_leaks(features: pd.DataFrame, target: pd.Series, is_classification: boo
                 by_blanks.append(name)
         if kind in "if" and blank.mean() < 0.2:
             numbers[name] = x
+        elif kind not in "ifM" and blank.mean() < 0.2:
+            labels[name] = x
 
     leaks = [Leak("alone", (name,)) for name in alone]
     if by_blanks:
         leaks.append(Leak("blanks", tuple(by_blanks)))
     if target.dtype.kind in "if" and len(numbers) > 1:
         leaks += _find_sum(numbers, y[chosen])
+    if is_classification and not any(leak.how == "sum" for leak in leaks):
+        pairs = deciding_pairs(numbers, labels, sampled.astype(np.intp))
+        leaks += [Leak("pair", pair) for pair in pairs]
     return leaks
+
+
+def _tells_the_time(name: str, kind: str) -> bool:
+    return kind == "M" or vocabulary.WHEN.issuperset(name_words(name) or [""])
 
 
 def _as_floats(column: pd.Series, rows: NDArray[np.intp] | slice = slice(None)) -> Floats:

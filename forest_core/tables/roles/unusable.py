@@ -12,6 +12,7 @@ from forest_core.once import once
 from forest_core.tables.repeats import raw_values, repeated_rows
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.contents import content_of
+from forest_core.tables.roles.label_names import label_words
 from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
@@ -23,6 +24,8 @@ _SURVEY_WEIGHT = re.compile(
     rf"(survey|sampling|design|respondent|post ?strat\w*|rak(ed|ing)|p|fnl) ?{_WEIGHT}|perwt|hhwt"
 )
 _ANY_WEIGHT = re.compile(rf"((final|sample|case|person|household|hh|pop\w*) ?)?{_WEIGHT}( ?\d+)?")
+_ENOUGH_ROWS = 20  # with fewer, a measurement may differ in every row, or run 1, 2, 3, by chance
+_CROWDED = 12  # chance gives a tie for every two values one apart, so none is a 1 in 400 event
 
 
 def unusable_columns(table: Table) -> dict[str, Reason]:
@@ -59,7 +62,9 @@ def identifying_column(table: Table) -> str | None:
 
 
 def _reason(name: str, column: pd.Series, frame: pd.DataFrame) -> Reason | None:
-    words = name_words(name) or [""]
+    words = label_words(name) or [""]
+    if " ".join(words) in vocabulary.ROW_NAMES and (reason := _reason_for_row_names(column)):
+        return reason
     if column.dtype.kind in "if" and _is_survey_weight(" ".join(words), column, frame):
         return "survey weight"
     values = raw_values(column)
@@ -80,9 +85,17 @@ def _reason(name: str, column: pd.Series, frame: pd.DataFrame) -> Reason | None:
     ):
         return "constant"
     if column.dtype.kind in "if":
-        reason = _reason_for_numbers(words, values if complete else values[~np.isnan(values)])
+        filled = values if complete else values[~np.isnan(values)]
+        reason = _reason_for_numbers(words, filled, leading=name in frame.columns[:2])
         return reason or _hidden_by_repeats(words, column, frame)
     return None
+
+
+def _reason_for_row_names(column: pd.Series) -> Reason | None:
+    if column.dtype.kind == "M" or column.nunique() <= len(column) / 2:
+        return None
+    counted = column.dtype.kind == "i" and _is_a_run(raw_values(column))
+    return "row number" if counted else "identifier"
 
 
 def _is_survey_weight(name: str, column: pd.Series, frame: pd.DataFrame) -> bool:
@@ -97,9 +110,17 @@ def _is_survey_weight(name: str, column: pd.Series, frame: pd.DataFrame) -> bool
 
 def _hidden_by_repeats(words: list[str], column: pd.Series, frame: pd.DataFrame) -> Reason | None:
     """An ID that repeats only where its whole row does."""
-    if words[-1] not in vocabulary.IDENTIFIER or (n_values := column.nunique()) < 5:
+    named_as_id = words[-1] in vocabulary.IDENTIFIER
+    if not (named_as_id or _is_serial(words)) or (n_values := column.nunique()) < 5:
         return None
-    return "identifier" if n_values >= 0.9 * (~repeated_rows(frame)).sum() else None
+    if not named_as_id and n_values < len(column) / 2:  # spares a pass over the whole table
+        return None
+    distinct = column[~repeated_rows(frame)]
+    if n_values < 0.9 * len(distinct):
+        return None
+    if named_as_id or column.dtype.kind not in "if":
+        return "identifier"
+    return "identifier" if _reason_for_numbers(words, distinct.dropna().to_numpy()) else None
 
 
 def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | None:
@@ -111,7 +132,7 @@ def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | N
         return "personal" if content == "people" else None
     variety = len(levels) / n_filled
     named_as_id = (vocabulary.IDENTIFIER | vocabulary.SERIAL | vocabulary.CONTACT).intersection(
-        name_words(name)[-1:]
+        label_words(name)[-1:]
     )
     if named_as_id and len(levels) >= 5 and variety >= 0.9:
         return "identifier"
@@ -120,35 +141,77 @@ def _reason_for_words(name: str, column: pd.Series, n_filled: int) -> Reason | N
     return None
 
 
-def _reason_for_numbers(words: list[str], values: np.ndarray) -> Reason | None:
+def _reason_for_numbers(
+    words: list[str], values: np.ndarray, *, leading: bool = False
+) -> Reason | None:
     if len(values) < 3 or (values[:1000] % 1).any():
         return None
     named_as_id = words[-1] in vocabulary.IDENTIFIER or words[0] == "id"
-    named_as_serial = words[-1] in vocabulary.SERIAL or words[0] in ("unnamed", "")
-    unnamed = words[0] == "column"
-    steps = np.diff(values[:1000])
-    if (steps == 1).all() and values[-1] - values[0] == len(values) - 1:
-        counts_rows = values[0] in (0, 1) and not vocabulary.MEASURE.intersection(words)
-        if named_as_serial or (counts_rows and len(values) >= (5 if unnamed else 20)):
-            return "identifier" if named_as_id else "row number"
-    if named_as_serial and len(values) >= 20 and (steps == 1).mean() > 0.9:
-        return "row number"  # one that starts again for each group
-    first_unnamed = unnamed and words[1:] == ["1"] and len(values) >= 20
-    if first_unnamed and values[0] < 10 and (steps > 0).all():
-        return "row number"  # an exported index, with gaps where rows were filtered out
-    # Long, and not rounded as prices are.
-    unnamed_id = first_unnamed and np.median(values) >= 1e5 and (values % 10 == 0).mean() < 0.3
-    # "Customer number" has digits of one length; "Cell number" in a count of cells does not.
-    fixed_length = (
-        named_as_serial and len(str(int(values.min()))) == len(str(int(values.max()))) > 3
-    )
-    glued = len(words[-1]) > 5 and words[-1].endswith("id") and not _is_plain_word(words[-1])
-    if named_as_id or fixed_length or glued or unnamed_id:
+    if _numbers_the_rows(words, values, leading=leading):
+        return "identifier" if named_as_id else "row number"
+    if _counts_down_the_file(words, values):
+        return "row number"
+    if named_as_id or _look_like_codes(words, values):
         variety = len(pd.unique(values)) / len(values)
-        return (
-            "identifier" if variety > (0.5 if named_as_id and len(values) >= 20 else 0.9) else None
-        )
-    return None
+        if variety > (0.5 if named_as_id and len(values) >= _ENOUGH_ROWS else 0.9):
+            return "identifier"
+    names_a_thing = (
+        _is_serial(words)
+        or words[-1] in vocabulary.THING
+        or words[-1].endswith(("no", "nr", "num"))
+    )
+    return "identifier" if names_a_thing and _avoid_each_other(values) else None
+
+
+def _is_serial(words: list[str]) -> bool:
+    """Week number is a time, not a serial number."""
+    serial = words[-1] in vocabulary.SERIAL or words[0] in ("unnamed", "")
+    return serial and not (vocabulary.WHEN - vocabulary.THING).intersection(words)
+
+
+def _numbers_the_rows(words: list[str], values: np.ndarray, *, leading: bool) -> bool:
+    """A run of numbers, each used once. Out of order and far from the left, it is a ranking."""
+    if not _is_a_run(values):
+        return False
+    if _is_serial(words):
+        return True
+    enough = len(values) >= (5 if words[0] == "column" else _ENOUGH_ROWS)
+    counts = enough and values.min() in (0, 1) and not vocabulary.MEASURE.intersection(words)
+    expected = leading or vocabulary.WHEN.issuperset(words)
+    return counts and (expected or bool((np.diff(values) == 1).all()))
+
+
+def _is_a_run(values: np.ndarray) -> bool:
+    lowest = values.min()
+    if float(values.max()) - float(lowest) != len(values) - 1 or (values % 1).any():
+        return False
+    return bool(np.bincount((values - lowest).astype(np.intp)).all())
+
+
+def _counts_down_the_file(words: list[str], values: np.ndarray) -> bool:
+    """Here the order of the rows is the only evidence."""
+    if len(values) < _ENOUGH_ROWS:
+        return False
+    steps = np.diff(values[:1000])
+    if words == ["column", "1"]:  # an exported index, with gaps where rows were filtered out
+        return bool(values[0] < 10 and (steps > 0).all())
+    return _is_serial(words) and (steps == 1).mean() > 0.9  # it starts again for each group
+
+
+def _look_like_codes(words: list[str], values: np.ndarray) -> bool:
+    if words == ["column", "1"] and len(values) >= _ENOUGH_ROWS:  # long, and not rounded as prices
+        return bool(np.median(values) >= 1e5 and (values % 10 == 0).mean() < 0.3)
+    # "Customer number" has digits of one length; "Cell number" in a count of cells does not.
+    if _is_serial(words):
+        return len(str(int(values.min()))) == len(str(int(values.max()))) > 3
+    return len(words[-1]) > 5 and words[-1].endswith("id") and not _is_plain_word(words[-1])
+
+
+def _avoid_each_other(values: np.ndarray) -> bool:
+    """Measurements that are often one apart are also often equal. Issued numbers are not."""
+    gaps = np.diff(np.sort(values))
+    ties, neighbours = np.count_nonzero(gaps == 0), np.count_nonzero(gaps == 1)
+    return bool(neighbours >= _CROWDED * (1 + 2 * ties))
 
 
 def _is_plain_word(word: str) -> bool:

@@ -7,12 +7,37 @@ def _words(text: str) -> frozenset[str]:
 
 # Labels
 
-IDENTIFIER = _words("id uuid guid key identifier pk pid uid mrn")
+IDENTIFIER = _words("id uuid guid key identifier pk pid uid mrn seqn")
 SERIAL = _words("no nr num number # code index idx row ref serial")
 CONTACT = _words("name surname email phone address url")
 LABEL = IDENTIFIER | SERIAL | {"name"}
 # Quantities that may happen to count 1, 2, 3 down the file.
-MEASURE = _words("x age dose rank rk size score year years value")
+MEASURE = _words("x age dose rank ranking rk place position finish size score year years value")
+# What R, pandas and SAS call the labels of the rows that they export.
+ROW_NAMES = frozenset({"rownames", "row names", "rowname", "row name", "rowid", "unnamed 0"})
+# What a row can be one of. Events have a date of their own; things may be seen on many dates.
+OCCASION = _words(
+    "accident admission application appointment booking call claim complaint crash delivery "
+    "earthquake flight game incident inspection invoice match order payment purchase reservation "
+    "review ride session shipment ticket transaction trip visit"
+)
+PERSON = _words(
+    "applicant athlete baby borrower buyer candidate child client customer donor driver employee "
+    "guest member participant passenger patient person player policyholder pupil resident "
+    "respondent student subject subscriber teacher tenant user visitor volunteer voter worker"
+)
+THING = (
+    OCCASION
+    | PERSON
+    | _words(
+        "account animal apartment article bank bird book building business campaign car cat city "
+        "college company contract country county course cow device diamond district dog farm film "
+        "firm flower home horse hospital hotel house household item laptop listing loan machine "
+        "movie mushroom penguin plant policy product project property recipe restaurant school "
+        "shop song specimen store supplier team town university vehicle wine"
+    )
+)
+SHORT_FOR = {"cust": "customer", "emp": "employee", "acct": "account", "txn": "transaction"}
 
 # People and free text. The encoder reads these, so they are part of the work file's format.
 
@@ -47,10 +72,52 @@ CALENDAR_PARTS = {
 # What is predicted
 
 CLASS = _words("class classes label species diagnosis")
-TARGET = CLASS | _words("target outcome response")
+TARGET = CLASS | _words("target outcome response resp result dependent")
+# Things that happen or not, and choices.
 EVENT = _words(
-    "churn churned survived attrition exited fraud default defaulted won approved converted "
-    "cancelled canceled died passed result"
+    "absent accepted admit admitted alive approval approved arrested attrition bankrupt bought "
+    "buy callback canceled cancelled cancer choice chosen churn churned clicked completed "
+    "conversion converted correct cured dead death deceased decision default defaulted defect "
+    "defective delinquent denied deny diabetes died disease dropout employed enrolled event "
+    "exited failed failure fraud fraudulent graduated hired ill improved infected insured late "
+    "left malignant paid participation passed presence present promoted purchase purchased "
+    "readmitted recommend recovered recurrence rejected relapse released remission renewed "
+    "resigned responded retained returned sold spam stroke subscribed success successful surv "
+    "survival survived switched terminated verdict vote voted win winner won"
 )
-AMOUNT = _words("price quality sales revenue salary rating mpg charges")
-LAST_COLUMN = _words("y type status grade score income satisfaction")
+# Quantities that a table is usually collected to explain.
+AMOUNT = _words(
+    "abundance accidents accuracy admissions attendance biomass births cases casualties charges "
+    "citations claims cnt conc concentration consumption crimes deaths demand earnings efficiency "
+    "emissions eval evaluation expectancy expenditure fare fatalities growth medv mortality mpg "
+    "price productivity profit progression quality rating reaction rent rentals return revenue "
+    "ridership rt salary sales satisfaction spend strength throughput tip turnover viewers visits "
+    "wage yield"
+)
+SOLD = _words("consumption demand output quantity revenue sales")  # a price explains these
+# Often the outcome, and often only a predictor of it.
+RESULT = _words(
+    "activity amount anomaly balance calories change close cost count crime damage delay "
+    "depression diameter duration employment energy errors fertility freq frequency gain goals "
+    "gpa hardness height incidence income injury len length level lifetime loss mark marks mass "
+    "orders output pain pay percent performance points power pressure prob probability production "
+    "proportion qty quantity rain rainfall rate recovery risk score severity sleep speed temp "
+    "temperature unemployment units uptake use value volume votes weight wgt wins wt"
+)
+VERDICT = _words("answer category direction grade group state status type")  # if it holds classes
+SUMMING_UP = _words("combined final overall post total")
+# What is known beforehand: who and where, the design of an experiment, and earlier values.
+GIVEN = _words(
+    "age area arm base baseline batch black block brand children city cohort color colour "
+    "condition continent country county dataset department district dose edu educ education "
+    "ethnic ethnicity exper experience exposure female fold gender group grp hisp hispanic "
+    "holiday industry initial kids lag lagged language lat latitude list lng location lon long "
+    "longitude male marital married method minority nationality nonwhite occupation orig original "
+    "plot pop population postcode pre prev previous prior race region religion rep replicate "
+    "sample schooling season sector sex site size source split start state tenure treat treatment "
+    "trials trt tx unit urban variety weekend white zip"
+)
+WHEN = _words(
+    "date day hour month period qtr quarter round t time timestamp trend visit wave week weekday "
+    "year yr"
+)
