@@ -1,6 +1,7 @@
 // The Data page's list of columns. The Python side is forest_ui/pages/data/columns.py.
 
 import { element } from "../shell/mount.js";
+import { Reminder } from "../shell/reminder.js";
 
 const HEADINGS = ["Use", "Column", "Kind", "Blanks", "Shape", "Values"];
 const KIND_NAMES = {
@@ -61,14 +62,15 @@ export default function draw(root, { rows, kinds, received }, sendEvent) {
   // and go again with the next, since Streamlit delivers only the latest event.
   root.edits = (root.edits ?? []).filter(({ serial }) => !(serial <= received));
   for (const edit of root.edits) Object.assign(rows.find(({ name }) => name === edit.name) ?? {}, edit);
+  const reminder = (root.reminder ??= new Reminder());
+  const sendEdits = () => (root.isConnected ? sendEvent({ edits: root.edits }) : reminder.stop());
   const send = (edit) => {
     root.edits.push({ ...edit, serial: Math.max(Date.now(), (root.edits.at(-1)?.serial ?? 0) + 1) });
-    sendEvent({ edits: root.edits });
+    reminder.start(sendEdits);
+    sendEdits();
   };
-  clearTimeout(root.resending);
-  if (root.edits.length) {
-    root.resending = setTimeout(() => root.isConnected && sendEvent({ edits: root.edits }), 1500);
-  }
+  if (root.edits.length) reminder.start(sendEdits);
+  else reminder.stop();
   // A box that is replaced between press and release never gets its click.
   const layout = JSON.stringify(rows.map(({ used, ...rest }) => rest));
   if (layout === root.layout && root.firstChild) {

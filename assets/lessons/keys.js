@@ -1,5 +1,6 @@
 // Takes presses from a clicker, the keyboard, Back and Next, and keeps the place in the address bar.
 // Presses queue here and go one at a time, because Streamlit merges those that come during a run.
+import { Reminder } from "../shell/reminder.js";
 import { mirror } from "../shell/run_end.js";
 
 const WAYS = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
@@ -8,6 +9,7 @@ const USES_ARROWS = "input:not([type=checkbox]), [role=slider], [data-testid=stB
 const GRACE_MS = 200; // for a run's receipt to be drawn after its end
 
 const waiting = [];
+const reminder = new Reminder();
 let view, retry, wasAnswered;
 let count = 0;
 const onLearnPage = () => location.pathname.endsWith("/learn");
@@ -16,7 +18,10 @@ function sendFirst() {
   clearTimeout(retry);
   if (!onLearnPage()) waiting.length = 0;
   view?.root.toggleAttribute("data-sending", waiting.length > 0);
-  if (waiting.length) view?.send(waiting[0]);
+  if (!waiting.length) return reminder.stop();
+  const send = () => onLearnPage() && view?.send(waiting[0]);
+  reminder.start(send);
+  send();
 }
 
 function press(event, way, turns) {

@@ -1,6 +1,7 @@
 // The changes that Python has not yet made. It previews them over the direct route while the hand
 // moves, and makes them when it stops. Each is sent again until its serial comes back.
 import { Line } from "../shell/direct.js";
+import { Reminder } from "../shell/reminder.js";
 
 const STILL_MS = 350;
 
@@ -9,6 +10,7 @@ let made = [];
 
 export class Changes {
   open = null; // the one that the hand is still on
+  reminder = new Reminder();
 
   constructor(root, send, onScene, onFailure) {
     Object.assign(this, { root, send, onScene, line: new Line(onScene, onFailure) });
@@ -52,6 +54,7 @@ export class Changes {
     const isFirst = !this.data;
     this.data = data;
     made = made.filter(({ serial }) => serial > data.applied);
+    if (!made.length) this.reminder.stop();
     if (isFirst) this.deliver();
     this.show();
   }
@@ -65,7 +68,10 @@ export class Changes {
   }
 
   deliver() {
-    if (made.length && this.root.isConnected) this.send([...made]);
+    if (!made.length) return;
+    const send = () => (this.root.isConnected ? this.send([...made]) : this.reminder.stop());
+    this.reminder.start(send);
+    send();
   }
 
   nextSerial() {

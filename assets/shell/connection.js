@@ -1,5 +1,6 @@
 // A page without its server must not look live. The Python side is widgets/connection.py.
 import { element } from "./mount.js";
+import { Reminder } from "./reminder.js";
 
 const GRACE_MS = 250; // leaving the page also closes its socket
 const ASK_EVERY_MS = 3000;
@@ -19,6 +20,8 @@ const notice = element(
 const app = document.querySelector("[data-testid=stApp]");
 let firstSession, askForRun, silent, timer;
 let lost = false;
+const reminder = new Reminder();
+window.addEventListener("forest:drawn", () => reminder.stop());
 
 function update() {
   const wasLost = lost;
@@ -27,9 +30,11 @@ function update() {
   clearTimeout(timer);
   document.body.classList.toggle("fx-covered", lost);
   if (lost) {
+    reminder.stop();
     timer = setTimeout(cover, GRACE_MS);
   } else {
     notice.close();
+    reminder.start(() => askForRun());
     askForRun();
   }
 }

@@ -1,7 +1,9 @@
 // The last thing each run draws: progress, the address bar, and the request for another run.
 import { element } from "./mount.js";
+import { Reminder } from "./reminder.js";
 
-let timer;
+const reminder = new Reminder();
+let timer, lastRun, sendRequest;
 const words = element("span");
 const bar = element("progress", { max: 1, "aria-label": "Progress" });
 const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
@@ -51,13 +53,29 @@ export function mirror(query) {
   if (address.href !== location.href) history.replaceState(history.state, "", address);
 }
 
-export default function render(root, { run, again, status, query }, send) {
+// It takes the place of any earlier request, and is repeated until a later run has ended.
+function ask(request) {
   clearTimeout(timer);
-  if (again !== null) timer = setTimeout(() => send({ run }), again * 1000);
-  stop.onclick = () => send({ run, stop: true });
+  reminder.start(() => sendRequest(request));
+  sendRequest(request);
+}
+
+// An echo of a run that never arrived means that the page shows an earlier one.
+function followRun(run, again, missed) {
+  lastRun = run;
+  clearTimeout(timer);
+  reminder.stop();
+  if (missed) ask({ run, missed });
+  else if (again !== null) timer = setTimeout(() => ask({ run }), again * 1000);
+  Object.assign(document.documentElement.dataset, { run, busy: missed || again !== null });
+}
+
+export default function render(root, { run, echo, again, status, query }, send) {
+  sendRequest = send;
+  if (run !== lastRun) followRun(run, again, echo);
+  stop.onclick = () => ask({ run, stop: true });
   showStatus(root, status);
   nameFieldsAsShown();
-  Object.assign(document.documentElement.dataset, { run, busy: again !== null });
   window.dispatchEvent(new Event("forest:drawn"));
   try {
     mirror(query);

@@ -3,6 +3,7 @@
 // While a picture follows them itself (see hand.js), they send only when the hand stops.
 import { hand } from "./hand.js";
 import { element, setText } from "./mount.js";
+import { Reminder } from "./reminder.js";
 
 const LONGEST_WAIT_MS = 700;
 const STILL_MS = 350;
@@ -103,6 +104,7 @@ export class Slider {
 class Panel {
   waiting = {};
   inFlight = null;
+  reminder = new Reminder();
 
   constructor(root, { sliders: specs, redraw: offered = true, shared }, send) {
     Object.assign(this, { root, send, shared });
@@ -165,13 +167,16 @@ class Panel {
 
   flush() {
     clearTimeout(this.timer);
+    this.reminder.stop();
     const changes = this.waiting;
     this.waiting = {};
     const any = Object.keys(changes).length > 0;
     this.inFlight = any ? { changes, gesture: this.gesture, message: `${performance.now()}` } : null;
     this.root.toggleAttribute("data-sending", any);
     if (!any) return;
-    this.send(this.inFlight);
+    const sent = this.inFlight;
+    this.send(sent);
+    this.reminder.start(() => this.send(sent));
     this.timer = setTimeout(() => this.hurry(), LONGEST_WAIT_MS);
   }
 
@@ -187,7 +192,10 @@ class Panel {
   }
 
   update({ sliders, received }) {
-    if (this.inFlight?.message === received) this.inFlight.received = true;
+    if (this.inFlight?.message === received) {
+      this.inFlight.received = true;
+      this.reminder.stop();
+    }
     const ahead = this.ahead();
     sliders.forEach((spec, i) => this.sliders[i].update(spec, spec.name in ahead));
   }
@@ -201,6 +209,7 @@ export default function render(root, data, send) {
 export function unmount({ panel }) {
   clearTimeout(panel.timer);
   clearTimeout(panel.moving);
+  panel.reminder.stop();
   window.removeEventListener("forest:drawn", panel.onDrawn);
   for (const type of TURNS) window.removeEventListener(type, panel.onTurn, true);
 }

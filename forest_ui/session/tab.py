@@ -42,6 +42,7 @@ class Run:
     busy: bool = False  # something is shown unfinished
     n_shown: int | None = None  # trees in the forest that the page was given
     timer: tuple[float, Callable[[], None]] | None = None
+    echoed: bool = False  # its end was announced again, to a browser that named an earlier run
 
 
 @dataclass(eq=False)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -111,22 +112,36 @@ def _announce_end() -> None:
     """
     space, run = workspace(), this_run()
     status, stop = _status()
-
-    def on_event(event: dict[str, Any]) -> None:
-        if event.get("stop"):
-            stop()
-        elif event["run"] != st.session_state["_runs"]:
-            return  # a later run has answered already
-        elif run.timer and not run.busy:
-            run.timer[1]()
-        st.rerun()
-
     seconds = _REFRESH if run.busy else run.timer[0] if run.timer else None
     # While a table is on its way, the address still names it, so that a reload finds it.
     is_opening = (loading := space.loading) is not None and loading.opens
     query = {} if is_opening else url.to_query(space.entry.key, space.study) | presenter_query()
-    data = {"run": run.serial, "again": seconds, "status": status, "query": query}
-    component("shell/run_end.js", data, key="_run_end", on_event=on_event)
+    data = {
+        "run": run.serial,
+        "echo": run.echoed,
+        "again": seconds,
+        "status": status,
+        "query": query,
+    }
+    component("shell/run_end.js", data, key="_run_end", on_event=partial(_answer_request, stop))
+
+
+def _answer_request(stop: Callable[[], None], request: dict[str, Any]) -> None:
+    """The browser repeats a request until it sees a later run, so only the first one counts.
+
+    Any other is answered by the fragment alone, with an echo of the last run's end. A browser that
+    never saw that run then knows that it `missed` it, and asks for the page to be drawn again.
+    """
+    run = this_run()
+    if request.get("stop"):
+        stop()
+    elif request["run"] != st.session_state["_runs"]:
+        run.echoed = True
+        return
+    elif run.timer and not run.busy and not request.get("missed"):
+        (_, step), run.timer = run.timer, None  # once, even if the next run is cut short
+        step()
+    st.rerun()
 
 
 def _status() -> tuple[dict[str, Any] | None, Callable[[], None]]:

@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from streamlit import net_util
+from streamlit.components.v2.bidi_component.constants import EVENT_DELIM
 from streamlit.runtime import get_instance
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
+from streamlit.runtime.state.session_state import STREAMLIT_INTERNAL_KEY_PREFIX
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
@@ -49,10 +51,19 @@ def drop_callbacks_of_gone_widgets() -> None:
     if (context := get_script_run_ctx()) is None:
         return
     known = context.session_state._state._new_widget_state.widget_metadata
-    for name in [name for name in known if name not in context.shared.widget_ids_this_run]:
+    drawn = context.shared.widget_ids_this_run
+    for name in [name for name in known if _element_of(name) not in drawn]:
         known[name] = replace(
             known[name], callback=None, callbacks=None, callback_args=None, callback_kwargs=None
         )
+
+
+def _element_of(widget_id: str) -> str:
+    """A component's events come through a second widget, which no run lists as drawn."""
+    hidden = f"{STREAMLIT_INTERNAL_KEY_PREFIX}_"
+    if widget_id.startswith(hidden):
+        return widget_id.removeprefix(hidden).rpartition(EVENT_DELIM)[0]
+    return widget_id
 
 
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:

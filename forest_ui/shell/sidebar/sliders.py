@@ -94,6 +94,9 @@ def sliders(space: Workspace) -> None:
 
 
 def _apply(space: Workspace, event: dict[str, Any]) -> None:
+    """The browser repeats a message until it is `received`."""
+    if event["message"] == st.session_state.get("_slider_message"):
+        return
     st.session_state["_slider_message"] = event["message"]
     changes, gesture = event["changes"], event.get("gesture")
     if "trees" in changes:
