@@ -11,8 +11,8 @@ from forest_core.evaluation.profit import Action, plan_action
 from forest_core.evaluation.validation import evaluate
 from forest_core.explain.segments import find_segments
 from forest_core.features.dataset import build_dataset
-from forest_core.features.times import Times
 from forest_core.features.units import Units
+from forest_core.tables.times import Times
 
 
 def customers(rng, n):

@@ -13,17 +13,16 @@ from forest_ui.pages.data.columns import (
 from forest_ui.pages.data.overview import show_toolbar, show_verdict
 from forest_ui.pages.data.reading import show_reading, show_refused
 from forest_ui.pages.data.steps import show_steps
-from forest_ui.pages.data.target import show_guess
 from forest_ui.widgets.cautions import findings
+from forest_ui.widgets.question.card import question_card
 
 space = workspace()
 with st.container():
     if (refusal := space.changes.refusal) and refusal.file:
         show_refused(space, refusal.file)
 
+question_card()
 verdict_place = st.container()
-with st.container():
-    show_guess(space)
 show_toolbar(space)
 
 with st.container(key="checks", gap="xsmall"):

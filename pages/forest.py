@@ -6,14 +6,14 @@ from forest_ui.page import component, current_forest, link_to, note, workspace
 from forest_ui.pages.forest.board import board
 from forest_ui.pages.forest.cautions import cautions
 from forest_ui.pages.forest.view import current_look
-from forest_ui.session.scores import giveaway_score, live_headline
+from forest_ui.session.scores import alternative_to, live_headline
 from forest_ui.widgets.component import stylesheets
-from forest_ui.widgets.new_case import new_case_button
+from forest_ui.widgets.question.card import question_in_a_line
 
 stylesheets("forest/board.css", "forest/story.css")
 forest = current_forest()
 with st.container(key="scoring"):  # always there, so that a message in it redraws nothing below
-    headline, without = live_headline(forest), giveaway_score(forest)
+    headline, alternative = live_headline(forest), alternative_to(forest)
 look = current_look(forest)
 
 component("forest/verdict.js", None, key="verdict")
@@ -25,8 +25,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="hints"):
             "text",
         )
     if not look.game:  # whose score, with its caution, is in the last panel
-        cautions(without)
-    new_case_button(forest)
+        cautions(alternative)
+    question_in_a_line()
     link_to("learn", "New to forests? Take the ten-minute lesson →")
 
-board(forest, look, headline, without)
+board(forest, look, headline, alternative)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from forest_core.study.predictions import MissingColumnsError
 from forest_core.tables import TableError
 from forest_ui.page import answer, current_forest, note, workspace
 from forest_ui.pages.predict import listing, report_card, results, rows
@@ -9,6 +10,7 @@ from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.outcome import show_outcome
+from forest_ui.widgets.question.known_columns import use_only_columns_of
 
 stylesheets("predict/page.css")
 top = st.container()
@@ -27,6 +29,9 @@ with left:
         with top:
             answer("These rows cannot be predicted yet.")
         note(str(error), "warning")
+        if isinstance(error, MissingColumnsError) and (file := workspace().study.new_rows):
+            label = "Use only the columns of this file"
+            st.button(label, type="primary", on_click=use_only_columns_of, args=(file,))
     if scored and evaluation:
         with top:
             results.headline(scored, forest, noun, threshold)

@@ -6,7 +6,6 @@ from forest_ui.page import stop_page
 from forest_ui.pages.quality import deciding, mistakes, other_models, over_time, summary
 from forest_ui.session import scores
 from forest_ui.widgets.choices import open_tab
-from forest_ui.widgets.new_case import new_case_button
 
 TIME, MISTAKES = "Over time", "Mistakes"
 CURVES, OTHERS = "ROC, lift and calibration", "Other models"
@@ -15,12 +14,11 @@ forest = scores.forest_to_score()
 top, cautions = st.container(), st.container()
 with cautions:
     votes = scores.evaluation_of(forest)
-    new_case_button(forest, always=True)
     if votes is None:
         stop_page()
 answers = scores.as_decided(votes)
 with top:
-    summary.headline(answers, scores.giveaway_score(forest, patience=0.1))
+    summary.headline(answers, scores.alternative_to(forest, patience=0.1))
 summary.figures(answers)
 
 classes = forest.dataset.is_classification

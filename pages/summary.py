@@ -7,9 +7,13 @@ from forest_ui.pages.summary import action, drivers, segments, trust
 from forest_ui.present.summary.outcome import outcome_of
 from forest_ui.session import scores
 from forest_ui.widgets.component import stylesheets
+from forest_ui.widgets.question.card import question_card
 from forest_ui.widgets.report import report_button, title_and_notes
 
 stylesheets("summary/summary.css", "summary/page.css")
+with st.container():
+    if not workspace().example:
+        question_card()
 top, sending = st.columns([4, 1], gap="medium")
 with top:
     forest = scores.forest_to_score()
@@ -17,7 +21,7 @@ with top:
     if evaluation is None:
         stop_page()
     trust.score(forest, evaluation)
-trust.show_cautions(forest)
+trust.show_cautions()
 
 forest = current_forest(partial=False)
 with sending.container(gap="xsmall"):

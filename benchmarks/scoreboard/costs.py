@@ -55,7 +55,9 @@ def _ways(
     if label.groups and "groups" in label.judged_on:
         codes, names = pd.factorize(frame[label.groups[0]], use_na_sentinel=False)
         yield "groups", pd.Series(random.permutation(len(names))[codes])
-    if "time" in label.judged_on and (columns := list(decided.time) or label.time.split(",")) != [""]:
+    if "time" in label.judged_on and (columns := list(decided.time) or label.time.split(",")) != [
+        ""
+    ]:
         table = opened(label, frame, label.target).table.frame
         yield "time", table.groupby(columns, observed=True).ngroup()
 

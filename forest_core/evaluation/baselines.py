@@ -9,11 +9,21 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.losses import losses
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_core.features.times import DAY, HOUR
 from forest_core.features.units import Fold
+from forest_core.tables.times import DAY, HOUR
 
 # Whose average, or commonest class, is the guess. "constant" is the best one for the tested rows.
-Guessing = Literal["constant", "so far", "recent", "hour", "weekday", "hour and weekday", "month"]
+Guessing = Literal[
+    "constant",
+    "so far",
+    "recent",
+    "hour",
+    "weekday",
+    "hour and weekday",
+    "month",
+    "own",
+    "own recent",
+]
 
 _RECENT_DAYS = 28
 _RECENT_SHARE, _FEWEST_RECENT = 0.1, 5  # of the earlier rows, where four weeks hold fewer
@@ -23,10 +33,13 @@ def best_guesses(dataset: Dataset, folds: Sequence[Fold], scored: Ints) -> tuple
     """The rule that does best on the scored rows, from what came before each, and its answers."""
     assert dataset.times is not None
     times, answers = dataset.times.of_row, {}
-    for rule, keys in _rules(times, dataset.times.dated):
+    rules = dict(_rules(times, dataset.times.dated))
+    if dataset.recurring:
+        rules["own"] = rules["own recent"] = dataset.recurring.of_row
+    for rule, keys in rules.items():
         answers[rule] = guesses = np.full(dataset.n_rows, np.nan)
         for train, test in folds:
-            if rule not in ("so far", "month"):
+            if rule not in ("so far", "month", "own"):
                 train = _recent(train, times[train], dataset.times.dated)
             guesses[test] = _usual(dataset, keys, train)[keys[test]]
 

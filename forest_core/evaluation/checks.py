@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forest_core.evaluation.case_checks import groups_and_times, repeats_of_rows
 from forest_core.evaluation.finding import Finding
 from forest_core.evaluation.new_cases import find_new_case
+from forest_core.evaluation.repeat_check import repeats_of_rows
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.plan import Plan, kept_rows, target_column
@@ -45,7 +45,6 @@ def check_table(table: Table, plan: Plan) -> list[Finding]:
     learned_from = target[kept_rows(table, plan)] if plan.min_class_rows else unfiltered
     return [
         *_formulas(table, plan),
-        *groups_and_times(table, plan),
         *_leaks(table, plan, target),
         *repeats_of_rows(table, plan),
         *_size(int(learned_from.count())),
@@ -110,8 +109,8 @@ def _leaks(table: Table, plan: Plan, target: pd.Series) -> Iterator[Finding]:
     ignored.update(made_from(table, plan.target), ingredients_of(table, plan.target))
     features = table.frame[[name for name in table.frame.columns.tolist() if name not in ignored]]
     leaks = find_leaks(features, target, is_classification)
-    if leaks:  # an ID that settles the answer for its own rows is a group, with its own finding
-        group = plan.new_case.group or find_new_case(table, plan).group
+    if leaks:  # an ID that settles the answer for its own rows is a group, not a giveaway
+        group = plan.new_case.individual or find_new_case(table, plan).individual
         leaks = [leak for leak in leaks if leak.columns != (group,)]
     alone = tuple(leak.columns[0] for leak in leaks if leak.how == "alone")
     if len(alone) > _MOST_NAMED:

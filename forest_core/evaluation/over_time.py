@@ -8,7 +8,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.folds import periods
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
-from forest_core.features.times import DAY, HOUR
+from forest_core.tables.times import DAY, HOUR
 
 _MOST_POINTS = 750
 _ROWS_A_SHARE = 30  # fewer give a share that is mostly noise

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 
 Plain = dict[str, Any]
 
@@ -29,4 +29,9 @@ def _from_version_1(old: Plain) -> Plain:
     return {"format": old["format"], "study": study, "forest": forest, **table}
 
 
-_STEPS = {1: _from_version_1}
+def _from_version_2(old: Plain) -> Plain:
+    """The plan's newer fields default to what it did: one forest for all rows, called rows."""
+    return old
+
+
+_STEPS = {1: _from_version_1, 2: _from_version_2}

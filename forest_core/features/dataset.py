@@ -14,12 +14,12 @@ from forest_core.features.feature import BLANK, Feature, Floats, learn_feature, 
 from forest_core.features.fitting import learn_columns
 from forest_core.features.ranks import RankedColumns, rank_columns
 from forest_core.features.screening import Evidence
-from forest_core.features.times import Times
-from forest_core.features.units import Fold, Units
+from forest_core.features.units import Fold, Recurring, Units
 from forest_core.tables.errors import TableError
 from forest_core.tables.roles.nouns import ROW, Noun
 from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Task
+from forest_core.tables.times import Times
 from forest_core.tables.words import label_of, number
 
 _LARGEST_TARGET = 1e100  # its square must leave room in a float
@@ -65,6 +65,7 @@ class Dataset:
     fold: Fold | None = None  # trees then draw only its training rows, and judge only its test rows
     row_labels: pd.Series | None = None  # an identifier's cells, by row number
     weights: Floats | None = None  # how much each row counts in a tree's sample
+    recurring: Recurring | None = None
     noun: Noun = ROW  # what sentences call a row
 
     @property
@@ -151,7 +152,8 @@ class Dataset:
         units = self.units and self.units.subset(chosen)
         times = self.times and self.times.subset(chosen)
         weights = None if self.weights is None else self.weights[chosen]
-        part = replace(part, row_labels=self.row_labels, noun=self.noun)
+        recurring = self.recurring and self.recurring._replace(of_row=self.recurring.of_row[chosen])
+        part = replace(part, row_labels=self.row_labels, noun=self.noun, recurring=recurring)
         return replace(part, units=units, times=times, weights=weights)
 
 

@@ -9,8 +9,7 @@ import pandas as pd
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, build_dataset
 from forest_core.features.encoder import all_numbers
-from forest_core.features.times import read_times
-from forest_core.features.units import Ints, Units, read_groups
+from forest_core.features.units import Ints, Recurring, Units, read_groups
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.errors import TableError
@@ -19,6 +18,7 @@ from forest_core.tables.repeats import repeated_rows, row_hashes
 from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.row_labels import row_labels
 from forest_core.tables.table import Table
+from forest_core.tables.times import read_times
 from forest_core.tables.words import count, label_of, quote, quoted
 
 _SPELLS = 100  # of time: rows within one may share a passing fashion
@@ -31,6 +31,8 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     if not (kept := kept_rows(table, plan)).all():
         features, target = features[kept], target[kept]
     _check_answers(target, plan)
+    if (name := plan.new_case.recurring) in features:  # store 12 is not between 11 and 13
+        features = features.astype({name: "category"})
     derive = plan.derived_features
     screened = derive and not all_numbers(features)
     groupings = _groupings(table, plan.new_case, features) if screened else []
@@ -76,7 +78,9 @@ def _for_new_case(dataset: Dataset, table: Table, plan: Plan) -> Dataset:
             f"{quoted(times.columns)} gives all the rows the same time, so none is later than "
             "another. Choose a column with more different values."
         )
-    return replace(dataset, units=units, times=times)
+    known = read_groups(rows, new_case.counterpart())
+    recurring = Recurring(known.column, known.of_row) if known and known.column else None
+    return replace(dataset, units=units, times=times, recurring=recurring)
 
 
 def _copies(dataset: Dataset, table: Table, plan: Plan) -> Iterator[Ints]:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.tables.plan import NewCase
+from forest_core.tables.roles.group_labels import group_labels
 
 Ints = NDArray[np.int64]
 
@@ -18,6 +19,13 @@ class Fold(NamedTuple):
 
     train: Ints
     test: Ints
+
+
+class Recurring(NamedTuple):
+    """Whose each row is, where these same stores or patients will come again."""
+
+    name: str
+    of_row: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +62,6 @@ class Units:
         links = coo_array((np.ones(len(sets)), (self.of_row, self.count + sets)), (size, size))
         merged = connected_components(links, directed=False)[1][self.of_row]
         return replace(self, of_row=pd.factorize(merged)[0])
-
-
-def group_labels(column: pd.Series, by_stem: bool) -> pd.Series:
-    """Each row's group. `by_stem` drops a running suffix: S01_1 and S01_2 are both S01."""
-    if not by_stem:
-        return column
-    labels = column.astype("category")
-    stems = labels.cat.categories.astype("str").str.replace(r"[\W_]+[^\W_]+$", "", regex=True)
-    codes, names = pd.factorize(stems)
-    of_row = np.append(codes, -1)[labels.cat.codes.to_numpy()]
-    return pd.Series(pd.Categorical.from_codes(of_row, names), column.index, name=column.name)
 
 
 def read_groups(frame: pd.DataFrame, new_case: NewCase) -> Units | None:

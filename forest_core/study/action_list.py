@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.reasons import Reasons, explain_new_rows, explain_own_rows
-from forest_core.features.dataset import Target
+from forest_core.features.dataset import Dataset, Target
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
 from forest_core.study.decisions import ListChoices
@@ -55,6 +57,12 @@ class ActionList:
     unused: tuple[Condition, ...]  # which do not fit these rows
 
 
+class Explained(NamedTuple):
+    at: Ints  # among the places that were asked about
+    dataset: Dataset  # whose columns the reasons name
+    reasons: Reasons
+
+
 def list_columns(scored: Scored, threshold: Threshold | None, positive: int) -> Columns:
     target, file = scored.dataset.target, as_read(scored.table)
     own = file.frame.iloc[scored.rows].reset_index(drop=True)
@@ -84,7 +92,7 @@ def list_columns(scored: Scored, threshold: Threshold | None, positive: int) -> 
     else:
         first += list(shown.columns[1:3]) * bool(scored.interval)
     identifier = str(getattr(scored.dataset.row_labels, "name", ""))
-    notes = shown.columns[-1:].tolist() * bool(scored.novelties)
+    notes = shown.columns[-1:].tolist() * bool(scored.novelties or scored.handed_over)
     first = [name for name in (identifier, *first, *notes, target.name) if name in frame]
     shares = (name for name in shown.columns if classes and shown[name].dtype.kind == "f")
     return Columns(
@@ -128,6 +136,27 @@ def acting_by(study: Study, threshold: Threshold) -> Study:
     order = chance_column(study.dataset.target.labels[threshold.positive])
     listing = replace(study.listing, only_picked=True, sort_by=order, ascending=False)
     return study.with_threshold(threshold).changed(listing=listing)
+
+
+def reasons_by_forest(
+    scored: Scored,
+    places: Ints,
+    forest: Forest,
+    evaluation: Evaluation,
+    positive: int,
+    threshold: Threshold | None,
+    progress: Progress = None,
+) -> Iterator[Explained]:
+    """Each row is explained by the forest that answered it."""
+    others = scored.handed_over
+    handed = np.isin(places, others.places if others else [])
+    if len(at := np.flatnonzero(~handed)):
+        found = reasons_for(scored, places[at], forest, evaluation, positive, threshold, progress)
+        yield Explained(at, forest.dataset, found)
+    if others and len(at := np.flatnonzero(handed)):
+        answering = others.forest, others.evaluation
+        found = reasons_for(scored, places[at], *answering, positive, threshold, progress)
+        yield Explained(at, others.forest.dataset, found)
 
 
 def reasons_for(

@@ -9,7 +9,7 @@ from forest_core.evaluation.scores import Score
 from forest_core.evaluation.validation import evaluate_settings, trees_that_fit
 from forest_core.progress import Progress
 from forest_core.study.study import Study
-from forest_core.tables import Plan, TableError
+from forest_core.tables import NewCase, Plan, TableError
 
 
 class Without(NamedTuple):
@@ -17,6 +17,18 @@ class Without(NamedTuple):
 
     columns: tuple[str, ...]
     score: Score
+
+
+class OtherReading(NamedTuple):
+    """The score for known individuals where new ones were guessed, or the other way round."""
+
+    new_case: NewCase
+    score: Score
+
+
+Alternative = Without | OtherReading
+
+_NOTABLE = 1.1  # the ratio of two errors from which both are worth stating
 
 
 def score_under(study: Study, plan: Plan, progress: Progress = None) -> Score | None:
@@ -36,3 +48,26 @@ def without_giveaways(study: Study, progress: Progress = None) -> Without | None
     plan = replace(study.plan, excluded=study.plan.excluded + columns)
     score = score_under(study, plan, progress)
     return score and Without(columns, score)
+
+
+def other_reading(study: Study, progress: Progress = None) -> OtherReading | None:
+    """None once the user has said which they mean, or if the scores are much the same."""
+    case = study.plan.new_case
+    if not is_open_to_reading(case):
+        return None
+    other = score_under(study, replace(study.plan, new_case=case.counterpart()), progress)
+    if other is None:
+        return None
+    low, high = sorted((study.score, other))
+    is_clear = high.error > low.high or low.error < high.low
+    differ = is_clear and high.error > _NOTABLE * low.error
+    return OtherReading(case.counterpart(), other) if differ else None
+
+
+def is_open_to_reading(case: NewCase) -> bool:
+    return case.individual is not None and not case.chosen
+
+
+def alternative_score(study: Study, progress: Progress = None) -> Alternative | None:
+    """What the headline gives beside the study's own score. A giveaway comes first."""
+    return without_giveaways(study, progress) or other_reading(study, progress)

@@ -9,12 +9,13 @@ import pandas as pd
 from forest_core.engine import Forest, Tally
 from forest_core.engine.leaf_shares import LeafShares, votes_with_leaves
 from forest_core.engine.predictor import Predictor
+from forest_core.engine.tree import Ints
 from forest_core.evaluation.calibration import Calibration
 from forest_core.evaluation.decisions import Threshold, decide
 from forest_core.evaluation.ranges import COVERAGE, Intervals, calibrate
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
-from forest_core.features.dataset import Target
+from forest_core.features.dataset import Dataset, Target
 from forest_core.features.encoder import Encoder
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
@@ -29,6 +30,19 @@ class Answers(NamedTuple):
     tally: Tally
     chances: Floats | None = None  # rows x classes
     interval: tuple[Floats, Floats] | None = None  # for a number, if enough rows were scored
+
+
+def spread_over(dataset: Dataset, n_rows: int, parts: list[tuple[Ints, Answers]]) -> Answers:
+    """A later part overrules an earlier one; a row in no part has none."""
+    tally = Tally.empty(dataset, n_rows)
+    chances, ends = np.full_like(tally.totals, np.nan), np.full((2, n_rows), np.nan)
+    for rows, answers in parts:
+        tally.totals[rows], tally.voters[rows] = answers.tally.totals, answers.tally.voters
+        if answers.chances is not None:
+            chances[rows] = answers.chances
+        ends[:, rows] = answers.interval or np.nan
+    interval = (ends[0], ends[1]) if any(answers.interval for _, answers in parts) else None
+    return Answers(tally, chances if dataset.is_classification else None, interval)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +77,10 @@ class Model:
 
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The prediction for each row, then the chance of each class or the 80% range."""
-        tally, chances, interval = self.answer(self.encoder.encode(frame))
+        return self.tabulate(self.answer(self.encoder.encode(frame)))
+
+    def tabulate(self, found: Answers) -> pd.DataFrame:
+        tally, chances, interval = found
         answers = decide(tally, self.threshold, chances)
         if chances is None:
             low, high = interval or (np.nan, np.nan)

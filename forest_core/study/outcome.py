@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.decisions import Threshold, decided
 from forest_core.evaluation.intervals import Estimate, mean_size, share_wrong
 from forest_core.evaluation.losses import losses
 from forest_core.evaluation.scores import Score
@@ -61,6 +61,20 @@ def outcome_of(scored: Scored, plan: Plan, threshold: Threshold | None) -> Outco
         coverage = float(((low <= truth) & (truth <= high))[known].mean())
     shifts = find_shifts(dataset, dataset.encode(frame))
     return Outcome(len(missed), error, coverage, tuple(shifts))
+
+
+def promised_for(scored: Scored, own: Score, threshold: Threshold | None) -> Score:
+    """The study's score, mixed with that of the forest that answered some of the rows."""
+    if not (others := scored.handed_over):
+        return own
+    share, theirs = (
+        len(others.places) / len(scored.rows),
+        decided(others.evaluation, threshold).score,
+    )
+    power = 1 if scored.dataset.is_classification else 2
+    figures = np.array([own[:4], theirs[:4]]) ** power
+    error, low, high, baseline = (np.array([1 - share, share]) @ figures) ** (1 / power)
+    return Score(error, low, high, baseline, own.on)
 
 
 def _encoded(answers: pd.Series, target: Target) -> Floats:

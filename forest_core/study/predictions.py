@@ -1,6 +1,7 @@
 """The forest's answers for the rows of a table, and what to know before trusting each."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from forest_core.features.encoder import Encoder
 from forest_core.features.feature import Floats
 from forest_core.features.novelties import Novelty, find_novelties
 from forest_core.progress import Progress, part_of
-from forest_core.study.model import Answers, Model
+from forest_core.study.model import Answers, Model, spread_over
 from forest_core.tables import Table, TableError
 from forest_core.tables.shaping import every_row, filtered_out, missing_columns
 from forest_core.tables.words import agree, quote, quoted
@@ -25,6 +26,24 @@ from forest_core.tables.words import agree, quote, quoted
 OUTSIDE_FILTER = "outside the rows kept for training"
 
 _MOST_MARKS = 5  # named in one row's note
+
+
+class MissingColumnsError(TableError):
+    """New rows lack a column that the forest uses."""
+
+
+class HandedOver(NamedTuple):
+    """The rows that another forest answered, being of known groups or of new ones."""
+
+    column: str  # that names the groups
+    places: Ints  # among the scored rows
+    forest: Forest
+    evaluation: Evaluation
+
+    @property
+    def are_new(self) -> bool:
+        units = self.forest.dataset.units
+        return bool(units and units.column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +58,7 @@ class Scored:
     evaluation: Evaluation | None = None  # for the training rows: how each was left unseen
     n_familiar: int = 0  # rows that equal a training row in every column the forest uses
     coverage: int = COVERAGE  # of `interval`, in percent
+    handed_over: HandedOver | None = None
 
     @property
     def marked(self) -> NDArray[np.bool_]:
@@ -125,22 +145,8 @@ def score_out_of_bag(
             )
         )
     rows = np.arange(len(table.frame))
-    answers = parts[0][1] if dataset.n_rows == len(rows) else _spread_over(dataset, rows, parts)
+    answers = parts[0][1] if dataset.n_rows == len(rows) else spread_over(dataset, len(rows), parts)
     return Scored(dataset, table, rows, *answers, evaluation=evaluation, coverage=coverage)
-
-
-def _spread_over(dataset: Dataset, every: Ints, parts: list[tuple[Ints, Answers]]) -> Answers:
-    """The answers for `every` row. Those that are in no part have none."""
-    tally = Tally.empty(dataset, len(every))
-    chances, ends = np.full_like(tally.totals, np.nan), np.full((2, len(every)), np.nan)
-    for rows, answers in parts:
-        tally.totals[rows], tally.voters[rows] = answers.tally.totals, answers.tally.voters
-        if answers.chances is not None:
-            chances[rows] = answers.chances
-        if answers.interval:
-            ends[:, rows] = answers.interval
-    interval = (ends[0], ends[1]) if answers.interval else None
-    return Answers(tally, chances if dataset.is_classification else None, interval)
 
 
 def _held_out(forest: Forest, evaluation: Evaluation, coverage: int, progress: Progress) -> Answers:
@@ -188,10 +194,10 @@ def answer_columns(scored: Scored, threshold: Threshold | None = None) -> pd.Dat
 
 def require_columns(encoder: Encoder, table: Table) -> None:
     if missing := missing_columns(table, encoder.names):
-        raise TableError(
+        raise MissingColumnsError(
             f"{quote(table.name)} has no {agree(missing, 'column', 'columns')} named "
             f"{quoted(missing, 20)}, which the forest needs. Add {agree(missing, 'it', 'them')} "
-            f"to the file, or switch {agree(missing, 'it', 'them')} off on the Data page."
+            f"to the file, or use only the columns that it has."
         )
 
 
@@ -204,6 +210,8 @@ def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
     marks = [(f"{n.cause} in {n.feature.column}", n.rows) for n in scored.novelties]
     outside = filtered_out(scored.table)[scored.rows]
     marks.append((OUTSIDE_FILTER, np.flatnonzero(outside)))
+    if others := scored.handed_over:
+        marks.append((f"{'new' if others.are_new else 'known'} {others.column}", others.places))
     if scored.evaluation:
         trained = np.isin(scored.rows, scored.dataset.row_numbers)
         marks.append(("not used for training", np.flatnonzero(~trained & ~outside)))

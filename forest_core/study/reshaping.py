@@ -123,8 +123,9 @@ def _excluded(plan: Plan, before: Table, after: Table, names: dict[str, str]) ->
 def _new_case(case: NewCase, names: dict[str, str]) -> NewCase:
     if not set(case.columns) <= names.keys():
         return NewCase(copies=case.copies)
-    group = None if case.group is None else names[case.group]
-    return replace(case, group=group, time=tuple(names[name] for name in case.time))
+    group, recurring = (name and names[name] for name in (case.group, case.recurring))
+    time = tuple(names[name] for name in case.time)
+    return replace(case, group=group, recurring=recurring, time=time)
 
 
 def _same_classes(was: pd.Series, now: pd.Series) -> dict[str, str]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Grower, Settings, Tree
 from forest_core.evaluation.checks import Finding, check_table
@@ -32,12 +35,14 @@ from forest_core.study.decisions import (
 )
 from forest_core.study.files import Rows, as_file
 from forest_core.study.listing import followed_listing
-from forest_core.study.model import Model
+from forest_core.study.model import Model, spread_over
 from forest_core.study.plans import carried_plan
 from forest_core.study.predictions import require_columns
+from forest_core.study.routing import of_the_other_kind
 from forest_core.study.segment_table import segment_table
 from forest_core.study.stages import hand_on, provide, stage
-from forest_core.tables import Plan, ReadChoices, Table, read_table
+from forest_core.tables import NewCase, Plan, ReadChoices, Table, TableError, read_table
+from forest_core.tables.roles.nouns import ROW
 from forest_core.tables.shaping import Step, replay, shape, to_read_like
 
 DEFAULT_TREES = 100
@@ -156,11 +161,31 @@ class Study:
         """All that predicting needs, with no training row."""
         return replace(Model.of(self.forest, self.evaluation), threshold=self.threshold)
 
+    @stage(*_FOREST)
+    def counterpart(self) -> Study | None:
+        """The same study for known individuals instead of new ones, or the other way round."""
+        case = self.plan.new_case
+        other = self.changed(plan=replace(self.plan, new_case=case.counterpart()))
+        try:
+            return other if case.individual and other.dataset else None
+        except TableError:  # nothing but their identity is known
+            return None
+
+    def of_the_other_kind(self, rows: pd.DataFrame) -> NDArray[np.bool_]:
+        """Which rows are for the counterpart to answer."""
+        return of_the_other_kind(self.table, self.plan, self.dataset, rows)
+
     def predict(self, rows: Rows) -> pd.DataFrame:
         """The prediction for each row, then its 80% range or the chance of each class."""
         table = self.read_like(as_file(rows))
         require_columns(self.model.encoder, table)
-        found = self.model.predict(table.frame)
+        frame, others = table.frame, np.flatnonzero(self.of_the_other_kind(table.frame))
+        answers = self.model.answer(self.dataset.encode(frame))
+        if len(others) and (other := self.counterpart):
+            theirs = other.model.answer(other.dataset.encode(frame.iloc[others]))
+            parts = [(np.arange(len(frame)), answers), (others, theirs)]
+            answers = spread_over(self.dataset, len(frame), parts)
+        found = self.model.tabulate(answers)
         return found.set_axis(rows.index) if isinstance(rows, pd.DataFrame) else found
 
     def drivers(self) -> pd.Series:
@@ -223,9 +248,34 @@ class Study:
         return self.changed(rule=replace(self.rule, action=action))
 
     def with_column(self, name: str, used: bool) -> Study:
-        others = tuple(column for column in self.plan.excluded if column != name)
-        plan = replace(self.plan, excluded=others if used else (*others, name))
+        return self.with_columns({name: used})
+
+    def with_columns(self, used: Mapping[str, bool]) -> Study:
+        """Switches each of these on or off."""
+        left_out = {*self.plan.excluded, *used} - {name for name in used if used[name]}
+        plan = replace(self.plan, excluded=tuple(left_out))
         return self.with_plan(settle_new_case(self.table, plan))
+
+    def with_only_columns_of(self, rows: Rows | File) -> Study:
+        """Leaves out the columns that these rows lack, which cannot be known in advance."""
+        have = self.read_like(rows if isinstance(rows, File) else as_file(rows)).frame.columns
+        features = self.plan.features(self.table)
+        if not any(name in have for name in features):
+            raise TableError("That file has none of the columns that the forest uses.")
+        return self.with_columns({name: name in have for name in features})
+
+    def with_new_case(self, case: NewCase) -> Study:
+        """The user's own answer to what they will predict for."""
+        chosen = replace(case, copies=True, chosen=True)
+        return self.with_plan(replace(self.plan, new_case=chosen, fits_each_row=True))
+
+    def with_row_noun(self, noun: str) -> Study:
+        """What one row is, for every target."""
+        noun = " ".join(noun.split()) or ROW.one
+        others = tuple(
+            replace(other, plan=replace(other.plan, row_noun=noun)) for other in self.other_targets
+        )
+        return self.changed(plan=replace(self.plan, row_noun=noun), other_targets=others)
 
     def with_plan(self, plan: Plan) -> Study:
         """Each target, predicted as classes or as a number, keeps what was decided for it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -30,10 +30,20 @@ class NewCase:
     time: tuple[str, ...] = ()  # a date or a number, then any finer parts: (year, month, day)
     copies: bool = False  # a copy of a row is not a new row
     chosen: bool = False  # by the user, so that nothing found in the table may replace it
+    recurring: str | None = None  # in place of `group`, if these same stores or patients come again
+
+    @property
+    def individual(self) -> str | None:
+        """The column that says whose each row is, whether new ones are expected or not."""
+        return self.group or self.recurring
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.time if self.group is None else (self.group, *self.time)
+        return self.time if self.individual is None else (self.individual, *self.time)
+
+    def counterpart(self) -> NewCase:
+        """For known individuals instead of new ones, or the other way round."""
+        return replace(self, group=self.recurring, recurring=self.group)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,7 @@ class Plan:
     class_names: tuple[tuple[str, str], ...] = ()  # the file's value, and the user's name for it
     id_columns: tuple[str, ...] = ()  # rows that differ in these are different records
     row_noun: str = ROW.one  # what one row is, for sentences: "employee"
+    fits_each_row: bool = False  # known and new individuals are answered by different forests
 
     def __post_init__(self) -> None:
         # In one order, so that equal plans compare equal however they were arrived at.
@@ -82,6 +93,7 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
         derived_features=True,
         id_columns=id_columns(table),
         row_noun=guess_noun(table),
+        fits_each_row=True,
     )
 
 

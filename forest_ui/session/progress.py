@@ -46,6 +46,20 @@ def current_forest(*, partial: bool = True) -> Forest:
     return forest_job.forest(run.n_shown)
 
 
+def finished_forest() -> Forest | None:
+    """For what must never wait: None, and another run, until all the trees are there."""
+    space = workspace()
+    forest_job = space.forest_job()
+    try:
+        forest_job.aim_for(space.n_trees)
+    except TooBigError:
+        return None
+    if forest_job.n_grown >= space.n_trees:
+        return forest_job.forest(space.n_trees)
+    this_run().busy |= forest_job.job is not None and forest_job.job.running
+    return None
+
+
 def _wait_for_trees(forest_job: ForestJob, n_trees: int) -> None:
     """Wait for the first tree, and for the rest only while they look like arriving in time."""
     began, had = time.monotonic(), forest_job.n_grown

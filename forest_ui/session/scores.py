@@ -1,5 +1,6 @@
 """The score of the forest on screen, computed in the background and remembered."""
 
+from contextlib import suppress
 from functools import partial
 
 from forest_core.engine import Forest, Settings
@@ -7,12 +8,18 @@ from forest_core.evaluation.decisions import Threshold, decided
 from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
-from forest_core.study.alternatives import Without, score_under, without_giveaways
+from forest_core.study.alternatives import (
+    Alternative,
+    alternative_score,
+    is_open_to_reading,
+    score_under,
+)
 from forest_core.study.stages import is_known, provide
 from forest_core.tables import Plan, TableError
 from forest_ui.page import background, current_forest, memo, note, workspace
 from forest_ui.present.measures import in_units
 from forest_ui.present.quality.headline import Headline
+from forest_ui.session.progress import finished_forest
 from forest_ui.widgets.cautions import findings
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
@@ -30,7 +37,7 @@ def forest_to_score() -> Forest:
 
 def evaluation_of(forest: Forest) -> Evaluation | None:
     """Before the decision rule. None, under a progress bar or the reason, until there is one."""
-    return _evaluation(forest, "Scoring the forest on rows it has not seen", _PATIENCE)
+    return _or_reason(forest, "Scoring the forest on rows it has not seen", _PATIENCE)
 
 
 def as_decided(evaluation: Evaluation) -> Evaluation:
@@ -62,7 +69,7 @@ def live_headline(forest: Forest) -> Headline | None:
     can_come = forest.dataset.times or forest.oob_curve.scored[-1]
     if headline or not can_come or forest.n_trees < space.n_trees:
         return headline
-    evaluation = _evaluation(forest, None, 0)
+    evaluation = _or_reason(forest, None, 0)
     return Headline.of(as_decided(evaluation)) if evaluation else None
 
 
@@ -72,22 +79,41 @@ def score_key(forest: Forest) -> tuple[Settings, int]:
     return forest.settings, min(forest.n_trees, most)
 
 
-def giveaway_score(forest: Forest, patience: float = 0) -> Without | None:
-    """None unless a column seems to give the answer away, and until it has been tried without."""
+def alternative_to(forest: Forest, patience: float = 0) -> Alternative | None:
+    """The score without a giveaway, or for the other reading of the table, once it is known."""
     study = workspace().study
-    if forest.n_trees < study.n_trees or not giveaway_columns(findings(patience=patience) or ()):
+    if forest.n_trees < study.n_trees or (found := findings(patience=patience)) is None:
         return None
-    work, key = partial(without_giveaways, study), ("without", study.threshold)
+    # The study's own score comes first, and has the cores to itself.
+    has_other_reading = is_open_to_reading(study.plan.new_case) and quiet_evaluation(forest)
+    if not (giveaway_columns(found) or has_other_reading):
+        return None
+    work, key = partial(alternative_score, study), ("alternative", study.threshold)
     return background(forest, key, work, label=None, patience=patience)
 
 
-def score_if(forest: Forest, plan: Plan) -> Score | None:
+def score_if(plan: Plan) -> Score | None:
     """The score under another plan. None until it is known, or if there can be none."""
     study = workspace().study
-    if forest.n_trees < study.n_trees:
+    if (forest := finished_forest()) is None:
         return None
     work, key = partial(score_under, study, plan), ("score", plan, study.threshold)
     return background(forest, key, work, label=None, patience=_LIVE_PATIENCE)
+
+
+def quiet_evaluation(forest: Forest) -> Evaluation | None:
+    """With no wait, no progress bar and no message."""
+    with suppress(TableError):
+        return _evaluation(forest, None, 0)
+    return None
+
+
+def _or_reason(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
+    try:
+        return _evaluation(forest, label, patience)
+    except TableError as error:
+        note(str(error), "warning")
+        return None
 
 
 def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluation | None:
@@ -98,11 +124,7 @@ def _evaluation(forest: Forest, label: str | None, patience: float) -> Evaluatio
     is_whole = its_own and forest.n_trees == study.n_trees
     if is_whole and is_known(study, "evaluation"):
         return study.evaluation
-    try:
-        found = background(owner, ("evaluation", forward), work, label=label, patience=patience)
-    except TableError as error:
-        note(str(error), "warning")
-        return None
+    found = background(owner, ("evaluation", forward), work, label=label, patience=patience)
     if found and is_whole:  # so that it outlasts the cache, and the report need not test again
         provide(study, evaluation=found)
     return found

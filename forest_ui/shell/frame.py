@@ -24,11 +24,14 @@ from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.improving import follow_improving
 from forest_ui.widgets.presenter import presenter_query, presenter_switch
 from forest_ui.widgets.prose import answer, note
+from forest_ui.widgets.question.card import question_in_a_line
 
 _PATIENCE_FOR_TABLE = 0.6
 _WORTH_FREEING = 4 * 2**20
 _UNTIL_SAVED = 0.5  # seconds in which autosave may still hold the last study
 _REFRESH = 0.2  # seconds between the runs that fill a page in
+# Pages that place the user's question themselves, or have points of their own. Forest's path is "".
+_ASKING_FOR_THEMSELVES = ("", "summary", "data", "playground")
 
 
 def run_page(page: st.Page) -> None:
@@ -52,6 +55,9 @@ def run_page(page: st.Page) -> None:
         sidebar()
         # Data stays, so that one column after another can be switched off.
         if loading is None or (page.url_path == "data" and not loading.opens):
+            with st.container(key="question-place"):
+                if page.url_path not in _ASKING_FOR_THEMSELVES:
+                    question_in_a_line()
             page.run()
         else:
             answer(_doing(space, loading))

@@ -1,7 +1,7 @@
 """How the predictions fared, for new rows that came with their answers."""
 
 from forest_core.engine import Forest
-from forest_core.study.outcome import outcome_of
+from forest_core.study.outcome import outcome_of, promised_for
 from forest_core.study.predictions import Scored
 from forest_ui.page import background, note, workspace
 from forest_ui.present.quality.outcome import outcome_sentence, shifts_sentence
@@ -15,6 +15,9 @@ def show_outcome(forest: Forest, scored: Scored) -> None:
     )
     if outcome is None or (evaluation := evaluation_of(forest)) is None:
         return
-    dataset, promised = forest.dataset, as_decided(evaluation).score
+    dataset, promised = (
+        forest.dataset,
+        promised_for(scored, as_decided(evaluation).score, threshold),
+    )
     words = f"{outcome_sentence(dataset, outcome, promised)} {shifts_sentence(dataset, outcome)}"
     note(words, "warning" if outcome.is_worse_than(promised) else "info")

@@ -14,6 +14,8 @@ def answer(sentence: str, detail: str = "") -> None:
     st.html(f'<div class="fx-answer"><h1>{escape(sentence)}</h1>{below}</div>')
 
 
-def note(sentence: str, kind: Literal["text", "caption", "info", "warning"] = "caption") -> None:
+def note(
+    sentence: str, kind: Literal["text", "caption", "label", "info", "warning"] = "caption"
+) -> None:
     role = ' role="alert"' if kind == "warning" else ""
     st.html(f'<p class="fx-note fx-{kind}"{role}>{escape(sentence)}</p>')

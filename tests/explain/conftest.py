@@ -6,7 +6,7 @@ import pytest
 
 from forest_core.engine import Settings, default_settings, grow_forest
 from forest_core.features.dataset import build_dataset
-from forest_core.features.times import Times
+from forest_core.tables.times import Times
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from forest_core.evaluation.validation import evaluate
 from forest_core.explain.reasons import explain_new_rows
 from forest_core.explain.shapley import shapley_values
 from forest_core.features.dataset import build_dataset
-from forest_core.features.times import Times
+from forest_core.tables.times import Times
 
 
 @pytest.fixture(autouse=True)

@@ -59,9 +59,10 @@ ROW = Noun("row", "rows")
 
 
 def entity_of(word: str) -> str | None:
-    """Patient, for patient or patientid."""
-    forms = (word, word.removesuffix("id"))
-    return next((noun for noun in forms if noun in vocabulary.INDIVIDUAL), None)
+    """Patient, for patient, patientid or pat."""
+    known = vocabulary.INDIVIDUAL | vocabulary.CLUSTER | vocabulary.PLACE
+    forms = (vocabulary.GROUP_SHORT_FOR.get(form, form) for form in (word, word.removesuffix("id")))
+    return next((noun for noun in forms if noun in known), None)
 
 
 def group_noun(column: str, n: int = 2, *, quoting: bool = True) -> str:

@@ -50,24 +50,67 @@ NOTE = _words(
     "comment comments note notes description remarks text review feedback message complaint"
 )
 
-# Individuals
+# Groups
 
-INDIVIDUAL = _words(
-    "account animal athlete author batch borrower center centre child client clinic company "
-    "customer device doctor donor driver employee family farm firm hospital household individual "
-    "machine member mouse operator participant patient person player plot pupil rat respondent "
-    "school sensor session shop site speaker specimen store student subject supplier teacher user "
-    "visitor worker writer"
+# Those who are measured again and again, and of whom more will come.
+INDIVIDUAL = PERSON | _words(
+    "animal assessor bird calf cat chick contestant cow dog fish horse individual infant judge "
+    "lamb listener monkey mother mouse observer panelist pig plant professor rabbit rat rater "
+    "sheep speaker specimen taster tree writer"
+)
+GROUP_SHORT_FOR = SHORT_FOR | {
+    "subj": "subject",
+    "sub": "subject",
+    "pat": "patient",
+    "pt": "patient",
+    "ind": "individual",
+    "indiv": "individual",
+    "resp": "respondent",
+    "prof": "professor",
+    "who": "person",
+    "hh": "household",
+    "fam": "family",
+    "sch": "school",
+}
+# What holds several of them, or makes their measurements alike.
+CLUSTER = _words(
+    "account author batch block cage center centre classroom clinic cluster couple device doctor "
+    "family farm herd hospital household lab laboratory litter machine nest operator pair plot "
+    "replicate school sensor session site tank therapist village"
+)
+# What runs through a calendar, and will still be there next year.
+PLACE = _words(
+    "airline airport bank branch city company country county district firm item market nation "
+    "outlet product province route shop sku state station store supplier team town warehouse"
+)
+# Sorts of thing, which new rows will share.
+KIND = _words(
+    "brand breed category class color colour department diet education genus grade group industry "
+    "job level make manufacturer model neighborhood neighbourhood occupation position postal "
+    "postcode race reason region sector species sport status treatment type variety zip"
+)
+QUANTITY = MEASURE | _words(
+    "amount col column count height income length n price total weight width y"
 )
 
 # Time
 
 CALENDAR_PARTS = {
     "year": _words("year yr yyyy jahr année annee año anno"),
+    "quarter": _words("quarter qtr quartal trimestre"),
     "month": _words("month mnth mon mth mm monat mois mes mese"),
     "day": _words("day dy dd dom dayofmonth tag jour día dia giorno"),
     "hour": _words("hour hr hh stunde heure hora ora"),
 }
+TIME = _words("date datetime day month period quarter season t time timestamp trend week year yr")
+# What counts the measurements of one individual.
+WAVE = TIME | _words(
+    "age days episode followup hour hours minutes months obs observation occasion phase rep "
+    "replicate round session step trial visit wave weeks years"
+)
+NOT_THE_ROWS_TIME = _words(
+    "birth birthday birthdate born build built cohort dob founded model remod"
+)
 
 # What is predicted
 

@@ -21,8 +21,6 @@ def show_verdict(space: Workspace, found: list[Finding] | None) -> None:
         sentence += f" Your steps keep {n_kept:,} of the rows."
     if serious := sum(finding.serious for finding in found or ()):
         sentence += f" {text.count(serious, 'thing')} could mislead you."
-    elif found is not None:
-        sentence += " The checks found nothing serious."
     if guesses := len(doubts(space.table)):
         sentence += f" Look over {text.count(guesses, 'point')} in how it was read."
 

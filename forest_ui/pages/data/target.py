@@ -1,4 +1,4 @@
-"""What is predicted: whether it was only a guess, as what, and what its classes are called."""
+"""What is predicted: as classes or a number, and what the classes are called."""
 
 from __future__ import annotations
 
@@ -9,33 +9,11 @@ import streamlit as st
 from forest_core.study.study import Study
 from forest_core.tables import TableError, possible_tasks
 from forest_core.tables.class_names import class_names
-from forest_core.tables.words import quote
 from forest_ui.page import controlled, memo, note
 from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
 
 _TASKS = {"classification": "Classes", "regression": "A number"}
-
-
-def show_guess(space: Workspace) -> None:
-    if not space.study.target_is_guess:
-        return
-    target = space.plan.target
-    with st.container(horizontal=True, vertical_alignment="center", key="guess"):
-        note(f"{quote(target)} is only a guess at the column that you want to predict.", "info")
-        st.button("Yes, predict it", type="primary", on_click=space.change_target, args=[target])
-        controlled(
-            st.selectbox,
-            "Predict another column",
-            current=None,
-            on_change=space.change_target,
-            key="another-target",
-            options=[name for name in space.table.frame.columns if name != target],
-            index=None,
-            placeholder="No, predict…",
-            label_visibility="collapsed",
-            width=200,
-        )
 
 
 def choose_task(space: Workspace) -> None:

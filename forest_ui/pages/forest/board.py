@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from forest_core.engine import Forest
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative
 from forest_core.study.study import DEFAULT_TREES, MOST_TREES
 from forest_ui.page import component, page_view, workspace
 from forest_ui.pages.forest import view
@@ -21,16 +21,18 @@ from forest_ui.session.tab import this_run
 from forest_ui.widgets.direct import offer
 
 
-def board(forest: Forest, look: Look, headline: Headline | None, without: Without | None) -> None:
+def board(
+    forest: Forest, look: Look, headline: Headline | None, alternative: Alternative | None
+) -> None:
     space, dataset, settings = workspace(), forest.dataset, forest.settings
     near = page_of(page_view(view.ForestView).guest or 0, ROWS_KEPT, dataset.n_rows)
     replayed = (*view.usual_rows(forest), *near)
-    pictures = Pictures(space, space.study, look, replayed, forest, headline, without)
+    pictures = Pictures(space, space.study, look, replayed, forest, headline, alternative)
     if not pictures.is_quick:
         this_run().busy |= len(replayed_draws(space.cache, forest, replayed)) < forest.n_trees
     unmoved = replace(settings, max_features=1, max_samples=1.0)
     rows = look.rows, look.asked.name, look.game and look.game.name
-    scores = space.study.threshold, without is None, dataset.times and headline is None
+    scores = space.study.threshold, alternative is None, dataset.times and headline is None
     data = {
         "run": this_run().serial,
         "now": offer("forest", pictures.now),

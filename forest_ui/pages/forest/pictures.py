@@ -8,7 +8,7 @@ from typing import Any
 
 from forest_core.engine import Forest, NodeStats, Tree, node_stats
 from forest_core.engine.sampling import Counts
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative, Without
 from forest_core.study.study import MOST_TREES, Study
 from forest_ui.present.board.panels import Look, Scoring, forest_panels, tree_panel
 from forest_ui.present.board.story import tree_story
@@ -31,7 +31,7 @@ _SECONDS_IF_SMALL, _SECONDS, _SECONDS_AHEAD = 0.025, 0.05, 0.5
 
 @dataclass(frozen=True)
 class Pictures:
-    """Of the study as one run left it. `headline` and `without` are those of `forest`."""
+    """Of the study as one run left it. `headline` and `alternative` are those of `forest`."""
 
     space: Workspace  # only for its cache and forests
     study: Study
@@ -39,7 +39,7 @@ class Pictures:
     rows_replayed: tuple[int, ...]
     forest: Forest
     headline: Headline | None
-    without: Without | None
+    alternative: Alternative | None
 
     @property
     def is_quick(self) -> bool:
@@ -103,13 +103,13 @@ class Pictures:
 
     def _scoring(self, n_wanted: int) -> Scoring:
         def headline(forest: Forest) -> Headline | None:
-            if self.without:  # a giveaway's score never stands alone
-                return self.headline if without(forest) else None
+            if isinstance(self.alternative, Without):  # a giveaway's score never stands alone
+                return self.headline if alternative(forest) else None
             if self.headline and score_key(forest) == score_key(self.forest):
                 return self.headline
             return headline_at_once(forest, self.study.threshold)
 
-        def without(forest: Forest) -> Without | None:
-            return self.without if identity(forest) == identity(self.forest) else None
+        def alternative(forest: Forest) -> Alternative | None:
+            return self.alternative if identity(forest) == identity(self.forest) else None
 
-        return Scoring(n_wanted, headline, without, self.study.threshold)
+        return Scoring(n_wanted, headline, alternative, self.study.threshold)

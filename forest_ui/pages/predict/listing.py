@@ -13,11 +13,16 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
-from forest_core.explain.reasons import Reasons
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.export.spreadsheets import Sheet, list_sheet, to_csv, to_excel
 from forest_core.progress import Progress, Report, part_of
-from forest_core.study.action_list import ActionList, list_columns, make_list, reasons_for
+from forest_core.study.action_list import (
+    ActionList,
+    Explained,
+    list_columns,
+    make_list,
+    reasons_by_forest,
+)
 from forest_core.study.predictions import Scored
 from forest_core.threads import spans
 from forest_ui.page import background, chart, go_to, memo, note, page_view, workspace
@@ -31,7 +36,7 @@ from forest_ui.widgets.asked_row import set_asked_row
 from forest_ui.widgets.downloads import download
 from forest_ui.widgets.row_tables import show_table
 
-Explain = Callable[[Ints, Progress], Reasons]
+Explain = Callable[[Ints, Progress], list[Explained]]
 
 _ROWS, _COLUMNS = 200, 40
 _ROW_HEIGHT = 31
@@ -44,8 +49,10 @@ def show_list(scored: Scored, forest: Forest, evaluation: Evaluation) -> ActionL
     columns = memo(scored, ("columns", rule), lambda: list_columns(scored, *rule))
     listed = memo(columns, ("list", choices), lambda: make_list(columns, choices))
 
-    def explain(places: Ints, progress: Progress) -> Reasons:
-        return reasons_for(scored, places, forest, evaluation, rule[1], rule[0], progress)
+    def explain(places: Ints, progress: Progress) -> list[Explained]:
+        return list(
+            reasons_by_forest(scored, places, forest, evaluation, rule[1], rule[0], progress)
+        )
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         list_controls(columns)
@@ -53,7 +60,7 @@ def show_list(scored: Scored, forest: Forest, evaluation: Evaluation) -> ActionL
     reasons = None
     with st.container():
         if choices.reasons and len(top := listed.places[:_ROWS]):
-            words = partial(_reasons, scored, explain, top)
+            words = partial(_reasons, explain, top)
             reasons = background(columns, top.tobytes(), words, label="Finding the reasons")
     _table(listed, reasons)
     _downloads(listed, explain if choices.reasons else None)
@@ -62,14 +69,16 @@ def show_list(scored: Scored, forest: Forest, evaluation: Evaluation) -> ActionL
     return listed
 
 
-def _reasons(scored: Scored, explain: Explain, places: Ints, progress: Progress) -> pd.DataFrame:
+def _reasons(explain: Explain, places: Ints, progress: Progress) -> pd.DataFrame:
     steps = spans(0, len(places), _REASONS_A_STEP)
-    parts = (
-        explain(places[step.start : step.stop], part_of(progress, done, len(steps)))
+    words = [
+        row_wording.main_reasons(dataset, found).set_axis(step.start + at)
         for done, step in enumerate(steps)
-    )
-    words = [row_wording.main_reasons(scored.dataset, part) for part in parts]
-    return pd.concat(words, ignore_index=True) if words else pd.DataFrame()
+        for at, dataset, found in explain(
+            places[step.start : step.stop], part_of(progress, done, len(steps))
+        )
+    ]
+    return pd.concat(words).sort_index() if words else pd.DataFrame()
 
 
 def _table(listed: ActionList, reasons: pd.DataFrame | None) -> None:
@@ -115,7 +124,7 @@ def _downloads(listed: ActionList, explain: Explain | None) -> None:
     def make(write: Callable[[Sheet, Report], bytes], progress: Report) -> bytes:
         if explain is None:
             return write(list_sheet(listed), progress)
-        reasons = _reasons(scored, explain, listed.places, lambda share: progress(0.8 * share))
+        reasons = _reasons(explain, listed.places, lambda share: progress(0.8 * share))
         return write(list_sheet(listed, reasons), lambda share: progress(0.8 + share / 5))
 
     bar, status = st.container(horizontal=True), st.container()
@@ -136,11 +145,12 @@ def _downloads(listed: ActionList, explain: Explain | None) -> None:
 
 def _explanation(listed: ActionList, explain: Explain, place: int) -> None:
     scored = listed.columns.scored
-    dataset, row = scored.dataset, _own_row(scored, place)
+    row = _own_row(scored, place)
     work = partial(explain, np.array([place]))
-    found = background(listed.columns, ("why", place), work, label="Explaining this row")
-    if found is None:
+    explained = background(listed.columns, ("why", place), work, label="Explaining this row")
+    if explained is None:
         return
+    ((_, dataset, found),) = explained
     name = f"row {scored.rows[place] + 1:,} of {text.shorten(scored.table.name)}"
     asked = AskedRow.of_values(dataset, name, found.X[0])
     asked = asked if row is None else AskedRow.of_row(dataset, row)
@@ -154,7 +164,8 @@ def _explanation(listed: ActionList, explain: Explain, place: int) -> None:
         note(sentence, "text")
         chart(waterfall(dataset, found), key="predict-reasons", alt=sentence)
         note(row_wording.row_method(dataset, row, found))
-        if st.button("See its votes, and ask what if"):
+        # Votes shows the study's own forest, which may not be the one that answered.
+        if dataset is scored.dataset and st.button("See its votes, and ask what if"):
             close()
             workspace().select(row=row)
             set_asked_row(asked)

@@ -12,12 +12,13 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.export import is_work_file
 from forest_core.study.decisions import Content, File
 from forest_core.study.predictions import Scored, blank_target_rows, score_out_of_bag, score_rows
+from forest_core.study.scoring import fitted_to_each_row
 from forest_core.tables import ReadChoices, Table, TableError
 from forest_core.tables.files.peek import Peek, peek
 from forest_core.tables.shaping import as_read, file_columns
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
-from forest_ui.page import background, controlled, memo, note, page_view, workspace
+from forest_ui.page import Report, background, controlled, memo, note, page_view, workspace
 from forest_ui.pages.predict.view import PredictView, Rows
 from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.present import text
@@ -85,8 +86,8 @@ def choose_rows() -> Rows:
 
 def scored_rows(forest: Forest, evaluation: Evaluation, rows: Rows) -> Scored | None:
     """None until they are scored. Raises TableError if they cannot be."""
-    table, upload = workspace().table, workspace().study.new_rows
-    coverage = workspace().study.listing.coverage
+    study = workspace().study
+    table, upload, coverage = study.table, study.new_rows, study.listing.coverage
     if rows == "training":
         score = partial(score_out_of_bag, forest, table, evaluation=evaluation, coverage=coverage)
     elif rows == "blank":
@@ -99,8 +100,12 @@ def scored_rows(forest: Forest, evaluation: Evaluation, rows: Rows) -> Scored | 
         )
     else:
         return None
+
+    def work(progress: Report) -> Scored:
+        return fitted_to_each_row(study, score(progress), progress)
+
     return background(
-        (forest, table), (rows, coverage), score, label="Predicting", patience=_PATIENCE
+        (forest, table), (rows, coverage), work, label="Predicting", patience=_PATIENCE
     )
 
 

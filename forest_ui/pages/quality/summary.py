@@ -7,7 +7,7 @@ import streamlit as st
 from forest_core.evaluation.decisions import Ranking, rank
 from forest_core.evaluation.mistakes import Residuals, residuals
 from forest_core.evaluation.scores import Evaluation
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative, Without
 from forest_ui.page import answer, memo, note, workspace
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
@@ -27,21 +27,21 @@ def residuals_of(evaluation: Evaluation) -> Residuals:
     return memo(evaluation, "residuals", lambda: residuals(evaluation))
 
 
-def headline(shown: Evaluation, without: Without | None) -> None:
+def headline(shown: Evaluation, alternative: Alternative | None) -> None:
     """With every reason to believe that new rows will fare worse."""
     study = workspace().study
 
     def words() -> tuple[str, str]:
-        return wording.headline(shown, without), wording.source(shown)
+        return wording.headline(shown, alternative), wording.source(shown)
 
-    sentence, detail = memo(shown, ("headline", without), words)
+    sentence, detail = memo(shown, ("headline", alternative), words)
     if not shown.dataset.is_classification:
         half = text.number(residuals_of(shown).within(0.5))
         detail = f"That figure counts large misses most: half are within {half}. {detail}"
     if study.threshold:
         detail += f" Your rule: {wording.threshold_rule(shown.dataset, study.threshold)}."
     answer(sentence, detail)
-    data_warning(giveaways=without is None)
+    data_warning(giveaways=not isinstance(alternative, Without))
     if caution := study.tuning.caution(shown.settings):
         note(caution)
 

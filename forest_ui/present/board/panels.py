@@ -16,7 +16,7 @@ from forest_core.explain.trees.outlines import top_splits
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot, cast_ballot, row_ballot
 from forest_core.features.dataset import Dataset
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative
 from forest_ui.present import text, theme
 from forest_ui.present.board import verdict as words
 from forest_ui.present.diagrams import draw_tree
@@ -50,7 +50,7 @@ class Scoring:
 
     n_wanted: int
     headline: Callable[[Forest], Headline | None]
-    without: Callable[[Forest], Without | None] = lambda _: None
+    alternative: Callable[[Forest], Alternative | None] = lambda _: None
     threshold: Threshold | None = None
 
 
@@ -69,7 +69,7 @@ def forest_panels(
         head, game = forest.head(n), look.game
         headline, single = scoring.headline(head), _single_tree_error(head)
         sentence, detail = words.verdict(
-            head, headline, scoring.without(head), scoring.threshold, scoring.n_wanted
+            head, headline, scoring.alternative(head), scoring.threshold, scoring.n_wanted
         )
         about = words.error_about(head)
         if game and lead:

@@ -7,7 +7,7 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot
 from forest_core.features.dataset import Dataset
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative
 from forest_ui.present import text
 from forest_ui.present.measures import error_text
 from forest_ui.present.quality.headline import Headline, new_cases
@@ -20,7 +20,7 @@ _VALUES_NAMED = 12
 def verdict(
     forest: Forest,
     headline: Headline | None,
-    without: Without | None = None,
+    alternative: Alternative | None = None,
     threshold: Threshold | None = None,
     n_wanted: int = 0,
 ) -> tuple[str, str]:
@@ -40,7 +40,7 @@ def verdict(
         detail += f" Left out: {text.count(dataset.n_blank_targets, 'row')} with a blank answer."
     if headline is None:
         return f"Testing the forest on {new_cases(dataset)}…", detail
-    return headline.sentence(without), detail
+    return headline.sentence(alternative), detail
 
 
 def game_verdict(ballot: Ballot, game: AskedRow) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from forest_core.evaluation.decisions import Threshold, default_positive
 from forest_core.evaluation.ranges import fewest_rows
 from forest_core.features.novelties import Novelty
 from forest_core.study.predictions import Scored
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.shaping import filtered_out
 from forest_core.tables.words import count, listing, quote, quoted
 from forest_ui.present import text
@@ -52,7 +53,7 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         voters = source(scored.evaluation)
     else:
         voters = f"All {count(n_trees, 'tree')} voted." if n_trees > 1 else "The one tree voted."
-    voters += _outside_filter(scored)
+    voters += _outside_filter(scored) + _handed_over(scored)
     if threshold:
         return f"{voters} Your rule: {threshold_rule(scored.dataset, threshold)}."
     if scored.dataset.is_classification:
@@ -75,6 +76,15 @@ def _outside_filter(scored: Scored) -> str:
         f" Your steps would drop {n_rows:,} of these rows. Those rows are predicted by all "
         "the trees, and marked: the forest learned from none like them."
     )
+
+
+def _handed_over(scored: Scored) -> str:
+    if not (others := scored.handed_over):
+        return ""
+    groups = group_noun(others.column)
+    whose = f"new {groups}" if others.are_new else f"{groups} that are in your table"
+    rows = scored.dataset.noun.counted(len(others.places))
+    return f" A second forest, made and tested for such cases, answered the {rows} of {whose}."
 
 
 def _missed(scored: Scored) -> str:

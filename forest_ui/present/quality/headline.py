@@ -5,9 +5,9 @@ from typing import NamedTuple
 from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.features.dataset import Dataset
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative, OtherReading, Without
 from forest_core.tables.roles.nouns import group_noun
-from forest_core.tables.words import agree, count, quoted
+from forest_core.tables.words import agree, quoted
 from forest_ui.present import text
 
 _COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
@@ -29,15 +29,16 @@ class Headline(NamedTuple):
         figures = score.error, score.baseline, evaluation.n_scored
         return cls(evaluation.dataset, *figures, usual, evaluation.guessing)
 
-    def sentence(self, without: Without | None = None) -> str:
+    def sentence(self, alternative: Alternative | None = None) -> str:
         """Beside a giveaway, the score without it takes the baseline's place."""
-        if without is None:
-            return f"{self.score()}; {self.guess()} would {self._result()}."
-        seem = agree(without.columns, "seems", "seem")
-        return (
-            f"{self.score()}, but {score_figure(self.dataset, without.score)} without "
-            f"{quoted(without.columns, 2)}, which {seem} to give the answer away."
-        )
+        if isinstance(alternative, Without):
+            seem = agree(alternative.columns, "seems", "seem")
+            return (
+                f"{self.score()}, but {score_figure(self.dataset, alternative.score)} without "
+                f"{quoted(alternative.columns, 2)}, which {seem} to give the answer away."
+            )
+        own = f"{self.score()}; {self.guess()} would {self._result()}."
+        return f"{own} {other_reading(self.dataset, alternative)}" if alternative else own
 
     def score(self) -> str:
         dataset, cases = self.dataset, new_cases(self.dataset)
@@ -47,8 +48,9 @@ class Headline(NamedTuple):
             return f"Right on {text.percent(1 - self.error, 1)} of {cases}"
         right = f"Right on {round((1 - self.error) * self.n_scored)} of"
         if dataset.times:
-            return f"{right} {count(self.n_scored, 'later row')}{_from_groups(dataset)}"
-        return f"{right} {count(self.n_scored, 'row')}{_from_groups(dataset) or ' it had not seen'}"
+            return f"{right} {dataset.noun.counted(self.n_scored, 'later')}{_from_groups(dataset)}"
+        whose = _from_groups(dataset) or " it had not seen"
+        return f"{right} {dataset.noun.counted(self.n_scored)}{whose}"
 
     def guess(self) -> str:
         classes = self.dataset.is_classification
@@ -61,6 +63,9 @@ class Headline(NamedTuple):
             "recent": f"the recent {usual}",
             "month": f"the {usual} for that month in earlier years",
         }
+        if self.dataset.recurring and self.guessing in ("own", "own recent"):
+            recent = "recent " if self.guessing == "own recent" else ""
+            return f"each {group_noun(self.dataset.recurring.name, 1)}’s own {recent}{usual}"
         return plain.get(self.guessing, f"the recent {usual} for that {self.guessing}")
 
     def _result(self) -> str:
@@ -78,9 +83,16 @@ class Headline(NamedTuple):
 def new_cases(dataset: Dataset) -> str:
     """Those that the score is for."""
     if dataset.times:
-        return f"later rows{_from_groups(dataset)}"
+        return f"later {dataset.noun.many}{_from_groups(dataset)}"
     group = dataset.units and dataset.units.column
-    return f"new {group_noun(group)}" if group else "rows it had not seen"
+    return f"new {group_noun(group)}" if group else f"{dataset.noun.many} it had not seen"
+
+
+def other_reading(dataset: Dataset, other: OtherReading) -> str:
+    case = other.new_case
+    groups = group_noun(case.individual or "")
+    whom = f"new {groups}" if case.group else f"{groups} that it already knows"
+    return f"For {whom}, it is {score_phrase(dataset, other.score)}."
 
 
 def score_figure(dataset: Dataset, score: Score) -> str:

@@ -6,12 +6,12 @@ from forest_core.evaluation.decisions import Threshold, counts_of
 from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import Alternative, Without
 from forest_core.tables.roles.nouns import ROW, group_noun
 from forest_core.tables.words import count, quote
 from forest_ui.present import text
 from forest_ui.present.measures import error_text
-from forest_ui.present.quality.headline import Headline
+from forest_ui.present.quality.headline import Headline, other_reading
 
 _FEW_ROWS = 50
 
@@ -47,10 +47,12 @@ def comparison(gap: Gap) -> str:
     return "within noise" if gap.telling else "too little evidence to tell"
 
 
-def headline(evaluation: Evaluation, without: Without | None = None) -> str:
+def headline(evaluation: Evaluation, alternative: Alternative | None = None) -> str:
     """The score, the baseline, and whether the difference is real. Apply the rule first."""
-    sentence = Headline.of(evaluation).sentence(without)
-    return sentence if without else f"{sentence} {verdict(evaluation)}"
+    if isinstance(alternative, Without):
+        return Headline.of(evaluation).sentence(alternative)
+    own = f"{Headline.of(evaluation).sentence()} {verdict(evaluation)}"
+    return f"{own} {other_reading(evaluation.dataset, alternative)}" if alternative else own
 
 
 def verdict(evaluation: Evaluation) -> str:

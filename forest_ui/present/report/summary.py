@@ -5,7 +5,7 @@ from forest_core.explain.contrasts import top_contrasts
 from forest_core.explain.importance import column_importance
 from forest_core.explain.segments import find_segments
 from forest_core.progress import Report
-from forest_core.study.alternatives import without_giveaways
+from forest_core.study.alternatives import alternative_score
 from forest_core.study.study import Study
 from forest_ui.present.cautions import cautions, guessed_target
 from forest_ui.present.drivers.figures import importance_bars
@@ -19,7 +19,7 @@ from forest_ui.present.summary.trust import trust_sentences
 
 
 def trust(study: Study, with_cells: bool) -> list[Block]:
-    headline, detail = trust_sentences(study, study.evaluation, without_giveaways(study))
+    headline, detail = trust_sentences(study, study.evaluation, alternative_score(study))
     messages = [caution.message for caution in cautions(study, study.findings)]
     shown = messages if with_cells else without_cells(study, messages)
     if study.target_is_guess:

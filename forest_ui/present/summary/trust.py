@@ -3,8 +3,8 @@
 import numpy as np
 
 from forest_core.evaluation.decisions import counts_of, decided, rank
-from forest_core.evaluation.scores import Evaluation, scored_on
-from forest_core.study.alternatives import Without
+from forest_core.evaluation.scores import Evaluation
+from forest_core.study.alternatives import Alternative, Without
 from forest_core.study.study import Study
 from forest_ui.present import text
 from forest_ui.present.quality import wording
@@ -16,7 +16,7 @@ _NARROW = 0.1  # a target that varies by less than this share of itself is not j
 
 
 def trust_sentences(
-    study: Study, evaluation: Evaluation, without: Without | None = None
+    study: Study, evaluation: Evaluation, alternative: Alternative | None = None
 ) -> tuple[str, str]:
     """About the answers that Predict gives."""
     scored, outcome, dataset = (
@@ -24,15 +24,17 @@ def trust_sentences(
         outcome_of(study),
         study.dataset,
     )
-    headline, parts = wording.headline(scored, without), [wording.interval_sentence(scored)]
+    headline, parts = wording.headline(scored, alternative), [wording.interval_sentence(scored)]
     if outcome.is_rate:
         counts = counts_of(scored, study.positive)
         alarms = text.count(int(counts.false_alarms), "false alarm")
-        found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} rows"
+        found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} {dataset.noun.many}"
         parts.append(f"It finds {found}, with {alarms}.")
         parts += _ranking_helps(scored, study.positive, float(counts.recall))
-    elif without is None and (plain := _by_halves(outcome, scored)):
+    elif not isinstance(alternative, Without) and (plain := _by_halves(outcome, scored)):
         headline, parts = plain[0], [plain[1]]
+        if alternative:  # in the same measure as its own, so that the two can be compared
+            headline, parts = wording.headline(scored, alternative), [plain[2]]
     if study.threshold:
         parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
         if study.rule.action.is_complete:
@@ -49,21 +51,22 @@ def _ranking_helps(scored: Evaluation, positive: int, found: float) -> list[str]
     held = ranking.lift_at(_TOP) * _TOP if ranking and ranking.auc.low > 0.5 else 0.0
     if held <= 2 * max(found, _TOP):
         return []
-    return [f"But the likeliest tenth of the rows holds {text.percent(held)} of them."]
+    many = scored.dataset.noun.many
+    return [f"But the likeliest tenth of the {many} holds {text.percent(held)} of them."]
 
 
 def _tested(scored: Evaluation) -> str:
     """Quality says how, in the forest's own terms."""
+    noun = scored.dataset.noun
     by = {
-        "rows": "had not seen it",
-        "groups": "had not seen its group",
+        "rows": f"had not seen {noun.it}",
+        "groups": f"had not seen {noun.its} group",
         "time": "knew only the past",
     }
-    rows = text.count(scored.n_scored, "row")
-    return f"Tested on {rows}, each by trees that {by[scored_on(scored.dataset)]}."
+    return f"Tested on {noun.counted(scored.n_scored)}, each by trees that {by[scored.on]}."
 
 
-def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str] | None:
+def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str, str] | None:
     """None if that measure would point the other way from the verdict, which rests on the RMSE."""
     truth = scored.truth
     own, guessed = (np.abs(one.answers[scored.rows] - truth) for one in (scored, scored.baseline))
@@ -84,4 +87,6 @@ def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str] | None:
         f"{wording.verdict(scored)}",
         f"Nine in ten are within {within(own, 0.9)}. {Headline.of(scored).score()}, when large "
         "misses count more.",
+        f"Half of the predictions are within {within(own, 0.5)}, and nine in ten within "
+        f"{within(own, 0.9)}.",
     )

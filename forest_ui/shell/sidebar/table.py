@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
 
 import streamlit as st
 
@@ -47,11 +46,6 @@ def table_chooser(space: Workspace) -> None:
         key="target",
         options=list(space.table.frame.columns),
     )
-    if space.study.target_is_guess:
-        with st.container(horizontal=True, vertical_alignment="center", key="target-guess"):
-            note("This is a guess.")
-            confirm = partial(space.change_target, space.plan.target)
-            st.button("Confirm", type="tertiary", on_click=confirm)
 
 
 def _own_tables(space: Workspace) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """When each row happened, from a date or from a year, month, day and hour in separate columns."""
 
 import calendar
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,20 +9,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forest_core.features.feature import Floats
 from forest_core.tables.errors import TableError
+from forest_core.tables.roles.vocabulary import CALENDAR_PARTS
 from forest_core.tables.words import name_words, quote
+
+Floats = NDArray[np.float64]
 
 HOUR, DAY = 3600.0, 86_400.0
 
-_PART_WORDS = {
-    "year": {"year", "yr", "yyyy", "jahr", "année", "annee", "año", "anno"},
-    "month": {"month", "mnth", "mon", "mth", "mm", "monat", "mois", "mes", "mese"},
-    "day": {"day", "dy", "dd", "dom", "dayofmonth", "tag", "jour", "día", "dia", "giorno"},
-    "hour": {"hour", "hr", "hh", "stunde", "heure", "hora", "ora"},
+_PART_RANGES = {
+    "year": (1678, 2261),
+    "quarter": (1, 4),
+    "month": (1, 12),
+    "day": (1, 31),
+    "hour": (0, 24),
 }
-_PART_RANGES = {"year": (1678, 2261), "month": (1, 12), "day": (1, 31), "hour": (0, 24)}
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
+_YEAR = re.compile(r"(?<!\d)(1[89]|20)\d\d(?!\d)")
+_WITHIN_YEAR = re.compile(r"(?P<unit>[qmw])(?P<number>\d\d?)|(?P<month>[a-z]{3})[a-z]*|\d\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +40,21 @@ class Times:
 
 
 def read_times(frame: pd.DataFrame, columns: Sequence[str]) -> Times | None:
-    """The first column is a date, a year or any number. The others are its finer parts."""
+    """The first column is a date, a period, a year or any number. The others are finer parts."""
     if not columns:
         return None
     first, *finer = (frame[name] for name in columns)
     parts = dict(filter(None, map(calendar_part, finer)))
+    if "quarter" in parts:
+        parts.setdefault("month", 3 * parts["quarter"] - 2)
     if first.dtype.kind == "M":
         seconds = _seconds(first.dt.tz_localize(None).to_numpy())
     elif first.dtype.kind not in "iuf":
-        raise TableError(f"{quote(columns[0])} holds no dates or numbers, so it gives no order.")
+        if (starts := period_starts(first)) is None:
+            raise TableError(
+                f"{quote(columns[0])} holds no dates or numbers, so it gives no order."
+            )
+        seconds = starts
     elif "month" not in parts:
         numbers = first.to_numpy(np.float64, na_value=np.nan)
         return Times(np.where(np.isfinite(numbers), numbers, np.nan), tuple(columns), False)
@@ -58,8 +69,8 @@ def calendar_part(column: pd.Series) -> tuple[str, Floats] | None:
     words = name_words(str(column.name))
     if "week" in words or column.dtype.kind in "Mb":
         return None
-    named = (part for word in words[::-1] for part, names in _PART_WORDS.items() if word in names)
-    part = next(named, None)
+    parts = CALENDAR_PARTS.items()
+    part = next((part for word in words[::-1] for part, names in parts if word in names), None)
     if part is None:
         return None
     if column.dtype.kind not in "iuf":
@@ -72,6 +83,34 @@ def calendar_part(column: pd.Series) -> tuple[str, Floats] | None:
     known, (least, most) = values[~np.isnan(values)], _PART_RANGES[part]
     fits = len(known) and least <= known.min() and known.max() <= most and not (known % 1).any()
     return (part, values) if fits else None
+
+
+def period_starts(column: pd.Series) -> Floats | None:
+    """When each row's period began, if all cells name one: 1998 Q1, 1998 Jan, 2020-W05, 2019/20."""
+    if not isinstance(column.dtype, pd.CategoricalDtype) or column.cat.categories.empty:
+        return None
+    starts = []
+    for label in column.cat.categories:
+        if (start := _period_start(str(label))) is None:
+            return None
+        starts.append(start)
+    return np.asarray(_seconds(np.array([*starts, "NaT"], "datetime64[D]"))[column.cat.codes])
+
+
+def _period_start(label: str) -> np.datetime64 | None:
+    if not (year := _YEAR.search(label)):
+        return None
+    rest = (label[: year.start()] + label[year.end() :]).strip(" -/:_.").lower()
+    if not (part := _WITHIN_YEAR.fullmatch(rest)):
+        return None
+    start = np.datetime64(year[0], "M")
+    if part["unit"] == "w":
+        return start + np.timedelta64(7 * (int(part["number"]) - 1), "D")
+    if part["unit"]:
+        return start + (int(part["number"]) - 1) * (3 if part["unit"] == "q" else 1)
+    if part["month"]:
+        return start + _MONTHS[part["month"]] - 1 if part["month"] in _MONTHS else None
+    return start if int(rest) == (int(year[0]) + 1) % 100 else None  # a season, or a school year
 
 
 def _seconds(dates: NDArray[np.datetime64]) -> Floats:

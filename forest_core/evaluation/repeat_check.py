@@ -1,4 +1,4 @@
-"""Findings on rows that are not new cases to one another: groups, times and repeats."""
+"""The finding on rows that repeat one another."""
 
 from __future__ import annotations
 
@@ -9,51 +9,15 @@ import numpy as np
 import pandas as pd
 
 from forest_core.evaluation.finding import Finding
-from forest_core.evaluation.new_cases import find_new_case
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import NewCase, Plan, id_columns
+from forest_core.tables.plan import Plan, id_columns
 from forest_core.tables.repeats import repeated_rows, row_hashes
-from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.table import Table
-from forest_core.tables.words import count, quote, quoted
+from forest_core.tables.words import count
 
 _COPIES_CELLS = 1_000_000
-
-
-def groups_and_times(table: Table, plan: Plan) -> Iterator[Finding]:
-    """The groups and times that matter, and what the score does about them."""
-    case = plan.new_case
-    found = case if case.copies and not case.chosen else find_new_case(table, plan)
-
-    def finding(key: str, fact: str, new: str, known: str, other: NewCase, heeded: bool) -> Finding:
-        switched = replace(plan, new_case=replace(other, copies=True, chosen=True))
-        if heeded:
-            message = f"{fact}, so the score is for {new}."
-            return Finding(key, message, False, f"Score {known}", switched, fixed=True)
-        message = f"{fact}. The score is for {known}, and would be worse for {new}."
-        return Finding(key, message, not case.chosen, f"Score {new}", switched)
-
-    if group := case.group or found.group:
-        groups = group_noun(group)
-        fact = f"{quote(group)} names {groups} that have several rows each"
-        other = (
-            replace(case, group=None, by_stem=False)
-            if case.group
-            else replace(found, time=case.time)
-        )
-        yield finding(
-            "groups", fact, f"new {groups}", f"more rows of these {groups}", other, bool(case.group)
-        )
-    if time := case.time or found.time:
-        fact, other = (
-            f"The rows are ordered in time by {quoted(time)}",
-            replace(case, time=() if case.time else time),
-        )
-        yield finding(
-            "time", fact, "later times", "gaps within this period", other, bool(case.time)
-        )
 
 
 def repeats_of_rows(table: Table, plan: Plan) -> Iterator[Finding]:

@@ -1,0 +1,108 @@
+"""Whether a forest does worse on later dates than learning from fewer rows explains."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forest_core.engine import default_settings
+from forest_core.evaluation.folds import forward_folds, periods
+from forest_core.evaluation.intervals import paired_gap
+from forest_core.evaluation.validation import cross_validate
+from forest_core.features.dataset import Dataset
+from forest_core.features.feature import Floats
+from forest_core.features.prepare import prepare
+from forest_core.tables import Plan, Table
+from forest_core.tables.roles.giveaways import find_leaks
+from forest_core.tables.roles.likeness import likeness
+from forest_core.tables.roles.sample import sample_of
+
+_TREES, _MOST_M, _PERIODS = 30, 8, 3
+_MOST_ROWS = 2400
+_SPELLS = (4, 24)  # long ones show a trend, and short ones a passing fashion
+# A gap matters from this share of the lower loss, and this share of the loss of guessing.
+_OF_THE_LOSS = 0.05
+_OF_GUESSING = {"classification": 0.02, "regression": 0.002}
+_CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
+
+
+def drifts(table: Table, plan: Plan) -> bool:
+    """A forward test is set beside the same test with the times shuffled.
+
+    A forest also does worse ahead when it has only learned noise from the dates. So it is shown
+    them only if, without them, the rows of a spell miss alike. Raises TableError for too few rows.
+    """
+    sample = replace(table, frame=sample_of(table).frame.iloc[:_MOST_ROWS].reset_index(drop=True))
+    plan = _without_terms(sample, plan)
+    undated = replace(plan, excluded=plan.excluded + plan.new_case.time)
+    if undated.features(sample):
+        dataset = _with_ranks(prepare(sample, undated))
+        shuffled = _forward_misses(_with_shuffled_times(dataset))
+        if _is_worse(dataset, _forward_misses(dataset), shuffled):
+            return True
+        if not _spells_miss_alike(dataset, shuffled):
+            return False
+    dataset = _with_ranks(prepare(sample, plan))
+    shuffled = _forward_misses(_with_shuffled_times(dataset))
+    return _is_worse(dataset, _forward_misses(dataset), shuffled, caution=0.5)
+
+
+def _is_worse(
+    dataset: Dataset, forward: Floats, shuffled: Floats, caution: float = _CAUTION
+) -> bool:
+    """By Brier's loss, which shows a gap on fewer rows than right and wrong do."""
+    both = ~np.isnan(forward + shuffled).any(axis=1)
+    if not both.any():
+        return False
+    high, low = (np.square(misses[both]).sum(axis=1) for misses in (forward, shuffled))
+    gap = paired_gap(high, low, np.arange(len(low)))
+    of_guessing = _OF_GUESSING[dataset.target.task] * _loss_of_guessing(dataset)
+    least = max(_OF_THE_LOSS * low.mean(), of_guessing) * len(low)
+    return bool(gap.value > max(caution * gap.margin, least))
+
+
+def _spells_miss_alike(dataset: Dataset, misses: Floats) -> bool:
+    assert dataset.times is not None
+    tested = ~np.isnan(misses).any(axis=1)
+    times = dataset.times.of_row[tested]
+    return any(likeness(periods(times, n), misses[tested]).any() for n in _SPELLS)
+
+
+def _with_shuffled_times(dataset: Dataset) -> Dataset:
+    assert dataset.times is not None
+    mixed, known = dataset.times.of_row.copy(), ~np.isnan(dataset.times.of_row)
+    mixed[known] = np.random.default_rng(0).permutation(mixed[known])
+    return replace(dataset, times=replace(dataset.times, of_row=mixed))
+
+
+def _without_terms(table: Table, plan: Plan) -> Plan:
+    """Columns that add up to the answer leave no error for time to show in."""
+    if plan.task == "classification":
+        return plan
+    leaks = find_leaks(table.frame[plan.features(table)], table.frame[plan.target], False)
+    terms = [name for leak in leaks if leak.how == "sum" for name in leak.columns]
+    return replace(plan, excluded=(*plan.excluded, *terms))
+
+
+def _with_ranks(dataset: Dataset) -> Dataset:
+    """In place of a target's numbers, so that a few huge ones do not decide the test."""
+    if dataset.is_classification:
+        return dataset
+    return replace(dataset, y=np.array(pd.Series(dataset.y).rank(), dtype=float))
+
+
+def _forward_misses(dataset: Dataset) -> Floats:
+    """Rows x 1 residuals, or rows x classes of what the vote shares lack. NaN if untested."""
+    usual = default_settings(dataset)
+    settings = replace(usual, max_features=min(usual.m(dataset), _MOST_M))
+    tested = cross_validate(dataset, forward_folds(dataset, _PERIODS), settings, _TREES)
+    assert tested.tally is not None
+    if dataset.is_classification:
+        misses = np.eye(dataset.n_classes)[dataset.y.astype(np.int64)] - tested.tally.shares
+    else:
+        misses = (dataset.y[:, None] - tested.tally.shares) / (dataset.y.std() or 1)
+    return np.where(tested.tally.voters[:, None] > 0, misses, np.nan)
+
+
+def _loss_of_guessing(dataset: Dataset) -> float:
+    return float(1 - np.square(dataset.class_sizes / dataset.n_rows).sum())

@@ -1,0 +1,166 @@
+"""The columns that say when each row happened, and whether they make a series."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.sample import Floats, Sample, sample_of
+from forest_core.tables.roles.unusable import unusable_columns
+from forest_core.tables.table import Table
+from forest_core.tables.times import calendar_part, period_starts, read_times
+from forest_core.tables.words import name_words
+
+_MOST_CLOCKS = 3
+_YEARS = (1600, 2100)
+_STAMPS = ((19_000_101, 21_001_231), (190_001, 210_012), (5e8, 4e9), (5e11, 4e12))  # and Unix times
+_ONE_ROW_EACH = 0.9  # moments for each row of a series, which may repeat an hour or two
+_EVEN_STEPS = 0.6  # of a series' steps are the usual one: a working week has four of five
+_STEP_TOLERANCE = 0.15  # months differ in length
+_BY_CHANCE = 0.005  # that independent rows seem to follow one another
+_MOST_ROWS = 5000
+_WANDERS = 1.3  # a random walk moves twice as far in four steps as in one, and noise no further
+_SMOOTH = 0.25  # a usual step, as a share of the standard deviation
+
+
+class Clock(NamedTuple):
+    columns: tuple[str, ...]  # a date or a number, then any finer parts
+    kind: str  # "date"; "year", which may only describe a row; or "counter", which may restart
+
+
+def clocks_of(table: Table, target: str) -> list[Clock]:
+    """Dates first, then years with their finer parts, then numbers that are named for time."""
+    frame = sample_of(table).frame
+    names = [
+        name
+        for name in frame.columns.tolist()
+        if name != target and not vocabulary.NOT_THE_ROWS_TIME.intersection(name_words(name))
+    ]
+    parts: dict[str, str] = {}
+    for name in names:
+        if part := calendar_part(frame[name]):
+            parts.setdefault(part[0], name)
+    if "year" in parts and frame[parts["year"]].dtype.kind not in "iuf":
+        del parts["year"]  # the user has said that it is text
+    found = [*_dates(frame, names, parts), *_years(parts)]
+    timed = (name for name in names if vocabulary.TIME.intersection(name_words(name)))
+    found += filter(None, (_numbered(frame[name]) for name in timed if name != parts.get("year")))
+    usable = [
+        clock
+        for clock in found
+        if frame[clock.columns[0]].count() > len(frame) / 2
+        and any(frame[name].nunique() > 1 for name in clock.columns)
+    ]
+    return sorted(usable, key=lambda clock: clock.kind == "counter")[:_MOST_CLOCKS]
+
+
+def time_choices(table: Table, target: str) -> list[tuple[str, ...]]:
+    """What a user may order the rows by: the likely columns, then any date or number."""
+    kinds = {str(name): dtype.kind for name, dtype in table.frame.dtypes.items() if name != target}
+    others = [(name,) for wanted in ("M", "iuf") for name in kinds if kinds[name] in wanted]
+    likely = [clock.columns for clock in clocks_of(table, target)]
+    return likely + [one for one in others if all(one[0] != first for first, *_ in likely)]
+
+
+def times_of(frame: pd.DataFrame, clock: Clock) -> Floats:
+    times = read_times(frame, clock.columns)
+    assert times is not None
+    return times.of_row
+
+
+def is_series(table: Table, clock: Clock) -> bool:
+    """One row for each of some evenly spaced moments, each resembling the one before."""
+    sample = sample_of(table)
+    if len(np.unique(times_of(sample.frame, clock))) < _ONE_ROW_EACH * len(sample.frame):
+        return False
+    times = times_of(table.frame, clock)
+    moments, rows = np.unique(times, return_index=True)
+    if len(moments) < _ONE_ROW_EACH * len(times) or not are_evenly_spaced(moments):
+        return False
+    if clock.kind == "year":
+        return True
+    ranks = _ranks_in_order(table, sample, rows, clock.columns)
+    ranks = (ranks - ranks.mean(axis=0)) / ranks.std(axis=0)
+    correlations = (ranks[1:] * ranks[:-1]).mean(axis=0)
+    least = NormalDist().inv_cdf(1 - _BY_CHANCE / max(len(correlations), 1)) / len(ranks) ** 0.5
+    return bool((correlations > least).any())
+
+
+def are_evenly_spaced(moments: Floats) -> bool:
+    steps = np.diff(moments[~np.isnan(moments)])
+    usual = np.median(steps) if len(steps) else 0
+    return bool(usual and np.mean(abs(steps - usual) <= _STEP_TOLERANCE * usual) >= _EVEN_STEPS)
+
+
+def counter_of_series(table: Table) -> str | None:
+    """The row number of an undated series: a table of measurements that wander along it.
+
+    In a table that was sorted, or gathered place by place, they only climb, stand still or jump.
+    """
+    reasons, names = unusable_columns(table), sample_of(table).names
+    counter = next((name for name in reasons if reasons[name] == "row number"), None)
+    numbers = [name for name in names if table.frame[name].dtype.kind in "if"]
+    if counter is None or len(numbers) < len(names) - 1 or not table.frame[counter].is_unique:
+        return None
+    values = table.frame[numbers].iloc[np.argsort(table.frame[counter].to_numpy())[:_MOST_ROWS]]
+    ranks = values.loc[:, values.nunique() > len(values) ** 0.5].rank(pct=True)
+    steps = ranks.diff()
+    if ranks.shape[1] < 2 or (steps.eq(0).mean() > 0.5).any():
+        return None
+    turns = (steps.gt(0).sum() / steps.abs().gt(0).sum()).between(0.15, 0.85)
+    wanders = ranks.diff(4).abs().mean() > _WANDERS * steps.abs().mean()
+    is_smooth = steps.abs().mean() < _SMOOTH * ranks.std()
+    all_wander = len(numbers) == len(names) and wanders.all() and turns.mean() > 0.5
+    one_is_smooth = ranks.shape[1] >= 0.75 * len(names) and (turns & wanders & is_smooth).any()
+    return counter if all_wander or one_is_smooth else None
+
+
+def _ranks_in_order(
+    table: Table, sample: Sample, rows: np.ndarray, without: tuple[str, ...]
+) -> Floats:
+    """Of the measurements that do not merely restate the calendar."""
+    timed = vocabulary.TIME.union(*vocabulary.CALENDAR_PARTS.values())
+    names = [n for n in sample.names if n not in without and not timed.intersection(name_words(n))]
+    numbers = table.frame[names].iloc[rows[:_MOST_ROWS]].select_dtypes("number")
+    ranks = numbers.rank(pct=True).fillna(0.5).to_numpy(float)
+    return ranks[:, ranks.std(axis=0) > 0]
+
+
+def _dates(frame: pd.DataFrame, names: list[str], parts: dict[str, str]) -> list[Clock]:
+    """A date with no time of day takes that of an hour beside it."""
+    hours = calendar_part(frame[parts["hour"]]) if "hour" in parts else None
+    found, has_hours = [], hours is not None and np.nanmax(hours[1]) > 6  # HR may count red cards
+    for name in names:
+        if frame[name].dtype.kind == "M":
+            dates = frame[name].dropna()
+            lacks_hour = has_hours and (dates == dates.dt.normalize()).all()
+            found.append(Clock((name, parts["hour"]) if lacks_hour else (name,), "date"))
+        elif period_starts(frame[name]) is not None:
+            found.append(Clock((name,), "date"))
+    return found
+
+
+def _years(parts: dict[str, str]) -> list[Clock]:
+    if "year" not in parts:
+        return []
+    if "month" in parts:
+        finer = ("month", "day", "hour") if "day" in parts else ("month",)
+        columns = (parts[part] for part in ("year", *finer) if part in parts)
+        return [Clock(tuple(columns), "date")]
+    if "quarter" in parts:
+        return [Clock((parts["year"], parts["quarter"]), "date")]
+    return [Clock((parts["year"],), "year")]
+
+
+def _numbered(column: pd.Series) -> Clock | None:
+    if column.dtype.kind not in "iuf":
+        return None
+    name, known = str(column.name), column.dropna()
+    if any(known.between(*span).all() for span in _STAMPS):
+        return Clock((name,), "date")
+    is_named_year = bool(vocabulary.CALENDAR_PARTS["year"].intersection(name_words(name)))
+    if known.between(*_YEARS).all() or (is_named_year and known.between(30, 99).all()):
+        return Clock((name,), "year")
+    return Clock((name,), "counter")

@@ -1,0 +1,193 @@
+"""Whether the rows that share a label are the same individual, by the table's structure alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.group_labels import Label, group_labels
+from forest_core.tables.roles.likeness import likeness
+from forest_core.tables.roles.sample import Floats, Ints, Sample, n_pairs
+from forest_core.tables.words import name_words
+
+# With fewer, a label of this sort is more likely a category that new rows will share.
+_FEWEST = {"individual": 4, "identifier": 4, "cluster": 5, "place": 8, "unknown": 8}
+_MANY = 20
+_SOME_COMPANY, _MUCH_COMPANY = 0.2, 0.8
+_ALIKE = 0.2  # of the average column's variance lies between the groups
+_LARGEST_GROUP = 0.35  # of the rows
+_CLEAR = 8  # so many pairs that chance would give, and the table lacks, are no accident
+_STRAY = 0.05  # of pairs may break a pattern, as typing errors do
+_RECOGNISABLE = 0.75  # of a measurement's variance lies between the groups
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """How the other columns behave among the rows that share a label."""
+
+    sample: Sample
+    label: Label
+    target: str
+
+    @cached_property
+    def groups(self) -> Ints:
+        """Of the rows that are not copies, which would make any column look like an ID."""
+        return np.where(self.sample.distinct, self.label.codes, -1)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.groups[self.groups >= 0])
+
+    @cached_property
+    def others(self) -> NDArray[np.bool_]:
+        return np.array([name != self.label.name for name in self.sample.names])
+
+    @cached_property
+    def occasion(self) -> str | None:
+        """A visit, week or age that no individual has twice."""
+        for name, codes in zip(self.sample.names, self.sample.codes.T, strict=True):
+            if name in (self.label.name, self.target) or vocabulary.WAVE.isdisjoint(
+                name_words(name)
+            ):
+                continue
+            if never_meet_twice(self.label.codes, codes):
+                return name
+        return None
+
+    @property
+    def is_dated(self) -> bool:
+        return self.occasion is not None and self.sample.frame[self.occasion].dtype.kind == "M"
+
+    @cached_property
+    def n_traits(self) -> int:
+        """Columns that stay constant within a group, other than its label under another name."""
+        order = np.argsort(self.groups, kind="stable")
+        groups, codes = self.groups[order], self.sample.codes[order]
+        pairs = (groups[1:] == groups[:-1]) & (groups[1:] >= 0)
+        differ = (codes[1:] != codes[:-1])[pairs].sum(axis=0)
+        by_chance = pairs.sum() * (self.sample.codes[1:] != self.sample.codes[:-1]).mean(axis=0)
+        constant = (differ <= _STRAY / 2 * by_chance) & (by_chance >= _CLEAR)
+        is_alias = self.sample.are_words & (codes.max(axis=0) + 1 >= 0.9 * self.label.count)
+        return int((constant & self.others & ~is_alias).sum())
+
+    @cached_property
+    def likeness(self) -> Floats:
+        """For each other column, the share of its variance that lies between the groups."""
+        return likeness(self.groups, self.sample.ranks[:, self.others])
+
+    @cached_property
+    def is_a_name(self) -> bool:
+        """A quantity also makes its rows alike, but like those with the next value too."""
+        if not self.label.is_number:
+            return True
+        apart = likeness(self.groups, self.sample.ranks[:, self.others], beyond_neighbours=True)
+        return bool(apart.sum() >= self.likeness.sum() / 3)
+
+    @cached_property
+    def whole_sizes(self) -> Ints:
+        """Of the groups in the whole table, which a sample thins unevenly."""
+        labels = group_labels(self.sample.whole[self.label.name], self.label.by_stem)
+        sizes = np.asarray(labels.value_counts(), np.int64)
+        return sizes[sizes > 0]
+
+    @property
+    def is_balanced(self) -> bool:
+        """Equal groups are made by design."""
+        return mostly_equal(self.whole_sizes)
+
+    def has_company(self, share: float) -> bool:
+        """Whether this share of the rows have the same label as another row."""
+        sampled = self.sizes[self.sizes > 1].sum() / self.sample.distinct.sum()
+        if sampled < share * self.sample.share:
+            return False
+        return bool(self.whole_sizes[self.whole_sizes > 1].sum() >= share * len(self.sample.whole))
+
+    @property
+    def likeness_of_answers(self) -> float:
+        names = np.array(self.sample.names)[self.others]
+        return float(self.likeness[names == self.target].sum())
+
+    @property
+    def are_alike(self) -> bool:
+        """In the answer, or in the other columns taken together."""
+        return bool(self.likeness_of_answers or self.likeness.mean() > _ALIKE)
+
+    @property
+    def settles_the_answer(self) -> bool:
+        """And little else."""
+        return self.likeness_of_answers > 1 - _STRAY and self.n_recognisable == 0
+
+    @property
+    def n_recognisable(self) -> int:
+        """Measurements from which a forest could tell the group."""
+        has_many_values = self.sample.codes.max(axis=0)[self.others] >= self.label.count / 2
+        is_number = ~self.sample.are_words[self.others]
+        return int(((self.likeness > _RECOGNISABLE) & has_many_values & is_number).sum())
+
+
+def strength(structure: Structure) -> int:
+    """0 for an ordinary column. Otherwise, the higher the surer that it names individuals."""
+    label = structure.label
+    if label.count < _FEWEST.get(label.naming, np.inf):
+        return 0
+    if structure.sizes.max() > _LARGEST_GROUP * structure.sizes.sum():
+        return 0
+    if label.naming in ("individual", "identifier"):
+        return 4 if structure.has_company(_SOME_COMPANY) and _bears_out_its_name(structure) else 0
+    if label.naming == "unknown":
+        return _strength_without_a_name(structure)
+    if not structure.has_company(_MUCH_COMPANY):
+        return 0
+    if structure.occasion and (label.naming == "cluster" or not structure.is_dated):
+        return 3
+    if (
+        label.naming == "cluster"
+        and structure.are_alike
+        and (structure.is_a_name or structure.is_balanced)
+    ):
+        return 2 if label.count >= _FEWEST["unknown"] or structure.n_recognisable else 0
+    return 0
+
+
+def mostly_equal(sizes: Ints) -> bool:
+    return bool(np.bincount(sizes)[2:].max(initial=0) >= 0.8 * len(sizes))
+
+
+def never_meet_twice(*codes: Ints) -> bool:
+    """Whether rows seldom agree in all of these, where chance would often make them."""
+    known = np.all([one >= 0 for one in codes], axis=0)
+    first, *rest = (one[known] for one in codes)
+    every_pair = max(len(first) * (len(first) - 1) / 2, 1)
+    by_chance = n_pairs(first) * n_pairs(*rest) / every_pair
+    return by_chance >= _CLEAR and n_pairs(first, *rest) <= 2 * _STRAY * by_chance
+
+
+def _bears_out_its_name(structure: Structure) -> bool:
+    """An ID may also be a running number within each batch, or repeat only by accident."""
+    if structure.occasion or structure.n_traits >= 2:
+        return True
+    if structure.label.count < _FEWEST["unknown"] and structure.settles_the_answer:
+        return False  # a code for the outcome
+    is_a_name = structure.label.naming == "individual" or structure.is_a_name
+    return is_a_name and (structure.are_alike or structure.is_balanced)
+
+
+def _strength_without_a_name(structure: Structure) -> int:
+    label = structure.label
+    if not (label.could_be_numbering or (structure.occasion and structure.is_balanced)):
+        return 0
+    if not structure.has_company(_MUCH_COMPANY) or not structure.is_a_name:
+        return 0
+    if not structure.likeness.any():
+        return 0
+    if structure.occasion and (structure.are_alike or not structure.is_dated):
+        return 3
+    is_many = label.count >= _MANY
+    if structure.is_balanced and (is_many or label.is_number):
+        return 1
+    a_third = len(structure.likeness) / 3
+    is_recognisable = structure.n_recognisable >= max(2, a_third)
+    has_traits = structure.n_traits >= max(3, a_third)
+    return int(is_many and (label.are_serials or has_traits or is_recognisable))

@@ -1,0 +1,58 @@
+"""The user's question in words. Plain text with the user's names: escape it."""
+
+from collections.abc import Sequence
+
+from forest_core.study.study import Study
+from forest_core.tables import NewCase, Table
+from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.nouns import Noun, group_noun
+from forest_core.tables.words import agree, count, name_words, quote, quoted
+from forest_ui.present import text
+
+MOST_NAMED = 3
+
+
+def predicted_for(case: NewCase, table: Table, noun: Noun) -> str:
+    """Completes "You will predict for …"."""
+    later = f"later {_times(case, table)}" if case.time else ""
+    if case.group:
+        return f"new {group_noun(case.group)}" + (f", at {later}" if later else "")
+    if case.recurring:
+        return f"{later or f'more {noun.many}'} of the same {group_noun(case.recurring)}"
+    return later or f"more {noun.many} like these"
+
+
+def grounds(case: NewCase) -> str:
+    """The columns that the choices rest on."""
+    parts = []
+    if case.individual:
+        parts.append(f"Rows with the same {quote(case.individual)} belong together.")
+    if case.time:
+        parts.append(f"The order in time is that of {quoted(case.time)}.")
+    return " ".join(parts)
+
+
+def question_line(study: Study) -> str:
+    plan = study.plan
+    cases = predicted_for(plan.new_case, study.table, study.dataset.noun)
+    target = quote(text.target(study.dataset)) + (" (a guess)" if study.target_is_guess else "")
+    return f"Predicting {target} for {cases}, from {count(len(study.dataset.columns), 'column')}."
+
+
+def what_was_checked(relied_on: Sequence[str]) -> str:
+    """No check can tell when a column became known."""
+    checked = "Checked for ID columns, repeated rows and columns that copy the answer."
+    if not (names := [text.shorten(name) for name in relied_on[:MOST_NAMED]]):
+        return f"{checked} Only you know whether each column is known in advance."
+    return (
+        f"{checked} The forest relies most on {quoted(names)}: only you know whether "
+        f"{agree(names, 'it is', 'they are')} known in advance."
+    )
+
+
+def _times(case: NewCase, table: Table) -> str:
+    first = case.time[0]
+    if len(case.time) > 1 or table.frame[first].dtype.kind == "M":
+        return "dates"
+    is_year = vocabulary.CALENDAR_PARTS["year"].intersection(name_words(first))
+    return "years" if is_year else "periods"

@@ -1,0 +1,1 @@
+"""The user's question: what to predict, for what, and from which columns."""

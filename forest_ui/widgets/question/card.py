@@ -1,0 +1,75 @@
+"""The whole question on one card, filled in with the app's guesses; and as one line."""
+
+import streamlit as st
+
+from forest_ui.page import controlled, link_to, note, workspace
+from forest_ui.present.question import question_line, what_was_checked
+from forest_ui.session.rankings import columns_relied_on
+from forest_ui.widgets.question.known_columns import choose_known_columns
+from forest_ui.widgets.question.new_case import choose_new_case
+
+_LONGEST_NOUN = 30
+
+
+def question_card() -> None:
+    """Nothing on it waits for the forest."""
+    space, relied_on = workspace(), columns_relied_on()
+    with st.container(border=True, key="question", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom", key="question-fields"):
+            with st.container(
+                horizontal=True,
+                vertical_alignment="bottom",
+                wrap=False,
+                gap="xsmall",
+                key="question-target-field",
+            ):
+                _target()
+            controlled(
+                st.text_input,
+                "What one row is",
+                current=space.plan.row_noun,
+                on_change=_name_rows,
+                key="question-noun",
+                max_chars=_LONGEST_NOUN,
+                help="One word for it, such as employee or house. The results then use that word.",
+            )
+            with st.container(gap="xxsmall", key="question-cases-field"):
+                note("You will predict for", "label")
+                choose_new_case()
+            with st.container(gap="xxsmall"):
+                note("Known in advance", "label")
+                choose_known_columns(relied_on)
+        note(what_was_checked(relied_on))
+
+
+def question_in_a_line() -> None:
+    """Only for the user's own table, or an example whose question they have changed."""
+    space = workspace()
+    if space.example and not space.plan.new_case.columns:
+        return
+    with st.container(
+        horizontal=True, vertical_alignment="center", width="content", key="question-line"
+    ):
+        note(question_line(space.study))
+        link_to("data", "Change the question")
+
+
+def _target() -> None:
+    space = workspace()
+    is_guess = space.study.target_is_guess
+    controlled(
+        st.selectbox,
+        "What to predict" + (" (a guess)" if is_guess else ""),
+        current=space.plan.target,
+        on_change=space.change_target,
+        key="question-target",
+        options=list(space.table.frame.columns),
+    )
+    if is_guess:
+        st.button(
+            "Confirm", type="primary", on_click=space.change_target, args=(space.plan.target,)
+        )
+
+
+def _name_rows(noun: str) -> None:
+    workspace().change("what one row is", lambda study: study.with_row_noun(noun))
