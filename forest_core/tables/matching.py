@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from forest_core.tables.errors import TableError
 from forest_core.tables.files.header import name_key
@@ -16,6 +18,7 @@ from forest_core.tables.table import Kind, Remark, Table
 from forest_core.tables.values.affixes import unit_key
 from forest_core.tables.values.blanks import is_marker, markers_among
 from forest_core.tables.values.labels import label_key, truth_of
+from forest_core.tables.values.spellings import Spellings
 from forest_core.tables.values.survey import Known
 from forest_core.tables.words import quote, quoted
 
@@ -43,11 +46,23 @@ def identifiers(like: Table) -> set[str]:
     return {name for name, reason in reasons if reason in ("identifier", "row number")}
 
 
-def known_columns(like: Table) -> dict[str, Known]:
+def known_columns(like: Table, cells: Callable[[], pd.DataFrame]) -> dict[str, Known]:
+    """`cells` gives the text behind `like`."""
     units, codes = like.reading.units, like.reading.missing_codes
+
+    def written(name: str) -> Counter[str]:
+        # A renamed column is in `like` twice, and in the file under its first name.
+        file = cells()
+        twins = (own for own in file.columns if like.frame[own].equals(like.frame[name]))
+        column = file[name if name in file else next(twins)]
+        texts, counts = Spellings.of(pa.chunked_array([column.tolist()], pa.string())).filled()
+        return Counter(texts.take(np.arange(len(texts)).repeat(counts)).to_pylist())
+
     return {
-        str(name): Known(column, units.get(str(name), ""), codes.get(str(name), ()))
-        for name, column in like.frame.items()
+        name: Known(
+            like.frame[name], units.get(name, ""), codes.get(name, ()), partial(written, name)
+        )
+        for name in like.frame.columns.tolist()
     }
 
 

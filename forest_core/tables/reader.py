@@ -6,6 +6,7 @@ import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -89,7 +90,8 @@ def _read(data: bytes, choices: ReadChoices, like: Table | None) -> tuple[pd.Dat
 
     forced = _declared_kinds(declared) | inherited | chosen
     conventions = Conventions(file.used, like.reading.used if like else _NO_CHOICES)
-    typer = ColumnTyper(conventions, forced, matching.known_columns(like) if like else {})
+    known = matching.known_columns(like, cache(partial(original_cells, like))) if like else {}
+    typer = ColumnTyper(conventions, forced, known)
     frame = typer.type_all(columns, {names[name] for name in file.cells.true_numbers})
     remarks, kinds = file.remarks + typer.remarks(), typer.kinds
     units = {name: [column.unit] for name, column in declared.items() if column.unit} | typer.units

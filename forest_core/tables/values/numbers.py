@@ -57,7 +57,7 @@ class Numbers:
     readings: dict[str, Floats]  # by decimal mark; "" when the texts show none, two when in doubt
     units: list[str] = field(default_factory=list)  # with currency signs and %; commonest first
     example: str = ""  # a text that shows the decimal mark
-    in_other_units: Mask | None = None  # per text, whether it has a unit that is not the first
+    in_other_units: Mask | None = None  # per text, whether it has a unit other than the usual
     notes: dict[str, str] = field(default_factory=dict)  # "power", "limit", "footnote": an example
 
     @property
@@ -77,9 +77,12 @@ def _may_be_affix(text: str) -> bool:
     return not any(map(str.isalnum, text)) or bool(read_affix(" ".join(text.split()).strip("−–")))
 
 
-def parse_numbers(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
-    """Read texts by the one convention that fits most of them, or by both if both fit."""
-    return _parse_plain(texts) or _parse_decorated(texts, counts)
+def parse_numbers(texts: pa.Array, counts: NDArray[np.intp], unit: str = "") -> Numbers:
+    """Read texts by the one convention that fits most of them, or by both if both fit.
+
+    The usual unit is `unit`, or else the commonest.
+    """
+    return _parse_plain(texts) or _parse_decorated(texts, counts, unit)
 
 
 def telling_example(texts: Iterable[str]) -> str:
@@ -114,7 +117,7 @@ def _parse_plain(texts: pa.Array) -> Numbers | None:
     return Numbers({decimal: values}, example=telling)
 
 
-def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
+def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp], unit: str) -> Numbers:
     digits, affixes, which = _take_apart(texts, counts)
 
     def per_text(values: Iterable[Any]) -> NDArray[Any]:
@@ -148,7 +151,8 @@ def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp]) -> Numbers:
         return str(texts[int(np.argmax(chosen))].as_py())
 
     units = _units_of(affixes, np.bincount(which, counts * readable, len(affixes)))
-    others = per_text(unit_key(a.unit) not in ("", *map(unit_key, units[:1])) for a in affixes)
+    usual = unit_key(unit or next(iter(units), ""))
+    others = per_text(unit_key(a.unit) not in ("", usual) for a in affixes)
     having = {note: readable & per_text(bool(getattr(a, note)) for a in affixes) for note in NOTES}
     notes = {note: first(chosen) for note, chosen in having.items() if chosen.any()}
     grouped = mask(pc.match_substring(digits, "," if marks[0] == "." else ".")) & readable

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from forest_core.tables.table import Kind
-from forest_core.tables.values.affixes import is_known_unit
+from forest_core.tables.values.affixes import is_known_unit, unit_key
 from forest_core.tables.values.codes import are_labels
 from forest_core.tables.values.dates import (
     NO_DATE,
@@ -36,6 +38,7 @@ _BLANKS = {"M": NO_DATE, "f": np.nan, "i": 0}
 
 
 _SHORT_SCALE = 8  # different values
+_MOST_IN_OTHER_UNITS = 1 / 20  # of the cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,7 @@ class Known:
     values: pd.Series
     unit: str = ""
     missing_codes: tuple[float, ...] = ()
+    written: Callable[[], Counter[str]] = Counter  # its cells as text; slow, and seldom needed
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,10 @@ def survey_column(
     texts, counts = spellings.filled()
     if kind == "number" or (kind is None and len(texts) == 0):
         usual = float(known.values.median()) if known and known.unit == HOURS else None
-        numbers = parse_durations(texts, usual) or parse_numbers(texts, counts)
+        unit = known.unit if known else ""
+        numbers = parse_durations(texts, usual) or parse_numbers(texts, counts, unit)
+        if known and unit:
+            numbers = _in_known_unit(numbers, texts, counts, known)
         # A column of nothing but NA or * may be words, and must not make them blank elsewhere.
         words = kind is None and bool(spellings.distinct(spellings.marker))
         return Survey(spellings, "text") if words else Survey(spellings, "number", numbers)
@@ -123,10 +130,33 @@ def _guess(name: str, spellings: Spellings, texts: pa.Array, counts: NDArray[np.
 def _in_one_unit(numbers: Numbers, counts: NDArray[np.intp]) -> Numbers:
     """A few amounts in another unit are strays, and do not cost the column its numbers."""
     others = numbers.in_other_units
-    if others is None or len(counts) <= 20 or not 0 < counts[others].sum() <= counts.sum() / 20:
+    most = _MOST_IN_OTHER_UNITS * counts.sum()
+    if others is None or len(counts) <= 20 or not 0 < counts[others].sum() <= most:
         return numbers
-    readings = {mark: np.where(others, np.nan, values) for mark, values in numbers.readings.items()}
-    return replace(numbers, readings=readings, units=numbers.units[:1])
+    return _without(numbers, others, numbers.units[:1])
+
+
+def _in_known_unit(
+    numbers: Numbers, texts: pa.Array, counts: NDArray[np.intp], known: Known
+) -> Numbers:
+    """The same for new rows. Strays that the first table had are strays again, however many."""
+    same = [unit for unit in numbers.units if unit_key(unit) == unit_key(known.unit)]
+    if same == numbers.units:
+        return numbers
+    others = numbers.in_other_units
+    if others is None:  # all are lengths of time
+        others = np.ones(len(texts), bool)
+    most = _MOST_IN_OTHER_UNITS * counts.sum()
+    if counts[others].sum() > most:
+        cells = Counter(texts.take(np.flatnonzero(others).repeat(counts[others])).to_pylist())
+        if (cells - known.written()).total() > most:
+            return numbers
+    return _without(numbers, others, same)
+
+
+def _without(numbers: Numbers, strays: Mask, units: list[str]) -> Numbers:
+    readings = {mark: np.where(strays, np.nan, values) for mark, values in numbers.readings.items()}
+    return replace(numbers, readings=readings, units=units)
 
 
 def _judge_numbers(name: str, spellings: Spellings, numbers: Numbers) -> Survey:
