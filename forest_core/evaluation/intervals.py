@@ -12,7 +12,7 @@ from forest_core.features.feature import Floats
 Z95 = NormalDist().inv_cdf(0.975)
 _FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
 _FEWEST_CLUSTERS, _FEWEST_TO_AGREE = 3, 6
-_MUTUAL_FEW, _SKEW = 0.5, 2.0  # set by simulation
+_MUTUAL_FEW, _SKEW, _FEWEST_TO_SPAN = 0.5, 2.0, 6  # set by simulation
 
 
 class Estimate(NamedTuple):
@@ -45,22 +45,26 @@ class Gap(NamedTuple):
         return self.value > self.margin
 
 
-def mean_size(sizes: Floats, clusters: Ints, widening: float) -> Estimate:
-    """The mean of a positive, skewed figure.
+def mean_size(sizes: Floats, clusters: Ints, widening: float, most: float = math.inf) -> Estimate:
+    """The mean of a positive, skewed figure, which cannot pass `most`.
 
     Where a few clusters carry it, larger ones have probably yet to be seen: the top is raised.
+    A handful of clusters do not show what is possible, so then it may have no top at all.
     """
     mean = float(sizes.mean())
     if mean == 0:
         return Estimate(0.0, 0.0, 0.0)
     influence = (sizes / mean - 1) / len(sizes)
     spread, n_clusters = _spread(influence, clusters)
-    if n_clusters < 2:
+    if n_clusters < _FEWEST_CLUSTERS:
         return Estimate(mean, 0.0, math.inf)
     sums = np.bincount(clusters, influence)
     skew = max(float((sums**3).sum()), 0) / (float(sums @ sums) ** 1.5 or 1)
     reach = critical_value(n_clusters) * spread * widening
-    return Estimate(mean, mean / math.exp(reach), mean * math.exp(reach * (1 + _SKEW * skew)))
+    high = mean * math.exp(reach * (1 + _SKEW * skew))
+    if high > most:
+        high = max(most, mean) if n_clusters >= _FEWEST_TO_SPAN else math.inf
+    return Estimate(mean, mean / math.exp(reach), high)
 
 
 def share_wrong(losses: Floats, clusters: Ints, widening: float) -> Estimate:

@@ -150,9 +150,9 @@ class Evaluation:
         return self.with_answers(np.where(rows, self.answers, np.nan))
 
     def error(self, equal_classes: bool = False) -> Estimate:
-        if not self.dataset.is_classification:
-            return self.mean_of(self.losses)
         clusters = self.clusters[self.rows]
+        if not self.dataset.is_classification:
+            return mean_size(self.losses, clusters, self.widening, self._largest_loss())
         if not equal_classes:
             return share_wrong(self.losses, clusters, self.widening)
         classes, weights = self.truth.astype(np.int64), self._weights(equal_classes)
@@ -161,9 +161,9 @@ class Evaluation:
             by_class = np.full(self.n_scored, weights @ self.losses)
         return weighted_share(self.losses, weights, by_class, clusters, self.widening)
 
-    def mean_of(self, sizes: Floats) -> Estimate:
-        """The mean of a positive, skewed figure for each scored row."""
-        return mean_size(sizes, self.clusters[self.rows], self.widening)
+    def _largest_loss(self) -> float:
+        """No miss is wider than the span of the target and the answers."""
+        return float(np.ptp(np.append(self.dataset.y, self.answers[self.rows]))) ** 2
 
     def parts(self, equal_classes: bool = False) -> Floats:
         """The error in parts that add up to it. A cluster lies within one part."""
