@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from forest_core.engine import Forest, Settings, default_settings, grow_forest
+from forest_core.evaluation.folds import folds_of
 from forest_core.explain.votes.ballot import tally_of
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
+from forest_core.features.units import Fold
+from forest_core.tables.errors import TableError
 
 MOST_TRAINING_ROWS = 300
 MOST_TEST_ROWS = 1000
 MOST_COLUMNS = 20
-FEWEST_ROWS = 9
+FEWEST_ROWS, _FEWEST_TRAINING_ROWS = 9, 6
 _TEST_SHARE = 1 / 3
 
 
@@ -21,6 +25,11 @@ _TEST_SHARE = 1 / 3
 class Trial:
     train: Dataset
     test: Dataset
+
+    @cached_property
+    def loose_rows(self) -> Dataset:
+        """The training rows for lessons on drawing them, where each is drawn on its own."""
+        return replace(self.train, units=None) if self.train.units else self.train
 
     def error(self, predictions: Floats) -> float:
         return error_of(self.test, predictions)
@@ -49,14 +58,32 @@ class Score:
 
 
 def hold_out(dataset: Dataset) -> Trial:
-    """A random third for testing, or more where the table has rows to spare."""
+    """Test rows that are new in the study's own sense. Raises TableError if too few are left."""
     rng = np.random.default_rng(0)
-    n_train = min(MOST_TRAINING_ROWS, round(dataset.n_rows * (1 - _TEST_SHARE)))
-    rows = rng.choice(dataset.n_rows, min(dataset.n_rows, n_train + MOST_TEST_ROWS), replace=False)
+    is_by_row = dataset.units is None and dataset.times is None
+    fold = (_random_rows if is_by_row else _new_cases)(dataset, rng)
     columns = rng.permutation(len(dataset.columns))[:MOST_COLUMNS]
     features = np.flatnonzero(np.isin(dataset.column_of, columns)).tolist()
-    train, test = (only(dataset, features, np.sort(part)) for part in np.split(rows, [n_train]))
+    train, test = (only(dataset, features, np.sort(part)) for part in fold)
     return Trial(train, test)
+
+
+def _random_rows(dataset: Dataset, rng: np.random.Generator) -> Fold:
+    """A third for testing, or more where the table has rows to spare."""
+    n_train = min(MOST_TRAINING_ROWS, round(dataset.n_rows * (1 - _TEST_SHARE)))
+    rows = rng.choice(dataset.n_rows, min(dataset.n_rows, n_train + MOST_TEST_ROWS), replace=False)
+    return Fold(*np.split(rows, [n_train]))
+
+
+def _new_cases(dataset: Dataset, rng: np.random.Generator) -> Fold:
+    """A third of the units, or the latest period."""
+    fold = folds_of(dataset, 0, round(1 / _TEST_SHARE))[-1]
+    train = rng.permutation(fold.train)[:MOST_TRAINING_ROWS]
+    # Out of bag needs a unit to draw and another to leave out.
+    is_one_unit = dataset.units is not None and np.ptp(dataset.units.of_row[train]) == 0
+    if len(train) < _FEWEST_TRAINING_ROWS or is_one_unit:
+        raise TableError("There are too few different rows to set some aside for a test.")
+    return Fold(train, rng.permutation(fold.test)[:MOST_TEST_ROWS])
 
 
 def only(dataset: Dataset, features: Sequence[int], rows: np.ndarray | None = None) -> Dataset:
@@ -68,6 +95,9 @@ def only(dataset: Dataset, features: Sequence[int], rows: np.ndarray | None = No
         X=dataset.X[np.ix_(rows, np.array(features))],
         y=dataset.y[rows],
         row_numbers=dataset.row_numbers[rows],
+        units=dataset.units and dataset.units.subset(rows),
+        times=dataset.times and dataset.times.subset(rows),
+        weights=None if dataset.weights is None else dataset.weights[rows],
     )
     return part.subset(np.arange(len(rows)))  # ranks the columns afresh
 

@@ -206,3 +206,17 @@ def test_no_press_is_dropped_and_the_place_survives_a_reload_on_another_page(app
     app.page.reload()
     app.settle().go_to("Learn")
     assert "4. Copies" in app.text and "route=full" in app.page.url
+
+
+def test_learn_and_tune_caution_against_a_giveaway(app):
+    rng = np.random.default_rng(0)
+    ill, noise = rng.random(300) < 0.4, rng.normal(size=300).round(2)
+    lines = (
+        f"{x},{'treated' if y else 'sent home'},{y}\n" for x, y in zip(noise, ill, strict=True)
+    )
+    app.open("/learn", step=4, trees=10).upload("ward.csv", "weight,care,ill\n" + "".join(lines))
+    assert "at face value" not in app.text  # our own example is on show
+    app.click(app.page.get_by_text("Use my table"))
+    assert "Do not take these figures at face value" in app.text
+    app.go_to("Tune")
+    assert "Do not take this score at face value" in app.text

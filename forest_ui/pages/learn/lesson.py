@@ -7,9 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from forest_core.features.dataset import Dataset
 from forest_core.lessons.smoothing import curve_feature
 from forest_core.lessons.splitting import two_way_gains
 from forest_core.lessons.trial import FEWEST_ROWS, Trial, hold_out
+from forest_core.tables import TableError
+from forest_core.tables.roles.nouns import group_noun
 from forest_ui.page import controlled, link_to, memo, note, workspace
 from forest_ui.pages.learn import pictures, script, tables
 from forest_ui.pages.learn.bar import heading
@@ -19,6 +22,7 @@ from forest_ui.pages.learn.script import Part
 from forest_ui.pages.learn.stage import Stage
 from forest_ui.present import text
 from forest_ui.session.cache import identity
+from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.presenter import is_presenting
 
 
@@ -28,6 +32,8 @@ def lesson(place: Place) -> None:
     key = f"{part.function}{identity(workspace().dataset) if own else ''}"
     words = part.wording(own is not None, own is not None and not own.train.is_classification)
     heading(place, words.get("title", part.step_title))
+    if own:
+        data_warning("these figures")
     left, right = st.columns([35, 65], gap="medium")
     with right, st.container(key="panel_lesson"):
         prompt = st.container(key="lesson-try")
@@ -111,15 +117,28 @@ def _own_table(place: Place) -> tuple[Trial | None, str]:
         return None, f"This part has its own example, and does not use {name}."
     if dataset.n_rows < FEWEST_ROWS:
         return None, f"{name} has under {FEWEST_ROWS} rows to learn from, so this is our example."
-    trial = memo(dataset, "lesson trial", lambda: hold_out(dataset))
+    try:
+        trial = memo(dataset, "lesson trial", lambda: hold_out(dataset))
+    except TableError:
+        return None, f"Too little of {name} can be set aside for a test, so this is our example."
     if lacks := memo(trial, part.function, lambda: lacking(part, trial)):
         return None, f"This part needs {lacks}. {name} does not have that, so this is our example."
-    train, columns = trial.train, ""
+    return trial, f"{name}: {division(dataset, trial)}"
+
+
+def division(dataset: Dataset, trial: Trial) -> str:
+    """Which rows the lesson learns from, and which it tests on."""
+    train, noun, columns = trial.train, dataset.noun, ""
     if len(train.columns) < len(dataset.columns):
         columns = f" and {len(train.columns)} of its {len(dataset.columns):,} columns"
-    return trial, (
-        f"{name}: learning from a random {train.n_rows} of its {dataset.n_rows:,} rows{columns}, "
-        f"with {trial.test.n_rows:,} other rows to test on."
+    group = dataset.units and dataset.units.column
+    tested = noun.counted(trial.test.n_rows, "later" if dataset.times else "" if group else "other")
+    if group:
+        tested += f" from other {group_noun(group)}"
+    chance = "" if group or dataset.times else "a random "
+    return (
+        f"learning from {chance}{train.n_rows} of its {noun.counted(dataset.n_rows)}{columns}, "
+        f"with {tested} to test on."
     )
 
 

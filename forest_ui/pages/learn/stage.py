@@ -54,7 +54,7 @@ class Stage:
     @property
     def games(self) -> Dataset:
         """A table to look at row by row."""
-        return self.own.train if self.own else tables.saints()
+        return self.own.loose_rows if self.own else tables.saints()
 
     @property
     def trial(self) -> Trial:

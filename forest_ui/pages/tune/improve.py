@@ -13,6 +13,7 @@ from forest_ui.present import recipes, text
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.session.scores import as_decided, evaluation_of
+from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.improving import (
     back_to_plain,
     improving_progress,
@@ -27,6 +28,7 @@ def offer(forest: Forest) -> None:
     with top:
         n_kinds = len(kinds_to_try(forest.dataset))
         answer(*gain_wording.offer(evaluation, n_kinds))
+        data_warning()
     with action:
         _search_controls()
     if evaluation:
@@ -64,6 +66,7 @@ def _gain(forest: Forest) -> None:
                 note(gain_wording.method(improved))
         else:
             answer("The forest is now a mix of kinds of tree. Its gain is yet to be measured.")
+        data_warning("these scores")
         back_to_plain("plain_from_tune")
 
 

@@ -83,4 +83,6 @@ def against_a_test(stage: Stage) -> Outcome:
     is_tie = stage.compare_errors(training, test) == "same"
     case = "same" if is_tie else compare(gaps[1], gaps[0], lambda gap: f"{gap:.6g}")
     right = {"lower": {1}, "same": {0, 1}, "higher": {0}}[case]
+    if train.times and case != "same" and stage.compare_errors(errors[-1], test) == "lower":
+        case = "later"
     return Outcome(facts, Quiz(frozenset(right)), cases={"gap_to_test": case})
