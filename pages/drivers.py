@@ -29,7 +29,9 @@ if evaluation is None:
     stop_page()
 
 order = found.order.tolist() if found else list(range(len(dataset.columns)))
-section, tab = open_tab("drivers_tab", TABS)
+one, many = map(text.md, dataset.noun)
+worded = {WHY: f"Why this {one}", SIMILAR: f"Similar {many}", ODD: f"Odd {many}"}
+section, tab = open_tab("drivers_tab", TABS, worded)
 with tab:
     if section == RANKING and found:
         ranking.what_matters(forest, evaluation, found)

@@ -17,6 +17,7 @@ from forest_core.study.alternatives import (
 from forest_core.study.stages import is_known, provide
 from forest_core.tables import Plan, TableError
 from forest_ui.page import background, current_forest, memo, note, workspace
+from forest_ui.present import text
 from forest_ui.present.measures import in_units
 from forest_ui.present.quality.headline import Headline
 from forest_ui.session.progress import finished_forest
@@ -37,7 +38,8 @@ def forest_to_score() -> Forest:
 
 def evaluation_of(forest: Forest) -> Evaluation | None:
     """Before the decision rule. None, under a progress bar or the reason, until there is one."""
-    return _or_reason(forest, "Scoring the forest on rows it has not seen", _PATIENCE)
+    many = text.md(forest.dataset.noun.many)
+    return _or_reason(forest, f"Scoring the forest on {many} it has not seen", _PATIENCE)
 
 
 def as_decided(evaluation: Evaluation) -> Evaluation:

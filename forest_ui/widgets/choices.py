@@ -1,6 +1,6 @@
 """Widgets for a page's own view, which outlives a reload and a visit to another page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -37,12 +37,23 @@ def one_of(label: str, view: object, name: str, options: dict[Any, str], **more:
     return choice(st.segmented_control, label, view, name, **more)
 
 
-def open_tab(name: str, labels: Sequence[str]) -> tuple[str, Any]:
-    """Tabs of which only the open one is filled: its label and its container."""
+def open_tab(
+    name: str, labels: Sequence[str], worded: Mapping[str, str] | None = None
+) -> tuple[str, Any]:
+    """Tabs of which only the open one is filled: its label and its container.
+
+    `worded` gives Markdown to show in place of some labels.
+    """
+    shown = [(worded or {}).get(label, label) for label in labels]
     kept = workspace().view.tabs.get(name, "")
-    label = st.session_state[name] = kept if kept in labels else labels[0]
-    tabs = st.tabs(labels, key=name, on_change=lambda: show_tab(name, st.session_state[name]))
-    return label, tabs[labels.index(label)]
+    place = labels.index(kept) if kept in labels else 0
+    st.session_state[name] = shown[place]
+
+    def keep() -> None:
+        if st.session_state[name] in shown:
+            show_tab(name, labels[shown.index(st.session_state[name])])
+
+    return labels[place], st.tabs(shown, key=name, on_change=keep)[place]
 
 
 def show_tab(name: str, label: str) -> None:

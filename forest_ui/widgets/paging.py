@@ -5,7 +5,6 @@ from collections.abc import Callable
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_ui.present import text
 from forest_ui.session.draws import ROWS_SHOWN, Draws
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.asked_row import select_row
@@ -18,7 +17,7 @@ def span_of(rows: range) -> str:
     """Some of the dataset's rows, by their numbers in the table."""
     dataset = workspace().dataset
     if len(rows) == dataset.n_rows:
-        return f"All {text.count(dataset.n_rows, 'row')}"
+        return f"All {dataset.noun.counted(dataset.n_rows)}"
     first, last = dataset.row_numbers[[rows[0], rows[-1]]] + 1
     return f"Rows {first:,} to {last:,} ({len(rows)} of {dataset.n_rows:,})"
 

@@ -101,7 +101,7 @@ def test_every_part_works_with_an_uploaded_regression_table(app):
     assert ODD_NAME in app.text and "Variance" in app.text
     for part in script.parts()[2:]:
         if part.takes_own_table:
-            assert "homes.csv: learning from a random 300 of its 600 rows" in app.text
+            assert "homes.csv: learning from a random 300 of its 600 homes" in app.text
             work_the_part(app)
         else:
             assert "does not use homes.csv" in app.text

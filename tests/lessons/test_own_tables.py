@@ -1,6 +1,7 @@
 """Every part that takes the user's table, on tables that give it little to work with."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 from forest_core.features.dataset import build_dataset
 from forest_core.lessons.trial import FEWEST_ROWS, hold_out
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.pages.learn import script
 from forest_ui.pages.learn.lesson import lacking
 from tests.pages.learn.rehearsal import perform
@@ -30,6 +32,13 @@ def test_untidy_tables_give_numbers_and_keep_their_text_as_text(untidy, n_rows, 
     shown = " ".join(rehearse(untidy(n_rows, n_classes)))
     assert not re.search(r"\b(nan|inf)\b|<b>kind|<i>y", shown)
     assert "&lt;b&gt;kind" in shown
+
+
+@pytest.mark.parametrize("n_classes", [0, 2])
+def test_lessons_use_the_users_noun_and_keep_it_as_text(untidy, n_classes):
+    shown = " ".join(rehearse(replace(untidy(90, n_classes), noun=Noun.of("<u>{x} wombat"))))
+    assert "&lt;u&gt;{x} wombats" in shown and "<u>" not in shown
+    assert not re.findall(r".{0,30}\brows?\b", re.sub("<[^>]+>", "", shown))
 
 
 @pytest.mark.parametrize("task", ["classification", "regression"])

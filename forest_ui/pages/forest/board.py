@@ -55,7 +55,7 @@ def board(
             "tree": _heading(2, "It learns questions from that sample", "Decision tree"),
             "votes": _heading(3, votes_title(look.asked), "Vote")
             | {"about": row_values(look.asked), "picker": view.row_picker(look)},
-            "error": _heading(4, "Left-out rows test the forest", "OOB error"),
+            "error": _heading(4, f"Left-out {dataset.noun.many} test the forest", "OOB error"),
         },
     }
     component("forest/board.js", data, key="board", on_event=view.choose, css="diagrams/tree.css")

@@ -41,15 +41,16 @@ def lesson(place: Place) -> None:
         stage = Stage(
             key, place.values.setdefault(key, {}), own, is_presenting(), controls, place.controlled
         )
-        prompt.html(f'<p class="lx-try"><b>Try it</b> {words["try"]}</p>')
+        task = script.say(words, "try", Outcome({}, None), stage.noun)
+        prompt.html(f'<p class="lx-try"><b>Try it</b> {task}</p>')
         with st.container(key="lesson-picture"):
             steps = import_module(f"forest_ui.pages.learn.steps.{part.module}")
             outcome: Outcome = getattr(steps, part.function)(stage)
-        result = script.say(words, outcome.result, outcome)
+        result = script.say(words, outcome.result, outcome, stage.noun)
         st.html(f'<p class="lx-result" role="status">{result}</p>')
     place.showing = (stage.values, stage.cues) if outcome.quiz else None
     with left, st.container(key="lesson-text"):
-        st.html(f'<p class="lx-story">{script.say(words, "story", outcome)}</p>')
+        st.html(f'<p class="lx-story">{script.say(words, "story", outcome, stage.noun)}</p>')
         _ask(stage, words, outcome)
         _footer(place, source or ("" if own else words.get("source", "")), own is None)
     if not is_presenting():
@@ -63,7 +64,7 @@ def _ask(stage: Stage, words: dict[str, Any], outcome: Outcome) -> None:
         return
     choices = quiz.choices or words["choices"]
     stage.controls = box = st.container(key="lesson-quiz")
-    question = script.say(words, "question", outcome)
+    question = script.say(words, "question", outcome, stage.noun)
     box.html(f'<p class="lx-question"><b>Guess first</b> {question}</p>')
     guess = stage.widget(
         st.pills,
@@ -79,7 +80,7 @@ def _ask(stage: Stage, words: dict[str, Any], outcome: Outcome) -> None:
         mood, verdict = ("right", "✓ Yes.") if guess in quiz.right else ("wrong", "✗ Not quite.")
         if "guess" not in stage.values:
             verdict = "Answer:"
-        answer = script.say(words, "answer", outcome)
+        answer = script.say(words, "answer", outcome, stage.noun)
         box.html(f'<p class="lx-answer lx-{mood}" role="status"><b>{verdict}</b> {answer}</p>')
 
 

@@ -77,7 +77,7 @@ def legend(dataset: Dataset) -> str:
 def group(dataset: Dataset, rows: Ints, feature: int | None = None) -> str:
     """Some rows: as marbles, each over its value of `feature`, or as a bar if there are many."""
     if not has_marbles(dataset):
-        return _mix(dataset, rows) + small(text.count(len(rows), "row"))
+        return _mix(dataset, rows) + small(dataset.noun.counted(len(rows)))
     if feature is None:
         return tag("div", "lx-marbles", *(row_marble(dataset, row) for row in rows))
     values, show = dataset.X[:, feature], dataset.features[feature].show

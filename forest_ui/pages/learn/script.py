@@ -2,6 +2,7 @@
 
 They are HTML, with `{fact}` for a computed value and `[words](term)` for a glossary term.
 A conclusion is a table of its cases, of which the part picks one.
+On the user's table, their noun takes the place of "row".
 """
 
 import re
@@ -12,11 +13,13 @@ from functools import cache
 from html import escape
 from typing import Any
 
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.pages.learn.quiz import Outcome
 from forest_ui.paths import ASSETS
 from forest_ui.present import glossary
 
 _TERM = re.compile(r"\[([^\]]+)\]\(([^)]*)\)")
+_ROW = re.compile(r"(?<![\w{])(a row|rows?)(?![\w}])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +63,14 @@ def parts_of(step: int) -> list[Part]:
     return [part for part in parts() if part.step == step]
 
 
-def say(words: Mapping[str, Any], line: str, outcome: Outcome) -> str:
+def say(words: Mapping[str, Any], line: str, outcome: Outcome, noun: Noun = ROW) -> str:
     """One line of a part as HTML, with the conclusions that its numbers support."""
     template = words[line]
     for name, case in outcome.cases.items():
         template = template.replace(f"{{{name}}}", words[name][case])
-    return fill(template, outcome.facts)
+    template = _ROW.sub(lambda found: f"{{noun {found[0]}}}", template)
+    forms = {"noun a row": noun.a, "noun row": noun.one, "noun rows": noun.many}
+    return fill(template, {**outcome.facts, **forms})
 
 
 def fill(template: str, facts: Mapping[str, object]) -> str:

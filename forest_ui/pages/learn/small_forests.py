@@ -1,5 +1,6 @@
 """A few small trees side by side, and their votes, as HTML."""
 
+from html import escape
 from urllib.parse import quote
 
 import numpy as np
@@ -32,7 +33,7 @@ def grove(forest: Forest, x: Floats | None = None, left_out: bool = False) -> st
 
 def _left_out(tree: Tree) -> str:
     dataset, rows = tree.dataset, np.flatnonzero(tree.counts() == 0)
-    shown = [text.count(len(rows), "row")]
+    shown = [escape(dataset.noun.counted(len(rows)))]
     if pictures.has_marbles(dataset):
         shown = [pictures.row_marble(dataset, row, "lx-out") for row in rows.tolist()]
     return pictures.tag("div", "lx-marbles lx-left-out", "never saw&nbsp;", *shown)
@@ -45,7 +46,7 @@ def crown(tree: Tree) -> str:
     )
     alt = f"A tree with {text.count(tree.n_leaves, 'leaf', 'leaves')}"
     image = f'<img class="lx-crown" alt="{alt}" src="data:image/svg+xml,{quote(svg)}">'
-    caption = "Each square is a group of rows, with the root at the bottom."
+    caption = f"Each square is a group of {tree.dataset.noun.many}, with the root at the bottom."
     if tree.n_nodes > MOST_SQUARES:
         caption += f" The largest {MOST_SQUARES} of {tree.n_nodes} are drawn."
     return image + pictures.small(caption)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from forest_core.features.dataset import Dataset
 from forest_core.lessons.trial import Trial
+from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.page import chart, component, memo
 from forest_ui.pages.learn import tables
 from forest_ui.pages.learn.quiz import compare
@@ -60,6 +61,10 @@ class Stage:
     def trial(self) -> Trial:
         """A table with rows held out to test on."""
         return self.own or tables.league()
+
+    @property
+    def noun(self) -> Noun:
+        return self.own.train.noun if self.own else ROW
 
     @property
     def revealed(self) -> bool:

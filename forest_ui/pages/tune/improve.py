@@ -82,7 +82,7 @@ def _plain_evaluation(forest: Forest) -> Evaluation | None:
     def score(report: Report) -> Evaluation:
         return evaluate_settings(dataset, settings, n_trees, report)
 
-    label = "Scoring the plain forest on the same rows"
+    label = f"Scoring the plain forest on the same {text.md(dataset.noun.many)}"
     found = background(dataset, ("plain", settings, n_trees), score, label=label)
     return found and as_decided(found)
 

@@ -9,7 +9,6 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, grow
 from forest_core.study.decisions import Pin
 from forest_core.study.study import Study
-from forest_core.tables.words import count
 from forest_ui.page import Report, background, chart, memo, note, workspace
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text
@@ -40,8 +39,12 @@ def compare(forest: Forest) -> None:
                     "unpinning", lambda study: study.with_tuning(pin=None)
                 ),
             )
+    many = forest.dataset.noun.many
     if pin is None:
-        note("Pin the forest, then move any slider: the two are compared on the same rows.", "text")
+        note(
+            f"Pin the forest, then move any slider: the two are compared on the same {many}.",
+            "text",
+        )
         return
     if forest.n_trees < space.n_trees:
         note("The comparison follows as soon as the trees are grown.")
@@ -53,7 +56,7 @@ def compare(forest: Forest) -> None:
     sentence, figures = memo((pinned, present), "comparison", lambda: _comparison(pinned, present))
     note(sentence, "text")
     if pin.settings.recipe and not pinned.settings.recipe:
-        note("The pinned forest is plain here: its mix of trees was chosen for other rows.")
+        note(f"The pinned forest is plain here: its mix of trees was chosen for other {many}.")
     for place, figure in enumerate(figures):
         chart(figure, key=f"pin_{place}", alt="Errors of the pinned and the present forest")
 
@@ -81,7 +84,7 @@ def _comparison(pinned: Evaluation, present: Evaluation) -> tuple[str, list[Figu
     dataset, old, new = present.dataset, pinned, present
     both = ~np.isnan(old.answers + new.answers)
     if not both.any():
-        return "No row was scored by both forests. Grow more trees.", []
+        return f"No {dataset.noun.one} was scored by both forests. Grow more trees.", []
     old, new = old.only(both), new.only(both)
     changed = differences(pinned.settings, pinned.n_trees, present.settings, present.n_trees)
     # Balancing trades one kind of error for the other, so a fair comparison shows both.
@@ -100,5 +103,5 @@ def _comparison(pinned: Evaluation, present: Evaluation) -> tuple[str, list[Figu
         figures.append(contest_figure(contenders, equal))
     if not changed:
         return "Pinned. Now move a slider, or change anything under More settings.", figures
-    rows = f"Both are scored on the same {count(new.n_scored, 'row')}."
+    rows = f"Both are scored on the same {dataset.noun.counted(new.n_scored)}."
     return f"Changed: {changed}. {' '.join(findings)} {rows}", figures

@@ -20,6 +20,7 @@ from forest_ui.page import Click, background, chart, controlled, memo, note, pag
 from forest_ui.pages.tune import wording
 from forest_ui.pages.tune.figures import search_figure
 from forest_ui.pages.tune.view import TuneView
+from forest_ui.present import text
 from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison
@@ -120,7 +121,8 @@ def _map(search: Search | None, grid: SettingsGrid) -> None:
 
     if search is None:
         note(
-            "A search grows a forest for each cell, then tests the best on rows it held back.",
+            "A search grows a forest for each cell, then tests the best on "
+            f"{space.dataset.noun.many} it held back.",
             "text",
         )
     else:
@@ -174,7 +176,8 @@ def _buttons(search: Search, present: Cell | None) -> None:
 
 
 def _final_test(search: Search, final: FinalTest) -> None:
-    st.header("The winner on rows that did not choose it", anchor=False)
+    many = text.md(final.winner.dataset.noun.many)
+    st.header(f"The winner on {many} that did not choose it", anchor=False)
     note(f"{wording.search_verdict(search, final)} {wording.final_figures(search, final)}", "text")
     contenders = [
         Contender("The winner", final.winner, comparison(final.gap), main=True),

@@ -36,14 +36,16 @@ def strength_and_correlation() -> None:
 
     whole = background(dataset, key, sweep, label="Growing a forest for each m")
     done, points = whole is not None, whole or list(so_far.copy().values())
+    one, many = dataset.noun
     if done and not points:
-        note("No row is out of bag. Draw with replacement, or lower the sample fraction.", "info")
+        advice = "Draw with replacement, or lower the sample fraction."
+        note(f"No {one} is out of bag. {advice}", "info")
         return
     if space.settings.recipe:
         note(wording.PLAIN_ONLY, "info")
     note(
-        "A forest is good when its trees are strong and err on different rows. More features per "
-        "split tend to make them stronger, but also more alike."
+        f"A forest is good when its trees are strong and err on different {many}. More features "
+        "per split tend to make them stronger, but also more alike."
         + (f" {wording.trade_off_sentence(dataset, points)}" if done else ""),
         "text",
     )
@@ -60,7 +62,7 @@ def strength_and_correlation() -> None:
     note(
         f"Out-of-bag estimates from {n_trees} trees for each m, after Breiman (2001)."
         + " Strength is one tree's R² here." * (not dataset.is_classification)
-        + f" They use at most {MOST_ROWS:,} rows, taken at random." * (dataset.n_rows > MOST_ROWS)
+        + f" They use at most {MOST_ROWS:,} {many}, taken at random." * (dataset.n_rows > MOST_ROWS)
     )
 
 

@@ -8,6 +8,7 @@ from forest_core.engine.tree import Ints
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.explain.votes.regions import Regions, leading_features, map_regions
 from forest_core.features.feature import Floats
+from forest_core.tables.roles.nouns import Noun
 from forest_ui.page import Click, background, chart, memo, note, page_view, tree_picker, workspace
 from forest_ui.pages.votes.map_figure import map_figure
 from forest_ui.pages.votes.view import VotesView
@@ -31,9 +32,7 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
         across = _feature_choice("Across", leading, leading[0])
         others = [j for j in leading if j != across]
         up = _feature_choice("Up", others, others[0]) if others else None
-        holding = choice(
-            st.selectbox, "Hold the rest at", page_view(VotesView), "held", _NEARBY, options=_HELD
-        )
+        holding = _holding_choice(dataset.noun)
         tree = tree_picker(forest)
     held = asked if holding == _OWN else None
     if holding == _TYPICAL:
@@ -64,6 +63,15 @@ def region_map(forest: Forest, asked: AskedRow) -> None:
             view=(identity(dataset), across, up),
         )
         note(_reading(regions, dots, asked))
+
+
+def _holding_choice(noun: Noun) -> str:
+    theirs = noun.many + ("'" if noun.many.endswith("s") else "'s")
+    shown = {_NEARBY: f"Nearby {theirs} values", _OWN: f"This {noun.one}'s values"}
+    more = {"options": _HELD, "format_func": lambda held: shown.get(held, held)}
+    return str(
+        choice(st.selectbox, "Hold the rest at", page_view(VotesView), "held", _NEARBY, **more)
+    )
 
 
 def _feature_choice(label: str, allowed: list[int], default: int) -> int:

@@ -26,18 +26,19 @@ def verdict(
 ) -> tuple[str, str]:
     """A sentence and a line of detail, in plain text. No figure is given before the `headline`."""
     dataset, curve = forest.dataset, forest.oob_curve
-    detail = _predicting(dataset, forest.n_trees, n_wanted)
+    detail, noun = _predicting(dataset, forest.n_trees, n_wanted), dataset.noun
     if dataset.times:
-        detail += " Each period is predicted from the rows before it."
+        detail += f" Each period is predicted from the {noun.many} before it."
     elif not curve.scored[-1]:
-        return "No row is out of bag, so there is no OOB error.", f"{detail} {why_unscored(forest)}"
+        unscored = f"No {noun.one} is out of bag, so there is no OOB error."
+        return unscored, f"{detail} {why_unscored(forest)}"
     elif threshold is None:
         error = show_error(forest, curve.error[-1])
         detail += f" Out-of-bag (OOB) error {error}, {rows_scored(forest)}."
     if threshold:
         detail += f" Your rule: {threshold_rule(dataset, threshold)}."
     if dataset.n_blank_targets:
-        detail += f" Left out: {text.count(dataset.n_blank_targets, 'row')} with a blank answer."
+        detail += f" Left out: {noun.counted(dataset.n_blank_targets)} with a blank answer."
     if headline is None:
         return f"Testing the forest on {new_cases(dataset)}…", detail
     return headline.sentence(alternative), detail
@@ -57,15 +58,16 @@ def game_verdict(ballot: Ballot, game: AskedRow) -> tuple[str, str]:
 
 
 def samples_about(dataset: Dataset) -> str:
+    one = dataset.noun.one
     if dataset.units:
-        return f"{drawn_whole(dataset.units)} Click a cell to follow it."
-    return "How often each tree drew each row. Click a cell to follow that tree and row."
+        return f"{drawn_whole(dataset.units, dataset.noun)} Click a cell to follow it."
+    return f"How often each tree drew each {one}. Click a cell to follow that tree and {one}."
 
 
 def votes_title(asked: AskedRow) -> str:
     if not asked.dataset.is_classification:
         return "Their answers are averaged"
-    return f"The trees vote on {asked.name if asked.row is None else 'a row'}"
+    return f"The trees vote on {asked.name if asked.row is None else asked.dataset.noun.a}"
 
 
 def row_values(asked: AskedRow) -> str:
@@ -82,7 +84,8 @@ def error_about(forest: Forest) -> str:
     if not curve.scored[-1]:
         return why_unscored(forest)
     about = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}."
-    return about + " It flatters: trees saw later rows." * bool(forest.dataset.times)
+    dataset = forest.dataset
+    return about + f" It flatters: trees saw later {dataset.noun.many}." * bool(dataset.times)
 
 
 def curve_name(dataset: Dataset) -> str:
@@ -101,10 +104,12 @@ def show_error(forest: Forest, error: float) -> str:
 
 
 def rows_scored(forest: Forest) -> str:
-    return f"{forest.oob_curve.scored[-1]:,} of {forest.dataset.n_rows:,} rows scored"
+    dataset = forest.dataset
+    return f"{forest.oob_curve.scored[-1]:,} of {dataset.n_rows:,} {dataset.noun.many} scored"
 
 
 def why_unscored(forest: Forest) -> str:
+    one = forest.dataset.noun.one
     if forest.settings.bootstrap:
-        return "By chance every tree drew every row. Add trees, or make a new random draw."
-    return "Every tree draws every row. Lower the sample fraction, or draw with replacement."
+        return f"By chance every tree drew every {one}. Add trees, or make a new random draw."
+    return f"Every tree draws every {one}. Lower the sample fraction, or draw with replacement."

@@ -35,7 +35,9 @@ class Screen:
 
     def html(self, *lines):
         lines = lines or ("story", "try", self.outcome.result, "question", "answer")
-        return " ".join(script.say(self.words, line, self.outcome) for line in lines)
+        return " ".join(
+            script.say(self.words, line, self.outcome, self.stage.noun) for line in lines
+        )
 
     def text(self, *lines):
         return unescape(re.sub("<[^>]+>", "", self.html(*lines)))

@@ -82,6 +82,7 @@ def test_copies_do_help_on_vowel(shared_data):
 def test_diamonds_are_said_to_be_a_sample(shared_data):
     trial = hold_out(open_study(shared_data / "tables" / "diamonds.csv", target="price").dataset)
     asked = perform(part_named("averaging"), trial).text("question")
-    assert f"300 rows it learned from, carat goes up to {trial.train.X[:, 0].max():g}." in asked
+    assert asked.startswith("In the 300 diamonds")
+    assert f"it learned from, carat goes up to {trial.train.X[:, 0].max():g}." in asked
     root = perform(part_named("the_root"), trial)
     assert root.right == ["About 60%"] and shares(root.text("answer")) == [round(100 * 5 / 9)]

@@ -22,7 +22,7 @@ _MOST_TREES = 100
 _TREES_TOLD = 3
 _STORY_ROOM = (620, 190)
 _METHODS = {
-    "one": ("One tree", "all rows, all features"),
+    "one": ("One tree", "all {many}, all features"),
     "copies": ("Copies", "the same, many times"),
     "bagging": ("Bagging", "bootstrap samples"),
     "per_tree": ("Features per tree", "bagging, one hand a tree"),
@@ -31,13 +31,13 @@ _METHODS = {
 _LEARNERS = {
     "tree": ("Full tree", "grown until pure"),
     "stump": ("Stump", "one question"),
-    "neighbours": ("Nearest neighbours", f"asks {NEIGHBOURS} similar rows"),
+    "neighbours": ("Nearest neighbours", f"asks {NEIGHBOURS} similar {{many}}"),
     "linear": ("Linear model", "a weighted sum"),
 }
 
 
-def _label(title: str, about: str) -> str:
-    return f"<b>{title}</b><br>{pictures.small(about)}"
+def _label(stage: Stage, title: str, about: str) -> str:
+    return f"<b>{title}</b><br>{pictures.small(about.format(many=stage.noun.many))}"
 
 
 def _error_bar(stage: Stage, error: float, worst: float, colour: str) -> str:
@@ -70,8 +70,8 @@ def five_ways(stage: Stage) -> Outcome:
 
     scores, final = scores_of(n), scores_of(_MOST_TREES)
     worst = max(score.error for score in (*scores.values(), *scores_of(1).values()))
-    rows = ([_label(*_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
-    head = ["Method", f"{error_name(train)} on new rows", _alike(stage, "trees")]
+    rows = ([_label(stage, *_METHODS[k]), *_score_bars(stage, s, worst)] for k, s in scores.items())
+    head = ["Method", f"{error_name(train)} on new {stage.noun.many}", _alike(stage, "trees")]
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     lowest = min(score.error for score in final.values())
@@ -127,7 +127,7 @@ def other_learners(stage: Stage) -> Outcome:
         return [before, *_score_bars(stage, bagged[learner], worst)]
 
     head = ["Learner", f"{error_name(train)} alone", "When bagged", _alike(stage, "models")]
-    rows = ([_label(*_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
+    rows = ([_label(stage, *_LEARNERS[learner]), *bars(learner)] for learner in LEARNERS)
     stage.show(pictures.table(head, rows, "lx-bars lx-airy"))
 
     facts: dict[str, object] = {"models": text.count(n, "model"), "most": MOST_MODELS}

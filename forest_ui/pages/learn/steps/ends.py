@@ -86,7 +86,14 @@ def averaging(stage: Stage) -> Outcome:
     drawn = min(n, _MOST_STAIRS)
     each = "Each tree" if drawn == n else f"The first {drawn} trees"
     traces = [
-        parts.line(train.X[:, 0], train.y, "Rows", theme.MUTED, mode="markers", marker=marker),
+        parts.line(
+            train.X[:, 0],
+            train.y,
+            text.plotly_text(text.capital(stage.noun.many)),
+            theme.MUTED,
+            mode="markers",
+            marker=marker,
+        ),
         *(
             parts.line(grid, steps, each, "", line=faint, showlegend=i == 0, hoverinfo="skip")
             for i, steps in enumerate(stairs.steps.T[:drawn])

@@ -1,5 +1,7 @@
 """Step 2: how mixed a group is, and how much a question helps."""
 
+from html import escape
+
 import numpy as np
 import streamlit as st
 
@@ -149,7 +151,9 @@ def _settings_for(games: Dataset, index: int, split: Split | None) -> dict[str, 
 def _drawn(games: Dataset, feature: int, words: str, division: Division, measure: str) -> str:
     def box(rows: np.ndarray, mixed: float) -> str:
         score = pictures.tag("span", "", f"{measure} <b>{_figure(mixed)}</b>")
-        return pictures.group(games, rows, feature) + (score if len(rows) else "No rows")
+        return pictures.group(games, rows, feature) + (
+            score if len(rows) else escape(f"No {games.noun.many}")
+        )
 
     sides = zip(("yes", "no"), division.groups, division.impurities, strict=True)
     children = [pictures.branch(reply, box(rows, mixed)) for reply, rows, mixed in sides]

@@ -7,7 +7,7 @@ from forest_core.lessons.trial import error_of, losses, running_oob
 from forest_ui.pages.learn import small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, Quiz, compare, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import theme
+from forest_ui.present import text, theme
 from forest_ui.present.figures import parts
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text, in_units
@@ -43,7 +43,8 @@ def row_by_row(stage: Stage) -> Outcome:
 
 def against_a_test(stage: Stage) -> Outcome:
     n = stage.trial.train.n_rows
-    rows = stage.slider(Dial("rows", "Rows judged", range(1, n + 1), min(n, 20)))
+    judged, many = text.capital(f"{stage.noun.many} judged"), text.plotly_text(stage.noun.many)
+    rows = stage.slider(Dial("rows", judged, range(1, n + 1), min(n, 20)))
     seed = stage.redraw("Grow a new forest" if stage.own else "Simulate new games")
     trial = stage.own or tables.league(seed)
     train = trial.train
@@ -62,11 +63,11 @@ def against_a_test(stage: Stage) -> Outcome:
     traces = [
         parts.line(range(1, rows + 1), shown[:rows], "Out of bag", theme.HIGHLIGHT),
         level(test, "Held-out test", theme.ACCENT, "dash"),
-        level(training, "All trees, on training rows", theme.MUTED, "dot"),
+        level(training, f"All trees, on training {many}", theme.MUTED, "dot"),
         parts.dot(rows, shown[rows - 1], theme.HIGHLIGHT),
     ]
     top = np.nanmax([1.5 * test, errors[rows - 1], *errors[min(_SETTLING_ROWS, n - 1) :]])
-    axes = parts.axis("Training rows judged", 1, n), parts.error_axis(train, top)
+    axes = parts.axis(f"Training {many} judged", 1, n), parts.error_axis(train, top)
     stage.chart(parts.figure(traces, *axes), "Out-of-bag error, row by row, beside a held-out test")
 
     facts = {

@@ -77,10 +77,10 @@ def prune(stage: Stage) -> Outcome:
     # The curves are drawn as far as the tree has been let grow, so that they keep their surprise.
     stage.values["furthest"] = furthest = max(at, stage.values.get("furthest", 0))
     seen = slice(None if stage.revealed else furthest + 1)
-    traces = []
+    traces, many = [], text.plotly_text(stage.noun.many)
     for errors, name, colour, dash in (
-        (sizes.test_error, "New rows", theme.HIGHLIGHT, "solid"),
-        (sizes.training_error, "Training rows", theme.MUTED, "dash"),
+        (sizes.test_error, f"New {many}", theme.HIGHLIGHT, "solid"),
+        (sizes.training_error, f"Training {many}", theme.MUTED, "dash"),
     ):
         shown = in_units(train, errors)
         traces.append(parts.line(sizes.leaves[seen], shown[seen], name, colour, dash))
