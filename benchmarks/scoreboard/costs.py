@@ -23,7 +23,7 @@ _SEEDS = 3  # of the forests, whose own luck can be 5% on a small table
 class Cost(NamedTuple):
     held_out: str  # rows, groups or time
     ratio: float  # of the error with the guesses to the plain forest's
-    harms: bool  # over the allowed ratio, and beyond noise
+    harms: bool  # over the allowed ratio, by more than noise
 
 
 def costs(label: Labelled, frame: pd.DataFrame, decided: Decided) -> Iterator[Cost]:
@@ -33,7 +33,7 @@ def costs(label: Labelled, frame: pd.DataFrame, decided: Decided) -> Iterator[Co
         test = (keys > keys.quantile(1 - HELD_OUT, interpolation="lower")).to_numpy()
         try:
             guessed = opened(label, frame[~test], label.target)
-            plain = _without_guesses(guessed, label)
+            plain = _without_guesses(guessed, label, way)
             if guessed.plan == plain.plan:
                 yield Cost(way, 1.0, False)
                 continue
@@ -41,9 +41,9 @@ def costs(label: Labelled, frame: pd.DataFrame, decided: Decided) -> Iterator[Co
         except TableError:  # such as a class that only the held-out rows have
             continue
         ratio = ours.mean() / theirs.mean() if theirs.any() else np.inf if ours.any() else 1.0
-        ratio = ratio if guessed.dataset.is_classification else ratio**0.5
-        gap = paired_gap(ours, theirs, pd.factorize(keys[test])[0])
-        yield Cost(way, float(ratio), bool(ratio > ALLOWED and gap.value > gap.margin))
+        power = 1 if guessed.dataset.is_classification else 2  # the RMSE is the root of the loss
+        excess = paired_gap(ours, ALLOWED**power * theirs, pd.factorize(keys[test])[0])
+        yield Cost(way, float(ratio ** (1 / power)), bool(excess.value > excess.margin))
 
 
 def _ways(
@@ -62,9 +62,13 @@ def _ways(
         yield "time", table.groupby(columns, observed=True).ngroup()
 
 
-def _without_guesses(study: Study, label: Labelled) -> Study:
-    """Every row is drawn on its own, and every column is used but the labelled IDs."""
-    ids = tuple({*label.ids, "rownames"}.intersection(study.table.frame.columns))
+def _without_guesses(study: Study, label: Labelled, way: str) -> Study:
+    """Every row is drawn on its own, and every column is used but the labelled IDs.
+
+    New groups' own numbers are left out too: many tables number them in order of the answer.
+    """
+    unknown = {*label.ids, "rownames", *(label.groups[:1] if way == "groups" else ())}
+    ids = unknown.intersection(study.table.frame.columns)
     constant = [name for name in study.plan.excluded if study.table.frame[name].nunique() < 2]
     case = NewCase(copies=True)
     return study.with_plan(replace(study.plan, excluded=(*ids, *constant), new_case=case))

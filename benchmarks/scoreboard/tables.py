@@ -42,9 +42,14 @@ class Labelled:
 
 
 def labelled_tables() -> list[Labelled]:
-    textbook = _read(SHARED / "textbook.tsv").assign(natural="yes", time="", ids="", held=False)
-    own = _read(Path(__file__).with_name("labels.tsv"))
-    own["held"] = [_is_held_back(name) for name in own["table"]]
+    """Those of the shared folder too, if it is there."""
+    rows = _read(Path(__file__).with_name("labels.tsv"))
+    rows["held"] = [_is_held_back(name) for name in rows["table"]]
+    if SHARED.is_dir():
+        textbook = _read(SHARED / "textbook.tsv").assign(natural="yes", time="", ids="", held=False)
+        rows = pd.concat([textbook, rows])
+    else:
+        rows = rows[~rows["table"].str.startswith("shared:")]
     return [
         Labelled(
             row.table,
@@ -56,7 +61,7 @@ def labelled_tables() -> list[Labelled]:
             _listed(row.ids),
             row.held,
         )
-        for row in pd.concat([textbook, own]).itertuples()
+        for row in rows.itertuples()
     ]
 
 

@@ -17,7 +17,7 @@ from forest_core.tables.roles.giveaways import find_leaks
 from forest_core.tables.roles.likeness import likeness
 from forest_core.tables.roles.sample import sample_of
 
-_TREES, _MOST_M, _PERIODS = 30, 8, 3
+_TREES, _MOST_M = 30, 8
 _MOST_ROWS = 2400
 _SPELLS = (4, 24)  # long ones show a trend, and short ones a passing fashion
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
@@ -56,8 +56,7 @@ def _is_worse(
         return False
     high, low = (np.square(misses[both]).sum(axis=1) for misses in (forward, shuffled))
     gap = paired_gap(high, low, np.arange(len(low)))
-    of_guessing = _OF_GUESSING[dataset.target.task] * _loss_of_guessing(dataset)
-    least = max(_OF_THE_LOSS * low.mean(), of_guessing) * len(low)
+    least = max(_OF_THE_LOSS * low.mean(), _least_loss(dataset)) * len(low)
     return bool(gap.value > max(caution * gap.margin, least))
 
 
@@ -65,7 +64,10 @@ def _spells_miss_alike(dataset: Dataset, misses: Floats) -> bool:
     assert dataset.times is not None
     tested = ~np.isnan(misses).any(axis=1)
     times = dataset.times.of_row[tested]
-    return any(likeness(periods(times, n), misses[tested]).any() for n in _SPELLS)
+    shared = (
+        likeness(periods(times, n), misses[tested]) @ misses[tested].var(axis=0) for n in _SPELLS
+    )
+    return bool(max(shared) > _least_loss(dataset) / 2)
 
 
 def _with_shuffled_times(dataset: Dataset) -> Dataset:
@@ -95,7 +97,8 @@ def _forward_misses(dataset: Dataset) -> Floats:
     """Rows x 1 residuals, or rows x classes of what the vote shares lack. NaN if untested."""
     usual = default_settings(dataset)
     settings = replace(usual, max_features=min(usual.m(dataset), _MOST_M))
-    tested = cross_validate(dataset, forward_folds(dataset, _PERIODS), settings, _TREES)
+    # The first quarter alone may lack a whole class or season, so only the later half is tested.
+    tested = cross_validate(dataset, forward_folds(dataset)[-2:], settings, _TREES)
     assert tested.tally is not None
     if dataset.is_classification:
         misses = np.eye(dataset.n_classes)[dataset.y.astype(np.int64)] - tested.tally.shares
@@ -104,5 +107,7 @@ def _forward_misses(dataset: Dataset) -> Floats:
     return np.where(tested.tally.voters[:, None] > 0, misses, np.nan)
 
 
-def _loss_of_guessing(dataset: Dataset) -> float:
-    return float(1 - np.square(dataset.class_sizes / dataset.n_rows).sum())
+def _least_loss(dataset: Dataset) -> float:
+    """That is worth noticing. Guessing loses 1 on a number, whose misses are in deviations."""
+    guessing = 1 - np.square(dataset.class_sizes / dataset.n_rows).sum()
+    return float(_OF_GUESSING[dataset.target.task] * guessing)

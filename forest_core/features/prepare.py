@@ -9,6 +9,7 @@ import pandas as pd
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, build_dataset
 from forest_core.features.encoder import all_numbers
+from forest_core.features.fitting import ROWS_A_LEVEL
 from forest_core.features.units import Ints, Recurring, Units, read_groups
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
@@ -31,8 +32,7 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     if not (kept := kept_rows(table, plan)).all():
         features, target = features[kept], target[kept]
     _check_answers(target, plan)
-    if (name := plan.new_case.recurring) in features:  # store 12 is not between 11 and 13
-        features = features.astype({name: "category"})
+    features = _with_identity(features, plan.new_case.recurring)
     derive = plan.derived_features
     screened = derive and not all_numbers(features)
     groupings = _groupings(table, plan.new_case, features) if screened else []
@@ -43,6 +43,13 @@ def prepare(table: Table, plan: Plan) -> Dataset:
         dataset, target=about, row_labels=row_labels(table), noun=Noun.of(plan.row_noun)
     )
     return _for_new_case(named, table, plan)
+
+
+def _with_identity(features: pd.DataFrame, name: str | None) -> pd.DataFrame:
+    """Store 12 is not between stores 11 and 13, so it is a category if it has rows enough."""
+    if name in features and len(features) >= ROWS_A_LEVEL * features[name].nunique():
+        return features.astype({name: "category"})
+    return features
 
 
 def _groupings(table: Table, new_case: NewCase, features: pd.DataFrame) -> list[Ints]:

@@ -320,7 +320,10 @@ class Study:
         )
         guess = self.target_is_guess or self.plan.target not in reread.table.frame.columns
         reread = reread.changed(other_targets=others, target_is_guess=guess)
-        return reread.with_plan(carried(self.plan))
+        plan = carried(self.plan)
+        if plan.target != self.plan.target:  # a fresh guess, which may have been decided on before
+            plan = next((other.plan for other in others if other.plan.target == plan.target), plan)
+        return reread.with_plan(plan)
 
 
 def start_study(file: File, table: Table, plan: Plan, **fields: Any) -> Study:

@@ -26,7 +26,7 @@ _PART_RANGES = {
 }
 _MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_abbr) if name}
 _YEAR = re.compile(r"(?<!\d)(1[89]|20)\d\d(?!\d)")
-_WITHIN_YEAR = re.compile(r"(?P<unit>[qmw])(?P<number>\d\d?)|(?P<month>[a-z]{3})[a-z]*|\d\d")
+_WITHIN_YEAR = re.compile(r"(?P<unit>[qmw])(?P<number>\d\d?)|(?P<month>[a-z]{3})[a-z]*|(\d\d)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +110,9 @@ def _period_start(label: str) -> np.datetime64 | None:
         return start + (int(part["number"]) - 1) * (3 if part["unit"] == "q" else 1)
     if part["month"]:
         return start + _MONTHS[part["month"]] - 1 if part["month"] in _MONTHS else None
-    return start if int(rest) == (int(year[0]) + 1) % 100 else None  # a season, or a school year
+    return (
+        start if int(rest) % 100 == (int(year[0]) + 1) % 100 else None
+    )  # a season, or a school year
 
 
 def _seconds(dates: NDArray[np.datetime64]) -> Floats:

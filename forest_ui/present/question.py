@@ -15,11 +15,12 @@ MOST_NAMED = 3
 def predicted_for(case: NewCase, table: Table, noun: Noun) -> str:
     """Completes "You will predict for …"."""
     later = f"later {_times(case, table)}" if case.time else ""
-    if case.group:
-        return f"new {group_noun(case.group)}" + (f", at {later}" if later else "")
-    if case.recurring:
-        return f"{later or f'more {noun.many}'} of the same {group_noun(case.recurring)}"
-    return later or f"more {noun.many} like these"
+    if case.individual is None:
+        return later or f"more {noun.many} like these"
+    whom = f"{'new' if case.group else 'the same'} {group_noun(case.individual)}"
+    if later:
+        return f"{whom} at {later}" if later == "later dates" else f"{whom} in {later}"
+    return whom if case.group else f"more {noun.many} of {whom}"
 
 
 def grounds(case: NewCase) -> str:
@@ -36,7 +37,7 @@ def question_line(study: Study) -> str:
     plan = study.plan
     cases = predicted_for(plan.new_case, study.table, study.dataset.noun)
     target = quote(text.target(study.dataset)) + (" (a guess)" if study.target_is_guess else "")
-    return f"Predicting {target} for {cases}, from {count(len(study.dataset.columns), 'column')}."
+    return f"Your question: {target} for {cases}, from {count(len(study.dataset.columns), 'column')}."
 
 
 def what_was_checked(relied_on: Sequence[str]) -> str:

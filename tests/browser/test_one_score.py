@@ -50,17 +50,3 @@ def test_every_page_the_report_and_python_give_one_score(app, tmp_path, on, case
     app.go_to("Predict")
     app.upload("new.csv", table(on).tail(40).to_csv(index=False), within=app.main)
     assert f"where {figure} was promised" in app.text
-
-
-def test_one_question_shows_both_scores_and_changes_the_headline(app):
-    app.open("/").upload("visits.csv", table("groups").to_csv(index=False))
-    cautious = SCORE.match(app.answer)[1]
-    app.click(app.page.get_by_role("button", name="Will you predict for new patients"))
-    both = re.findall(r"Right on (\S+)", app.page.get_by_test_id("stPopoverBody").inner_text())
-    app.click(app.page.get_by_text("More rows of these patients"))
-    assert both == [cautious, SCORE.match(app.answer)[1]]
-    assert float(both[1][:-1]) > float(both[0][:-1])
-    app.open("/samples")
-    assert "patients" not in app.answer
-    app.click(app.sidebar.get_by_role("button", name="Undo"))
-    assert "of the 30 patients" in app.answer

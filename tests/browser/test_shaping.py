@@ -85,9 +85,9 @@ def test_a_formula_is_mended_and_a_later_step_holds_it(data):
 
 
 def test_the_guess_is_confirmed_and_the_classes_named(data):
-    assert "only a guess" in data.text and "This is a guess" in data.sidebar.inner_text()
-    data.click("Yes, predict it")
-    assert "guess" not in data.sidebar.inner_text() and "only a guess" not in data.text
+    assert "What to predict (a guess)" in data.text
+    data.click("Confirm")
+    assert "a guess" not in data.text
     data.click(data.page.get_by_role("button", name="Name the classes"))
     box = data.page.get_by_role("textbox", name="Name for 0")
     assert box.input_value() == "Not survived"

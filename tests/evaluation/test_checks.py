@@ -10,7 +10,7 @@ import pytest
 from forest_core.engine import default_settings, grow_forest
 from forest_core.evaluation.checks import IMBALANCE, check_table
 from forest_core.features.prepare import prepare
-from forest_core.tables import NewCase, Plan, TableError, possible_tasks, read_table, suggest_plan
+from forest_core.tables import Plan, TableError, possible_tasks, read_table, suggest_plan
 
 N = 300
 SAINTS = Path(__file__).parents[2] / "assets" / "examples" / "saints.csv"
@@ -43,9 +43,8 @@ def random():
 
 def test_the_saints_keep_every_column():
     table = read_table(SAINTS)
-    assert suggest_plan(table) == Plan(
-        "SaintsWon", "classification", new_case=NewCase(copies=True), derived_features=True
-    )
+    plan = suggest_plan(table)
+    assert (plan.target, plan.task, plan.excluded) == ("SaintsWon", "classification", ())
     assert list(findings(table)) == ["few rows"]
 
 

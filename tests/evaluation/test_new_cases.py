@@ -9,8 +9,7 @@ import pytest
 from benchmarks import simulated
 from benchmarks.simulated import IDS, TARGETS, forest_of, grouped_rows, opened
 from forest_core import open_study
-from forest_core.evaluation.checks import check_table
-from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.evaluation.new_cases import possible_cases, settle_new_case
 from forest_core.evaluation.ranges import calibrate
 from forest_core.evaluation.validation import evaluate
 from forest_core.tables import NewCase, read_table, suggest_plan
@@ -56,14 +55,35 @@ def test_an_identifier_is_found_when_only_the_answers_go_with_it():
     assert opened(frame)[1].new_case.group == "customer id"
 
 
-def test_the_users_answer_stays_and_the_finding_takes_it_back():
+def test_the_users_answer_stays_and_the_other_is_still_offered():
     table, plan = opened(patients())
-    (found,) = [finding for finding in check_table(table, plan) if finding.key == "groups"]
-    assert "new patients" in found.message and not found.serious
-    assert settle_new_case(table, found.plan).new_case == replace(BY_ROW, chosen=True)
-    (back,) = [finding for finding in check_table(table, found.plan) if finding.key == "groups"]
-    assert back.plan.new_case == replace(plan.new_case, chosen=True)
-    assert settle_new_case(table, replace(back.plan, target="patient")).new_case.group is None
+    chosen = replace(plan, new_case=replace(BY_ROW, chosen=True))
+    assert settle_new_case(table, chosen) == chosen
+    assert [case.group for case in possible_cases(table, chosen)] == [None, "patient"]
+    predicting_them = replace(plan, target="patient", new_case=replace(plan.new_case, chosen=True))
+    assert settle_new_case(table, predicting_them).new_case.group is None
+
+
+def test_only_what_the_table_allows_is_offered():
+    table, plan = opened(
+        pd.DataFrame(np.random.default_rng(0).normal(size=(99, 3)), columns=list("aby"))
+    )
+    assert possible_cases(table, plan) == [BY_ROW]
+    assert [case.time for case in possible_cases(*opened(hourly()))] == [(), ("when",)]
+
+
+@pytest.mark.parametrize("kind", ["number", "classes"])
+@pytest.mark.parametrize(("trend", "turn", "is_found"), [(0, 0, False), (2, 0, True), (0, 2, True)])
+def test_dated_rows_are_judged_on_later_dates_if_things_change(kind, trend, turn, is_found):
+    found = []
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        when, (a, b, luck) = random.random(1500), random.normal(size=(3, 1500))
+        score = np.cos(turn * when) * a + np.sin(turn * when) * b + trend * (when - 0.5) + luck / 2
+        days = pd.Timestamp("2023-01-01") + pd.to_timedelta((700 * when).astype(int), "D")
+        frame = pd.DataFrame({"day": days, "a": a, "b": b, "y": simulated.target_from(score, kind)})
+        found.append(bool(opened(frame)[1].new_case.time))
+    assert found == [is_found] * 5
 
 
 def test_the_interval_holds_the_error_on_fresh_groups():
@@ -96,12 +116,12 @@ def test_time_is_found_in_each_form(form):
     assert set(np.diff(forest_of(table, plan, 1).dataset.times.of_row)) == {3600}
 
 
-def test_groups_and_time_are_found_together():
+def test_shops_on_one_calendar_are_judged_on_later_dates():
     random, shop, week = np.random.default_rng(0), np.arange(900) % 30, np.arange(900) // 30
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(7 * week, "D")
     frame = pd.DataFrame({"shop": shop, "date": days, "size": random.normal(size=30)[shop]})
     frame["y"] = random.normal(size=30)[shop] + week / 3 + random.normal(0, 0.3, 900)
-    assert opened(frame)[1].new_case == NewCase("shop", time=("date",), copies=True)
+    assert opened(frame)[1].new_case == NewCase(recurring="shop", time=("date",), copies=True)
 
 
 def test_the_baseline_for_time_is_a_pivot_table_of_the_last_four_weeks():

@@ -82,8 +82,8 @@ def test_a_work_file_is_known_by_its_content_or_its_name(saved):
 
 
 def test_a_newer_file_is_refused_as_newer_whatever_else_it_holds(saved):
-    with pytest.raises(WorkFileError, match=r"newer Forest Explorer \(file version 3"):
-        load_work(with_manifest(saved, {"version": 3, "columns": "changed", "novelty": 1}))
+    with pytest.raises(WorkFileError, match=r"newer Forest Explorer \(file version 99"):
+        load_work(with_manifest(saved, {"version": 99, "columns": "changed", "novelty": 1}))
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def clocks_of(table: Table, target: str) -> list[Clock]:
     if "year" in parts and frame[parts["year"]].dtype.kind not in "iuf":
         del parts["year"]  # the user has said that it is text
     found = [*_dates(frame, names, parts), *_years(parts)]
-    timed = (name for name in names if vocabulary.TIME.intersection(name_words(name)))
+    timed = filter(_is_named_for_time, names)
     found += filter(None, (_numbered(frame[name]) for name in timed if name != parts.get("year")))
     usable = [
         clock
@@ -128,6 +128,14 @@ def _ranks_in_order(
     return ranks[:, ranks.std(axis=0) > 0]
 
 
+def _is_named_for_time(name: str) -> bool:
+    """Also fyear and yearid, but not birthyear."""
+    words = name_words(name)
+    if any(word.startswith(tuple(vocabulary.NOT_THE_ROWS_TIME)) for word in words):
+        return False
+    return any(word in vocabulary.TIME or "year" in word.replace("years", "") for word in words)
+
+
 def _dates(frame: pd.DataFrame, names: list[str], parts: dict[str, str]) -> list[Clock]:
     """A date with no time of day takes that of an hour beside it."""
     hours = calendar_part(frame[parts["hour"]]) if "hour" in parts else None
@@ -161,6 +169,7 @@ def _numbered(column: pd.Series) -> Clock | None:
     if any(known.between(*span).all() for span in _STAMPS):
         return Clock((name,), "date")
     is_named_year = bool(vocabulary.CALENDAR_PARTS["year"].intersection(name_words(name)))
-    if known.between(*_YEARS).all() or (is_named_year and known.between(30, 99).all()):
+    could_be_years = known.between(30, 99).all() or _YEARS[0] <= known.max() <= _YEARS[1]
+    if known.between(*_YEARS).all() or (is_named_year and could_be_years):
         return Clock((name,), "year")
     return Clock((name,), "counter")

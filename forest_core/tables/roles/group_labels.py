@@ -72,7 +72,7 @@ def labels_of(table: Table, target: str) -> list[Label]:
     names = [
         name
         for name in group_choices(table, target)
-        if reasons.get(name) in (None, "identifier", "personal")
+        if reasons.get(name) not in ("empty", "constant", "survey weight")
     ]
     found = (_label(sample, name, reasons.get(name) == "personal") for name in names[:_MOST_LABELS])
     return [label for label in found if label and label.count > 1]

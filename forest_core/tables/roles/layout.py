@@ -21,6 +21,7 @@ from forest_core.tables.table import Table
 
 _FEWEST_ROWS = 30
 _FEWEST_MOMENTS = 4  # to test on later ones; with fewer, a panel is judged on new individuals
+_FEWEST_DATES = 6  # fewer are batches, which do not show how things move
 _MOST_WAVES = 12  # in which unnamed individuals are taken for people in a survey
 _SHARED_CALENDAR = 0.3  # of the moments are in a typical row's own series
 _MOST_KEY_COLUMNS = 8
@@ -50,7 +51,8 @@ def _layout(table: Table, target: str) -> Layout:
     for clock in clocks:
         if panel := _panel(sample, labels, clock, individual):
             return panel
-    date = next((clock.columns for clock in clocks if clock.kind == "date"), ())
+    dates = (clock for clock in clocks if clock.kind == "date")
+    date = next((c.columns for c in dates if _moments(sample, c).max() + 1 >= _FEWEST_DATES), ())
     if individual:
         return Layout(individual, True, date=date)
     if not date and (counter := counter_of_series(table)):
@@ -72,7 +74,7 @@ def _panel(
     sample: Sample, labels: list[Label], clock: Clock, individual: Label | None
 ) -> Layout | None:
     """Series that run through the same calendar, each with one row at a time."""
-    moments = codes_of(pd.Series(times_of(sample.frame, clock)))
+    moments = _moments(sample, clock)
     n_moments = int(moments.max()) + 1
     if n_moments < _FEWEST_MOMENTS:
         return None
@@ -90,6 +92,10 @@ def _panel(
     if is_survey and label is individual and label.naming != "place":
         return None
     return Layout(None if label.naming == "quantity" else label, False, clock.columns)
+
+
+def _moments(sample: Sample, clock: Clock) -> Ints:
+    return codes_of(pd.Series(times_of(sample.frame, clock)))
 
 
 def _key(sample: Sample, lasting: list[Label], moments: Ints) -> list[Label]:

@@ -68,6 +68,8 @@ GROUP_SHORT_FOR = SHORT_FOR | {
     "resp": "respondent",
     "prof": "professor",
     "who": "person",
+    "mom": "mother",
+    "kid": "child",
     "hh": "household",
     "fam": "family",
     "sch": "school",
@@ -115,50 +117,99 @@ NOT_THE_ROWS_TIME = _words(
 # What is predicted
 
 CLASS = _words("class classes label species diagnosis")
-TARGET = CLASS | _words("target outcome response resp result dependent")
+TARGET = CLASS | _words("dependent depvar dv outcome resp response result target truth")
 # Things that happen or not, and choices.
 EVENT = _words(
-    "absent accepted admit admitted alive approval approved arrested attrition bankrupt bought "
-    "buy callback canceled cancelled cancer choice chosen churn churned clicked completed "
-    "conversion converted correct cured dead death deceased decision default defaulted defect "
-    "defective delinquent denied deny diabetes died disease dropout employed enrolled event "
-    "exited failed failure fraud fraudulent graduated hired ill improved infected insured late "
-    "left malignant paid participation passed presence present promoted purchase purchased "
-    "readmitted recommend recovered recurrence rejected relapse released remission renewed "
-    "resigned responded retained returned sold spam stroke subscribed success successful surv "
-    "survival survived switched terminated verdict vote voted win winner won"
+    "abandoned abnormal absent abstinent abuse accept acceptance accepted acquitted admit admitted "
+    "adopted agree alive anomalous approval approve approved arrest arrested attack attrition "
+    "bankrupt bankruptcy benign booked bought bounced breakdown buy callback cancel canceled "
+    "cancellation cancelled cancer censored chd cheat choice chose chosen churn churned click "
+    "clicked complained completed complication conversion convert converted convicted correct "
+    "cured dead death deceased decision declined default defaulted defect defective delayed "
+    "delinquent denied deny detected diabetes die died disease disorder dropout employed enrolled "
+    "escalated event exited expired fail failed failure fake fatal fate fault faulty fraud "
+    "fraudulent funded germinated graduated hired hit homeless hospitalized ill improve improved "
+    "improvement infected injured insured killed lapsed late leave left lfp malicious malignant "
+    "noshow occupancy ontime overdue paid participate participation pass passed phishing placed "
+    "presence present promoted purchase purchased quit readmission readmitted recidivism recommend "
+    "recovered recurrence refunded registered reject rejected rejection relapse released remission "
+    "renew renewal renewed repaid resigned resolved respond responded retained retention retired "
+    "returned risk sentiment show sold spam stroke subscribe subscribed success successful surv "
+    "survival survive survived switch switched takeup terminated upgraded verdict volunteer vote "
+    "voted win winner won"
 )
 # Quantities that a table is usually collected to explain.
 AMOUNT = _words(
-    "abundance accidents accuracy admissions attendance biomass births cases casualties charges "
-    "citations claims cnt conc concentration consumption crimes deaths demand earnings efficiency "
-    "emissions eval evaluation expectancy expenditure fare fatalities growth medv mortality mpg "
-    "price productivity profit progression quality rating reaction rent rentals return revenue "
-    "ridership rt salary sales satisfaction spend strength throughput tip turnover viewers visits "
-    "wage yield"
+    "absences absenteeism absorbance abundance accident accidents accuracy achievement admissions "
+    "aqi arrests arrivals attainment attendance bac biomass births birthweight bookings bwt cases "
+    "casualties charges citations cites claim claims clv cnt compensation consumption conversions "
+    "crashes crime crimes deaths defects demand downloads downtime earn earnings effect efficacy "
+    "efficiency emissions engagement eval evaluation expectancy expenditure fare fatal fatalities "
+    "gpa growth happiness happy harvest homicides incidence incidents inflation injuries "
+    "investment kwh latency lifespan longevity los ltv medv mortality mpg msrp murders nps ozone "
+    "patents performance pollution popularity premium prevalence price productivity profit "
+    "progression publications quality rating reaction rent rentals return revenue richness riders "
+    "ridership rt salary sales satisfaction savings signups sold solubility spend spending spent "
+    "spread strength subscriptions throughput tip toxicity traffic trips turnout turnover "
+    "unemployment usage viewers violent visit visits wage wellbeing yield"
 )
-SOLD = _words("consumption demand output quantity revenue sales")  # a price explains these
+# A price explains these.
+SOLD = _words("consumption demand output packs quantity revenue sales units")
 # Often the outcome, and often only a predictor of it.
 RESULT = _words(
-    "activity amount anomaly balance calories change close cost count crime damage delay "
-    "depression diameter duration employment energy errors fertility freq frequency gain goals "
-    "gpa hardness height incidence income injury len length level lifetime loss mark marks mass "
-    "orders output pain pay percent performance points power pressure prob probability production "
-    "proportion qty quantity rain rainfall rate recovery risk score severity sleep speed temp "
-    "temperature unemployment units uptake use value volume votes weight wgt wins wt"
+    "ability accel activity agreement amount amt anomaly anxiety articles attitude balance bids "
+    "bill bp calls calories change cholesterol circumference clicks close co2 conc concentration "
+    "cost count damage decrease delay delta depression deviation diff difference distress "
+    "diversity duration effort employment errors exam expenses exports fertility flow flux freq "
+    "frequency gain gas glucose goals grade gross hardness hospitalizations increase intake "
+    "intensity knowledge lifetime likes loss magnitude margin mark marks math mileage number "
+    "orders output oxygen packs pain passengers pay percent points poverty prestige prob "
+    "probability production proportion pulse qty quantity rain rainfall rate reading recall "
+    "recovery reduction resistance risk score severity share sleep speed stay stress support "
+    "symptoms systolic trust unemployment uptake use value velocity views violence vocabulary "
+    "volume votes wait wealth wear weight wght wgt wins wt"
 )
-VERDICT = _words("answer category direction grade group state status type")  # if it holds classes
-SUMMING_UP = _words("combined final overall post total")
+# Measurements, which are the outcome if nothing better is.
+READING = _words(
+    "diameter energy fat gdp height imports income len length level load mass power pressure temp "
+    "temperature time units val"
+)
+# What a column of classes may conclude.
+VERDICT = _words(
+    "action answer category classification direction flag grade group mode opinion preference "
+    "stance stat state status type"
+)
+SUMMING_UP = _words(
+    "after average avg comb combined end final net next overall post sum tomorrow tot total"
+)
+# Words that say how a thing was measured, rather than what it is.
+MEASURED = _words(
+    "flag has is ln log mean median n nb no num number pc pct perc percent rate rte status"
+)
 # What is known beforehand: who and where, the design of an experiment, and earlier values.
 GIVEN = _words(
-    "age area arm base baseline batch black block brand children city cohort color colour "
-    "condition continent country county dataset department district dose edu educ education "
-    "ethnic ethnicity exper experience exposure female fold gender group grp hisp hispanic "
-    "holiday industry initial kids lag lagged language lat latitude list lng location lon long "
-    "longitude male marital married method minority nationality nonwhite occupation orig original "
-    "plot pop population postcode pre prev previous prior race region religion rep replicate "
-    "sample schooling season sector sex site size source split start state tenure treat treatment "
-    "trials trt tx unit urban variety weekend white zip"
+    "age agegroup altitude area arm asian base baseline batch before black block brand breed case "
+    "catholic channel children city cohort color colour cond condition continent control country "
+    "county cultivar dataset degree department dependents dept diet district division dose drug "
+    "east edu educ education elevation enroll enrollment ethn ethnic ethnicity exper experience "
+    "exposure family father female fertilizer fold gender genotype genre group grp habitat hisp "
+    "hispanic holiday husband industry init initial kids lag lagged language lat latitude league "
+    "list lng location lon long longitude male manufacturer marital married method metro midwest "
+    "minority mom mother nationality nitrogen nonwhite north northeast occupation orig origin "
+    "original parent parity past placebo plot pop population postcode pre pretest prev previous "
+    "prior race region religion rep replicate rural sample school schooling season sector segment "
+    "self ses sex siblings site size smsa source south split spouse start state strain strata "
+    "stratum team tenure train training treat treated treatment trials trt tx union unit urban "
+    "variety weekend west white wife zip zone"
+)
+# What usually explains something else.
+DRIVER = _words(
+    "ability advertising alcohol assets bathrooms baths bedrooms beds bmi budget capacity capital "
+    "cloud cover cpi cylinders debt density depth discount displacement dist distance engine "
+    "expected fee floors health horsepower hours hp humidity inc index interest iq labor labour "
+    "land limit lot lower max min moisture parking ph precip radiation rank ratio rooms se slope "
+    "smoke smoker smoking sqft staff stage std tax term unem unemp upper weather width wind years "
+    "yrs"
 )
 WHEN = _words(
     "date day hour month period qtr quarter round t time timestamp trend visit wave week weekday "

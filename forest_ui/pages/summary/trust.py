@@ -32,7 +32,7 @@ def show_cautions() -> None:
             with st.expander(f"{len(more)} more to check"):
                 for caution in more:
                     _caution(caution)
-        with st.container(horizontal=True, vertical_alignment="center", key="beside-checks"):
+        with st.container(horizontal=True, vertical_alignment="center"):
             if found is None:
                 note("Checking the table for anything misleading…")
             link_to("data", "The data checks")

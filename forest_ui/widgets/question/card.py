@@ -51,7 +51,7 @@ def question_in_a_line() -> None:
         horizontal=True, vertical_alignment="center", width="content", key="question-line"
     ):
         note(question_line(space.study))
-        link_to("data", "Change the question")
+        link_to("data", "Change it")
 
 
 def _target() -> None:

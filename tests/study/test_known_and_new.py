@@ -1,0 +1,133 @@
+"""Each row is answered by the forest that is made for it, so a wrong guess costs no accuracy."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forest_core import TableError, open_study
+from forest_core.export import load_work, save_work
+from forest_core.study.action_list import list_columns, reasons_by_forest
+from forest_core.study.alternatives import other_reading
+from forest_core.study.files import as_file
+from forest_core.study.outcome import outcome_of, promised_for
+from forest_core.study.predictions import score_rows
+from forest_core.study.scoring import fitted_to_each_row
+from forest_core.tables.shaping import Rename
+
+
+def visits(patients, n_visits, seed=0):
+    """A patient's own level is the same in every call, and no column explains it."""
+    who = np.repeat(patients, n_visits)
+    levels, random = np.random.default_rng(1).normal(0, 3, 2000), np.random.default_rng(seed)
+    x = random.normal(size=len(who))
+    y = levels[who] + x + random.normal(0, 0.5, len(who))
+    return pd.DataFrame({"patient": [f"P{n:04}" for n in who], "x": x, "y": y})
+
+
+@pytest.fixture(scope="module")
+def study():
+    return open_study(visits(np.arange(80), 10), "y").with_trees(60)
+
+
+@pytest.fixture(scope="module")
+def mixed():
+    """400 rows of known patients, then 400 of new ones."""
+    return pd.concat(
+        [visits(np.arange(80), 5, 2), visits(np.arange(100, 500), 1, 3)], ignore_index=True
+    )
+
+
+def rmse(found, rows):
+    return float(np.sqrt(np.mean((found["prediction"] - rows["y"]) ** 2)))
+
+
+def scored_by(study, rows):
+    table = study.read_like(as_file(rows))
+    return fitted_to_each_row(study, score_rows(study.forest, table, evaluation=study.evaluation))
+
+
+def test_either_answer_to_the_question_gives_the_same_predictions(study, mixed):
+    other = study.with_new_case(study.plan.new_case.counterpart())
+    assert (study.score.on, other.score.on) == ("groups", "rows")
+    pd.testing.assert_frame_equal(study.predict(mixed), other.predict(mixed))
+
+
+def test_known_and_new_patients_each_get_a_range_that_holds(study, mixed):
+    found = study.predict(mixed)
+    held, width = mixed["y"].between(found["low"], found["high"]), found["high"] - found["low"]
+    assert 0.7 < held[:400].mean() < 0.92 and 0.7 < held[400:].mean() < 0.92
+    assert width[:400].mean() < width[400:].mean() / 2
+    assert rmse(found[:400], mixed[:400]) < 1.2 < 2.5 < rmse(found[400:], mixed[400:])
+
+
+def test_rows_that_do_not_say_whose_they_are_count_as_new(study, mixed):
+    new = study.predict(mixed.assign(patient="someone else"))
+    pd.testing.assert_frame_equal(study.predict(mixed.drop(columns="patient")), new)
+    pd.testing.assert_frame_equal(study.predict(mixed.assign(patient=None)), new)
+
+
+def test_the_list_gives_the_same_answers_and_explains_each_by_its_own_forest(study, mixed):
+    scored, found = scored_by(study, mixed), study.predict(mixed)
+    assert scored.tally.prediction == pytest.approx(found["prediction"])
+    assert scored.interval[0] == pytest.approx(found["low"])
+    notes = list_columns(scored, None, 0).added["Prediction notes"].astype(str)
+    assert notes.str.contains("known patient").tolist() == [True] * 400 + [False] * 400
+    places = np.array([799, 0, 400, 5])
+    parts = list(reasons_by_forest(scored, places, study.forest, study.evaluation, 0, None))
+    assert [("patient" in part.dataset.encoder.names, list(part.at)) for part in parts] == [
+        (False, [0, 2]),
+        (True, [1, 3]),
+    ]
+    for part in parts:
+        assert part.reasons.answer == pytest.approx(found["prediction"][places[part.at]])
+
+
+@pytest.mark.parametrize("rows", [slice(400), slice(400, 800), slice(800)])
+def test_what_was_promised_follows_the_mix_of_rows(study, mixed, rows):
+    scored = scored_by(study, mixed[rows])
+    real = outcome_of(scored, study.plan, None).error.value
+    assert promised_for(scored, study.score, None).error == pytest.approx(real, rel=0.25)
+
+
+def test_both_readings_are_given_until_the_user_chooses(study):
+    assert other_reading(study).score.error < study.score.error / 2
+    assert other_reading(study.with_new_case(study.plan.new_case)) is None
+
+
+def test_the_question_is_saved_and_follows_a_rename(study, mixed):
+    asked = study.with_new_case(study.plan.new_case.counterpart()).with_row_noun(" home  visit ")
+    opened = load_work(save_work(asked))
+    assert opened.plan == asked.plan and opened.dataset.noun.many == "home visits"
+    pd.testing.assert_frame_equal(opened.predict(mixed), asked.predict(mixed))
+    assert asked.with_step(Rename("patient", "who")).plan.new_case.recurring == "who"
+    assert asked.with_target("x").plan.row_noun == "home visit"
+
+
+def test_work_from_before_the_second_forest_keeps_its_answers(study, mixed):
+    old = study.with_plan(replace(study.plan, fits_each_row=False))
+    pd.testing.assert_frame_equal(old.predict(mixed), study.predict(mixed.drop(columns="patient")))
+
+
+def test_stores_keep_their_identity_and_beat_their_own_average(shared_data):
+    frame = open_study(shared_data / "tables" / "walmart_weekly.csv").table.frame
+    is_later = frame["Date"] >= np.sort(frame["Date"].unique())[-13]
+    study, later = open_study(frame[~is_later]).with_trees(30), frame[is_later]
+    case, truth = study.plan.new_case, later["Weekly_Sales"]
+    assert (study.plan.target, case.recurring, case.time) == ("Weekly_Sales", "Store", ("Date",))
+    assert study.evaluation.guessing == "own"
+    own = later["Store"].map(frame[~is_later].groupby("Store")["Weekly_Sales"].mean())
+    assert (study.predict(later)["prediction"] - truth).std() < 0.9 * (own - truth).std()
+
+
+def test_a_file_says_which_columns_are_known_in_advance():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(100, 5)), columns=list("abcdy"))
+    study, upcoming = open_study(frame, "y").with_trees(5), frame[["b", "a"]]
+    with pytest.raises(TableError, match="no columns named “c” and “d”"):
+        study.predict(upcoming)
+    narrowed = study.with_only_columns_of(upcoming)
+    assert narrowed.plan.excluded == ("c", "d") and len(narrowed.predict(upcoming)) == 100
+    with pytest.raises(TableError, match="none of the columns"):
+        study.with_only_columns_of(pd.DataFrame({"other": [1, 2], "more": [3, 4]}))
