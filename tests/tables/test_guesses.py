@@ -76,6 +76,20 @@ def test_a_price_is_guessed_rather_than_the_one_category(rng):
     assert suggest_plan(read(columns)).target == "Price"
 
 
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("Foo Bar hrwage Baz", "hrwage"),
+        ("Foo lat Score Baz", "Score"),
+        ("Foo pre_quiz post_quiz Baz", "post_quiz"),
+        ("Price Units_Sold Foo Baz", "Units_Sold"),
+    ],
+)
+def test_glued_and_related_names_are_read(rng, header, target):
+    table = read({name: rng.normal(50, 9, N) for name in header.split()})
+    assert suggest_plan(table).target == target
+
+
 @pytest.mark.parametrize("names", ["ab", "abcde", ["Foo", "Bar", "Baz"], range(300)])
 def test_with_nothing_to_go_on_the_last_column_is_guessed(rng, names):
     table = read({f"{name}_": rng.normal(size=N) for name in names})

@@ -1,8 +1,9 @@
 """What the names of the columns, and of the file, say about which one is the outcome."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.label_names import label_words
@@ -10,97 +11,173 @@ from forest_core.tables.words import name_words
 
 Signals = dict[str, float]
 
-_ENDING = re.compile(r"(?<=\w{3})(ed|es|e|s)$")
-_LOGARITHM = re.compile(r"(?:log|ln|l)[ _.]?(.+)")
-_NUMBERS_AND_UNITS = re.compile(r"\d+|(?<=.)\(.*\)")
-_SHORTEST_INSIDE = 4  # shorter words turn up inside others by chance
+OUTCOMES = {
+    "named target": vocabulary.TARGET,
+    "named amount": vocabulary.AMOUNT,
+    "named event": vocabulary.EVENT,
+    "named result": vocabulary.RESULT,
+    "named verdict": vocabulary.VERDICT,
+}
+_QUALIFIERS = vocabulary.MEASURED | vocabulary.SUMMING_UP
+SENSES = OUTCOMES | {
+    "named reading": vocabulary.READING,
+    "named given": vocabulary.GIVEN,
+    "named driver": vocabulary.DRIVER,
+    "": _QUALIFIERS | vocabulary.WHEN | vocabulary.THING | vocabulary.LABEL,  # known, but no sign
+}
+_PREPOSITIONS = ("at", "by", "for", "in", "on", "per", "to")
+_EARLIER = {"post": "pre", "after": "before", "final": "initial", "end": "start"}
+
+_NOT_WORDS = re.compile(r"\d+|(?<=.)\(.*\)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_LOGARITHM = re.compile(r"(?:log|ln|l)_?(.+)")
+_LAGGED = re.compile(r"(?:lag|prev|pre|baseline|base|initial)_?(.+)|(.+?)_?(?:lag|pre|prev|0|_1)")
+_RATE = re.compile(r"(rate|rte|pc|pct|percent)\d*$")
+_LONGEST_NAME = 80  # characters that are read, since a survey's names are whole questions
+_LEAST_COVER = 0.5  # of a glued word by known ones: shorter ones turn up inside it by chance
 _SERIES = 3  # columns that start alike, such as Q1, Q2 and Q3
 
 
-def _stems(words: Iterable[str]) -> frozenset[str]:
-    """Approve and approved are one word, as are wage and wages."""
-    return frozenset(_ENDING.sub("", word) for word in words)
-
-
-_LISTS = {
-    "named target": _stems(vocabulary.TARGET),
-    "named amount": _stems(vocabulary.AMOUNT),
-    "named event": _stems(vocabulary.EVENT),
-    "named result": _stems(vocabulary.RESULT),
-    "named verdict": vocabulary.VERDICT,
-}
-_OUTCOMES = frozenset().union(*_LISTS.values())
-_INSIDE = re.compile(
-    "|".join(
-        word.removesuffix("s")
-        for word in sorted(vocabulary.AMOUNT | vocabulary.RESULT)
-        if len(word.removesuffix("s")) >= _SHORTEST_INSIDE
-    )
-)
-
-
 def has_outcome_word(name: str) -> bool:
-    words = _words_of(name)
-    return words == ["y"] or not _OUTCOMES.isdisjoint({*words, *_stems(words)})
+    words, known = _words_of(name), _known_words()
+    return words == ["y"] or any(known.get(word, set()) & OUTCOMES.keys() for word in words)
 
 
 def name_signals(names: Sequence[str], file_name: str) -> dict[str, Signals]:
     words = {name: _words_of(name) for name in names}
+    plain = {name: "_".join(name_words(name[:_LONGEST_NAME])) for name in names}
     uses = Counter(word for found in words.values() for word in set(found))
     starts = Counter(found[0] for found in words.values() if found)
-    lower = {name.lower() for name in names}
-    logged = {match[1] for name in lower if (match := _LOGARITHM.fullmatch(name))}
     titled = _in_the_title(words, _words_of(file_name.rpartition(".")[0]))
+    related = _related_names(plain)
+    has_space = {"x", "z"} <= set(plain.values())
     signals = {}
     for name, found in words.items():
         own_word = any(uses[word] == 1 and has_outcome_word(word) for word in found)
-        in_series = bool(found) and starts[found[0]] >= _SERIES and [name.lower()] != found
+        in_series = len(plain[name]) > 1 and found and _SERIES <= starts[found[0]] < len(names)
+        sold = vocabulary.SOLD.intersection(uses).difference(found)
         signals[name] = {
-            **_outcome_signals(found, uses),
-            **_role_signals(name, found),
-            "named y": name.lower() == "y" and not {"x", "z"} <= lower,
-            "price of what is sold": "price" in found and not vocabulary.SOLD.isdisjoint(uses),
-            "one of a series": in_series and not own_word,
-            "has a logarithm": name.lower() in logged,
-            "in the title": titled.get(name, 0),
+            **_sense_signals(found, uses),
+            **related[name],
+            **titled.get(name, {}),
+            "named y": plain[name] == "y" and not has_space,
+            "named key": _is_key(name, found),
+            "named rate": bool(_RATE.search(plain[name])),
+            "named as done": any(len(word) > 4 and word.endswith("ed") for word in found[-1:]),
+            "sums up": not vocabulary.SUMMING_UP.isdisjoint(found) or plain[name][:3] == "tot",
+            "price of what is sold": "price" in plain[name] and bool(sold),
+            "one of a series": bool(in_series) and [plain[name]] != found and not own_word,
         }
     return signals
 
 
 def _words_of(name: str) -> list[str]:
     """Without numbers, or a unit in brackets: Score2 (%) gives score."""
-    return name_words(_NUMBERS_AND_UNITS.sub(" ", name))
+    return name_words(_NOT_WORDS.sub(" ", name[:_LONGEST_NAME]))
 
 
-def _outcome_signals(words: list[str], uses: Counter[str]) -> Signals:
-    """A word counts for less in a long name, above all if it is not last or others share it."""
+def _sense_signals(words: list[str], uses: Counter[str]) -> Signals:
+    """An outcome word counts for less if it is not the name's main one, or others share it."""
     if len(words) > 1 and words[-1] == "class":  # a passenger's or a building's is only a category
         words = [*words[:-1], "category"]
-    for signal, listed in _LISTS.items():
-        if hits := [word for word in words if not listed.isdisjoint({word, *_stems([word])})]:
-            if len(words) == 1:
-                return {signal: 1}
-            weight = 0.85 if words[-1] in hits else 0.5
-            return {signal: weight / min(uses[word] or 1 for word in hits) ** 0.25}
-    return {"outcome inside a word": any(map(_INSIDE.search, words))}
+    end = next((i for i, word in enumerate(words) if i and word in _PREPOSITIONS), len(words))
+    main = [word for word in words[:end] if word not in _QUALIFIERS][-1:] or words[-1:]
+    signals = dict.fromkeys(filter(None, SENSES), 0.0)
+    for word in words:
+        weight = (0.9 if word in main else 0.55) / max(uses[word], 1) ** 0.25
+        for sense, sureness in _senses_of(word).items():
+            if sense:
+                shared = weight if sense in OUTCOMES and len(words) > 1 else 1
+                signals[sense] = max(signals[sense], sureness * shared)
+    return signals
 
 
-def _role_signals(name: str, words: list[str]) -> Signals:
+@lru_cache(maxsize=4096)
+def _senses_of(word: str) -> Signals:
+    """Of a word, an abbreviation, or two of them glued together, where the second says most."""
+    senses, sureness = _look_up(word)
+    best, found = max(sureness, _LEAST_COVER), dict.fromkeys(senses, sureness)
+    for cut in range(1, 0 if senses else len(word)):
+        (first, of_first), (second, of_second) = _look_up(word[:cut]), _look_up(word[cut:])
+        of_first = 1 if word[:cut] == "l" else of_first  # a logarithm
+        cover = (of_first * cut + 1.1 * of_second * (len(word) - cut)) / len(word)
+        if cover > best:
+            best = cover
+            found = dict.fromkeys(first, 0.55 * of_first) | dict.fromkeys(second, 0.85 * of_second)
+    return found
+
+
+def _look_up(word: str) -> tuple[set[str], float]:
+    if senses := _known_words().get(word):
+        return senses, 1
+    senses = _abbreviations().get(word, set())
+    return senses, 0.7 / len(senses) ** 0.5 if senses else 0
+
+
+@cache
+def _known_words() -> dict[str, set[str]]:
+    """Each also in the singular or plural, unless that is listed itself: unit is not units."""
+    listed = defaultdict(set)
+    for sense, words in SENSES.items():
+        for word in words:
+            listed[word].add(sense)
+    plurals = {f"{word}s": senses for word, senses in listed.items() if len(word) > 2}
+    singulars = {word.removesuffix("s"): listed[word] for word in listed if len(word) > 4}
+    return plurals | singulars | dict(listed)
+
+
+@cache
+def _abbreviations() -> dict[str, set[str]]:
+    """Words cut short or without their vowels: dur, wght."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for word, senses in _known_words().items():
+        consonants = word[0] + re.sub("[aeiou]", "", word[1:])
+        for short in (consonants, *(word[:end] for end in range(len(word)))):
+            if len(short) > 2:
+                found[short] |= senses
+    return dict(found)
+
+
+def _is_key(name: str, words: list[str]) -> bool:
     labels = label_words(name) or [""]
     is_thing = len(labels) == 1 and labels[0] in vocabulary.THING | vocabulary.INDIVIDUAL
     is_time = bool(words) and vocabulary.WHEN.issuperset(words)
+    return is_thing or is_time or labels[-1] in vocabulary.LABEL
+
+
+def _related_names(plain: dict[str, str]) -> dict[str, Signals]:
+    """People take the logarithm of an outcome first, and keep its earlier value beside it."""
+    names = set(plain.values())
+    logarithms = filter(None, map(_LOGARITHM.fullmatch, plain.values()))
+    logged = [match[1] for match in logarithms if match[1] in names]
+    lagged = {match[1] or match[2] for match in map(_LAGGED.fullmatch, names) if match}
+    later = [word for word, earlier in _EARLIER.items() if any(earlier in name for name in names)]
     return {
-        "sums up": not vocabulary.SUMMING_UP.isdisjoint(words),
-        "named given": not vocabulary.GIVEN.isdisjoint(words),
-        "named key": is_thing or is_time or labels[-1] in vocabulary.LABEL,
+        name: {
+            "first with a logarithm": own in logged[:1],
+            "has an earlier value": own in lagged or any(word in own for word in later),
+            "made from another": any(_extends(own, other) for other in names if other in own),
+        }
+        for name, own in plain.items()
     }
 
 
-def _in_the_title(words: dict[str, list[str]], title: list[str]) -> dict[str, float]:
+def _extends(name: str, other: str) -> bool:
+    """Agesq and log_price, but not V12 beside V1."""
+    after = name.startswith(other) and not name[len(other) :].isdigit()
+    return name != other and len(other) > 2 and (after or (len(other) > 3 and name.endswith(other)))
+
+
+def _in_the_title(words: dict[str, list[str]], title: list[str]) -> dict[str, Signals]:
     """The columns that share a word with the file's name also share the credit."""
     about = [word for word in title if word.removesuffix("s") not in vocabulary.THING]  # cars.csv
     alike = [name for name in words if any(_alike(a, b) for a in about for b in words[name])]
-    return {name: 1 if words[name] == title else 0.8 / len(alike) ** 0.5 for name in alike}
+    return {
+        name: {
+            "in the title": 1 if words[name] == title else 0.8 / len(alike) ** 0.5,
+            "ends as the title": any(_alike(word, words[name][-1]) for word in about),
+        }
+        for name in alike
+    }
 
 
 def _alike(a: str, b: str) -> bool:

@@ -7,63 +7,83 @@ import pandas as pd
 from forest_core.tables import limits
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.contents import content_of
+from forest_core.tables.roles.outcome_names import Signals
 from forest_core.tables.roles.target_signals import target_signals
 from forest_core.tables.table import Task
 from forest_core.tables.words import name_words
 
-# What each signal adds to a column's score. Fitted on real tables, then rounded, and tilted
-# towards the last column, which is where people who prepare a table for a model put the answer.
-_WEIGHTS = {
+# What each signal adds to a column's score, as fitted by benchmarks/scoreboard/fit_target.py.
+WEIGHTS = {
     # The name
-    "named target": 4.5,
-    "named event": 4.5,
-    "named y": 4,
-    "named amount": 3,
-    "in the title": 3,
+    "named event": 2.75,
+    "named amount": 1.75,
     "named result": 2,
-    "sums up": 1.5,
-    "has a logarithm": 1.5,
-    "outcome inside a word": 1.25,
-    "named verdict": 0.5,
+    "named target": 1.75,
+    "named y": 2.25,
+    "named verdict": 1.5,
+    "named exactly": 1,
+    "named rate": 1.5,
+    "named as done": 1,
+    "in the title": 2,
+    "ends as the title": 1,
+    "sums up": 1.25,
+    "has an earlier value": 1.5,
+    "first with a logarithm": 1.25,
+    "named reading": 0,  # weak, but keeps the name from being read as another word
     "named key": -0.5,
-    "named given": -1.5,
-    "one of a series": -1.5,
+    "named driver": -1,
+    "named given": -1.25,
+    "one of a series": -1,
+    "made from another": -1.25,
     "price of what is sold": -3,
     # The values
-    "counts": 1,
-    "explained": 0.75,
-    "rare kind": 0.75,
-    "few numbers": -1,
-    "even groups": -1,
-    "balanced": -1.5,
-    "blank": -2,
-    "many classes": -2,
-    "fixed for a key": -2,
+    "central": 1.5,
+    "one of few amounts": 1,
+    "two values": 0.75,
+    "rare kind": 1,
+    "seldom repeats": 1,
+    "counts": 0.5,
+    "even groups": -0.5,
+    "balanced": -1.25,
+    "blank": -1,
+    "many classes": -0.75,
+    "fixed for a key": -1.5,
     # The place
-    "last, and yes or no": 3,
-    "last": 1.5,
-    "class beside measurements": 1.5,
-    "first": 1.5,
+    "last, and yes or no": 4,
+    "last, and nothing to go on": 2.25,
+    "last, and two values": 0.5,
     "last, and named": 0.75,
-    "last not given": 0.75,
+    "last, and of another kind": 0.75,
+    "last": 0.5,
+    "last not given": 0.5,
+    "class beside measurements": 1,
+    "first": 1,
+    "first, and counts": 1.75,
+    "first, and two values": 0.75,
+    "first named amount": 0.25,
     "early": 0.75,
 }
 
 
 def guess_target(frame: pd.DataFrame, unusable: Collection[str], file_name: str = "") -> str:
     """The column with the most signs of being an outcome."""
+    scores = {
+        name: sum(WEIGHTS[signal] * strength for signal, strength in found.items())
+        for name, found in candidate_signals(frame, unusable, file_name).items()
+    }
+    ranked = sorted(scores, key=scores.__getitem__)[::-1]  # ties go to the last
+    return next((name for name in ranked if _can_be_predicted(frame[name])), str(frame.columns[-1]))
+
+
+def candidate_signals(
+    frame: pd.DataFrame, unusable: Collection[str], file_name: str
+) -> dict[str, Signals]:
     usable = [
         str(name)
         for name, dtype in frame.dtypes.items()
         if name not in unusable and dtype.kind != "M" and not _names_the_rows(dtype, len(frame))
     ]
-    signals = target_signals(frame, usable, file_name) if usable and len(frame) else {}
-    scores = {
-        name: sum(_WEIGHTS[signal] * strength for signal, strength in found.items())
-        for name, found in signals.items()
-    }
-    ranked = sorted(scores, key=scores.__getitem__)[::-1]  # ties go to the last
-    return next((name for name in ranked if _can_be_predicted(frame[name])), str(frame.columns[-1]))
+    return target_signals(frame, usable, file_name) if usable and len(frame) else {}
 
 
 def _names_the_rows(dtype: object, n_rows: int) -> bool:

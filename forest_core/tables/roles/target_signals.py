@@ -10,15 +10,23 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.tables.repeats import raw_values
-from forest_core.tables.roles.outcome_names import Signals, has_outcome_word, name_signals
+from forest_core.tables.roles.outcome_names import (
+    OUTCOMES,
+    SENSES,
+    Signals,
+    has_outcome_word,
+    name_signals,
+)
 from forest_core.tables.roles.row_order import some_rows
 
 _SAMPLE_ROWS = 2000
 _SHORTLIST = 20  # of a wide table: this many from each end, and this many by name
 _FEW_VALUES = 10
 _MOST_KEYS = 4
+_CHANCE = 2  # standard errors of a correlation
+_WEAK_TIES = 0.25  # in sum; where no column has more, none is central
+_SURELY_GIVEN = 0.7  # more than an abbreviation can show
 _KEY_SIGNALS = ("named key", "even groups", "many classes")
-_GIVEN_SIGNALS = (*_KEY_SIGNALS, "named given", "fixed for a key")
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class _Sampled:
     codes: NDArray[np.intp]  # each row's place among them, and -1 for a blank
     sizes: NDArray[np.intp]
     is_number: bool
+    says_yes: bool
 
     @property
     def kind(self) -> str:
@@ -44,13 +53,14 @@ def target_signals(frame: pd.DataFrame, usable: list[str], file_name: str) -> di
     columns = {name: _sampled(frame[name], rows) for name in names}
     signals = name_signals(names, file_name)
     kinds = Counter(column.kind for column in columns.values())
-    for (name, column), explained in zip(columns.items(), _explained(columns), strict=True):
-        _discount_misfits(signals[name], column)
+    for (name, column), central in zip(columns.items(), _centrality(columns), strict=True):
+        _fit_name_to_values(signals[name], column)
         signals[name] |= _value_signals(column)
-        signals[name] |= {"rare kind": 1 / kinds[column.kind], "explained": explained}
+        signals[name] |= {"rare kind": 1 / kinds[column.kind], "central": central}
     for name in _fixed_for_a_key(columns, signals):
         signals[name]["fixed for a key"] = 1
     _add_places(signals, columns)
+    _add_ends(signals, columns)
     return signals
 
 
@@ -68,17 +78,24 @@ def _sampled(column: pd.Series, rows: NDArray[np.intp]) -> _Sampled:
     if not is_number:
         cells[cells < 0] = np.nan
     codes, values = pd.factorize(cells, sort=True)
-    return _Sampled(np.asarray(values), codes, np.bincount(codes[codes >= 0]), is_number)
+    labels = getattr(column.dtype, "categories", ())[:2]
+    says_yes = any(str(label).lower() in ("yes", "y", "true") for label in labels)
+    return _Sampled(np.asarray(values), codes, np.bincount(codes[codes >= 0]), is_number, says_yes)
 
 
-def _discount_misfits(signals: Signals, column: _Sampled) -> None:
-    """Events and verdicts are a few classes, and amounts are numbers."""
-    if column.is_number:
-        misfits = ["named event", "named verdict"] if column.kind == "amount" else []
-    else:
-        misfits = ["named amount", "named result", "outcome inside a word"]
-    for signal in signals.keys() & misfits:
-        signals[signal] /= 2
+def _fit_name_to_values(signals: Signals, column: _Sampled) -> None:
+    """Events and verdicts are a few classes, and amounts are numbers. One sense is kept."""
+    if column.is_number and len(column.sizes) > 4:
+        signals["named event"] /= 2
+        signals["named verdict"] /= 4
+    if not column.is_number or column.kind == "two":
+        signals["named amount"] /= 2
+        signals["named result"] /= 2
+    best = max(OUTCOMES, key=signals.__getitem__)
+    signals |= {sense: 0 for sense in OUTCOMES if sense != best}
+    signals["named exactly"] = signals[best] == 1 and best not in ("named result", "named verdict")
+    signals["named as done"] *= column.kind == "two"
+    signals["named key"] *= column.kind != "two" and not (signals[best] or signals["named reading"])
 
 
 def _value_signals(column: _Sampled) -> Signals:
@@ -93,20 +110,20 @@ def _value_signals(column: _Sampled) -> Signals:
         "balanced": 1 < sizes.min() == sizes.max(),
         "even groups": several and sizes.min() > 1 and sizes.var() < sizes.mean() / 4,
         "many classes": not column.is_number and len(sizes) > _FEW_VALUES,
-        "few numbers": column.kind == "few numbers",
+        "two values": column.kind == "two",
+        "seldom repeats": (sizes == 1).mean() if column.is_number else 0,
         "counts": several and whole_from_zero and sizes[0] >= sizes.max() / 2,
     }
 
 
-def _explained(columns: dict[str, _Sampled]) -> list[float]:
-    """The share of each column's order that a regression on the others explains."""
+def _centrality(columns: dict[str, _Sampled]) -> NDArray[np.float64]:
+    """How much each column goes with all the others, beyond chance."""
     X = np.column_stack([_ranks(column) for column in columns.values()])
     X /= np.maximum(np.linalg.norm(X, axis=0), 1)
-    precision = np.linalg.inv(X.T @ X + 0.01 * np.eye(X.shape[1]))
-    shares = np.where(X.any(axis=0), np.clip(1 - 1 / np.diag(precision), 0, 1), 0)
-    # Many columns explain much of a few rows by chance.
-    freedom = max(len(X) - X.shape[1], 0)
-    return [max(0, 1 - (1 - share) * len(X) / freedom) if freedom else 0 for share in shares]
+    ties = np.maximum(np.abs(X.T @ X) - _CHANCE / len(X) ** 0.5, 0)
+    np.fill_diagonal(ties, 0)
+    totals = ties.sum(axis=0)
+    return totals / max(totals.max(), _WEAK_TIES)
 
 
 def _ranks(column: _Sampled) -> NDArray[np.float64]:
@@ -120,7 +137,7 @@ def _fixed_for_a_key(columns: dict[str, _Sampled], signals: dict[str, Signals]) 
     keys = [
         column
         for name, column in columns.items()
-        if _shows(signals[name], _KEY_SIGNALS) and 4 < len(column.sizes) <= len(column.codes) / 2
+        if _is_key(signals[name]) and 4 < len(column.sizes) <= len(column.codes) / 2
     ]
     return {
         name
@@ -139,23 +156,42 @@ def _decides(key: _Sampled, column: _Sampled) -> bool:
 def _add_places(signals: dict[str, Signals], columns: dict[str, _Sampled]) -> None:
     """Outcomes are put last, or else first after the columns that say which row it is."""
     names = list(signals)
-    unkeyed = [name for name in names if not _shows(signals[name], _KEY_SIGNALS)] or names
-    free = [name for name in names if not _shows(signals[name], _GIVEN_SIGNALS)] or names
-    n_two = sum(column.kind == "two" for column in columns.values())
-    last = signals[names[-1]]
-    last["last"] = 1
-    if columns[names[-1]].kind == "two" and names[-1] in free and n_two <= 2:
-        last["last, and yes or no"] = (0.5 if columns[names[-1]].is_number else 1) / n_two
-    last["last, and named"] = has_outcome_word(names[-1])
+    unkeyed = [name for name in names if not _is_key(signals[name])] or names
+    free = [name for name in names if not _is_given(signals[name])] or names
+    amounts = [name for name in free if columns[name].kind == "amount"]
     signals[unkeyed[0]]["first"] = 1
     signals[free[-1]]["last not given"] = 1
     for place, name in enumerate(free, 1):
         signals[name]["early"] = 1 / place
+    for name in amounts:
+        signals[name]["one of few amounts"] = 1 / len(amounts)
+    for name in [name for name in names if signals[name]["named amount"] >= 0.5][:1]:
+        signals[name]["first named amount"] = 1
     in_words = [name for name in names if not columns[name].is_number]
-    has_amount = any(found.get("named amount") == 1 for found in signals.values())
+    has_amount = any(found["named amount"] == 1 for found in signals.values())
     if in_words in (names[:1], names[-1:]) and len(names) > 4 and not has_amount:
         signals[in_words[0]]["class beside measurements"] = 1
 
 
-def _shows(signals: Signals, any_of: tuple[str, ...]) -> bool:
-    return any(map(signals.get, any_of))
+def _add_ends(signals: dict[str, Signals], columns: dict[str, _Sampled]) -> None:
+    names, kinds = list(signals), [column.kind for column in columns.values()]
+    first, last = signals[names[0]], signals[names[-1]]
+    first["first, and counts"] = first.get("counts", 0)
+    first["first, and two values"] = kinds[0] == "two" and not _is_given(first)
+    last["last"] = not any(found["first with a logarithm"] for found in signals.values())
+    last["last, and named"] = has_outcome_word(names[-1])
+    last["last, and of another kind"] = len(set(kinds[-2:])) == 2
+    named = any(found.get(sense) for found in signals.values() for sense in SENSES)
+    last["last, and nothing to go on"] = not named and len(set(kinds)) == 1
+    if kinds[-1] == "two" and not _is_given(last):
+        last["last, and two values"] = 1
+        last["last, and yes or no"] = columns[names[-1]].says_yes / kinds.count("two") ** 2
+
+
+def _is_key(signals: Signals) -> bool:
+    return any(map(signals.get, _KEY_SIGNALS))
+
+
+def _is_given(signals: Signals) -> bool:
+    named = signals["named given"] > _SURELY_GIVEN
+    return named or _is_key(signals) or "fixed for a key" in signals
