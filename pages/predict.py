@@ -21,7 +21,12 @@ with right:
 with left:
     kind = rows.choose_rows()
     forest = current_forest(partial=False)
-    threshold, noun, scored, listed = workspace().study.threshold, rows.NOUNS[kind], None, None
+    threshold, adjective, scored, listed = (
+        workspace().study.threshold,
+        rows.ADJECTIVES[kind],
+        None,
+        None,
+    )
     evaluation = evaluation_of(forest)
     try:
         scored = rows.scored_rows(forest, evaluation, kind) if evaluation else None
@@ -34,7 +39,7 @@ with left:
             st.button(label, type="primary", on_click=use_only_columns_of, args=(file,))
     if scored and evaluation:
         with top:
-            results.headline(scored, forest, noun, threshold)
+            results.headline(scored, forest, adjective, threshold)
             data_warning("these predictions")
         if kind == "new":
             rows.reading_doubts(scored.table)
@@ -44,4 +49,4 @@ with left:
     if kind == "new" and (upload := workspace().study.new_rows):
         rows.reading_details(upload, scored.table if scored else None)
 with right:
-    report_card.report_card(listed, noun)
+    report_card.report_card(listed, adjective)

@@ -54,7 +54,8 @@ def outcome_of(scored: Scored, plan: Plan, threshold: Threshold | None) -> Outco
     if dataset.is_classification:
         error = share_wrong(missed, clusters, 1.0)
     else:
-        error = mean_size(missed, clusters, 1.0).root()
+        span = np.ptp(np.append(dataset.y, truth[known]))
+        error = mean_size(missed, clusters, 1.0, most=span**2).root()
     coverage = None
     if scored.interval:
         low, high = scored.interval

@@ -37,7 +37,9 @@ def question_line(study: Study) -> str:
     plan = study.plan
     cases = predicted_for(plan.new_case, study.table, study.dataset.noun)
     target = quote(text.target(study.dataset)) + (" (a guess)" if study.target_is_guess else "")
-    return f"Your question: {target} for {cases}, from {count(len(study.dataset.columns), 'column')}."
+    return (
+        f"Your question: {target} for {cases}, from {count(len(study.dataset.columns), 'column')}."
+    )
 
 
 def what_was_checked(relied_on: Sequence[str]) -> str:

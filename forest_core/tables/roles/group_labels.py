@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forest_core.tables.roles import vocabulary
+from forest_core.tables.roles.label_names import ends_in_id, label_words
 from forest_core.tables.roles.nouns import entity_of
 from forest_core.tables.roles.sample import Ints, Sample, codes_of, sample_of
 from forest_core.tables.roles.unusable import unusable_columns
@@ -19,6 +20,8 @@ from forest_core.tables.words import name_words
 Naming = Literal["individual", "identifier", "cluster", "place", "kind", "quantity", "unknown"]
 
 _MOST_LABELS = 60
+_QUANTITIES = vocabulary.QUANTITY | vocabulary.WAVE | vocabulary.AMOUNT | vocabulary.READING
+_NAMES_OF_PEOPLE = vocabulary.PERSONAL_NAME | vocabulary.WHOSE_NAME | vocabulary.CONTACT
 _SUFFIX = re.compile(r"\w[\W_]+[A-Za-z]*(\d+)$")
 _SERIAL = re.compile(r"\d{3}|[0-9a-f]{8}")
 
@@ -49,6 +52,10 @@ class Label:
             return True
         low, high = int(self.cells.min()), int(self.cells.max())
         return low >= 0 and (self.count > (high - low) / 2 or len(str(low)) == len(str(high)) > 3)
+
+    @property
+    def counts_from_one(self) -> bool:
+        return self.is_number and (self.cells.min(), self.cells.max()) == (1, self.count)
 
     @cached_property
     def are_codes(self) -> bool:
@@ -86,19 +93,18 @@ def group_choices(table: Table, target: str) -> list[str]:
 
 def naming_of(name: str) -> Naming:
     """Patient and customer no. name individuals; customer age and product type ID do not."""
-    words = name_words(name)
-    core = [word for word in words if word not in vocabulary.LABEL and not word.isdecimal()]
-    is_marked = len(core) < len([word for word in words if not word.isdecimal()])
+    words = [word for word in label_words(name) if not word.isdecimal()] or [""]
+    core = [word for word in words if word not in vocabulary.LABEL]
     if vocabulary.KIND.intersection(core):
         return "kind"
     entity = entity_of(core[-1]) if core else None
     if entity in vocabulary.PLACE:
         return "place"
-    if entity and (len(core) == 1 or is_marked):
+    if entity and (len(core) == 1 or len(core) < len(words)):
         return "individual" if entity in vocabulary.INDIVIDUAL else "cluster"
-    if vocabulary.IDENTIFIER.intersection(words[:1] + words[-1:]):
+    if vocabulary.IDENTIFIER.intersection((words[0], words[-1])) or ends_in_id(words[-1]):
         return "identifier"
-    return "quantity" if (vocabulary.QUANTITY | vocabulary.WAVE).intersection(words) else "unknown"
+    return "quantity" if _QUANTITIES.intersection(words) else "unknown"
 
 
 def group_labels(column: pd.Series, by_stem: bool) -> pd.Series:
@@ -124,7 +130,12 @@ def has_running_suffix(column: pd.Series) -> bool:
 
 
 def _label(sample: Sample, name: str, are_people: bool) -> Label | None:
-    column, naming = sample.frame[name], "individual" if are_people else naming_of(name)
+    column, naming = sample.frame[name], naming_of(name)
+    words = name_words(name)
+    if are_people and (
+        "name" not in words or _NAMES_OF_PEOPLE.issuperset(words)
+    ):  # not Street name
+        naming = "individual"
     if isinstance(column.dtype, pd.CategoricalDtype):
         if column.dtype.ordered or calendar_part(column) or period_starts(column) is not None:
             return None

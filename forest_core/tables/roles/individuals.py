@@ -1,5 +1,6 @@
 """Whether the rows that share a label are the same individual, by the table's structure alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from forest_core.tables.words import name_words
 # With fewer, a label of this sort is more likely a category that new rows will share.
 _FEWEST = {"individual": 4, "identifier": 4, "cluster": 5, "place": 8, "unknown": 8}
 _MANY = 20
+_FEWEST_SETTINGS = 4
+_MOSTLY = 0.8  # a design loses some of its rows
 _SOME_COMPANY, _MUCH_COMPANY = 0.2, 0.8
 _ALIKE = 0.2  # of the average column's variance lies between the groups
 _LARGEST_GROUP = 0.35  # of the rows
@@ -47,14 +50,28 @@ class Structure:
     @cached_property
     def occasion(self) -> str | None:
         """A visit, week or age that no individual has twice."""
-        for name, codes in zip(self.sample.names, self.sample.codes.T, strict=True):
-            if name in (self.label.name, self.target) or vocabulary.WAVE.isdisjoint(
-                name_words(name)
-            ):
-                continue
-            if never_meet_twice(self.label.codes, codes):
+        for name, codes in self._settings:
+            is_wave = vocabulary.WAVE.intersection(name_words(name))
+            if is_wave and never_meet_twice(self.label.codes, codes):
                 return name
         return None
+
+    @property
+    def follows_a_schedule(self) -> bool:
+        """Whether each is measured at the same times, or the same doses or depths."""
+        rows_each = len(self.label.codes) / self.label.count
+        return self.sample.share == 1 and any(
+            (name == self.occasion or self.sample.frame[name].dtype.kind == "f")
+            and _FEWEST_SETTINGS <= codes.max() + 1 <= rows_each / _MOSTLY
+            and _fill_a_grid(self.label.codes, codes)
+            for name, codes in self._settings
+        )
+
+    @property
+    def _settings(self) -> Iterator[tuple[str, Ints]]:
+        for name, codes in zip(self.sample.names, self.sample.codes.T, strict=True):
+            if name not in (self.label.name, self.target):
+                yield name, codes
 
     @property
     def is_dated(self) -> bool:
@@ -135,24 +152,20 @@ def strength(structure: Structure) -> int:
     if structure.sizes.max() > _LARGEST_GROUP * structure.sizes.sum():
         return 0
     if label.naming in ("individual", "identifier"):
-        return 4 if structure.has_company(_SOME_COMPANY) and _bears_out_its_name(structure) else 0
+        if not (structure.has_company(_SOME_COMPANY) and _bears_out_its_name(structure)):
+            return 0
+        return 5 if structure.occasion else 4
     if label.naming == "unknown":
         return _strength_without_a_name(structure)
     if not structure.has_company(_MUCH_COMPANY):
         return 0
     if structure.occasion and (label.naming == "cluster" or not structure.is_dated):
         return 3
-    if (
-        label.naming == "cluster"
-        and structure.are_alike
-        and (structure.is_a_name or structure.is_balanced)
-    ):
-        return 2 if label.count >= _FEWEST["unknown"] or structure.n_recognisable else 0
-    return 0
+    return 2 if label.naming == "cluster" and _is_a_cluster(structure) else 0
 
 
 def mostly_equal(sizes: Ints) -> bool:
-    return bool(np.bincount(sizes)[2:].max(initial=0) >= 0.8 * len(sizes))
+    return bool(np.bincount(sizes)[2:].max(initial=0) >= _MOSTLY * len(sizes))
 
 
 def never_meet_twice(*codes: Ints) -> bool:
@@ -164,23 +177,43 @@ def never_meet_twice(*codes: Ints) -> bool:
     return by_chance >= _CLEAR and n_pairs(first, *rest) <= 2 * _STRAY * by_chance
 
 
+def _fill_a_grid(first: Ints, second: Ints) -> bool:
+    """Whether most combinations of the two have the same number of rows."""
+    known = (first >= 0) & (second >= 0)
+    cells = np.bincount((first * (second.max() + 1) + second)[known], minlength=1)
+    return bool(np.bincount(cells)[1:].max(initial=0) >= _MOSTLY * len(cells))
+
+
 def _bears_out_its_name(structure: Structure) -> bool:
     """An ID may also be a running number within each batch, or repeat only by accident."""
     if structure.occasion or structure.n_traits >= 2:
         return True
     if structure.label.count < _FEWEST["unknown"] and structure.settles_the_answer:
         return False  # a code for the outcome
-    is_a_name = structure.label.naming == "individual" or structure.is_a_name
-    return is_a_name and (structure.are_alike or structure.is_balanced)
+    is_numbered = structure.label.counts_from_one and structure.are_alike
+    if structure.label.naming == "individual" and (structure.is_balanced or is_numbered):
+        return True
+    return structure.is_a_name and (structure.are_alike or structure.is_balanced)
+
+
+def _is_a_cluster(structure: Structure) -> bool:
+    """A school or a site, unlike years of school. A few of them must be recognisable."""
+    is_alike = structure.are_alike and (structure.is_a_name or structure.is_balanced)
+    if structure.label.count < _FEWEST["unknown"]:
+        return is_alike and structure.n_recognisable > 0
+    return is_alike or structure.follows_a_schedule
 
 
 def _strength_without_a_name(structure: Structure) -> int:
     label = structure.label
     if not (label.could_be_numbering or (structure.occasion and structure.is_balanced)):
         return 0
-    if not structure.has_company(_MUCH_COMPANY) or not structure.is_a_name:
+    if not structure.has_company(_MUCH_COMPANY):
         return 0
-    if not structure.likeness.any():
+    # Beside a strong trend within each one, no likeness shows.
+    if structure.follows_a_schedule and (label.counts_from_one or structure.is_a_name):
+        return 3 if structure.occasion else 2
+    if not (structure.is_a_name and structure.likeness.any()):
         return 0
     if structure.occasion and (structure.are_alike or not structure.is_dated):
         return 3

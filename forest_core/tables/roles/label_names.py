@@ -5,7 +5,8 @@ import re
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.words import name_words
 
-_GLUED = re.compile(r"(\w+?)(id|no|nr|num|number|name)")
+_GLUED = re.compile(r"(\w+?)(id|no|nr|num|number|name|code)")
+_PLAIN_WORDS = ("paid", "acid", "oid", "uid", "lipid", "solid", "valid", "bid", "grid", "mid")
 
 
 def label_words(name: str) -> list[str]:
@@ -21,3 +22,8 @@ def thing_labelled(name: str) -> str | None:
     """Employee, for Employee, EmployeeNumber or id_employee, but not for Employee age."""
     words = [word for word in label_words(name) if word not in vocabulary.LABEL]
     return words[0] if len(words) == 1 and words[0] in vocabulary.THING else None
+
+
+def ends_in_id(word: str) -> bool:
+    """Customerid and hid do, but not the words that only happen to."""
+    return word.endswith("id") and word != "aid" and not word.endswith(_PLAIN_WORDS)

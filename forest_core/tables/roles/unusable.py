@@ -12,7 +12,7 @@ from forest_core.once import once
 from forest_core.tables.repeats import raw_values, repeated_rows
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.contents import content_of
-from forest_core.tables.roles.label_names import label_words
+from forest_core.tables.roles.label_names import ends_in_id, label_words
 from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
@@ -204,7 +204,7 @@ def _look_like_codes(words: list[str], values: np.ndarray) -> bool:
     # "Customer number" has digits of one length; "Cell number" in a count of cells does not.
     if _is_serial(words):
         return len(str(int(values.min()))) == len(str(int(values.max()))) > 3
-    return len(words[-1]) > 5 and words[-1].endswith("id") and not _is_plain_word(words[-1])
+    return len(words[-1]) > 5 and ends_in_id(words[-1])
 
 
 def _avoid_each_other(values: np.ndarray) -> bool:
@@ -212,10 +212,3 @@ def _avoid_each_other(values: np.ndarray) -> bool:
     gaps = np.diff(np.sort(values))
     ties, neighbours = np.count_nonzero(gaps == 0), np.count_nonzero(gaps == 1)
     return bool(neighbours >= _CROWDED * (1 + 2 * ties))
-
-
-def _is_plain_word(word: str) -> bool:
-    """Words that only happen to end in id, unlike customerid."""
-    return word.endswith(
-        ("paid", "acid", "oid", "uid", "lipid", "solid", "valid", "bid", "grid", "mid")
-    )

@@ -76,9 +76,9 @@ GROUP_SHORT_FOR = SHORT_FOR | {
 }
 # What holds several of them, or makes their measurements alike.
 CLUSTER = _words(
-    "account author batch block cage center centre classroom clinic cluster couple device doctor "
+    "account author batch block cage center centre classroom clinic cluster couple device doctor event "
     "family farm herd hospital household lab laboratory litter machine nest operator pair plot "
-    "replicate school sensor session site tank therapist village"
+    "replicate run school sensor session site tank therapist village"
 )
 # What runs through a calendar, and will still be there next year.
 PLACE = _words(

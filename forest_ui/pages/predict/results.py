@@ -13,10 +13,10 @@ from forest_ui.present.predictions import wording
 _NOVELTIES_IN_VIEW = 3
 
 
-def headline(scored: Scored, forest: Forest, noun: str, threshold: Threshold | None) -> None:
+def headline(scored: Scored, forest: Forest, adjective: str, threshold: Threshold | None) -> None:
     def words() -> tuple[str, str]:
         method = wording.method(scored, forest.n_trees, threshold)
-        return wording.summary(scored, noun, threshold), method
+        return wording.summary(scored, adjective, threshold), method
 
     answer(*memo(scored, ("words", threshold), words))
 

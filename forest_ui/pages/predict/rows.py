@@ -27,7 +27,7 @@ from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import draw_control, draw_kind_control, reading_controls
 from forest_ui.widgets.uploader import file_taker
 
-NOUNS: dict[Rows, str] = {"training": "training row", "blank": "unanswered row", "new": "new row"}
+ADJECTIVES: dict[Rows, str] = {"training": "training", "blank": "unanswered", "new": "new"}
 
 _PATIENCE = 0.7
 

@@ -14,13 +14,13 @@ from forest_ui.present.quality.wording import source, threshold_rule
 from forest_ui.present.summary.outcome import Outcome
 
 
-def summary(scored: Scored, noun: str, threshold: Threshold | None) -> str:
-    """What the forest says about these rows. `noun` is their kind, such as "new row"."""
+def summary(scored: Scored, adjective: str, threshold: Threshold | None) -> str:
+    """What the forest says about these rows, which are "new", "training" or the like."""
     target, answers = scored.dataset.target, scored.decided(threshold)
     answers = answers[~np.isnan(answers)]
     if scored.evaluation and filtered_out(scored.table).any():
-        noun = "row"  # not all of them were trained on
-    rows, name = count(len(answers), noun), quote(target.name)
+        adjective = ""  # not all of them were trained on
+    rows, name = scored.dataset.noun.counted(len(answers), adjective), quote(target.name)
     if not scored.dataset.is_classification:
         low, high = target.show(answers.min()), target.show(answers.max())
         if low == high:
@@ -60,7 +60,7 @@ def method(scored: Scored, n_trees: int, threshold: Threshold | None) -> str:
         tied = int(scored.tally.tied.sum())
         first = quote(text.answer(scored.dataset, 0))
         first = first if scored.dataset.n_classes == 2 else "the first of the tied classes"
-        ties = f" A tie, as in {count(tied, 'row')}, goes to {first}."
+        ties = f" A tie, as in {scored.dataset.noun.counted(tied)}, goes to {first}."
         chances = _missed(scored) or _outvoted(scored)
         return f"{voters} The majority decides.{ties * bool(tied)}{chances}"
     if scored.interval:
@@ -96,8 +96,8 @@ def _missed(scored: Scored) -> str:
         return ""
     label = quote(text.answer(scored.dataset, rare))
     return (
-        f" Yet by their chances about {expected:,} of these rows are {label}. To find them, sort "
-        "by that chance, or set a rule under “What to do” on the Summary."
+        f" Yet by their chances about {expected:,} of these {scored.dataset.noun.many} are {label}. "
+        "To find them, sort by that chance, or set a rule under “What to do” on the Summary."
     )
 
 
@@ -109,8 +109,8 @@ def _outvoted(scored: Scored) -> str:
     if not differ:
         return ""
     return (
-        f" In {count(differ, 'row')} another class has the higher chance, which goes by how often "
-        "such votes came true."
+        f" For {scored.dataset.noun.counted(differ)} another class has the higher chance, which "
+        "goes by how often such votes came true."
     )
 
 

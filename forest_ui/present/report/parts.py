@@ -14,7 +14,7 @@ class Listing:
     """Rows that the user asked to have in the report."""
 
     listed: ActionList
-    noun: str
+    adjective: str  # for its rows, such as "new"
 
 
 @dataclass(frozen=True)

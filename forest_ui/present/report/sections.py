@@ -134,7 +134,7 @@ def predictions(study: Study, listing: Listing) -> list[Block]:
     ]
     familiar = wording.familiar_note(scored)
     return [
-        Text(wording.summary(scored, listing.noun, threshold), "lead"),
+        Text(wording.summary(scored, listing.adjective, threshold), "lead"),
         Text(wording.method(scored, study.forest.n_trees, threshold)),
         *([Text(familiar, "warning")] if familiar else []),
         Bullets([wording.novelty_line(novelty) for novelty in scored.novelties]),
