@@ -27,9 +27,10 @@ _NOISE_ROWS = 400
 # Textbook tables seldom show what matters in people's own: those who prepare a table for a model
 # put the answer last, a shop sets its prices, and labels and empty columns make poor guesses.
 _BOUNDS = {
+    "called the answer": (3, None),
     "last, and yes or no": (4, None),
     "last, and nothing to go on": (2.25, None),
-    "price of what is sold": (None, -3),
+    "drives what is sold": (None, -3),
     "class beside measurements": (1, None),
     "blank": (None, -1),
     "named key": (None, -0.5),

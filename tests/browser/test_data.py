@@ -22,7 +22,7 @@ def test_a_leak_is_flagged_fixed_and_undone_and_columns_are_switched(app):
     assert "Left out: “order id”" in app.text
 
     app.click("Leave them out")
-    assert "nothing serious" in app.answer and "using 2 columns" in app.answer
+    assert "could mislead" not in app.answer and "using 2 columns" in app.answer
     assert not app.page.get_by_role("checkbox", name="Use net").is_checked()
     app.click("Undo")
     assert "using 4 columns" in app.answer

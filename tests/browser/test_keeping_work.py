@@ -35,7 +35,7 @@ def test_decisions_outlive_a_changed_column_an_example_a_reload_and_a_killed_ser
         app.click(use(app, "noise"))
         app.go_to("Predict")
         decided = app.answer
-        assert "200 new rows" in decided and "Your rule" in decided
+        assert "200 new claims" in decided and "Your rule" in decided
 
         app.choose_example("Penguins")
         app.choose_example("Yours: claims.csv")

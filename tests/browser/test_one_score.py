@@ -48,5 +48,6 @@ def test_every_page_the_report_and_python_give_one_score(app, tmp_path, on, case
     report = app.download("Download report", tmp_path).read_text("utf-8")
     assert set(SCORE.findall(report)) == {(figure, cases)}
     app.go_to("Predict")
-    app.upload("new.csv", table(on).tail(40).to_csv(index=False), within=app.main)
+    new = table(on).tail(40).drop(columns="patient", errors="ignore")
+    app.upload("new.csv", new.to_csv(index=False), within=app.main)
     assert f"where {figure} was promised" in app.text

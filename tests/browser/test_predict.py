@@ -35,7 +35,7 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
     with app.rerun():
         app.slider("Decision threshold").press("ArrowLeft")
     app.go_to("Predict")
-    assert "7,043 training rows" in app.answer and "Your rule" in app.answer
+    assert "7,043 training customers" in app.answer and "Your rule" in app.answer
     cut = float(re.search(r"above ([\d.]+)%", app.answer)[1]) / 100
 
     # Next month's customers, from a colleague whose spreadsheet writes decimal commas.
@@ -44,7 +44,7 @@ def test_the_churn_job_from_upload_to_report_saved_file_and_scored_file(
     new.loc[0, ["Contract", "tenure", "customerID"]] = "Ten year", 500, "=1+1"
     new_file = new.to_csv(sep=";", decimal=",", index=False)
     upload_rows(app, "next month.csv", new_file)
-    assert "300 new rows" in app.answer and "a new category in 1 row" in app.text
+    assert "300 new customers" in app.answer and "a new category in 1 row" in app.text
 
     scored_file = fetch(app, "Download CSV")
     scored_bytes, scored = scored_file.read_bytes(), pd.read_csv(scored_file, sep=";", decimal=",")

@@ -58,7 +58,7 @@ def test_a_filter_is_previewed_kept_and_scores_every_row(data):
     assert f"Row {last} (B-{last:03})" in data.answer
     data.go_to("Predict")
     data.upload("new.csv", passengers(9).to_csv(index=False), within=data.main)
-    assert "9 new rows" in data.answer
+    assert "9 new passengers" in data.answer
     data.click("Undo")
     data.click("Undo")
     data.go_to("Data")

@@ -37,7 +37,7 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     frame = customers()
     app.open("/summary").upload("customers.csv", frame.to_csv(index=False))
     rate = app.page.locator(".fx-segment > b").first.inner_text().split("%")[0]
-    app.click(app.page.get_by_role("button", name="List the rows").first)
+    app.click(app.page.get_by_role("button", name="List the customers").first)
     with fetch(app, "as a spreadsheet").open("rb") as file:
         rows = pd.read_excel(file, engine="openpyxl")
     assert f"{100 * (rows['Churn'] == 'Yes').mean():.1f}" == rate
@@ -46,9 +46,9 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     for label, value in (("Cost of one action", 10), ("Worth of a success", 50)):
         app.fill(label, value)
     app.fill("Most you can afford", 60)
-    n = re.search(r"Act on these (\d+) rows", app.text)[1]
+    n = re.search(r"Act on these (\d+) customers", app.text)[1]
     app.click(f"Act on these {n}")
-    assert f"Only the {n} rows to act on" in app.text and f"picks {n} to act on" in app.answer
+    assert f"Only the {n} customers to act on" in app.text and f"picks {n} to act on" in app.answer
     app.go_to("Summary")
     app.page.get_by_role("button", name="Title and notes").click()
     app.fill(app.page.get_by_role("textbox", name="Title"), "Spring <b>calls</b>")

@@ -163,9 +163,9 @@ def test_a_table_that_cannot_be_learned_from_names_the_cause(text, plan, cause):
         prepare(table, plan or suggest_plan(table))
 
 
-@pytest.mark.parametrize(("name", "target"), [("Ozone.csv", "ozone"), ("air.csv", "haze")])
+@pytest.mark.parametrize(("name", "target"), [("Mist.csv", "mist"), ("air.csv", "haze")])
 def test_a_column_named_like_its_file_is_the_likely_target(name, target):
-    table = read_table(b"wind,ozone,haze\n1.5,3.1,20\n2.5,4.2,70\n0.5,9.3,40\n", name=name)
+    table = read_table(b"gust,mist,haze\n1.5,3.1,20\n2.5,4.2,70\n0.5,9.3,40\n", name=name)
     assert suggest_plan(table).target == target
 
 

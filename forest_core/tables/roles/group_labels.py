@@ -20,6 +20,8 @@ from forest_core.tables.words import name_words
 Naming = Literal["individual", "identifier", "cluster", "place", "kind", "quantity", "unknown"]
 
 _MOST_LABELS = 60
+_FEW_WORDS = 8
+_WORD = re.compile(r"\D{3,}")
 _QUANTITIES = vocabulary.QUANTITY | vocabulary.WAVE | vocabulary.AMOUNT | vocabulary.READING
 _NAMES_OF_PEOPLE = vocabulary.PERSONAL_NAME | vocabulary.WHOSE_NAME | vocabulary.CONTACT
 _SUFFIX = re.compile(r"\w[\W_]+[A-Za-z]*(\d+)$")
@@ -32,6 +34,7 @@ class Label:
     by_stem: bool  # its cells end in a running suffix: S01_1 and S01_2 are one group
     naming: Naming
     cells: pd.Series  # of the sample's rows
+    are_people: bool = False  # by its cells, though they may be referees and not the rows' subjects
 
     @cached_property
     def codes(self) -> Ints:
@@ -129,12 +132,15 @@ def has_running_suffix(column: pd.Series) -> bool:
     return bool(suffixes.notna().mean() > 0.95 and suffixes.nunique() <= len(suffixes) / 3)
 
 
+def _are_a_few_words(column: pd.Series) -> bool:
+    """As where the subjects are Maths and English, or the animals cows and pigs."""
+    levels = column.cat.categories
+    return len(levels) < _FEW_WORDS and all(_WORD.fullmatch(str(level)) for level in levels)
+
+
 def _label(sample: Sample, name: str, are_people: bool) -> Label | None:
     column, naming = sample.frame[name], naming_of(name)
-    words = name_words(name)
-    if are_people and (
-        "name" not in words or _NAMES_OF_PEOPLE.issuperset(words)
-    ):  # not Street name
+    if are_people and _NAMES_OF_PEOPLE.issuperset(name_words(name)):
         naming = "individual"
     if isinstance(column.dtype, pd.CategoricalDtype):
         if column.dtype.ordered or calendar_part(column) or period_starts(column) is not None:
@@ -142,6 +148,8 @@ def _label(sample: Sample, name: str, are_people: bool) -> Label | None:
         if naming != "quantity" and has_running_suffix(column):
             stems = group_labels(column.cat.remove_unused_categories(), True)
             return Label(name, True, "identifier", stems)
+        if naming in ("individual", "identifier") and not are_people and _are_a_few_words(column):
+            naming = "kind"
     elif column.dtype.kind not in "iuf" or (column.to_numpy(float, na_value=0) % 1 > 0).any():
         return None
-    return Label(name, False, naming, column)
+    return Label(name, False, naming, column, are_people)

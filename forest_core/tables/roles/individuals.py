@@ -188,10 +188,12 @@ def _bears_out_its_name(structure: Structure) -> bool:
     """An ID may also be a running number within each batch, or repeat only by accident."""
     if structure.occasion or structure.n_traits >= 2:
         return True
-    if structure.label.count < _FEWEST["unknown"] and structure.settles_the_answer:
+    label = structure.label
+    is_few = label.count < _FEWEST["unknown"]
+    if label.naming == "identifier" and is_few and structure.settles_the_answer:
         return False  # a code for the outcome
-    is_numbered = structure.label.counts_from_one and structure.are_alike
-    if structure.label.naming == "individual" and (structure.is_balanced or is_numbered):
+    is_numbered = label.counts_from_one and structure.are_alike
+    if label.naming == "individual" and (structure.is_balanced or is_numbered):
         return True
     return structure.is_a_name and (structure.are_alike or structure.is_balanced)
 
@@ -210,6 +212,8 @@ def _strength_without_a_name(structure: Structure) -> int:
         return 0
     if not structure.has_company(_MUCH_COMPANY):
         return 0
+    if label.are_people and structure.occasion and not structure.is_dated:
+        return 3
     # Beside a strong trend within each one, no likeness shows.
     if structure.follows_a_schedule and (label.counts_from_one or structure.is_a_name):
         return 3 if structure.occasion else 2

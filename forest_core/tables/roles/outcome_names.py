@@ -25,6 +25,8 @@ SENSES = OUTCOMES | {
     "named driver": vocabulary.DRIVER,
     "": _QUALIFIERS | vocabulary.WHEN | vocabulary.THING | vocabulary.LABEL,  # known, but no sign
 }
+_ANSWERS = frozenset({"outcome", "target"})
+_LAST_ANSWERS = vocabulary.TARGET | {"total", "y"}  # elsewhere, a class may be only a category
 _PREPOSITIONS = ("at", "by", "for", "in", "on", "per", "to")
 _EARLIER = {"post": "pre", "after": "before", "final": "initial", "end": "start"}
 
@@ -55,16 +57,19 @@ def name_signals(names: Sequence[str], file_name: str) -> dict[str, Signals]:
         own_word = any(uses[word] == 1 and has_outcome_word(word) for word in found)
         in_series = len(plain[name]) > 1 and found and _SERIES <= starts[found[0]] < len(names)
         sold = vocabulary.SOLD.intersection(uses).difference(found)
+        is_condition = "price" in plain[name] or not vocabulary.ECONOMY.isdisjoint(found)
         signals[name] = {
             **_sense_signals(found, uses),
             **related[name],
             **titled.get(name, {}),
             "named y": plain[name] == "y" and not has_space,
+            "called the answer": plain[name] in _ANSWERS
+            or (name == names[-1] and plain[name] in _LAST_ANSWERS),
             "named key": _is_key(name, found),
             "named rate": bool(_RATE.search(plain[name])),
             "named as done": any(len(word) > 4 and word.endswith("ed") for word in found[-1:]),
             "sums up": not vocabulary.SUMMING_UP.isdisjoint(found) or plain[name][:3] == "tot",
-            "price of what is sold": "price" in plain[name] and bool(sold),
+            "drives what is sold": is_condition and bool(sold),
             "one of a series": bool(in_series) and [plain[name]] != found and not own_word,
         }
     return signals

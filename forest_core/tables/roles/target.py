@@ -15,6 +15,7 @@ from forest_core.tables.words import name_words
 # What each signal adds to a column's score, as fitted by benchmarks/scoreboard/fit_target.py.
 WEIGHTS = {
     # The name
+    "called the answer": 3,
     "named event": 2.75,
     "named amount": 1.75,
     "named result": 2,
@@ -35,7 +36,7 @@ WEIGHTS = {
     "named given": -1.25,
     "one of a series": -1,
     "made from another": -1.25,
-    "price of what is sold": -3,
+    "drives what is sold": -3,
     # The values
     "central": 1.5,
     "one of few amounts": 1,

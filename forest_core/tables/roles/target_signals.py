@@ -181,8 +181,10 @@ def _add_ends(signals: dict[str, Signals], columns: dict[str, _Sampled]) -> None
     last["last"] = not any(found["first with a logarithm"] for found in signals.values())
     last["last, and named"] = has_outcome_word(names[-1])
     last["last, and of another kind"] = len(set(kinds[-2:])) == 2
-    named = any(found.get(sense) for found in signals.values() for sense in SENSES)
-    last["last, and nothing to go on"] = not named and len(set(kinds)) == 1
+    hints = (*SENSES, "in the title")
+    named = any(found.get(hint) for found in signals.values() for hint in hints)
+    could_be_it = len(set(kinds)) == 1 or kinds[-1] in ("two", "classes")
+    last["last, and nothing to go on"] = not named and could_be_it
     if kinds[-1] == "two" and not _is_given(last):
         last["last, and two values"] = 1
         last["last, and yes or no"] = columns[names[-1]].says_yes / kinds.count("two") ** 2

@@ -76,9 +76,9 @@ GROUP_SHORT_FOR = SHORT_FOR | {
 }
 # What holds several of them, or makes their measurements alike.
 CLUSTER = _words(
-    "account author batch block cage center centre classroom clinic cluster couple device doctor event "
-    "family farm herd hospital household lab laboratory litter machine nest operator pair plot "
-    "replicate run school sensor session site tank therapist village"
+    "account author batch block cage case center centre classroom clinic cluster couple device "
+    "doctor event family farm herd hospital household lab laboratory litter machine nest operator "
+    "pair plot replicate run school sensor session site tank therapist village"
 )
 # What runs through a calendar, and will still be there next year.
 PLACE = _words(
@@ -155,6 +155,8 @@ AMOUNT = _words(
 )
 # A price explains these.
 SOLD = _words("consumption demand output packs quantity revenue sales units")
+# Outcomes to an economist, but beside sales they are conditions of trade.
+ECONOMY = _words("inflation traffic unemployment")
 # Often the outcome, and often only a predictor of it.
 RESULT = _words(
     "ability accel activity agreement amount amt anomaly anxiety articles attitude balance bids "

@@ -96,8 +96,9 @@ def _missed(scored: Scored) -> str:
         return ""
     label = quote(text.answer(scored.dataset, rare))
     return (
-        f" Yet by their chances about {expected:,} of these {scored.dataset.noun.many} are {label}. "
-        "To find them, sort by that chance, or set a rule under “What to do” on the Summary."
+        f" Yet by their chances about {expected:,} of these {scored.dataset.noun.many} are "
+        f"{label}. To find them, sort by that chance, or set a rule under “What to do” on the "
+        "Summary."
     )
 
 
