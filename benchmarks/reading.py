@@ -25,9 +25,9 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from forest_core.checks.new_cases import settle_new_case
+from forest_core.checks.table_checks import check_table
 from forest_core.engine import warm_up
-from forest_core.evaluation.checks import check_table
-from forest_core.evaluation.new_cases import settle_new_case
 from forest_core.tables import read_table, suggest_plan
 
 Random = np.random.Generator

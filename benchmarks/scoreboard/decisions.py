@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from benchmarks.scoreboard.tables import Labelled
-from forest_core.evaluation.finding import giveaway_columns
+from forest_core.checks.finding import giveaway_columns
 from forest_core.study.files import as_file
 from forest_core.study.opening import open_file
 from forest_core.study.study import Study

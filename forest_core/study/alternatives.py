@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from forest_core.checks.finding import giveaway_columns
 from forest_core.evaluation.decisions import decided
-from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Score
 from forest_core.evaluation.validation import evaluate_settings, trees_that_fit
 from forest_core.progress import Progress

@@ -9,13 +9,13 @@ from typing import Any, Literal
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.settings import ABOUT
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.evaluation.profit import Action
 from forest_core.evaluation.ranges import COVERAGE
-from forest_core.evaluation.search import Limit
 from forest_core.features.dataset import Dataset
 from forest_core.tables import Plan, ReadChoices
 from forest_core.tables.shaping import Condition
+from forest_core.tuning.improving import without_unfair_recipe
+from forest_core.tuning.search import Limit
 
 # An improved forest sets all the others itself, so changing one of those makes it plain again.
 KEPT_BY_RECIPE = ("seed", "class_weight")

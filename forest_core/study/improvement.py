@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from forest_core.engine import Settings, default_settings
 from forest_core.engine.recipe import Recipe
-from forest_core.evaluation.improving import find_recipe, trees_to_grow
 from forest_core.progress import Progress
 from forest_core.study.decisions import KEPT_BY_RECIPE, Pin
+from forest_core.tuning.improving import find_recipe, trees_to_grow
 
 if TYPE_CHECKING:
     from forest_core.study.study import Study

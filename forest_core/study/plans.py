@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.checks.new_cases import settle_new_case
 from forest_core.tables import Plan, Table, suggest_plan
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from forest_core.evaluation.new_cases import settle_new_case
+from forest_core.checks.new_cases import settle_new_case
 from forest_core.study.decisions import DecisionRule, TargetChoices
 from forest_core.study.listing import followed_listing
 from forest_core.study.plans import first_plan

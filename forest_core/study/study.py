@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from forest_core.checks.new_cases import settle_new_case
+from forest_core.checks.table_checks import Finding, check_table
 from forest_core.engine import Forest, Grower, Settings, Tree
-from forest_core.evaluation.checks import Finding, check_table
 from forest_core.evaluation.decisions import Threshold, decided, default_positive
-from forest_core.evaluation.new_cases import settle_new_case
 from forest_core.evaluation.profit import Action
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import evaluate

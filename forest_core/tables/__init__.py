@@ -21,7 +21,10 @@ __all__ = [
 ]
 
 # The manual offers these beside the rest. They live in later layers, which import this one.
-_LATER = {"check_table": "forest_core.evaluation.checks", "prepare": "forest_core.features.prepare"}
+_LATER = {
+    "check_table": "forest_core.checks.table_checks",
+    "prepare": "forest_core.features.prepare",
+}
 
 
 def __getattr__(name: str) -> Any:

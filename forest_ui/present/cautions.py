@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from forest_core.evaluation.checks import Finding
+from forest_core.checks.table_checks import Finding
 from forest_core.study.study import Study
 from forest_core.tables.roles.unusable import survey_weight
 from forest_core.tables.words import quote

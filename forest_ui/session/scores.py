@@ -3,9 +3,9 @@
 from contextlib import suppress
 from functools import partial
 
+from forest_core.checks.finding import giveaway_columns
 from forest_core.engine import Forest, Settings
 from forest_core.evaluation.decisions import Threshold, decided
-from forest_core.evaluation.finding import giveaway_columns
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
 from forest_core.study.alternatives import (

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from forest_core.evaluation.checks import Finding
+from forest_core.checks.table_checks import Finding
 from forest_core.tables import Table
 from forest_core.tables.table import Remark
 from forest_ui.present.cautions import misleading

@@ -10,11 +10,11 @@ import pytest
 from forest_core.engine import Settings, grow_forest
 from forest_core.evaluation.decisions import counts_of, rank, suggest_threshold
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
-from forest_core.evaluation.search import plan_search
-from forest_core.evaluation.strength import enough_trees, trade_offs
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.times import Times
+from forest_core.tuning.search import plan_search
+from forest_core.tuning.strength import enough_trees, trade_offs
 from forest_ui.pages.tune import wording as tune_wording
 from forest_ui.pages.tune.figures import search_figure
 from forest_ui.present.quality import class_figures, number_figures, wording

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from forest_core.engine import Settings, grow_forest
-from forest_core.evaluation.search import SettingsGrid, grid_around, plan_search
-from forest_core.evaluation.strength import enough_trees, trade_off, trade_offs
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.times import Times
+from forest_core.tuning.search import SettingsGrid, grid_around, plan_search
+from forest_core.tuning.strength import enough_trees, trade_off, trade_offs
 
 SMALL = SettingsGrid("min_samples_leaf", (1, 2, 4), (0.5, 1.0), (1, 20))
 

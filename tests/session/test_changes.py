@@ -4,10 +4,10 @@ import threading
 import pytest
 
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.study.decisions import Content, File, Pin
 from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Condition, Filter
+from forest_core.tuning.improving import without_unfair_recipe
 from tests.session.helpers import GAPPY, loaded
 
 

@@ -8,14 +8,14 @@ from forest_core import open_study
 from forest_core.engine import Grower, Settings, explain_node, grow_forest, node_stats
 from forest_core.engine.corrections import as_taught
 from forest_core.engine.recipe import Kind, Order, Recipe
-from forest_core.evaluation import improving
 from forest_core.evaluation.folds import forward_folds
-from forest_core.evaluation.gain import gain_of
 from forest_core.evaluation.validation import evaluate
 from forest_core.explain.reasons import explain_new_rows
 from forest_core.explain.shapley import shapley_values
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.times import Times
+from forest_core.tuning import improving
+from forest_core.tuning.gain import gain_of
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import csv
 import pandas as pd
 import pytest
 
-from forest_core.evaluation.checks import check_table
+from forest_core.checks.table_checks import check_table
 from forest_core.features.prepare import prepare
 from forest_core.tables import read_table, suggest_plan
 

@@ -8,7 +8,7 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.evaluation.checks import IMBALANCE, Finding
+from forest_core.checks.table_checks import IMBALANCE, Finding
 from forest_core.study.study import Study
 from forest_ui.page import note
 from forest_ui.session.workspace import Workspace

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from forest_core.evaluation.checks import Finding
+from forest_core.checks.table_checks import Finding
 from forest_ui.page import answer
 from forest_ui.pages.data.target import choose_task, name_classes
 from forest_ui.present import text

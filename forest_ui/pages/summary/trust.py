@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from forest_core.checks.table_checks import Finding
 from forest_core.engine import Forest
-from forest_core.evaluation.checks import Finding
 from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.present.cautions import cautions

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.evaluation.search import Cell, Search, SettingsGrid
-from forest_core.evaluation.strength import TradeOff
 from forest_core.features.dataset import Dataset
+from forest_core.tuning.search import Cell, Search, SettingsGrid
+from forest_core.tuning.strength import TradeOff
 from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
 from forest_ui.present import theme
 from forest_ui.present.figures.parts import (

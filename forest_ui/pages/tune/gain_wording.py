@@ -2,9 +2,9 @@
 
 import math
 
-from forest_core.evaluation.gain import Gain
 from forest_core.evaluation.scores import Evaluation
 from forest_core.tables.roles.nouns import ROW
+from forest_core.tuning.gain import Gain
 from forest_ui.present import text
 from forest_ui.present.quality.headline import Headline, new_cases, score_figure
 from forest_ui.present.quality.wording import error_noun

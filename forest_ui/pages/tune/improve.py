@@ -3,10 +3,10 @@
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.evaluation.gain import gain_of
-from forest_core.evaluation.improving import kinds_to_try
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate_settings
+from forest_core.tuning.gain import gain_of
+from forest_core.tuning.improving import kinds_to_try
 from forest_ui.page import Report, answer, background, chart, memo, note, workspace
 from forest_ui.pages.tune import gain_wording
 from forest_ui.present import recipes, text

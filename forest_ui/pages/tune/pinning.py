@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.evaluation.improving import without_unfair_recipe
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, grow
 from forest_core.study.decisions import Pin
 from forest_core.study.study import Study
+from forest_core.tuning.improving import without_unfair_recipe
 from forest_ui.page import Report, background, chart, memo, note, workspace
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.measures import error_text

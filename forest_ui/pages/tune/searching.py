@@ -4,7 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.evaluation.search import (
+from forest_core.study.decisions import SearchRequest
+from forest_core.study.study import Study
+from forest_core.tables import TableError
+from forest_core.tuning.search import (
     Cell,
     FinalTest,
     Limit,
@@ -13,9 +16,6 @@ from forest_core.evaluation.search import (
     grid_around,
     plan_search,
 )
-from forest_core.study.decisions import SearchRequest
-from forest_core.study.study import Study
-from forest_core.tables import TableError
 from forest_ui.page import Click, background, chart, controlled, memo, note, page_view, workspace
 from forest_ui.pages.tune import wording
 from forest_ui.pages.tune.figures import search_figure

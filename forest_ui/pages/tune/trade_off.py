@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.evaluation.search import FEWEST_TREES, spread_of_m, trees_to_compare
-from forest_core.evaluation.strength import MOST_ROWS, TradeOff, enough_trees, trade_offs
 from forest_core.study.study import MOST_TREES
+from forest_core.tuning.search import FEWEST_TREES, spread_of_m, trees_to_compare
+from forest_core.tuning.strength import MOST_ROWS, TradeOff, enough_trees, trade_offs
 from forest_ui.page import Click, Report, background, chart, memo, note, workspace
 from forest_ui.pages.tune import figures, wording
 from forest_ui.present.figures.oob import oob_curve_figure

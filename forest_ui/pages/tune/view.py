@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forest_core.evaluation.search import Limit
+from forest_core.tuning.search import Limit
 
 
 @dataclass

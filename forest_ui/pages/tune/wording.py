@@ -3,10 +3,10 @@
 import math
 
 from forest_core.engine import Forest
-from forest_core.evaluation.search import Cell, FinalTest, Limit, Search, SettingsGrid
-from forest_core.evaluation.strength import Enough, TradeOff
 from forest_core.features.dataset import Dataset
 from forest_core.tables.words import count
+from forest_core.tuning.search import Cell, FinalTest, Limit, Search, SettingsGrid
+from forest_core.tuning.strength import Enough, TradeOff
 from forest_ui.present import text
 from forest_ui.present.measures import error_name, error_text
 from forest_ui.present.quality.wording import error_noun

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from forest_core.evaluation.new_cases import by_individual, possible_cases
+from forest_core.checks.new_cases import by_individual, possible_cases
 from forest_core.tables import NewCase
 from forest_core.tables.roles.calendar import time_choices
 from forest_core.tables.roles.group_labels import group_choices

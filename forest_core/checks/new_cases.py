@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from forest_core.evaluation.drift import drifts
+from forest_core.checks.drift import drifts
 from forest_core.once import once
 from forest_core.tables import NewCase, Plan, Table, TableError
 from forest_core.tables.roles.calendar import clocks_of

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forest_core.evaluation.finding import Finding
+from forest_core.checks.finding import Finding
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.tables.errors import TableError

@@ -9,7 +9,7 @@ import pytest
 from benchmarks import simulated
 from benchmarks.simulated import IDS, TARGETS, forest_of, grouped_rows, opened
 from forest_core import open_study
-from forest_core.evaluation.new_cases import possible_cases, settle_new_case
+from forest_core.checks.new_cases import possible_cases, settle_new_case
 from forest_core.evaluation.ranges import calibrate
 from forest_core.evaluation.validation import evaluate
 from forest_core.tables import NewCase, read_table, suggest_plan

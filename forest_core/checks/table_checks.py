@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forest_core.evaluation.finding import Finding
-from forest_core.evaluation.new_cases import find_new_case
-from forest_core.evaluation.repeat_check import repeats_of_rows
+from forest_core.checks.finding import Finding
+from forest_core.checks.new_cases import find_new_case
+from forest_core.checks.repeats import repeats_of_rows
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
 from forest_core.tables.plan import Plan, kept_rows, target_column

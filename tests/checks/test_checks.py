@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from forest_core.checks.table_checks import IMBALANCE, check_table
 from forest_core.engine import default_settings, grow_forest
-from forest_core.evaluation.checks import IMBALANCE, check_table
 from forest_core.features.prepare import prepare
 from forest_core.tables import Plan, TableError, possible_tasks, read_table, suggest_plan
 

@@ -1,0 +1,1 @@
+"""What in a table could mislead, and what its forest should be tested on."""

@@ -1,0 +1,1 @@
+"""Looking for a better forest, and judging what it gained."""
