@@ -47,10 +47,8 @@ def what_was_checked(relied_on: Sequence[str]) -> str:
     checked = "Checked for ID columns, repeated rows and columns that copy the answer."
     if not (names := [text.shorten(name) for name in relied_on[:MOST_NAMED]]):
         return f"{checked} Only you know whether each column is known in advance."
-    return (
-        f"{checked} The forest relies most on {quoted(names)}: only you know whether "
-        f"{agree(names, 'it is', 'they are')} known in advance."
-    )
+    top = agree(names, "column is", "columns are")
+    return f"{checked} Only you know whether the top {top} known in advance: {quoted(names)}."
 
 
 def _times(case: NewCase, table: Table) -> str:

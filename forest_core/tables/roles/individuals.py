@@ -217,7 +217,7 @@ def _strength_without_a_name(structure: Structure) -> int:
     # Beside a strong trend within each one, no likeness shows.
     if structure.follows_a_schedule and (label.counts_from_one or structure.is_a_name):
         return 3 if structure.occasion else 2
-    if not (structure.is_a_name and structure.likeness.any()):
+    if not (structure.likeness.any() and structure.is_a_name):
         return 0
     if structure.occasion and (structure.are_alike or not structure.is_dated):
         return 3

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -75,8 +76,9 @@ def n_pairs(*codes: Ints) -> float:
 
 def _draw(table: Table) -> Sample:
     frame, reasons = table.frame, unusable_columns(table)
-    kept = [name for name in frame.columns.tolist() if name not in reasons or _repeats(frame[name])]
-    names = (kept or frame.columns.tolist())[:_MOST_COLUMNS]
+    every = frame.columns.tolist()
+    kept = (name for name in every if name not in reasons or _repeats(frame[name]))
+    names = list(islice(kept, _MOST_COLUMNS)) or every[:_MOST_COLUMNS]
     hashes = row_hashes(frame[names])
     size = max(_FEWEST_ROWS, int(_ROWS_A_ROOT * len(frame) ** 0.5))
     rows = np.arange(len(frame)) if len(frame) <= size else np.argpartition(hashes, size)[:size]

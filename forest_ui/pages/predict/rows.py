@@ -15,6 +15,7 @@ from forest_core.study.predictions import Scored, blank_target_rows, score_out_o
 from forest_core.study.scoring import fitted_to_each_row
 from forest_core.tables import ReadChoices, Table, TableError
 from forest_core.tables.files.peek import Peek, peek
+from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.shaping import as_read, file_columns
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
@@ -38,6 +39,8 @@ def uploader() -> None:
         st.header("Predict new rows", anchor=False)
         needed = file_columns(space.table, space.dataset.encoder.names)
         note(f"Upload rows with {quoted(needed, 2)}, in any order. Other columns are kept.")
+        if space.plan.fits_each_row and (group := space.plan.new_case.group):
+            note(f"Include {quote(group)} if some of the {group_noun(group)} are in your table.")
         file_taker("New rows", _take, "new-file", label_visibility="collapsed")
         if space.example == "saints":
             st.button(

@@ -25,7 +25,9 @@ def choose_known_columns(relied_on: Sequence[str]) -> None:
     left_out = _left_out_by_choice(study)
     label = f"{len(used):,} of {text.count(len(used) + len(left_out), 'column')}"
     if not left_out:
-        label = f"All {len(used):,} columns" if len(used) > 1 else "The one column"
+        label = {1: "The one column", 2: "Both columns"}.get(
+            len(used), f"All {len(used):,} columns"
+        )
     menu = st.popover(label, key=_KEY, on_change="rerun", width="stretch")
     if not menu.open:
         return
