@@ -1,12 +1,12 @@
 """What a page needs from the app, in one import."""
 
 from forest_core.progress import Report
-from forest_ui.session.progress import background, current_forest
 from forest_ui.session.tab import after, memo, page_view, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
 from forest_ui.widgets.component import component
 from forest_ui.widgets.controls import controlled, row_picker, tree_picker
 from forest_ui.widgets.navigation import go_to, link_to
+from forest_ui.widgets.progress import background, current_forest
 from forest_ui.widgets.prose import answer, note
 
 __all__ = [

@@ -8,10 +8,10 @@ from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, 
 from forest_ui.pages.drivers.view import DriversView
 from forest_ui.present import text
 from forest_ui.present.drivers import wording
-from forest_ui.session.rankings import importance_of
-from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
+from forest_ui.widgets.rankings import importance_of
+from forest_ui.widgets.scores import evaluation_of
 
 forest = current_forest(partial=False)
 dataset = forest.dataset

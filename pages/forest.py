@@ -6,9 +6,9 @@ from forest_ui.page import component, current_forest, link_to, note, workspace
 from forest_ui.pages.forest.board import board
 from forest_ui.pages.forest.cautions import cautions
 from forest_ui.pages.forest.view import current_look
-from forest_ui.session.scores import alternative_to, live_headline
 from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.question.card import question_in_a_line
+from forest_ui.widgets.scores import alternative_to, live_headline
 
 stylesheets("forest/board.css", "forest/story.css")
 forest = current_forest()

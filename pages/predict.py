@@ -6,11 +6,11 @@ from forest_core.study.predictions import MissingColumnsError
 from forest_core.tables import TableError
 from forest_ui.page import answer, current_forest, note, workspace
 from forest_ui.pages.predict import listing, report_card, results, rows
-from forest_ui.session.scores import evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.outcome import show_outcome
 from forest_ui.widgets.question.known_columns import use_only_columns_of
+from forest_ui.widgets.scores import evaluation_of
 
 stylesheets("predict/page.css")
 top = st.container()

@@ -14,10 +14,10 @@ from forest_core.tables.limits import check_size
 from forest_ui.session import url
 from forest_ui.session.changes import Refusal
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
+from forest_ui.session.given_file import GivenFile, offered_to_everyone, redeem_ticket
 from forest_ui.session.library import Library, untouched_example
 from forest_ui.session.snapshots import Entry
 from forest_ui.session.workspace import Workspace
-from forest_ui.shell.given_file import GivenFile, offered_to_everyone, redeem_ticket
 
 _NOT_HERE = (
     "This link is to an uploaded table, which only the browser that uploaded it can open, for as "

@@ -13,6 +13,7 @@ from typing import NoReturn, TypeVar
 import streamlit as st
 
 from forest_core.tables import ReadChoices
+from forest_ui import internals
 from forest_ui.paths import data_folder
 from forest_ui.session import machine
 from forest_ui.session.arrival import arrive
@@ -21,7 +22,6 @@ from forest_ui.session.cache import identity
 from forest_ui.session.library import Library
 from forest_ui.session.stores import DiskStore, MemoryStore, Store
 from forest_ui.session.workspace import Workspace
-from forest_ui.shell import internals
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from forest_core.engine.settings import ABOUT
 from forest_core.study.decisions import ChosenSettings
 from forest_core.study.study import DEFAULT_TREES, MOST_TREES, Study
 from forest_ui.session.examples import EXAMPLES, load_example
-from forest_ui.shell.given_file import TICKET_PARAMETER
+from forest_ui.session.given_file import TICKET_PARAMETER
 
 OWN_TABLE = "own"
 LARGEST_COUNT = 2**31 - 1

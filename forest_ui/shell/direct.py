@@ -14,9 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from forest_ui.internals import is_origin_allowed
 from forest_ui.session.browser import cookie_among
 from forest_ui.session.offers import Answer, offers_to
-from forest_ui.shell.internals import is_origin_allowed
 
 TOKEN_HEADER = "X-Forest-Tab"
 LARGEST_QUESTION = 2**20

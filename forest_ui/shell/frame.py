@@ -11,18 +11,18 @@ from typing import Any
 import streamlit as st
 
 from forest_core.engine import kernels_ready
+from forest_ui.internals import drop_callbacks_of_gone_widgets
 from forest_ui.paths import ASSETS
 from forest_ui.present import text
 from forest_ui.session import machine, url
 from forest_ui.session.changes import Request
-from forest_ui.session.progress import drop_stale_work, wait_for
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
 from forest_ui.session.workspace import Workspace
-from forest_ui.shell.internals import drop_callbacks_of_gone_widgets
 from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.improving import follow_improving
 from forest_ui.widgets.presenter import presenter_query, presenter_switch
+from forest_ui.widgets.progress import drop_stale_work, wait_for
 from forest_ui.widgets.prose import answer, note
 from forest_ui.widgets.question.card import question_in_a_line
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from forest_ui.paths import SITE
-from forest_ui.shell.given_file import GivenFile, issue_ticket, offer_to_everyone
+from forest_ui.session.given_file import GivenFile, issue_ticket, offer_to_everyone
 from forest_ui.shell.instance import HOST, own_instance
 
 FIRST_QUERY = "FOREST_EXPLORER_QUERY"  # for the address that the server opens once it listens

@@ -24,11 +24,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from forest_ui.internals import never_look_up_public_address, send_without_delay
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session import machine
 from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.direct import direct_route
-from forest_ui.shell.internals import never_look_up_public_address, send_without_delay
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _PIECE = 2**22

@@ -11,8 +11,10 @@ import streamlit as st
 
 from forest_core.progress import Report
 from forest_core.tables import TableError
-from forest_ui.page import background, component, note
 from forest_ui.session.cache import identity
+from forest_ui.widgets.component import component
+from forest_ui.widgets.progress import background
+from forest_ui.widgets.prose import note
 
 _PATIENCE = 0.6
 _WORTH_KEEPING = 32 * 2**20  # a larger file is made again for a second click

@@ -17,7 +17,7 @@ from forest_core.tables.shaping import (
 from forest_core.tables.shaping.recoding import MOST_VALUES
 from forest_core.tables.shaping.rows import tests_for
 from forest_core.tables.words import label_of
-from forest_ui.page import memo
+from forest_ui.session.tab import memo
 
 BOX_WIDTH = 260
 

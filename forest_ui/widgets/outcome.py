@@ -3,9 +3,11 @@
 from forest_core.engine import Forest
 from forest_core.study.outcome import outcome_of, promised_for
 from forest_core.study.predictions import Scored
-from forest_ui.page import background, note, workspace
 from forest_ui.present.quality.outcome import outcome_sentence, shifts_sentence
-from forest_ui.session.scores import as_decided, evaluation_of
+from forest_ui.session.tab import workspace
+from forest_ui.widgets.progress import background
+from forest_ui.widgets.prose import note
+from forest_ui.widgets.scores import as_decided, evaluation_of
 
 
 def show_outcome(forest: Forest, scored: Scored) -> None:

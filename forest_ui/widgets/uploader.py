@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from forest_ui.shell.internals import take_upload
+from forest_ui.internals import take_upload
 
 
 def file_taker(label: str, on_file: Callable[[str, bytes], None], key: str, **options: Any) -> None:

@@ -2,7 +2,7 @@ import shutil
 import sys
 import time
 
-from forest_ui.shell.given_file import GivenFile, issue_ticket
+from forest_ui.session.given_file import GivenFile, issue_ticket
 from tests.browser.harness import Server
 
 

@@ -6,9 +6,10 @@ import threading
 import pytest
 
 from forest_core.tables import limits
+from forest_ui.session import given_file
+from forest_ui.session.given_file import GivenFile, issue_ticket, redeem_ticket
 from forest_ui.session.stores import MemoryStore
-from forest_ui.shell import given_file, instance, launcher
-from forest_ui.shell.given_file import GivenFile, issue_ticket, redeem_ticket
+from forest_ui.shell import instance, launcher
 from forest_ui.shell.instance import own_instance
 from tests.browser.harness import free_port
 from tests.session.helpers import visit

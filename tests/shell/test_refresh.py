@@ -41,7 +41,7 @@ def page_with_components():
 
     import streamlit as st
 
-    from forest_ui.shell.internals import drop_callbacks_of_gone_widgets
+    from forest_ui.internals import drop_callbacks_of_gone_widgets
 
     class Table:
         def use(self):

@@ -17,9 +17,9 @@ from forest_ui.present.sliders import TREE_STOPS
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import replayed_draws
 from forest_ui.session.forest_job import TooBigError
-from forest_ui.session.scores import headline_at_once, score_key
 from forest_ui.session.slider_moves import after_moves
 from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.scores import headline_at_once, score_key
 
 Question = Mapping[str, Any]
 

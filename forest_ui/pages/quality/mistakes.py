@@ -18,7 +18,7 @@ from forest_ui.pages.quality.view import QualityView
 from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.quality import class_figures, number_figures, wording
-from forest_ui.session.scores import as_decided
+from forest_ui.widgets.scores import as_decided
 
 _SIDE_BY_SIDE = 8  # classes
 _LARGEST_MISSES = 100

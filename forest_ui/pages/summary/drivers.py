@@ -15,7 +15,7 @@ from forest_ui.present.drivers.wording import importance_answer, importance_lege
 from forest_ui.present.summary import wording
 from forest_ui.present.summary.figures import contrast_figure
 from forest_ui.present.summary.outcome import Outcome
-from forest_ui.session.rankings import importance_of
+from forest_ui.widgets.rankings import importance_of
 
 _PATIENCE = 0.05  # the score is on screen already, and each part fills in as it comes
 

@@ -10,8 +10,8 @@ from forest_core.evaluation.scores import Evaluation
 from forest_ui.page import answer, link_to, memo, note, workspace
 from forest_ui.present.cautions import cautions
 from forest_ui.present.summary.trust import trust_sentences
-from forest_ui.session.scores import alternative_to
 from forest_ui.widgets.cautions import findings
+from forest_ui.widgets.scores import alternative_to
 
 _IN_VIEW = 3
 

@@ -12,7 +12,6 @@ from forest_ui.pages.tune import gain_wording
 from forest_ui.present import recipes, text
 from forest_ui.present.figures.parts import Figure
 from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.session.scores import as_decided, evaluation_of
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.improving import (
     back_to_plain,
@@ -20,6 +19,7 @@ from forest_ui.widgets.improving import (
     is_improving,
     start_improving,
 )
+from forest_ui.widgets.scores import as_decided, evaluation_of
 
 
 def offer(forest: Forest) -> None:

@@ -15,7 +15,7 @@ from forest_ui.present.measures import error_text
 from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.quality.wording import comparison, error_noun
 from forest_ui.present.settings import differences
-from forest_ui.session.scores import evaluation_of
+from forest_ui.widgets.scores import evaluation_of
 
 
 def compare(forest: Forest) -> None:

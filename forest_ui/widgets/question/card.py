@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from forest_ui.page import controlled, link_to, note, workspace
 from forest_ui.present.question import question_line, what_was_checked
-from forest_ui.session.rankings import columns_relied_on
+from forest_ui.session.tab import workspace
+from forest_ui.widgets.controls import controlled
+from forest_ui.widgets.navigation import link_to
+from forest_ui.widgets.prose import note
 from forest_ui.widgets.question.known_columns import choose_known_columns
 from forest_ui.widgets.question.new_case import choose_new_case
+from forest_ui.widgets.rankings import columns_relied_on
 
 _LONGEST_NOUN = 30
 

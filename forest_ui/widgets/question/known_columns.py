@@ -8,9 +8,9 @@ from forest_core.study.decisions import Content, File
 from forest_core.study.study import Study
 from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.words import quote
-from forest_ui.page import note, workspace
 from forest_ui.present import text
-from forest_ui.session.tab import browser_reading
+from forest_ui.session.tab import browser_reading, workspace
+from forest_ui.widgets.prose import note
 from forest_ui.widgets.uploader import file_taker
 
 _KEY = "question-columns"

@@ -9,11 +9,13 @@ from forest_core.tables import NewCase
 from forest_core.tables.roles.calendar import time_choices
 from forest_core.tables.roles.group_labels import group_choices
 from forest_core.tables.words import listing
-from forest_ui.page import controlled, memo, note, workspace
 from forest_ui.present import text
 from forest_ui.present.quality.headline import score_phrase
 from forest_ui.present.question import grounds, predicted_for
-from forest_ui.session.scores import score_if
+from forest_ui.session.tab import memo, workspace
+from forest_ui.widgets.controls import controlled
+from forest_ui.widgets.prose import note
+from forest_ui.widgets.scores import score_if
 
 _KEY = "question-cases"
 

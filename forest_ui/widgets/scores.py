@@ -16,12 +16,13 @@ from forest_core.study.alternatives import (
 )
 from forest_core.study.stages import is_known, provide
 from forest_core.tables import Plan, TableError
-from forest_ui.page import background, current_forest, memo, note, workspace
 from forest_ui.present import text
 from forest_ui.present.measures import in_units
 from forest_ui.present.quality.headline import Headline
-from forest_ui.session.progress import finished_forest
+from forest_ui.session.tab import memo, workspace
 from forest_ui.widgets.cautions import findings
+from forest_ui.widgets.progress import background, current_forest, finished_forest
+from forest_ui.widgets.prose import note
 
 # Up to here, scoring a forest again each time it has grown a little costs next to nothing.
 _MOST_CELLS_WHILE_GROWING = 2_000_000

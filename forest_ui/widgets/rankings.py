@@ -5,9 +5,8 @@ from functools import partial
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.importance import Importance, column_importance
-from forest_ui.page import background
-from forest_ui.session.progress import finished_forest
-from forest_ui.session.scores import quiet_evaluation
+from forest_ui.widgets.progress import background, finished_forest
+from forest_ui.widgets.scores import quiet_evaluation
 
 
 def importance_of(forest: Forest, evaluation: Evaluation) -> Importance | None:
