@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from forest_core.sections import text
+from forest_core.sections.drivers import wording
 from forest_ui.page import answer, current_forest, page_view, stop_page
 from forest_ui.pages.drivers import effects, odd_rows, ranking, rows
 from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.pages.drivers.view import DriversView
-from forest_ui.present import text
-from forest_ui.present.drivers import wording
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
 from forest_ui.widgets.rankings import importance_of

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from forest_core.sections.summary.outcome import shown_outcome
 from forest_ui.page import current_forest, stop_page, workspace
 from forest_ui.pages.summary import action, drivers, segments, trust
-from forest_ui.present.summary.outcome import outcome_of
 from forest_ui.session import scores
 from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.question.card import question_card
@@ -27,7 +27,7 @@ forest = current_forest(partial=False)
 with sending.container(gap="xsmall"):
     report_button(type="primary")
     title_and_notes()
-outcome = outcome_of(workspace().study)
+outcome = shown_outcome(workspace().study)
 drivers.section(forest, evaluation, outcome)
 segments.section(outcome)
 action.section(evaluation, outcome)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text, theme
+from forest_core.sections import text, theme
 
 Tile = dict[str, Any]
 

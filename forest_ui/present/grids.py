@@ -11,7 +11,7 @@ from forest_core.engine.sampling import Counts
 from forest_core.explain.votes.asked_row import row_names
 from forest_core.explain.votes.ballot import Ballot, Count
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text, theme
+from forest_core.sections import text, theme
 from forest_ui.present.units import unit_name
 
 _BESIDE_ROW = 9  # letters of a class's name

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from forest_core.sections import text
 from forest_core.study.study import Study
 from forest_core.tables import NewCase, Table
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.nouns import Noun, group_noun
 from forest_core.tables.words import agree, count, name_words, quote, quoted
-from forest_ui.present import text
 
 MOST_NAMED = 3
 

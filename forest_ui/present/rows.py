@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forest_core.explain.votes.asked_row import AskedRow
-from forest_ui.present import text
+from forest_core.sections import text
 
 
 def values_of(asked: AskedRow, columns: Sequence[int], most: int = 6) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from forest_core.engine import Settings
 from forest_core.engine.sampling import unit_draws
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text
+from forest_core.sections import text
 from forest_ui.present.units import unit_count
 
 TREE_STOPS = [*range(1, 20), *range(20, 50, 5), *range(50, 200, 10), *range(200, 1001, 50)]

@@ -2,9 +2,9 @@
 
 from forest_core.features.dataset import Dataset
 from forest_core.features.units import Units
+from forest_core.sections import text
 from forest_core.tables.roles.nouns import ROW, Noun, group_noun
 from forest_core.tables.words import label_of
-from forest_ui.present import text
 
 
 def unit_noun(units: Units, n: int = 2) -> str:

@@ -7,8 +7,8 @@ import weakref
 from collections.abc import Generator
 
 from forest_core.engine import Forest, Grower, estimate_bytes
+from forest_core.sections import text
 from forest_core.tables import TableError
-from forest_ui.present import text
 from forest_ui.session import machine
 from forest_ui.session.jobs import Job
 

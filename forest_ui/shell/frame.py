@@ -11,9 +11,9 @@ from typing import Any
 import streamlit as st
 
 from forest_core.engine import kernels_ready
+from forest_core.sections import text
 from forest_ui.internals import drop_callbacks_of_gone_widgets
 from forest_ui.paths import ASSETS
-from forest_ui.present import text
 from forest_ui.session import machine, url
 from forest_ui.session.changes import Request
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import streamlit as st
 
 from forest_core.checks.table_checks import Finding
+from forest_core.sections.cautions import misleading
 from forest_core.tables import Table
 from forest_core.tables.table import Remark
-from forest_ui.present.cautions import misleading
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.navigation import link_to
 from forest_ui.widgets.progress import background

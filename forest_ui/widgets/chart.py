@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from forest_ui.present import theme
+from forest_core.sections import theme
 from forest_ui.widgets.component import component
 
 

@@ -1,9 +1,9 @@
 """How the predictions fared, for new rows that came with their answers."""
 
 from forest_core.engine import Forest
+from forest_core.sections.quality.outcome import outcome_sentence, shifts_sentence
 from forest_core.study.outcome import outcome_of, promised_for
 from forest_core.study.predictions import Scored
-from forest_ui.present.quality.outcome import outcome_sentence, shifts_sentence
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.progress import background
 from forest_ui.widgets.prose import note

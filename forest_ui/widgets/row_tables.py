@@ -9,7 +9,7 @@ import streamlit as st
 from forest_core.engine.tree import Ints
 from forest_core.export.spreadsheets import plain_sheet, to_csv, to_excel
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text
+from forest_core.sections import text
 from forest_ui.present.html_tables import table_in
 
 _EXCEL_CELLS = 300_000  # more would take too long to write with no sign of progress

@@ -8,6 +8,9 @@ from forest_core.engine import Forest, Settings
 from forest_core.evaluation.decisions import Threshold, decided
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.evaluation.validation import MOST_FOLD_TREES, evaluate, is_quick_to_evaluate
+from forest_core.sections import text
+from forest_core.sections.measures import in_units
+from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import (
     Alternative,
     alternative_score,
@@ -16,9 +19,6 @@ from forest_core.study.alternatives import (
 )
 from forest_core.study.stages import is_known, provide
 from forest_core.tables import Plan, TableError
-from forest_ui.present import text
-from forest_ui.present.measures import in_units
-from forest_ui.present.quality.headline import Headline
 from forest_ui.session.tab import memo, workspace
 from forest_ui.widgets.cautions import findings
 from forest_ui.widgets.progress import background, current_forest, finished_forest

@@ -15,12 +15,12 @@ from forest_core.evaluation.mistakes import class_scores, confusion
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.units import Units
+from forest_core.sections.quality import class_figures, wording
+from forest_core.sections.quality.outcome import outcome_sentence, shifts_sentence
 from forest_core.study.alternatives import without_giveaways
 from forest_core.study.outcome import outcome_of
 from forest_core.study.predictions import score_out_of_bag, score_rows
 from forest_core.tables import NewCase, read_table
-from forest_ui.present.quality import class_figures, wording
-from forest_ui.present.quality.outcome import outcome_sentence, shifts_sentence
 
 
 @pytest.fixture

@@ -12,13 +12,13 @@ from forest_core.evaluation.decisions import counts_of, rank, suggest_threshold
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import build_dataset
+from forest_core.sections.quality import class_figures, number_figures, wording
+from forest_core.sections.quality.parts import Contender, contest_figure
 from forest_core.tables.times import Times
 from forest_core.tuning.search import plan_search
 from forest_core.tuning.strength import enough_trees, trade_offs
 from forest_ui.pages.tune import wording as tune_wording
 from forest_ui.pages.tune.figures import search_figure
-from forest_ui.present.quality import class_figures, number_figures, wording
-from forest_ui.present.quality.parts import Contender, contest_figure
 
 
 def class_sentences(evaluation):

@@ -16,8 +16,8 @@ from forest_core.features.copies import find_copies
 from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
 from forest_core.features.units import Units
+from forest_core.sections.quality.wording import headline, source
 from forest_core.tables import NewCase, Plan, TableError, read_table, suggest_plan
-from forest_ui.present.quality.wording import headline, source
 
 BETTER = "That is clearly better than guessing."
 

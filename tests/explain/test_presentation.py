@@ -13,7 +13,13 @@ from forest_core.explain.odd_rows import doubtful_targets, outliers
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.related import related_columns
 from forest_core.explain.similarity import map_rows, neighbours, place_on_map
-from forest_ui.present.drivers import effect_figures, figures, reason_figures, row_wording, wording
+from forest_core.sections.drivers import (
+    effect_figures,
+    figures,
+    reason_figures,
+    row_wording,
+    wording,
+)
 
 
 def ranking(forest):

@@ -13,13 +13,13 @@ from forest_core.explain.trees.outlines import top_splits
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot
 from forest_core.explain.votes.showing import contested_row, varied_rows
+from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import Without
 from forest_core.tables import NewCase
 from forest_ui.pages.forest.pictures import Pictures
 from forest_ui.present.board.panels import Look
 from forest_ui.present.board.story import tree_story
 from forest_ui.present.board.verdict import game_verdict
-from forest_ui.present.quality.headline import Headline
 from forest_ui.session.examples import load_example
 from forest_ui.session.history import History
 from forest_ui.session.library import Library

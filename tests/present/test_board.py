@@ -2,10 +2,10 @@ import pytest
 
 from forest_core.engine import Settings, grow_forest
 from forest_core.evaluation.validation import evaluate
-from forest_ui.present import text, theme
+from forest_core.sections import text, theme
+from forest_core.sections.figures.oob import oob_curve_figure
+from forest_core.sections.quality.headline import Headline
 from forest_ui.present.board.verdict import verdict
-from forest_ui.present.figures.oob import oob_curve_figure
-from forest_ui.present.quality.headline import Headline
 from forest_ui.session.examples import load_example
 
 

@@ -15,20 +15,20 @@ from forest_core.explain.odd_rows import doubtful_targets, outliers
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.similarity import neighbours
 from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.sections.drivers import effect_figures, figures, reason_figures, row_wording
+from forest_core.sections.drivers import wording as drivers
+from forest_core.sections.figures.oob import oob_curve_figure
+from forest_core.sections.quality import number_figures
+from forest_core.sections.quality import wording as quality
+from forest_core.sections.quality.parts import Contender, contest_figure
+from forest_core.sections.summary import wording as summary
+from forest_core.sections.summary.figures import profit_figure
+from forest_core.sections.summary.outcome import shown_outcome
+from forest_core.sections.summary.trust import trust_sentences
 from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.present import sliders
 from forest_ui.present.board.story import tree_story
-from forest_ui.present.drivers import effect_figures, figures, reason_figures, row_wording
-from forest_ui.present.drivers import wording as drivers
-from forest_ui.present.figures.oob import oob_curve_figure
-from forest_ui.present.quality import number_figures
-from forest_ui.present.quality import wording as quality
-from forest_ui.present.quality.parts import Contender, contest_figure
 from forest_ui.present.report import write_report
-from forest_ui.present.summary import wording as summary
-from forest_ui.present.summary.figures import profit_figure
-from forest_ui.present.summary.outcome import outcome_of
-from forest_ui.present.summary.trust import trust_sentences
 from tests.present.test_report import MARKUP, Parsed, people, study_of
 
 MARKED_UP = "<u>%{x} *wombat"
@@ -81,7 +81,7 @@ def test_the_report_uses_the_noun(study, noun):
 
 def test_sentences_use_the_noun(study, noun):
     forest, dataset, evaluation = study.forest, study.dataset, study.evaluation
-    found, outcome = column_importance(forest, evaluation), outcome_of(study)
+    found, outcome = column_importance(forest, evaluation), shown_outcome(study)
     of_class = study.positive if dataset.is_classification else None
     reasons = explain_own_rows(forest, evaluation, np.arange(5), of_class)
     story = tree_story(

@@ -1,4 +1,4 @@
-from forest_ui.present.quality.wording import show_auc
+from forest_core.sections.quality.wording import show_auc
 
 
 def test_only_a_perfect_auc_is_shown_as_one():

@@ -7,11 +7,11 @@ import pytest
 
 from forest_core import open_study
 from forest_core.evaluation.profit import Action, plan_action
+from forest_core.sections.cautions import cautions
+from forest_core.sections.summary.trust import trust_sentences
 from forest_core.study.decisions import Cover
 from forest_core.study.predictions import score_out_of_bag
-from forest_ui.present.cautions import cautions
 from forest_ui.present.report import Listing, write_report
-from forest_ui.present.summary.trust import trust_sentences
 from tests.study.lists import listed
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'

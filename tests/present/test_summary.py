@@ -5,8 +5,8 @@ import pytest
 from benchmarks.summary_claims import planted
 from forest_core import open_study
 from forest_core.explain.contrasts import contrast
-from forest_ui.present.summary.outcome import outcome_of
-from forest_ui.present.summary.wording import contrast_sentence
+from forest_core.sections.summary.outcome import shown_outcome
+from forest_core.sections.summary.wording import contrast_sentence
 
 
 def test_segments_count_the_same_rules_on_another_table():
@@ -39,7 +39,10 @@ def test_it_says_when_the_table_and_the_forest_disagree():
     by_size, by_grade = (contrast(study.forest, study.evaluation, c, 0) for c in (0, 1))
     assert (by_size.agreement, by_grade.agreement) == ("similar", "reversed")
     assert by_grade.gaps[1] == pytest.approx(-90, rel=0.25)
-    sentence, pivot = contrast_sentence(outcome_of(study), by_grade), frame.groupby("grade").price
+    sentence, pivot = (
+        contrast_sentence(shown_outcome(study), by_grade),
+        frame.groupby("grade").price,
+    )
     mean, rows = pivot.mean()["rough"], pivot.size()["rough"]
     assert f"price is {mean:,.0f} where grade is rough ({rows} rows)" in sentence
     assert "the other way round" in sentence

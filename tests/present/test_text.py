@@ -4,10 +4,10 @@ import pytest
 
 from forest_core.engine import Settings, grow_forest, node_stats
 from forest_core.features.dataset import build_dataset
+from forest_core.sections import text
+from forest_core.sections.figures.parts import name_axis
 from forest_ui.pages.trees.wording import headline
-from forest_ui.present import text
 from forest_ui.present.diagrams import PAGE, draw_tree
-from forest_ui.present.figures.parts import name_axis
 
 QUESTION = "How satisfied are you with the following aspects? "
 ASPECTS = ["Price", "Service", "Delivery", "Website"]

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.study import Study
 from forest_core.tables import Table
 from forest_core.tables.roles.unusable import unusable_columns
@@ -18,7 +19,6 @@ from forest_core.tables.summary import summarise_column
 from forest_core.tables.table import KINDS, Kind
 from forest_core.tables.words import quote
 from forest_ui.page import background, component, memo, note
-from forest_ui.present import text
 from forest_ui.present.column_uses import column_uses
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.cautions import show_remarks

@@ -5,9 +5,9 @@ from __future__ import annotations
 import streamlit as st
 
 from forest_core.checks.table_checks import Finding
+from forest_core.sections import text
 from forest_ui.page import answer
 from forest_ui.pages.data.target import choose_task, name_classes
-from forest_ui.present import text
 from forest_ui.session.tab import browser_reading
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.cautions import doubts

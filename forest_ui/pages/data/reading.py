@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.decisions import File
 from forest_core.tables import ReadChoices
 from forest_core.tables.files.peek import Peek, peek
 from forest_ui.page import background, note
-from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import Control, draw_control, reading_controls

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.tables import Table
 from forest_core.tables.shaping import (
     Bands,
@@ -25,7 +26,6 @@ from forest_core.tables.shaping.formulas.functions import FUNCTIONS
 from forest_core.tables.shaping.formulas.syntax import as_reference
 from forest_core.tables.words import show_number
 from forest_ui.page import memo, note
-from forest_ui.present import text
 from forest_ui.widgets.forms import BOX_WIDTH, Form, ask_condition, line, pick_values
 
 _BOXES_IN_VIEW = 12  # a column with more values has them picked from a list

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.study import Study
 from forest_core.tables import Table, TableError
 from forest_core.tables.shaping import Filter, Formula, Rename, Step, StepError, history, shape
@@ -16,7 +17,6 @@ from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.words import quote
 from forest_ui.page import background, note
 from forest_ui.pages.data.step_forms import FORMS, Form
-from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.row_tables import by_place, show_table
 

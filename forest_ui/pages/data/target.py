@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.study import Study
 from forest_core.tables import TableError, possible_tasks
 from forest_core.tables.class_names import class_names
 from forest_ui.page import controlled, memo, note
-from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
 
 _TASKS = {"classification": "Classes", "regression": "A number"}

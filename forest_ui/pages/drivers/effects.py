@@ -10,6 +10,8 @@ from forest_core.explain.effects import Effect, main_effect, partial_dependence
 from forest_core.explain.importance import Importance
 from forest_core.explain.sweeps import aspects
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
+from forest_core.sections.drivers import effect_figures, wording
 from forest_ui.page import chart, note, page_view, row_picker
 from forest_ui.pages.drivers.shared import (
     advanced,
@@ -19,8 +21,6 @@ from forest_ui.pages.drivers.shared import (
     select_clicked_row,
 )
 from forest_ui.pages.drivers.view import DriversView
-from forest_ui.present import text
-from forest_ui.present.drivers import effect_figures, wording
 from forest_ui.present.glossary import help_for
 from forest_ui.widgets.choices import choice, one_of
 

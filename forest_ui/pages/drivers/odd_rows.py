@@ -7,9 +7,9 @@ from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.odd_rows import Outliers, doubtful_targets, outliers
 from forest_core.features.dataset import Dataset
+from forest_core.sections.drivers import row_wording
 from forest_ui.page import note
 from forest_ui.pages.drivers.shared import computed, explain_row, row_list
-from forest_ui.present.drivers import row_wording
 
 _MOST_LISTED = 100
 _LEAST_LISTED = 5

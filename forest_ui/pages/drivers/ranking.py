@@ -9,6 +9,8 @@ from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.importance import Importance, column_importance, impurity_importance
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.shuffling import Groups
+from forest_core.sections import text
+from forest_core.sections.drivers import figures, reason_figures, row_wording, wording
 from forest_core.tables.roles.unusable import survey_weight
 from forest_ui.page import Click, chart, note, page_view, workspace
 from forest_ui.pages.drivers.shared import (
@@ -20,8 +22,6 @@ from forest_ui.pages.drivers.shared import (
     related_among,
 )
 from forest_ui.pages.drivers.view import DriversView
-from forest_ui.present import text
-from forest_ui.present.drivers import figures, reason_figures, row_wording, wording
 from forest_ui.present.glossary import help_for
 from forest_ui.widgets.choices import choice, one_of, show_tab
 

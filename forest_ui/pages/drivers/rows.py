@@ -8,10 +8,10 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.reasons import Reasons, explain_new_rows, explain_own_rows
 from forest_core.explain.similarity import map_rows, neighbours, place_on_map
 from forest_core.progress import Progress
+from forest_core.sections import text
+from forest_core.sections.drivers import figures, reason_figures, row_wording
 from forest_ui.page import chart, link_to, note, row_picker
 from forest_ui.pages.drivers.shared import class_choice, computed, row_list, select_clicked_row
-from forest_ui.present import text
-from forest_ui.present.drivers import figures, reason_figures, row_wording
 from forest_ui.widgets.asked_row import asked_row_notice, current_asked_row
 
 _NEIGHBOURS = 20

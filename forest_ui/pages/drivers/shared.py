@@ -9,9 +9,9 @@ import streamlit as st
 from forest_core.explain.related import MOST_COLUMNS, Related, related_columns
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
+from forest_core.sections import text
 from forest_ui.page import Click, background, page_view, workspace
 from forest_ui.pages.drivers.view import DriversView
-from forest_ui.present import text
 from forest_ui.widgets.choices import choice, show_tab
 from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
 

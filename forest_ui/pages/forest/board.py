@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from forest_core.engine import Forest
+from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import Alternative
 from forest_core.study.study import DEFAULT_TREES, MOST_TREES
 from forest_ui.page import component, page_view, workspace
@@ -14,7 +15,6 @@ from forest_ui.pages.forest.pictures import Pictures
 from forest_ui.present.board.panels import Look
 from forest_ui.present.board.verdict import row_values, samples_about, votes_title
 from forest_ui.present.glossary import help_for
-from forest_ui.present.quality.headline import Headline
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import ROWS_KEPT, page_of, replayed_draws
 from forest_ui.session.tab import this_run

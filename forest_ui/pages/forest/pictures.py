@@ -8,11 +8,11 @@ from typing import Any
 
 from forest_core.engine import Forest, NodeStats, Tree, node_stats
 from forest_core.engine.sampling import Counts
+from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import Alternative, Without
 from forest_core.study.study import MOST_TREES, Study
 from forest_ui.present.board.panels import Look, Scoring, forest_panels, tree_panel
 from forest_ui.present.board.story import tree_story
-from forest_ui.present.quality.headline import Headline
 from forest_ui.present.sliders import TREE_STOPS
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import replayed_draws

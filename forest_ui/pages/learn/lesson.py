@@ -11,6 +11,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.lessons.smoothing import curve_feature
 from forest_core.lessons.splitting import two_way_gains
 from forest_core.lessons.trial import FEWEST_ROWS, Trial, hold_out
+from forest_core.sections import text
 from forest_core.tables import TableError
 from forest_core.tables.roles.nouns import group_noun
 from forest_ui.page import controlled, link_to, memo, note, workspace
@@ -20,7 +21,6 @@ from forest_ui.pages.learn.place import Place
 from forest_ui.pages.learn.quiz import Outcome
 from forest_ui.pages.learn.script import Part
 from forest_ui.pages.learn.stage import Stage
-from forest_ui.present import text
 from forest_ui.session.cache import identity
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.presenter import is_presenting

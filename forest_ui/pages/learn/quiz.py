@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from forest_ui.present import text
+from forest_core.sections import text
 
 _MOST_CHOICES = 5
 

@@ -9,11 +9,11 @@ import streamlit as st
 
 from forest_core.features.dataset import Dataset
 from forest_core.lessons.trial import Trial
+from forest_core.sections.measures import error_text
 from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.page import chart, component, memo
 from forest_ui.pages.learn import tables
 from forest_ui.pages.learn.quiz import compare
-from forest_ui.present.measures import error_text
 from forest_ui.widgets.row_tables import save_html_table
 
 T = TypeVar("T")

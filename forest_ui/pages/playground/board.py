@@ -6,11 +6,11 @@ import streamlit as st
 
 from forest_core.lessons.playground.drawing import Drawing
 from forest_core.lessons.playground.samples import MOST_TREES
+from forest_core.sections import text
 from forest_ui.page import component, go_to, memo, note, workspace
 from forest_ui.pages.playground.keeping import keep, kept
 from forest_ui.pages.playground.scene import scene_of
 from forest_ui.pages.playground.sheet import Change, TableInUse, after
-from forest_ui.present import text
 from forest_ui.present.glossary import help_for
 from forest_ui.present.sliders import FRACTION_STOPS, TREE_STOPS
 from forest_ui.widgets.direct import offer

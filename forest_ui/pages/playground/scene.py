@@ -9,9 +9,9 @@ from forest_core.features.feature import Floats
 from forest_core.lessons.playground.drawing import ERASER_REACH, Drawing, Side
 from forest_core.lessons.playground.picture import Picture, paint
 from forest_core.lessons.playground.stray import bend
+from forest_core.sections import text, theme
 from forest_ui.pages.playground import wording
 from forest_ui.pages.playground.sheet import STRAY, Sheet
-from forest_ui.present import text, theme
 
 Scene = dict[str, Any]
 

@@ -5,7 +5,7 @@ import math
 from forest_core.lessons.playground.drawing import MOST_POINTS, Drawing
 from forest_core.lessons.playground.picture import Dials, Picture
 from forest_core.lessons.playground.stray import Bend
-from forest_ui.present import text
+from forest_core.sections import text
 
 EMPTY = ("The canvas is empty.", "Draw some points on it, and a forest will grow on them.")
 

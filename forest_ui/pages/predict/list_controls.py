@@ -7,12 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.action_list import ActionList, Columns
 from forest_core.study.decisions import ListChoices
 from forest_core.tables import TableError
 from forest_core.tables.shaping import Condition
 from forest_ui.page import controlled, note, workspace
-from forest_ui.present import text
 from forest_ui.widgets.forms import Form, ask_condition
 
 _LEVELS = (50, 80, 90, 95)

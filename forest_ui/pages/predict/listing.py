@@ -16,6 +16,9 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.export.spreadsheets import Sheet, list_sheet, to_csv, to_excel
 from forest_core.progress import Progress, Report, part_of
+from forest_core.sections import text, theme
+from forest_core.sections.drivers import row_wording
+from forest_core.sections.drivers.reason_figures import waterfall
 from forest_core.study.action_list import (
     ActionList,
     Explained,
@@ -28,9 +31,6 @@ from forest_core.threads import spans
 from forest_ui.page import background, chart, go_to, memo, note, page_view, workspace
 from forest_ui.pages.predict.list_controls import active_filters, list_controls
 from forest_ui.pages.predict.view import PredictView
-from forest_ui.present import text, theme
-from forest_ui.present.drivers import row_wording
-from forest_ui.present.drivers.reason_figures import waterfall
 from forest_ui.present.predictions.preview import preview
 from forest_ui.widgets.asked_row import set_asked_row
 from forest_ui.widgets.downloads import download

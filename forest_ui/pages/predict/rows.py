@@ -10,6 +10,7 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.export import is_work_file
+from forest_core.sections import text
 from forest_core.study.decisions import Content, File
 from forest_core.study.predictions import Scored, blank_target_rows, score_out_of_bag, score_rows
 from forest_core.study.scoring import fitted_to_each_row
@@ -22,7 +23,6 @@ from forest_core.tables.words import quote, quoted
 from forest_ui.page import Report, background, controlled, memo, note, page_view, workspace
 from forest_ui.pages.predict.view import PredictView, Rows
 from forest_ui.paths import UPCOMING_GAMES
-from forest_ui.present import text
 from forest_ui.session.tab import browser_reading
 from forest_ui.widgets.cautions import show_remarks
 from forest_ui.widgets.read_choices import draw_control, draw_kind_control, reading_controls

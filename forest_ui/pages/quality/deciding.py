@@ -4,12 +4,12 @@ import streamlit as st
 
 from forest_core.evaluation.decisions import CUTS, Goal, Threshold, suggest_threshold
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality import wording
 from forest_core.tables.words import quote
 from forest_ui.page import controlled, memo, note, page_view, workspace
 from forest_ui.pages.quality.view import QualityView
-from forest_ui.present import text
 from forest_ui.present.glossary import help_for
-from forest_ui.present.quality import wording
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.controls import setting_control
 

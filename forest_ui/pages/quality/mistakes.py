@@ -9,15 +9,15 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import counts_of
 from forest_core.evaluation.mistakes import class_scores, confusion, rows_in_cell
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality import class_figures, number_figures, wording
 from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import quote
 from forest_ui.page import Click, chart, controlled, memo, note, page_view, workspace
 from forest_ui.pages.quality.rows import row_table
 from forest_ui.pages.quality.summary import ranking_of, residuals_of
 from forest_ui.pages.quality.view import QualityView
-from forest_ui.present import text
 from forest_ui.present.glossary import help_for
-from forest_ui.present.quality import class_figures, number_figures, wording
 from forest_ui.widgets.scores import as_decided
 
 _SIDE_BY_SIDE = 8  # classes

@@ -7,11 +7,11 @@ import streamlit as st
 
 from forest_core.evaluation.other_models import score_other_models
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections.figures.parts import Figure
+from forest_core.sections.quality import wording
+from forest_core.sections.quality.parts import Contender, contest_figure
 from forest_core.tables.words import listing
 from forest_ui.page import background, chart, link_to, memo, note
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.quality import wording
-from forest_ui.present.quality.parts import Contender, contest_figure
 
 
 def comparison(votes: Evaluation, answers: Evaluation) -> None:

@@ -4,10 +4,10 @@ import streamlit as st
 
 from forest_core.evaluation.over_time import course_of
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality.time_figure import course_caption, course_figure
 from forest_ui.page import chart, memo, note, page_view, workspace
 from forest_ui.pages.quality.view import QualityView
-from forest_ui.present import text
-from forest_ui.present.quality.time_figure import course_caption, course_figure
 from forest_ui.widgets.choices import one_of
 
 

@@ -6,8 +6,8 @@ import streamlit as st
 
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
 from forest_ui.page import go_to, note, workspace
-from forest_ui.present import text
 from forest_ui.widgets.paging import one_page
 from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
 

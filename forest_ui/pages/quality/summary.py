@@ -7,12 +7,12 @@ import streamlit as st
 from forest_core.evaluation.decisions import Ranking, rank
 from forest_core.evaluation.mistakes import Residuals, residuals
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality import wording
+from forest_core.sections.quality.headline import Headline, score_figure
 from forest_core.study.alternatives import Alternative, Without
 from forest_ui.page import answer, memo, note, workspace
-from forest_ui.present import text
 from forest_ui.present.glossary import help_for
-from forest_ui.present.quality import wording
-from forest_ui.present.quality.headline import Headline, score_figure
 from forest_ui.widgets.cautions import data_warning
 
 # A name, its figure, a line under it, and the glossary's term.

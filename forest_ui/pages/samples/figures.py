@@ -4,9 +4,8 @@ import numpy as np
 
 from forest_core.explain.trees.samples import MOST_REPEATS, Mix, Theory, TreeSample
 from forest_core.features.feature import Floats
-from forest_core.tables.roles.nouns import ROW, Noun
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import (
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import (
     LETTER,
     PLAIN_AXIS,
     Figure,
@@ -17,6 +16,7 @@ from forest_ui.present.figures.parts import (
     reference,
     tree_axis,
 )
+from forest_core.tables.roles.nouns import ROW, Noun
 
 _FIXED = PLAIN_AXIS | {"fixedrange": True}
 _MARGIN = {"l": 58, "r": 18, "t": 42, "b": 46}

@@ -5,9 +5,9 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.explain.trees.samples import RowSample, Theory, TreeSample, distinct_shares
 from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.sections import text, theme
 from forest_ui.page import background, chart, link_to, memo, note, workspace
 from forest_ui.pages.samples import figures, wording
-from forest_ui.present import text, theme
 from forest_ui.present.class_styles import Tile, class_legend, look_of
 from forest_ui.present.rows import values_of
 from forest_ui.session.cache import identity

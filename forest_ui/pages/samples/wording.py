@@ -4,7 +4,7 @@ from forest_core.engine import Settings
 from forest_core.explain.trees.samples import RowSample, Theory, TreeSample
 from forest_core.features.dataset import Dataset
 from forest_core.features.units import Units
-from forest_ui.present import text
+from forest_core.sections import text
 from forest_ui.present.units import drawn_whole, unit_count
 
 

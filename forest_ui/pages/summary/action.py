@@ -9,16 +9,16 @@ import streamlit as st
 
 from forest_core.evaluation.profit import LARGEST_AMOUNT, Profit, plan_action
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.summary import wording
+from forest_core.sections.summary.figures import profit_figure
+from forest_core.sections.summary.outcome import ShownOutcome
 from forest_core.study.action_list import acting_by
 from forest_ui.page import background, chart, controlled, go_to, note, workspace
 from forest_ui.pages.summary.shared import heading
-from forest_ui.present import text
-from forest_ui.present.summary import wording
-from forest_ui.present.summary.figures import profit_figure
-from forest_ui.present.summary.outcome import Outcome
 
 
-def section(evaluation: Evaluation, outcome: Outcome) -> None:
+def section(evaluation: Evaluation, outcome: ShownOutcome) -> None:
     noun = outcome.noun
     with st.container(key="part-action", gap="xsmall"):
         heading(wording.ACTION, "predict", f"Predict new {text.md(noun.many)}")
@@ -86,7 +86,7 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _advice(evaluation: Evaluation, outcome: Outcome, profit: Profit) -> None:
+def _advice(evaluation: Evaluation, outcome: ShownOutcome, profit: Profit) -> None:
     space, noun = workspace(), outcome.noun
     st.html(f"<h3>{escape(wording.action_sentence(profit, outcome))}</h3>")
     note(wording.action_grounds(outcome, evaluation, profit), "text")

@@ -7,20 +7,20 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.contrasts import Contrast, top_contrasts
+from forest_core.sections import text
+from forest_core.sections.drivers.figures import importance_bars
+from forest_core.sections.drivers.wording import importance_answer, importance_legend
+from forest_core.sections.summary import wording
+from forest_core.sections.summary.figures import contrast_figure
+from forest_core.sections.summary.outcome import ShownOutcome
 from forest_ui.page import background, chart, controlled, note, workspace
 from forest_ui.pages.summary.shared import heading
-from forest_ui.present import text
-from forest_ui.present.drivers.figures import importance_bars
-from forest_ui.present.drivers.wording import importance_answer, importance_legend
-from forest_ui.present.summary import wording
-from forest_ui.present.summary.figures import contrast_figure
-from forest_ui.present.summary.outcome import Outcome
 from forest_ui.widgets.rankings import importance_of
 
 _PATIENCE = 0.05  # the score is on screen already, and each part fills in as it comes
 
 
-def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
+def section(forest: Forest, evaluation: Evaluation, outcome: ShownOutcome) -> None:
     dataset = forest.dataset
     with st.container(key="part-drivers", gap="xsmall"):
         heading(
@@ -54,7 +54,7 @@ def section(forest: Forest, evaluation: Evaluation, outcome: Outcome) -> None:
             note(wording.contrasts_legend(outcome))
 
 
-def _contrast(outcome: Outcome, found: Contrast) -> None:
+def _contrast(outcome: ShownOutcome, found: Contrast) -> None:
     title = wording.contrast_title(outcome.dataset, found)
     st.subheader(text.md(title), anchor=False)
     note(wording.contrast_sentence(outcome, found), "text")
@@ -62,7 +62,7 @@ def _contrast(outcome: Outcome, found: Contrast) -> None:
     chart(figure, key=f"summary-column-{found.column}", alt=f"{outcome.title}, by {title}")
 
 
-def _class_picker(outcome: Outcome) -> None:
+def _class_picker(outcome: ShownOutcome) -> None:
     names = text.short_names(outcome.dataset.target.labels, 40)
 
     def look_for(name: str) -> None:

@@ -5,15 +5,15 @@ from functools import partial
 import streamlit as st
 
 from forest_core.explain.segments import find_segments
+from forest_core.sections import text
+from forest_core.sections.summary import wording
+from forest_core.sections.summary.outcome import ShownOutcome
+from forest_core.sections.summary.segment import segment_html
 from forest_ui.page import background, note, page_view
 from forest_ui.pages.summary.shared import SummaryView, heading, row_list
-from forest_ui.present import text
-from forest_ui.present.summary import wording
-from forest_ui.present.summary.outcome import Outcome
-from forest_ui.present.summary.segment import segment_html
 
 
-def section(outcome: Outcome) -> None:
+def section(outcome: ShownOutcome) -> None:
     dataset, view = outcome.dataset, page_view(SummaryView)
     with st.container(key="part-segments", gap="xsmall"):
         heading(wording.SEGMENTS)

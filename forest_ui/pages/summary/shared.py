@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from forest_core.engine.tree import Ints
+from forest_core.sections import text
 from forest_ui.page import link_to, note, workspace
-from forest_ui.present import text
 from forest_ui.widgets.row_tables import by_place, headed, show_table
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 100, 60

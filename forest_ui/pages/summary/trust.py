@@ -7,9 +7,9 @@ import streamlit as st
 from forest_core.checks.table_checks import Finding
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections.cautions import cautions
+from forest_core.sections.summary.trust import trust_sentences
 from forest_ui.page import answer, link_to, memo, note, workspace
-from forest_ui.present.cautions import cautions
-from forest_ui.present.summary.trust import trust_sentences
 from forest_ui.widgets.cautions import findings
 from forest_ui.widgets.scores import alternative_to
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.explain.trees.gallery import agreement
+from forest_core.sections.text import number, percent
 from forest_ui.page import controlled, memo, note, page_view
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.diagrams import HALF
-from forest_ui.present.text import number, percent
 
 
 def show_comparison(shown_tree: ShownTree) -> None:

@@ -10,9 +10,16 @@ from forest_core.explain.trees.cutting import Stages
 from forest_core.explain.trees.thresholds import GainCurve, Groups, LevelMix
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure, axis, bars, error_axis, name_axis, upright_line
-from forest_ui.present.measures import in_units
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import (
+    Figure,
+    axis,
+    bars,
+    error_axis,
+    name_axis,
+    upright_line,
+)
+from forest_core.sections.measures import in_units
 
 MOST_ROOTS = 15
 _MOST_STAGES = 300

@@ -11,6 +11,9 @@ from forest_core.engine import Forest, node_stats
 from forest_core.engine.tree import Ints
 from forest_core.explain.trees.gallery import own_score, root_counts, root_features
 from forest_core.progress import Report
+from forest_core.sections.measures import error_text
+from forest_core.sections.text import count, md, percent, short_names, shorten
+from forest_core.sections.theme import class_colour
 from forest_core.threads import in_order
 from forest_ui.page import (
     background,
@@ -27,9 +30,6 @@ from forest_ui.pages.trees.figures import MOST_ROOTS, root_figure, root_name
 from forest_ui.pages.trees.shown_tree import FIRST_TAB, TAB_KEY, ShownTree
 from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.diagrams.thumbnail import MOST_SQUARES, thumbnail
-from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, md, percent, short_names, shorten
-from forest_ui.present.theme import class_colour
 from forest_ui.widgets.choices import show_tab
 from forest_ui.widgets.paging import one_page
 

@@ -7,14 +7,14 @@ import streamlit as st
 
 from forest_core.engine.tree import Ints
 from forest_core.explain.trees.rules import steps_to
+from forest_core.sections.measures import error_text
+from forest_core.sections.text import count
 from forest_ui.page import note
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.choices import choice, choices
 from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.present.diagrams import HALF
 from forest_ui.present.diagrams.colours import NodeColours
-from forest_ui.present.measures import error_text
-from forest_ui.present.text import count
 from forest_ui.widgets.paging import one_page
 
 _PAGE_SIZE = 12

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from forest_core.engine import NodeSearch, Tree
+from forest_core.sections.text import count, md
 from forest_ui.page import note, workspace
-from forest_ui.present.text import count, md
 from forest_ui.widgets.asked_row import select_row
 from forest_ui.widgets.row_tables import show_table
 

@@ -7,14 +7,14 @@ import numpy as np
 import streamlit as st
 
 from forest_core.explain.trees.cutting import Stages, growth_stages, pruning_stages
+from forest_core.sections.measures import error_text
+from forest_core.sections.text import count, md, number
 from forest_ui.page import background, chart, controlled, note, page_view, workspace
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.figures import stages_figure
 from forest_ui.pages.trees.shown_tree import ShownTree
 from forest_ui.pages.trees.view import TreesView
 from forest_ui.present.glossary import help_for
-from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, md, number
 
 _SLIDER_STOPS = 100
 _ORDER = "The most useful split is shown first. Any order ends in the same tree."

@@ -7,6 +7,7 @@ import streamlit as st
 
 from forest_core.engine import Candidate, NodeSearch, NumberSplit, RangeSplit, explain_node
 from forest_core.explain.trees.thresholds import better_undrawn, gain_curve, level_mix
+from forest_core.sections.text import count
 from forest_ui.page import background, chart, note, page_view
 from forest_ui.pages.trees import wording
 from forest_ui.pages.trees.choices import choice, choices
@@ -18,7 +19,6 @@ from forest_ui.pages.trees.working import arithmetic_table, candidate_line, impu
 from forest_ui.present.diagrams import PAGE, PATH
 from forest_ui.present.diagrams.dot import write_whole_tree
 from forest_ui.present.glossary import help_for
-from forest_ui.present.text import count
 from forest_ui.widgets.row_tables import save_html_table
 
 _MOST_LISTED = 40

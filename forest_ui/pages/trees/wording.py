@@ -7,10 +7,10 @@ from forest_core.explain.trees.gallery import OwnScore
 from forest_core.explain.trees.rules import conditions
 from forest_core.explain.trees.thresholds import better_undrawn
 from forest_core.explain.votes.asked_row import AskedRow
+from forest_core.sections import text
+from forest_core.sections.measures import error_text
+from forest_core.sections.text import count, number
 from forest_core.tables.words import listing
-from forest_ui.present import text
-from forest_ui.present.measures import error_text
-from forest_ui.present.text import count, number
 
 LEVELS_NAMED = 6
 

@@ -3,9 +3,9 @@
 from html import escape
 
 from forest_core.engine import Candidate, NodeStats, Tree
+from forest_core.sections.text import count, percent
 from forest_ui.pages.trees.wording import gain
 from forest_ui.present.diagrams.boxes import class_mix
-from forest_ui.present.text import count, percent
 
 _TERMS_SHOWN = 6
 

@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 
 from forest_core.features.dataset import Dataset
-from forest_core.tuning.search import Cell, Search, SettingsGrid
-from forest_core.tuning.strength import TradeOff
-from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
-from forest_ui.present import theme
-from forest_ui.present.figures.parts import (
+from forest_core.sections import theme
+from forest_core.sections.figures.parts import (
     Figure,
     axis,
     error_axis,
@@ -21,7 +18,10 @@ from forest_ui.present.figures.parts import (
     outline,
     upright_line,
 )
-from forest_ui.present.measures import error_text, in_units
+from forest_core.sections.measures import error_text, in_units
+from forest_core.tuning.search import Cell, Search, SettingsGrid
+from forest_core.tuning.strength import TradeOff
+from forest_ui.pages.tune.wording import LIMITS, cell_words, show_limit
 
 _GAP = 0.025  # between the panels of the map
 _TEXT_ROOM = 440  # font size × characters that fit across a panel

@@ -3,11 +3,11 @@
 import math
 
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality.headline import Headline, new_cases, score_figure
+from forest_core.sections.quality.wording import error_noun
 from forest_core.tables.roles.nouns import ROW
 from forest_core.tuning.gain import Gain
-from forest_ui.present import text
-from forest_ui.present.quality.headline import Headline, new_cases, score_figure
-from forest_ui.present.quality.wording import error_noun
 
 
 def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:

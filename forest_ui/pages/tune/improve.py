@@ -5,13 +5,14 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate_settings
+from forest_core.sections import text
+from forest_core.sections.figures.parts import Figure
+from forest_core.sections.quality.parts import Contender, contest_figure
 from forest_core.tuning.gain import gain_of
 from forest_core.tuning.improving import kinds_to_try
 from forest_ui.page import Report, answer, background, chart, memo, note, workspace
 from forest_ui.pages.tune import gain_wording
-from forest_ui.present import recipes, text
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.quality.parts import Contender, contest_figure
+from forest_ui.present import recipes
 from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.improving import (
     back_to_plain,

@@ -6,14 +6,14 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate, grow
+from forest_core.sections.figures.parts import Figure
+from forest_core.sections.measures import error_text
+from forest_core.sections.quality.parts import Contender, contest_figure
+from forest_core.sections.quality.wording import comparison, error_noun
 from forest_core.study.decisions import Pin
 from forest_core.study.study import Study
 from forest_core.tuning.improving import without_unfair_recipe
 from forest_ui.page import Report, background, chart, memo, note, workspace
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.measures import error_text
-from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.present.quality.wording import comparison, error_noun
 from forest_ui.present.settings import differences
 from forest_ui.widgets.scores import evaluation_of
 

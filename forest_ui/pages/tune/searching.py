@@ -4,6 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from forest_core.sections import text
+from forest_core.sections.measures import error_text
+from forest_core.sections.quality.parts import Contender, contest_figure
+from forest_core.sections.quality.wording import comparison
 from forest_core.study.decisions import SearchRequest
 from forest_core.study.study import Study
 from forest_core.tables import TableError
@@ -20,10 +24,6 @@ from forest_ui.page import Click, background, chart, controlled, memo, note, pag
 from forest_ui.pages.tune import wording
 from forest_ui.pages.tune.figures import search_figure
 from forest_ui.pages.tune.view import TuneView
-from forest_ui.present import text
-from forest_ui.present.measures import error_text
-from forest_ui.present.quality.parts import Contender, contest_figure
-from forest_ui.present.quality.wording import comparison
 from forest_ui.widgets.choices import one_of
 
 _SCORING = {False: "Out of bag", True: "Cross-validation"}

@@ -5,13 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.engine import Forest
+from forest_core.sections.figures.oob import oob_curve_figure
+from forest_core.sections.figures.parts import upright_line
 from forest_core.study.study import MOST_TREES
 from forest_core.tuning.search import FEWEST_TREES, spread_of_m, trees_to_compare
 from forest_core.tuning.strength import MOST_ROWS, TradeOff, enough_trees, trade_offs
 from forest_ui.page import Click, Report, background, chart, memo, note, workspace
 from forest_ui.pages.tune import figures, wording
-from forest_ui.present.figures.oob import oob_curve_figure
-from forest_ui.present.figures.parts import upright_line
 from forest_ui.present.glossary import help_for
 
 _VALUES_OF_M = 7

@@ -4,12 +4,12 @@ import math
 
 from forest_core.engine import Forest
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
+from forest_core.sections.measures import error_name, error_text
+from forest_core.sections.quality.wording import error_noun
 from forest_core.tables.words import count
 from forest_core.tuning.search import Cell, FinalTest, Limit, Search, SettingsGrid
 from forest_core.tuning.strength import Enough, TradeOff
-from forest_ui.present import text
-from forest_ui.present.measures import error_name, error_text
-from forest_ui.present.quality.wording import error_noun
 
 LIMITS: dict[Limit, str] = {"min_samples_leaf": "Smallest leaf", "max_depth": "Greatest depth"}
 PLAIN_ONLY = "These are plain forests. Picking one of them replaces the improved forest."

@@ -17,10 +17,10 @@ from forest_core.explain.votes.ballot import (
     tied_leaves,
     trace_routes,
 )
+from forest_core.sections import text
 from forest_ui.page import background, chart, go_to, note, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.figures import running_figure, tally_figure
-from forest_ui.present import text
 from forest_ui.present.class_styles import GREY, Tile, class_legend, look_of, number_legend
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import Draws

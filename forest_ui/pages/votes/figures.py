@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from forest_core.explain.votes.ballot import Ballot
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import PLAIN_AXIS, Figure, reference, tree_axis
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import PLAIN_AXIS, Figure, reference, tree_axis
 
 _CLASSES_FOLLOWED = 2
 _MARKED_TREES = 30

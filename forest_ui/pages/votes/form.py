@@ -11,9 +11,9 @@ import streamlit as st
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature
+from forest_core.sections import text
 from forest_ui.page import component, controlled, memo, note, workspace
 from forest_ui.pages.votes import wording
-from forest_ui.present import text
 from forest_ui.session.cache import identity
 from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
 from forest_ui.widgets.paging import one_page

@@ -8,11 +8,11 @@ from forest_core.engine.tree import Ints
 from forest_core.explain.votes.asked_row import AskedRow, typical_row
 from forest_core.explain.votes.regions import Regions, leading_features, map_regions
 from forest_core.features.feature import Floats
+from forest_core.sections import text
 from forest_core.tables.roles.nouns import Noun
 from forest_ui.page import Click, background, chart, memo, note, page_view, tree_picker, workspace
 from forest_ui.pages.votes.map_figure import map_figure
 from forest_ui.pages.votes.view import VotesView
-from forest_ui.present import text
 from forest_ui.present.rows import values_of
 from forest_ui.session.cache import identity
 from forest_ui.widgets.asked_row import select_row, set_asked_row

@@ -9,8 +9,15 @@ from forest_core.explain.votes.asked_row import AskedRow, row_names
 from forest_core.explain.votes.regions import Axis, Regions
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import LETTER, PLAIN_AXIS, Figure, class_marker, heading, marks
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import (
+    LETTER,
+    PLAIN_AXIS,
+    Figure,
+    class_marker,
+    heading,
+    marks,
+)
 
 _MILLISECONDS = {"D": 86_400_000, "s": 1000, "us": 0.001}
 _FAINTEST, _STRONGEST = 0.12, 0.6  # opacity of a split vote, and of a unanimous one

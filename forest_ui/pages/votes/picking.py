@@ -17,11 +17,11 @@ from forest_core.explain.votes.finding_rows import (
 )
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
+from forest_core.sections import text
 from forest_core.tables.words import label_of
 from forest_ui.page import background, controlled, note, page_view, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.view import VotesView
-from forest_ui.present import text
 from forest_ui.widgets.asked_row import current_asked_row, select_row, set_asked_row
 from forest_ui.widgets.upcoming import upcoming_games
 

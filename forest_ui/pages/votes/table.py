@@ -10,10 +10,10 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import VoteTable, vote_table
+from forest_core.sections import text
 from forest_ui.page import component, go_to, note, page_view, workspace
 from forest_ui.pages.votes import wording
 from forest_ui.pages.votes.view import VotesView
-from forest_ui.present import text
 from forest_ui.present.class_styles import GREY, class_legend, look_of, number_legend
 from forest_ui.session.draws import Draws, nearby_draws, page_of
 from forest_ui.widgets.asked_row import select_row, set_asked_row

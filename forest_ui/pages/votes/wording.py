@@ -7,7 +7,7 @@ from forest_core.engine import Tally
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot, Count, Route, flipped
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text
+from forest_core.sections import text
 
 _LISTED = 3
 

@@ -16,16 +16,16 @@ from forest_core.explain.trees.outlines import top_splits
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot, cast_ballot, row_ballot
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text, theme
+from forest_core.sections.figures.oob import errors_in_units
+from forest_core.sections.measures import in_units
+from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import Alternative
-from forest_ui.present import text, theme
 from forest_ui.present.board import verdict as words
 from forest_ui.present.diagrams import draw_tree
 from forest_ui.present.diagrams.forms import fitted_form
 from forest_ui.present.diagrams.shown import diagram_data
-from forest_ui.present.figures.oob import errors_in_units
 from forest_ui.present.grids import samples_data, tallies, votes_data
-from forest_ui.present.measures import in_units
-from forest_ui.present.quality.headline import Headline
 from forest_ui.present.recipes import short_kind
 
 _MOST_LITTLE_TREES = 200  # more are too small to have a shape

@@ -11,13 +11,13 @@ from forest_core.engine import Forest, NodeStats
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import cast_ballot
 from forest_core.explain.votes.showing import varied_rows
+from forest_core.sections import text, theme
+from forest_core.sections.measures import error_text
 from forest_core.tables.roles.nouns import Noun
-from forest_ui.present import text, theme
 from forest_ui.present.diagrams import draw_tree
 from forest_ui.present.diagrams.colours import value_colour
 from forest_ui.present.diagrams.forms import fitted_form
 from forest_ui.present.grids import answer_look
-from forest_ui.present.measures import error_text
 from forest_ui.present.units import drawn_whole
 
 MOST_ROWS = 30

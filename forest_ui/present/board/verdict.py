@@ -7,11 +7,11 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
+from forest_core.sections.measures import error_text
+from forest_core.sections.quality.headline import Headline, new_cases
+from forest_core.sections.quality.wording import threshold_rule
 from forest_core.study.alternatives import Alternative
-from forest_ui.present import text
-from forest_ui.present.measures import error_text
-from forest_ui.present.quality.headline import Headline, new_cases
-from forest_ui.present.quality.wording import threshold_rule
 from forest_ui.present.units import drawn_whole
 
 _VALUES_NAMED = 12

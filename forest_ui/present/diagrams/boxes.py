@@ -8,9 +8,9 @@ import numpy as np
 
 from forest_core.engine import NodeStats, Split, Tree
 from forest_core.features.dataset import Dataset
+from forest_core.sections.text import abridge, count, shorten
 from forest_ui.present.diagrams.forms import Form
 from forest_ui.present.diagrams.text import printable, width_of, wrap
-from forest_ui.present.text import abridge, count, shorten
 
 PADDING = 5.0
 BAR = 6.0

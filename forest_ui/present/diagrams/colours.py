@@ -1,7 +1,7 @@
 """The colour of a node's answer."""
 
 from forest_core.engine import NodeStats, Tree
-from forest_ui.present.theme import NUMBER_SCALE, class_colour, shade
+from forest_core.sections.theme import NUMBER_SCALE, class_colour, shade
 
 
 def value_colour(position: float) -> str:

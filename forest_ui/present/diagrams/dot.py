@@ -4,11 +4,11 @@ import graphviz
 
 from forest_core.engine import NodeStats, Tree
 from forest_core.progress import Report, unreported
+from forest_core.sections.text import count
 from forest_ui.present.diagrams.boxes import class_mix
 from forest_ui.present.diagrams.colours import NodeColours
 from forest_ui.present.diagrams.scene import Scene
 from forest_ui.present.diagrams.text import printable
-from forest_ui.present.text import count
 
 _TINT = "44"  # alpha, after a colour's six digits
 _NODES_A_STEP = 2000

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from forest_core.engine import NodeStats, Step, Tree
 from forest_core.features.feature import Floats
+from forest_core.sections.text import shorten
+from forest_core.sections.theme import class_colour
 from forest_core.tables.roles.nouns import Noun
 from forest_ui.present.diagrams.colours import NodeColours, value_colour
 from forest_ui.present.diagrams.forms import Form
 from forest_ui.present.diagrams.outline import MOST_BOXES, Item, Outliner
 from forest_ui.present.diagrams.text import printable
-from forest_ui.present.text import shorten
-from forest_ui.present.theme import class_colour
 
 _THINNEST_EDGE = 1.2
 _LEGEND_CLASSES = 8

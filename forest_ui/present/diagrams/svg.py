@@ -6,10 +6,10 @@ overrides them by class to follow the theme.
 
 from html import escape
 
+from forest_core.sections.theme import ACCENT, INK, PAPER
 from forest_ui.present.diagrams.boxes import BAR, PADDING
 from forest_ui.present.diagrams.scene import Mark, Scene
 from forest_ui.present.diagrams.text import FONT, width_of
-from forest_ui.present.theme import ACCENT, INK, PAPER
 
 FAINT_INK, LINE = "#525c57", "#b4bbb7"
 _MARGIN = 4.0

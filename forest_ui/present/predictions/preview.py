@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forest_core.engine.tree import Ints
+from forest_core.sections import text
 from forest_core.study.action_list import ActionList
 from forest_core.tables.roles.nouns import Noun
-from forest_ui.present import text
 
 _BEFORE_REASONS = 4  # columns
 

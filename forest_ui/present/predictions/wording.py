@@ -5,13 +5,13 @@ import numpy as np
 from forest_core.evaluation.decisions import Threshold, default_positive
 from forest_core.evaluation.ranges import fewest_rows
 from forest_core.features.novelties import Novelty
+from forest_core.sections import text
+from forest_core.sections.quality.wording import source, threshold_rule
+from forest_core.sections.summary.outcome import ShownOutcome
 from forest_core.study.predictions import Scored
 from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.shaping import filtered_out
 from forest_core.tables.words import count, listing, quote, quoted
-from forest_ui.present import text
-from forest_ui.present.quality.wording import source, threshold_rule
-from forest_ui.present.summary.outcome import Outcome
 
 
 def summary(scored: Scored, adjective: str, threshold: Threshold | None) -> str:
@@ -30,7 +30,7 @@ def summary(scored: Scored, adjective: str, threshold: Threshold | None) -> str:
     if threshold and threshold.most is not None:
         # The others are beyond the budget, which does not make them another class.
         picked = int((answers == threshold.positive).sum())
-        label = Outcome(scored.dataset, threshold.positive).name
+        label = ShownOutcome(scored.dataset, threshold.positive).name
         return f"Of {rows}, your rule picks {picked:,} to act on: the likeliest to be {label}."
     sizes = np.bincount(answers.astype(np.int64))
     order = [c for c in np.argsort(-sizes, kind="stable") if sizes[c]]

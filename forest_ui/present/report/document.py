@@ -7,12 +7,12 @@ from typing import Any
 from plotly.io.json import to_json_plotly
 
 from forest_core.progress import Report, unreported
+from forest_core.sections import text, theme
+from forest_core.sections.summary import wording
 from forest_core.study.study import Study
 from forest_ui.paths import ASSETS, plotly_script
-from forest_ui.present import text, theme
 from forest_ui.present.report import quality, sections, summary
 from forest_ui.present.report.parts import Listing
-from forest_ui.present.summary import wording
 
 
 def usual_title(study: Study) -> str:

@@ -7,12 +7,12 @@ from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
 from forest_core.evaluation.over_time import course_of
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality import class_figures, number_figures, wording
+from forest_core.sections.quality.time_figure import course_caption, course_figure
+from forest_core.sections.quality.wording import percent
 from forest_core.study.study import Study
 from forest_core.tables.words import quote
-from forest_ui.present import text
-from forest_ui.present.quality import class_figures, number_figures, wording
-from forest_ui.present.quality.time_figure import course_caption, course_figure
-from forest_ui.present.quality.wording import percent
 from forest_ui.present.report.parts import Block, Chart, Text, TextTable
 
 _HEAD = ("Measure", "The forest", "95% interval", "Guessing")

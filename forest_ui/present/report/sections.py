@@ -3,16 +3,16 @@
 import math
 
 from forest_core.engine import node_stats
+from forest_core.sections import text
+from forest_core.sections.cautions import cautions
+from forest_core.sections.quality.wording import source, threshold_rule
 from forest_core.study.study import Study
 from forest_core.tables.shaping import Filter, history
 from forest_core.tables.shaping.shaped import Applied
 from forest_core.tables.words import count, quote, quoted
-from forest_ui.present import text
-from forest_ui.present.cautions import cautions
 from forest_ui.present.diagrams import PAGE, draw_tree
 from forest_ui.present.predictions import wording
 from forest_ui.present.predictions.preview import preview
-from forest_ui.present.quality.wording import source, threshold_rule
 from forest_ui.present.recipes import kind_words, kinds_in
 from forest_ui.present.report.cells import without_cells
 from forest_ui.present.report.parts import (

@@ -5,17 +5,17 @@ from forest_core.explain.contrasts import top_contrasts
 from forest_core.explain.importance import column_importance
 from forest_core.explain.segments import find_segments
 from forest_core.progress import Report
+from forest_core.sections.cautions import cautions, guessed_target
+from forest_core.sections.drivers.figures import importance_bars
+from forest_core.sections.drivers.wording import importance_answer, importance_legend
+from forest_core.sections.summary import figures, wording
+from forest_core.sections.summary.outcome import shown_outcome
+from forest_core.sections.summary.segment import segment_html
+from forest_core.sections.summary.trust import trust_sentences
 from forest_core.study.alternatives import alternative_score
 from forest_core.study.study import Study
-from forest_ui.present.cautions import cautions, guessed_target
-from forest_ui.present.drivers.figures import importance_bars
-from forest_ui.present.drivers.wording import importance_answer, importance_legend
 from forest_ui.present.report.cells import without_cells
 from forest_ui.present.report.parts import Block, Chart, Markup, Text
-from forest_ui.present.summary import figures, wording
-from forest_ui.present.summary.outcome import outcome_of
-from forest_ui.present.summary.segment import segment_html
-from forest_ui.present.summary.trust import trust_sentences
 
 
 def trust(study: Study, with_cells: bool) -> list[Block]:
@@ -28,7 +28,7 @@ def trust(study: Study, with_cells: bool) -> list[Block]:
 
 
 def drivers(study: Study, progress: Report) -> list[Block]:
-    forest, dataset, outcome = study.forest, study.dataset, outcome_of(study)
+    forest, dataset, outcome = study.forest, study.dataset, shown_outcome(study)
     found = column_importance(forest, study.evaluation, lambda share: progress(0.6 * share))
     blocks: list[Block] = [Text(importance_answer(dataset, found)[0], "lead")]
     if not found.beyond_chance:
@@ -47,7 +47,7 @@ def drivers(study: Study, progress: Report) -> list[Block]:
 
 
 def segments(study: Study) -> list[Block]:
-    outcome, found = outcome_of(study), find_segments(study.dataset, study.positive)
+    outcome, found = shown_outcome(study), find_segments(study.dataset, study.positive)
     lines = (Markup(segment_html(outcome, one), "segment") for one in wording.high_to_low(found))
     return [Text(wording.segments_sentence(outcome, found)), *lines]
 
@@ -56,7 +56,7 @@ def action(study: Study) -> list[Block]:
     """Nothing, unless the user has described an action."""
     if not (study.dataset.is_classification and study.rule.action.is_complete):
         return []
-    outcome = outcome_of(study)
+    outcome = shown_outcome(study)
     profit = plan_action(study.evaluation, study.positive, study.rule.action)
     return [
         Text(wording.action_sentence(profit, outcome, "the likeliest"), "lead"),

@@ -6,8 +6,8 @@ import streamlit as st
 
 from forest_core.export import SUFFIX, save_work
 from forest_core.progress import Report
+from forest_core.sections import text
 from forest_core.tables.limits import MAX_BYTES
-from forest_ui.present import text
 from forest_ui.session.workspace import Workspace
 from forest_ui.widgets.downloads import download
 from forest_ui.widgets.prose import note

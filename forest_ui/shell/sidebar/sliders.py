@@ -6,8 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.study import MOST_TREES
-from forest_ui.present import recipes, text
+from forest_ui.present import recipes
 from forest_ui.present.glossary import help_for
 from forest_ui.present.sliders import (
     FRACTION_STOPS,

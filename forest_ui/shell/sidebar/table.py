@@ -6,7 +6,7 @@ from collections import Counter
 
 import streamlit as st
 
-from forest_ui.present import text
+from forest_core.sections import text
 from forest_ui.session.examples import EXAMPLES
 from forest_ui.session.tab import browser_reading
 from forest_ui.session.workspace import Workspace

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from forest_core.sections import text
 from forest_core.study.decisions import Content, File
 from forest_core.study.study import Study
 from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.words import quote
-from forest_ui.present import text
 from forest_ui.session.tab import browser_reading, workspace
 from forest_ui.widgets.prose import note
 from forest_ui.widgets.uploader import file_taker

@@ -5,12 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from forest_core.checks.new_cases import by_individual, possible_cases
+from forest_core.sections import text
+from forest_core.sections.quality.headline import score_phrase
 from forest_core.tables import NewCase
 from forest_core.tables.roles.calendar import time_choices
 from forest_core.tables.roles.group_labels import group_choices
 from forest_core.tables.words import listing
-from forest_ui.present import text
-from forest_ui.present.quality.headline import score_phrase
 from forest_ui.present.question import grounds, predicted_for
 from forest_ui.session.tab import memo, workspace
 from forest_ui.widgets.controls import controlled

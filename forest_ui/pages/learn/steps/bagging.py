@@ -10,13 +10,13 @@ from forest_core.lessons import article
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.lessons.trial import Score, recipes
 from forest_core.progress import Report
+from forest_core.sections import text, theme
+from forest_core.sections.measures import error_name, error_text, in_units
 from forest_ui.page import background, component
 from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, Quiz, highest, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
 from forest_ui.present.board.story import tree_story
-from forest_ui.present.measures import error_name, error_text, in_units
 
 _MOST_TREES = 100
 _TREES_TOLD = 3

@@ -3,12 +3,12 @@
 from forest_core.engine import grow_forest
 from forest_core.explain.votes.ballot import cast_ballot
 from forest_core.lessons import trial
+from forest_core.sections import text
+from forest_core.sections.measures import error_text
 from forest_ui.page import note
 from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text
-from forest_ui.present.measures import error_text
 from forest_ui.widgets.grids import vote_tiles
 
 _MOST = 100

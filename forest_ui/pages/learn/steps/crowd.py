@@ -3,11 +3,11 @@
 import streamlit as st
 
 from forest_core.lessons.crowd import LARGEST, Crowd
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
 from forest_ui.pages.learn import pictures
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
 
 _QUESTIONS = 10
 _SKILL, _LIKENESS = 60, 50  # per cent, for the question and its answer

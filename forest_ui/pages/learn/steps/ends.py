@@ -9,13 +9,13 @@ from forest_core.lessons import smoothing
 from forest_core.lessons.categories import spread_out
 from forest_core.lessons.sketches import sketch
 from forest_core.lessons.trial import Trial, copies, forest_settings, only, with_noise
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
+from forest_core.sections.figures.oob import oob_curve_figure
+from forest_core.sections.measures import error_text, in_units
 from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, by_case, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
-from forest_ui.present.figures.oob import oob_curve_figure
-from forest_ui.present.measures import error_text, in_units
 
 _NEW_TEAM = "Bears"
 _NOISE = "Lottery number"

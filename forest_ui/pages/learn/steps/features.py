@@ -10,13 +10,13 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.lessons import article, roots, splitting
 from forest_core.lessons.trial import forest_settings
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
+from forest_core.sections.figures.parts import Figure, name_axis
+from forest_core.sections.measures import error_text
 from forest_ui.pages.learn import pictures
 from forest_ui.pages.learn.quiz import Outcome, about, compare, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
-from forest_ui.present.figures.parts import Figure, name_axis
-from forest_ui.present.measures import error_text
 
 N_COUNTED = 1000
 _MOST_SHOWN = 7

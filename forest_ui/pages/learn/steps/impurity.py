@@ -9,11 +9,11 @@ from forest_core.engine import CategorySplit, NumberSplit, Split, impurity
 from forest_core.features.dataset import Dataset
 from forest_core.lessons import splitting
 from forest_core.lessons.splitting import Division
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
 from forest_ui.pages.learn import pictures, tables
 from forest_ui.pages.learn.quiz import Outcome, button_labels, highest, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
 
 _JAR = 10
 _BLUE, _GREEN = theme.class_colour(1), theme.class_colour(2)

@@ -4,13 +4,13 @@ import numpy as np
 
 from forest_core.explain.votes.ballot import vote_table
 from forest_core.lessons.trial import error_of, losses, running_oob
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
+from forest_core.sections.figures.parts import Figure
+from forest_core.sections.measures import error_text, in_units
 from forest_ui.pages.learn import small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, Quiz, compare, nearest
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.measures import error_text, in_units
 
 _TREES = 100
 _SETTLING_ROWS = 10  # the error over fewer rows swings too far to set the axis by

@@ -9,11 +9,11 @@ from forest_core.explain.votes.ballot import VoteTable, cast_ballot
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.lessons import article, marbles
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
 from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, nearest
 from forest_ui.pages.learn.stage import Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
 
 _BAGS = (7, 100, 1000)
 _HUGE_BAG = 1_000_000

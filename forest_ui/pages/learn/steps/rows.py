@@ -5,11 +5,11 @@ from math import comb
 from forest_core.engine import NumberSplit, Settings, grow_forest
 from forest_core.lessons import article, roots, splitting
 from forest_core.lessons.trial import forest_settings
+from forest_core.sections import text
 from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
 from forest_ui.pages.learn.steps.features import N_COUNTED, root_table
-from forest_ui.present import text
 
 _K = len(article.FOUR_ROWS[0])
 

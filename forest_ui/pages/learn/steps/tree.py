@@ -10,12 +10,12 @@ from forest_core.lessons import splitting
 from forest_core.lessons.overfitting import pruned_sizes
 from forest_core.lessons.sketches import Twig, grow_by_value, sketch
 from forest_core.lessons.trial import copies
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
+from forest_core.sections.measures import error_text, in_units
 from forest_ui.pages.learn import pictures, small_forests, tables
 from forest_ui.pages.learn.quiz import Outcome, about, by_case, nearest, scripted
 from forest_ui.pages.learn.stage import Dial, Stage
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
-from forest_ui.present.measures import error_text, in_units
 
 _BRANCHES = ("Two-way splits", "One branch per value")
 

@@ -4,18 +4,18 @@ import numpy as np
 
 from forest_core.evaluation.profit import Profit
 from forest_core.explain.contrasts import Contrast
+from forest_core.sections import text, theme
+from forest_core.sections.figures import parts
+from forest_core.sections.figures.parts import Figure
+from forest_core.sections.summary.outcome import ShownOutcome
+from forest_core.sections.summary.wording import band_name, money
 from forest_core.tables.roles.nouns import ROW, Noun
-from forest_ui.present import text, theme
-from forest_ui.present.figures import parts
-from forest_ui.present.figures.parts import Figure
-from forest_ui.present.summary.outcome import Outcome
-from forest_ui.present.summary.wording import band_name, money
 
 _MOST_LYING = 10  # more bars than this stand upright
 _NARROW = 0.1  # a target that varies by less than this share of itself looks flat from zero
 
 
-def contrast_figure(outcome: Outcome, found: Contrast) -> Figure:
+def contrast_figure(outcome: ShownOutcome, found: Contrast) -> Figure:
     """A bar for each band as observed, and a mark for it with other things held equal."""
     observed, names = found.observed, list(map(band_name, found.observed.bands))
     means, places, noun = observed.means, list(range(len(names))), outcome.noun

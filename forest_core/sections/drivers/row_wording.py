@@ -8,10 +8,10 @@ from forest_core.explain.similarity import Neighbours
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.sections import text
+from forest_core.sections.drivers.wording import amount, change, quantity, some_of
 from forest_core.tables.roles.nouns import ROW, Noun
 from forest_core.tables.words import listing
-from forest_ui.present import text
-from forest_ui.present.drivers.wording import amount, change, quantity, some_of
 
 MAIN_REASONS = 3
 

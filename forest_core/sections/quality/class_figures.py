@@ -8,10 +8,8 @@ import numpy as np
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import FEWEST_TO_RATE, Counts, Ranking
 from forest_core.evaluation.mistakes import ClassScore
-from forest_core.tables.names import short_names
-from forest_core.tables.roles.nouns import ROW, Noun
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import (
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import (
     Figure,
     axis,
     bars,
@@ -23,7 +21,9 @@ from forest_ui.present.figures.parts import (
     reference,
     whiskers,
 )
-from forest_ui.present.quality.wording import percent
+from forest_core.sections.quality.wording import percent
+from forest_core.tables.names import short_names
+from forest_core.tables.roles.nouns import ROW, Noun
 
 _MOST_POINTS = 400
 MOST_IN_TABLE = 26  # classes; with more, only the commonest confusions and the hardest classes show

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
 from forest_core.study.alternatives import Alternative, OtherReading, Without
 from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import agree, quoted
-from forest_ui.present import text
 
 _COUNTABLE = 100  # up to this many rows, "5 of 7" says more than a percentage
 

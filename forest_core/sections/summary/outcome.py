@@ -5,16 +5,16 @@ from functools import cached_property
 
 from forest_core.explain.observed import outcomes
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text, theme
 from forest_core.study.study import Study
 from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import quote
-from forest_ui.present import text, theme
 
 _BARE = ("yes", "no", "y", "n", "true", "false")  # say nothing without the column's name
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ShownOutcome:
     """The rate of the class looked for, or the mean of the target."""
 
     dataset: Dataset
@@ -65,6 +65,6 @@ class Outcome:
         return f"{shown} are {self.name}" if self.is_rate else f"the average {self.name} is {shown}"
 
 
-def outcome_of(study: Study) -> Outcome:
+def shown_outcome(study: Study) -> ShownOutcome:
     unit = study.table.reading.units.get(study.plan.target, "")
-    return Outcome(study.dataset, study.positive, unit)
+    return ShownOutcome(study.dataset, study.positive, unit)

@@ -3,10 +3,10 @@
 from forest_core.evaluation.scores import Score
 from forest_core.evaluation.shifts import Shift
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
+from forest_core.sections.quality.headline import score_figure, score_phrase
 from forest_core.study.outcome import Outcome
 from forest_core.tables.words import listing, quote
-from forest_ui.present import text
-from forest_ui.present.quality.headline import score_figure, score_phrase
 
 _MOST_SHIFTS = 3
 _FEW_ROWS = 20

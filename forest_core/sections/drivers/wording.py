@@ -11,9 +11,9 @@ from forest_core.explain.observed import outcomes
 from forest_core.explain.related import Related
 from forest_core.explain.sweeps import Sweep
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
 from forest_core.tables.roles.nouns import Noun
 from forest_core.tables.words import agree, listing, quote, quoted
-from forest_ui.present import text
 
 MOST_BARS = 12
 _NAMED = 3

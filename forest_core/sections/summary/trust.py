@@ -4,12 +4,12 @@ import numpy as np
 
 from forest_core.evaluation.decisions import counts_of, decided, rank
 from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.quality import wording
+from forest_core.sections.quality.headline import Headline, new_cases
+from forest_core.sections.summary.outcome import ShownOutcome, shown_outcome
 from forest_core.study.alternatives import Alternative, Without
 from forest_core.study.study import Study
-from forest_ui.present import text
-from forest_ui.present.quality import wording
-from forest_ui.present.quality.headline import Headline, new_cases
-from forest_ui.present.summary.outcome import Outcome, outcome_of
 
 _TOP = 0.1
 _NARROW = 0.1  # a target that varies by less than this share of itself is not judged in percent
@@ -21,7 +21,7 @@ def trust_sentences(
     """About the answers that Predict gives."""
     scored, outcome, dataset = (
         decided(evaluation, study.threshold),
-        outcome_of(study),
+        shown_outcome(study),
         study.dataset,
     )
     headline, parts = wording.headline(scored, alternative), [wording.interval_sentence(scored)]
@@ -66,7 +66,7 @@ def _tested(scored: Evaluation) -> str:
     return f"Tested on {noun.counted(scored.n_scored)}, each by trees that {by[scored.on]}."
 
 
-def _by_halves(outcome: Outcome, scored: Evaluation) -> tuple[str, str, str] | None:
+def _by_halves(outcome: ShownOutcome, scored: Evaluation) -> tuple[str, str, str] | None:
     """None if that measure would point the other way from the verdict, which rests on the RMSE."""
     truth = scored.truth
     own, guessed = (np.abs(one.answers[scored.rows] - truth) for one in (scored, scored.baseline))

@@ -6,12 +6,12 @@ from forest_core.evaluation.decisions import Threshold, counts_of
 from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text
+from forest_core.sections.measures import error_text
+from forest_core.sections.quality.headline import Headline, other_reading
 from forest_core.study.alternatives import Alternative, Without
 from forest_core.tables.roles.nouns import ROW, group_noun
 from forest_core.tables.words import count, quote
-from forest_ui.present import text
-from forest_ui.present.measures import error_text
-from forest_ui.present.quality.headline import Headline, other_reading
 
 _FEW_ROWS = 50
 

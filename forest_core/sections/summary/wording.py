@@ -8,8 +8,8 @@ from forest_core.explain.conditions import Condition
 from forest_core.explain.contrasts import Contrast
 from forest_core.explain.segments import FEWEST_ROWS, Segment
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text
-from forest_ui.present.summary.outcome import Outcome
+from forest_core.sections import text
+from forest_core.sections.summary.outcome import ShownOutcome
 
 TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
 MOST_RANKED = 6
@@ -31,11 +31,11 @@ def contrast_title(dataset: Dataset, found: Contrast) -> str:
     return text.abridge(dataset, feature.column if feature.is_flag else feature.name, 60)
 
 
-def contrast_sentence(outcome: Outcome, found: Contrast) -> str:
+def contrast_sentence(outcome: ShownOutcome, found: Contrast) -> str:
     return f"{_observed(outcome, found)} {_held(outcome, found)}".strip()
 
 
-def _observed(outcome: Outcome, found: Contrast) -> str:
+def _observed(outcome: ShownOutcome, found: Contrast) -> str:
     observed = found.observed
     high, low = observed.extremes
     if found.gaps[0] == 0:
@@ -53,7 +53,7 @@ def _observed(outcome: Outcome, found: Contrast) -> str:
     )
 
 
-def _held(outcome: Outcome, found: Contrast) -> str:
+def _held(outcome: ShownOutcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
     if found.agreement == "slight":
@@ -72,7 +72,7 @@ def _held(outcome: Outcome, found: Contrast) -> str:
     )
 
 
-def contrasts_legend(outcome: Outcome) -> str:
+def contrasts_legend(outcome: ShownOutcome) -> str:
     return (
         "Bars are what the table shows, as a pivot table would. "
         f"The dotted line is the whole table ({outcome.show(outcome.overall)}). "
@@ -80,7 +80,7 @@ def contrasts_legend(outcome: Outcome) -> str:
     )
 
 
-def segments_sentence(outcome: Outcome, segments: Sequence[Segment]) -> str:
+def segments_sentence(outcome: ShownOutcome, segments: Sequence[Segment]) -> str:
     dataset, many = outcome.dataset, outcome.noun.many
     whole = f"In the whole table, {outcome.clause(outcome.overall)}."
     if dataset.n_rows < FEWEST_ROWS:
@@ -99,7 +99,7 @@ def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
     return sorted(segments, key=lambda segment: -segment.observed)
 
 
-def segment_sentence(outcome: Outcome, segment: Segment) -> str:
+def segment_sentence(outcome: ShownOutcome, segment: Segment) -> str:
     """What follows the rule and its rate or mean."""
     dataset, noun, rows = outcome.dataset, outcome.noun, len(segment.rows)
     size = f"{noun.counted(rows)}, {text.percent(rows / dataset.n_rows)} of the table"
@@ -118,7 +118,7 @@ def money(amount: float) -> str:
     return text.number(float(f"{amount:.3g}")).replace("-", "−")
 
 
-def action_sentence(profit: Profit, outcome: Outcome, which: str = "these") -> str:
+def action_sentence(profit: Profit, outcome: ShownOutcome, which: str = "these") -> str:
     noun, n = outcome.noun, len(profit.rows)
     if not n:
         return f"Act on no {noun.one}: {_why_none(outcome, profit)}."
@@ -131,7 +131,7 @@ def action_sentence(profit: Profit, outcome: Outcome, which: str = "these") -> s
     return f"Act on {these}, for {result} (likely from {low} to {high}).{doubt}"
 
 
-def _why_none(outcome: Outcome, profit: Profit) -> str:
+def _why_none(outcome: ShownOutcome, profit: Profit) -> str:
     if profit.capped:
         return "the limit leaves room for none"
     if profit.action.break_even >= 1:
@@ -140,7 +140,7 @@ def _why_none(outcome: Outcome, profit: Profit) -> str:
     return f"none has the {text.percent(profit.action.break_even, 1)} chance that covers the cost"
 
 
-def action_grounds(outcome: Outcome, evaluation: Evaluation, profit: Profit) -> str:
+def action_grounds(outcome: ShownOutcome, evaluation: Evaluation, profit: Profit) -> str:
     action, noun = profit.action, outcome.noun
     scored = noun.counted(evaluation.n_scored)
     everyone = f"Acting on all {scored} would give {money(profit.curve[-1].value)}."

@@ -9,8 +9,8 @@ import numpy as np
 
 from forest_core.engine import Forest
 from forest_core.features.feature import Floats
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import error_axis, line, reference, tree_axis
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import error_axis, line, reference, tree_axis
 
 _MARKED_TREES = 40
 

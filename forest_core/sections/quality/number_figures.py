@@ -9,9 +9,9 @@ import numpy as np
 
 from forest_core.evaluation.mistakes import Residuals
 from forest_core.features.feature import Floats
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import Figure, axis, line, marks, reference
 from forest_core.tables.roles.nouns import ROW, Noun
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure, axis, line, marks, reference
 
 MOST_POINTS = 2500
 _CELLS = 70

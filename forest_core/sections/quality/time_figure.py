@@ -7,9 +7,9 @@ import numpy as np
 from forest_core.evaluation.over_time import Course
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import Figure, axis, figure, line, upright_line
 from forest_core.tables.words import quote
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure, axis, figure, line, upright_line
 
 _MARKED_POINTS = 40
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text
+from forest_core.sections import text
 
 
 def in_units(dataset: Dataset, error: ArrayLike) -> Any:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from forest_core.features.dataset import Dataset
-from forest_ui.present import text, theme
-from forest_ui.present.measures import error_name, in_units
+from forest_core.sections import text, theme
+from forest_core.sections.measures import error_name, in_units
 
 Figure = dict[str, Any]
 

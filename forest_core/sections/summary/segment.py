@@ -3,11 +3,11 @@
 from html import escape
 
 from forest_core.explain.segments import Segment
-from forest_ui.present.summary.outcome import Outcome
-from forest_ui.present.summary.wording import condition_words, segment_sentence
+from forest_core.sections.summary.outcome import ShownOutcome
+from forest_core.sections.summary.wording import condition_words, segment_sentence
 
 
-def segment_html(outcome: Outcome, segment: Segment) -> str:
+def segment_html(outcome: ShownOutcome, segment: Segment) -> str:
     mark, side = ("▲", "high") if segment.high else ("▼", "low")
     tests = (escape(condition_words(outcome.dataset, test)) for test in segment.conditions)
     return (

@@ -11,10 +11,10 @@ from forest_core.explain.observed import outcomes
 from forest_core.explain.sweeps import Sweep, observed_means
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
+from forest_core.sections import text, theme
+from forest_core.sections.drivers import wording
+from forest_core.sections.figures.parts import Figure, axis, name_axis
 from forest_core.tables.roles.nouns import Noun
-from forest_ui.present import text, theme
-from forest_ui.present.drivers import wording
-from forest_ui.present.figures.parts import Figure, axis, name_axis
 
 CURVES = 60
 _HEIGHT = 340

@@ -10,11 +10,11 @@ from forest_core.engine.tree import Ints
 from forest_core.explain.reasons import Reasons
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_ui.present import text, theme
-from forest_ui.present.drivers import wording
-from forest_ui.present.drivers.figures import bar_layout
-from forest_ui.present.drivers.row_wording import fact
-from forest_ui.present.figures.parts import Figure, axis, bars
+from forest_core.sections import text, theme
+from forest_core.sections.drivers import wording
+from forest_core.sections.drivers.figures import bar_layout
+from forest_core.sections.drivers.row_wording import fact
+from forest_core.sections.figures.parts import Figure, axis, bars
 
 _MOST_PUSHES = 8
 _SWARM_HEIGHT, _SWARM_BINS = 36, 80

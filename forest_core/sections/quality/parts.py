@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from forest_core.evaluation.scores import Evaluation
-from forest_ui.present import text, theme
-from forest_ui.present.figures.parts import Figure, axis, bars, figure, name_axis, whiskers
-from forest_ui.present.quality.wording import accuracy_name, percent, score_interval
+from forest_core.sections import text, theme
+from forest_core.sections.figures.parts import Figure, axis, bars, figure, name_axis, whiskers
+from forest_core.sections.quality.wording import accuracy_name, percent, score_interval
 
 
 class Contender(NamedTuple):

@@ -10,9 +10,9 @@ from forest_core.explain.similarity import RowMap
 from forest_core.explain.votes.asked_row import row_name
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_ui.present import text, theme
-from forest_ui.present.drivers import wording
-from forest_ui.present.figures.parts import (
+from forest_core.sections import text, theme
+from forest_core.sections.drivers import wording
+from forest_core.sections.figures.parts import (
     Figure,
     axis,
     bars,
