@@ -4,7 +4,7 @@ import streamlit as st
 
 from forest_ui.page import stop_page
 from forest_ui.pages.quality import deciding, mistakes, other_models, over_time, summary
-from forest_ui.session import scores
+from forest_ui.widgets import scores
 from forest_ui.widgets.choices import open_tab
 
 TIME, MISTAKES = "Over time", "Mistakes"

@@ -5,7 +5,7 @@ import streamlit as st
 from forest_core.sections.summary.outcome import shown_outcome
 from forest_ui.page import current_forest, stop_page, workspace
 from forest_ui.pages.summary import action, drivers, segments, trust
-from forest_ui.session import scores
+from forest_ui.widgets import scores
 from forest_ui.widgets.component import stylesheets
 from forest_ui.widgets.question.card import question_card
 from forest_ui.widgets.report import report_button, title_and_notes
