@@ -115,3 +115,10 @@ def test_a_large_table_is_sampled_the_same_in_any_order():
 def test_periods_written_as_words_give_an_order(cells, starts):
     times = read_times(pd.DataFrame({"period": pd.Categorical(cells)}), ["period"])
     assert pd.to_datetime(times.of_row, unit="s").equals(pd.to_datetime(starts).as_unit("s"))
+
+
+def test_store_numbers_are_kept_and_a_count_within_batches_is_not_in_any_order():
+    frame = weekly("Store No").assign(**{"Sample No": np.arange(720) % 72 + 1})
+    for rows in (frame.sort_values(["week", "Store No"]), *in_three_orders(frame, "y")):
+        plan = open_study(rows, "y").plan
+        assert (plan.new_case.recurring, plan.excluded) == ("Store No", ("Sample No",))

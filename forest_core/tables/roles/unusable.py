@@ -13,6 +13,7 @@ from forest_core.tables.repeats import raw_values, repeated_rows
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.contents import content_of
 from forest_core.tables.roles.label_names import ends_in_id, label_words
+from forest_core.tables.roles.nouns import entity_of
 from forest_core.tables.scales import scale_of
 from forest_core.tables.table import Table
 from forest_core.tables.words import name_words
@@ -149,7 +150,7 @@ def _reason_for_numbers(
     named_as_id = words[-1] in vocabulary.IDENTIFIER or words[0] == "id"
     if _numbers_the_rows(words, values, leading=leading):
         return "identifier" if named_as_id else "row number"
-    if _counts_down_the_file(words, values):
+    if _counts_within_batches(words, values) or _is_an_exported_index(words, values):
         return "row number"
     if named_as_id or _look_like_codes(words, values):
         variety = len(pd.unique(values)) / len(values)
@@ -188,14 +189,21 @@ def _is_a_run(values: np.ndarray) -> bool:
     return bool(np.bincount((values - lowest).astype(np.intp)).all())
 
 
-def _counts_down_the_file(words: list[str], values: np.ndarray) -> bool:
-    """Here the order of the rows is the only evidence."""
-    if len(values) < _ENOUGH_ROWS:
+def _counts_within_batches(words: list[str], values: np.ndarray) -> bool:
+    """1, 2, 3 and then 1 again. Store numbers do that too, in a file that is sorted by date."""
+    if len(values) < _ENOUGH_ROWS or not _is_serial(words) or any(map(entity_of, words)):
         return False
-    steps = np.diff(values[:1000])
-    if words == ["column", "1"]:  # an exported index, with gaps where rows were filtered out
-        return bool(values[0] < 10 and (steps > 0).all())
-    return _is_serial(words) and (steps == 1).mean() > 0.9  # it starts again for each group
+    numbers, sizes = np.unique(values, return_counts=True)
+    is_whole_run = (np.diff(numbers) == 1).all() and sizes[0] < len(values) / 10
+    if is_whole_run and (np.diff(sizes) <= 0).all():
+        return True
+    return bool((np.diff(values[:1000]) == 1).mean() > 0.9)  # with gaps, only the order shows it
+
+
+def _is_an_exported_index(words: list[str], values: np.ndarray) -> bool:
+    """It has gaps where rows were filtered out, so the order of the rows is the only evidence."""
+    is_unnamed = words == ["column", "1"] and len(values) >= _ENOUGH_ROWS
+    return is_unnamed and bool(values[0] < 10 and (np.diff(values[:1000]) > 0).all())
 
 
 def _look_like_codes(words: list[str], values: np.ndarray) -> bool:
