@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from forest_core.api import open_study
     from forest_core.estimators import ForestClassifier, ForestRegressor
-    from forest_core.study.opening import open_study
     from forest_core.tables import TableError, read_table
 
 __all__ = ["ForestClassifier", "ForestRegressor", "TableError", "open_study", "read_table"]
@@ -13,7 +13,7 @@ __all__ = ["ForestClassifier", "ForestRegressor", "TableError", "open_study", "r
 _HOMES = {
     "ForestClassifier": "estimators",
     "ForestRegressor": "estimators",
-    "open_study": "study.opening",
+    "open_study": "api",
 }
 
 

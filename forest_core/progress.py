@@ -9,12 +9,12 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 # Told the share of the work that is done. It may raise to stop the work.
-Report = Callable[[float], None]
-Progress = Report | None
+OnProgress = Callable[[float], None]
+Progress = OnProgress | None
 
 
 def unreported(share: float) -> None:
-    """The `Report` for work that nobody watches."""
+    """The `OnProgress` for work that nobody watches."""
 
 
 def with_progress(

@@ -1,6 +1,6 @@
 """What a page needs from the app, in one import."""
 
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_ui.session.tab import after, memo, page_view, stop_page, workspace
 from forest_ui.widgets.chart import Click, chart
 from forest_ui.widgets.component import component
@@ -11,7 +11,7 @@ from forest_ui.widgets.prose import answer, note
 
 __all__ = [
     "Click",
-    "Report",
+    "OnProgress",
     "after",
     "answer",
     "background",

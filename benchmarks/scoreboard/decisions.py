@@ -6,8 +6,8 @@ import pandas as pd
 
 from benchmarks.scoreboard.tables import Labelled
 from forest_core.checks.finding import giveaway_columns
+from forest_core.export.opening import open_file
 from forest_core.study.files import as_file
-from forest_core.study.opening import open_file
 from forest_core.study.study import Study
 
 

@@ -12,10 +12,11 @@ from forest_core.evaluation.validation import cross_validate
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.features.prepare import prepare
-from forest_core.tables import Plan, Table
+from forest_core.tables.plan import Plan
 from forest_core.tables.roles.giveaways import find_leaks
 from forest_core.tables.roles.likeness import likeness
 from forest_core.tables.roles.sample import sample_of
+from forest_core.tables.table import Table
 
 _TREES, _MOST_M = 30, 8
 _MOST_ROWS = 2400

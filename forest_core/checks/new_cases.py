@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from forest_core.checks.drift import drifts
 from forest_core.once import once
-from forest_core.tables import NewCase, Plan, Table, TableError
+from forest_core.tables.errors import TableError
+from forest_core.tables.plan import NewCase, Plan
 from forest_core.tables.roles.calendar import clocks_of
 from forest_core.tables.roles.group_labels import has_running_suffix
 from forest_core.tables.roles.layout import layout_of
 from forest_core.tables.roles.sample import sample_of
+from forest_core.tables.table import Table
 
 
 def settle_new_case(table: Table, plan: Plan) -> Plan:

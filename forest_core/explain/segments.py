@@ -20,8 +20,8 @@ from forest_core.explain.paths import Rule, path_rules
 from forest_core.features.dataset import Dataset, Target
 from forest_core.features.feature import Floats
 from forest_core.once import once
-from forest_core.progress import Report, unreported
-from forest_core.tables import TableError
+from forest_core.progress import OnProgress, unreported
+from forest_core.tables.errors import TableError
 
 MOST_SEGMENTS = 6
 FEWEST_ROWS = 40  # in a table
@@ -54,13 +54,13 @@ class Segment:
 
 
 def find_segments(
-    dataset: Dataset, positive: int = 0, progress: Report = unreported
+    dataset: Dataset, positive: int = 0, progress: OnProgress = unreported
 ) -> tuple[Segment, ...]:
     """The strongest first. They depend on the table alone, so no slider moves them."""
     return once(dataset, ("segments", positive), lambda: _segments(dataset, positive, progress))
 
 
-def _segments(dataset: Dataset, positive: int, progress: Report) -> tuple[Segment, ...]:
+def _segments(dataset: Dataset, positive: int, progress: OnProgress) -> tuple[Segment, ...]:
     y = outcomes(dataset, positive)
     if dataset.n_rows < FEWEST_ROWS or np.ptp(y) == 0:
         return ()
@@ -97,7 +97,9 @@ class _Candidate(NamedTuple):
     strength: float
 
 
-def _choose(dataset: Dataset, rows: Ints, y: Floats, progress: Report) -> list[tuple[Rule, bool]]:
+def _choose(
+    dataset: Dataset, rows: Ints, y: Floats, progress: OnProgress
+) -> list[tuple[Rule, bool]]:
     """High and low rules by turns, each the strongest on the rows that no earlier one covers."""
     z = (y - y.mean()) / y.std()
     part = replace(dataset.subset(rows), y=z, target=Target(dataset.target.name, "regression"))

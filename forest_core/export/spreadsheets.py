@@ -15,10 +15,12 @@ import pandas as pd
 
 from forest_core.engine.tree import Ints
 from forest_core.export.excel_cells import Cell, cell_maker
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_core.study.action_list import ActionList
-from forest_core.tables import Table, TableError, original_cells
+from forest_core.tables.errors import TableError
+from forest_core.tables.reader import original_cells
 from forest_core.tables.shaping import as_read
+from forest_core.tables.table import Table
 from forest_core.tables.values.affixes import CURRENCY_PATTERN
 from forest_core.tables.words import label_of
 from forest_core.threads import spans
@@ -51,7 +53,7 @@ class Sheet:
     def arranged(self, by_column: list[Any]) -> list[Any]:
         return [by_column[place] for place in self.order] + by_column[len(self.order) :]
 
-    def steps(self, progress: Report, least: int = _LEAST_ROWS_A_STEP) -> Iterator[slice]:
+    def steps(self, progress: OnProgress, least: int = _LEAST_ROWS_A_STEP) -> Iterator[slice]:
         for span in spans(0, len(self.cells), max(least, _CELLS_A_STEP // len(self.header))):
             progress(span.start / len(self.cells))
             yield slice(span.start, span.stop)
@@ -82,7 +84,7 @@ def plain_sheet(frame: pd.DataFrame) -> Sheet:
     return Sheet(_as_text(frame), frame, frame.iloc[:, :0], ",", ".")
 
 
-def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
+def to_csv(sheet: Sheet, progress: OnProgress = unreported) -> bytes:
     """In the style of the file that came in. Text that could run gets a leading apostrophe."""
     # The byte-order mark tells Excel that this is UTF-8.
     file = io.BytesIO()
@@ -105,7 +107,7 @@ def to_csv(sheet: Sheet, progress: Report = unreported) -> bytes:
         return file.getvalue()
 
 
-def to_excel(sheet: Sheet, progress: Report = unreported) -> bytes:
+def to_excel(sheet: Sheet, progress: OnProgress = unreported) -> bytes:
     """Raises TableError rather than lose what a sheet cannot hold."""
     from xlsxwriter.exceptions import FileCreateError
 
@@ -119,7 +121,7 @@ def to_excel(sheet: Sheet, progress: Report = unreported) -> bytes:
         ) from error
 
 
-def _workbook(sheet: Sheet, progress: Report) -> bytes:
+def _workbook(sheet: Sheet, progress: OnProgress) -> bytes:
     import xlsxwriter
 
     file = io.BytesIO()

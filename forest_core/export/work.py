@@ -24,12 +24,12 @@ from forest_core.export.columns import SavedColumn, read_column, write_column
 from forest_core.export.migrations import VERSION, migrated
 from forest_core.export.records import Fetch, from_plain, to_plain
 from forest_core.features.dataset import Dataset
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_core.study.decisions import Content
 from forest_core.study.stages import provide
 from forest_core.study.study import Study
-from forest_core.tables import Table, limits
-from forest_core.tables.table import Reading
+from forest_core.tables import limits
+from forest_core.tables.table import Reading, Table
 
 SUFFIX = ".forest"
 FORMAT = "Forest Explorer work"
@@ -77,7 +77,7 @@ def is_work_file(data: bytes, name: str = "") -> bool:
 
 
 def save_work(
-    study: Study, progress: Report = unreported, trees: Sequence[Tree] | None = None
+    study: Study, progress: OnProgress = unreported, trees: Sequence[Tree] | None = None
 ) -> bytes:
     """With the study's forest, unless `trees` names fewer. `progress` may raise to stop."""
     if trees is None:
@@ -105,7 +105,7 @@ def save_work(
     return archive.finish()
 
 
-def load_work(data: bytes, progress: Report = unreported) -> Study:
+def load_work(data: bytes, progress: OnProgress = unreported) -> Study:
     """Raises WorkFileError for a file that is damaged, newer than this release, or too large."""
     with _refusing_damage():
         archive = ArchiveReader(data)
@@ -135,7 +135,7 @@ def load_work(data: bytes, progress: Report = unreported) -> Study:
 
 
 def _write_forest(
-    archive: ArchiveWriter, study: Study, trees: Sequence[Tree], progress: Report
+    archive: ArchiveWriter, study: Study, trees: Sequence[Tree], progress: OnProgress
 ) -> _SavedForest:
     dataset = study.dataset
     for place, feature in enumerate(dataset.features):

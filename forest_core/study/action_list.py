@@ -21,9 +21,10 @@ from forest_core.progress import Progress
 from forest_core.study.decisions import ListChoices
 from forest_core.study.predictions import Scored, answer_columns, chance_column, share_column
 from forest_core.study.study import Study
-from forest_core.tables import Table, TableError
+from forest_core.tables.errors import TableError
 from forest_core.tables.shaping import Condition, as_read
 from forest_core.tables.shaping.rows import tests_for
+from forest_core.tables.table import Table
 from forest_core.tables.words import label_of
 
 OWN_CHANCE = "Chance of the prediction"

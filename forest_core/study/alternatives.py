@@ -9,7 +9,8 @@ from forest_core.evaluation.scores import Score
 from forest_core.evaluation.validation import evaluate_settings, trees_that_fit
 from forest_core.progress import Progress
 from forest_core.study.study import Study
-from forest_core.tables import NewCase, Plan, TableError
+from forest_core.tables.errors import TableError
+from forest_core.tables.plan import NewCase, Plan
 
 
 class Without(NamedTuple):

@@ -12,8 +12,9 @@ from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.profit import Action
 from forest_core.evaluation.ranges import COVERAGE
 from forest_core.features.dataset import Dataset
-from forest_core.tables import Plan, ReadChoices
+from forest_core.tables.plan import Plan
 from forest_core.tables.shaping import Condition
+from forest_core.tables.table import ReadChoices
 from forest_core.tuning.improving import without_unfair_recipe
 from forest_core.tuning.search import Limit
 

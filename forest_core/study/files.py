@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from forest_core.study.decisions import Content, File
-from forest_core.tables import TableError
+from forest_core.tables.errors import TableError
 from forest_core.tables.words import quote
 
 Rows = str | os.PathLike[str] | bytes | pd.DataFrame

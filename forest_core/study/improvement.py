@@ -12,7 +12,7 @@ from forest_core.study.decisions import KEPT_BY_RECIPE, Pin
 from forest_core.tuning.improving import find_recipe, trees_to_grow
 
 if TYPE_CHECKING:
-    from forest_core.study.study import Study
+    from forest_core.study.study import AnyStudy, Study
 
 
 def starting_point(study: Study) -> Settings:
@@ -24,7 +24,7 @@ def search(study: Study, progress: Progress = None) -> Recipe:
     return find_recipe(study.dataset, starting_point(study), progress)
 
 
-def with_recipe(study: Study, recipe: Recipe) -> Study:
+def with_recipe(study: AnyStudy, recipe: Recipe) -> AnyStudy:
     before = without_recipe(study)
     settings = replace(starting_point(study), recipe=recipe)
     return (
@@ -34,7 +34,7 @@ def with_recipe(study: Study, recipe: Recipe) -> Study:
     )
 
 
-def without_recipe(study: Study) -> Study:
+def without_recipe(study: AnyStudy) -> AnyStudy:
     """The number of trees goes back too, unless the user has set it since."""
     settings, before = study.settings, study.tuning.before_improving
     if settings.recipe is None or before is None:

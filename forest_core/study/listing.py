@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from forest_core.study.decisions import ListChoices
 from forest_core.study.predictions import answer_column, chance_column, share_column
-from forest_core.tables import Plan
 from forest_core.tables.class_names import class_names
+from forest_core.tables.plan import Plan
 from forest_core.tables.shaping import Condition
 
 if TYPE_CHECKING:

@@ -14,8 +14,7 @@ from forest_core.features.dataset import Target
 from forest_core.features.feature import Feature, Floats
 from forest_core.features.units import read_groups
 from forest_core.study.predictions import Scored
-from forest_core.tables import Plan
-from forest_core.tables.plan import target_column
+from forest_core.tables.plan import Plan, target_column
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from forest_core.checks.new_cases import settle_new_case
-from forest_core.tables import Plan, Table, suggest_plan
+from forest_core.tables.plan import Plan, suggest_plan
+from forest_core.tables.table import Table
 
 
 def first_plan(table: Table, target: str | None = None) -> Plan:

@@ -19,8 +19,9 @@ from forest_core.features.feature import Floats
 from forest_core.features.novelties import Novelty, find_novelties
 from forest_core.progress import Progress, part_of
 from forest_core.study.model import Answers, Model, spread_over
-from forest_core.tables import Table, TableError
+from forest_core.tables.errors import TableError
 from forest_core.tables.shaping import every_row, filtered_out, missing_columns
+from forest_core.tables.table import Table
 from forest_core.tables.words import agree, quote, quoted
 
 OUTSIDE_FILTER = "outside the rows kept for training"

@@ -13,19 +13,20 @@ from forest_core.study.decisions import DecisionRule, TargetChoices
 from forest_core.study.listing import followed_listing
 from forest_core.study.plans import first_plan
 from forest_core.study.stages import provide
-from forest_core.tables import Plan, Table, TableError, suggest_plan
-from forest_core.tables.plan import NewCase
+from forest_core.tables.errors import TableError
+from forest_core.tables.plan import NewCase, Plan, suggest_plan
 from forest_core.tables.roles.target import guess_task
 from forest_core.tables.roles.unusable import unusable_columns
 from forest_core.tables.shaping import StepError, history, shape
 from forest_core.tables.shaping.lineage import new_names
+from forest_core.tables.table import Table
 from forest_core.tables.words import label_of
 
 if TYPE_CHECKING:
-    from forest_core.study.study import Study
+    from forest_core.study.study import AnyStudy
 
 
-def with_table(study: Study, table: Table) -> Study:
+def with_table(study: AnyStudy, table: Table) -> AnyStudy:
     """The study of another shaping of its file. If its target is gone, the one before returns."""
     present = TargetChoices(study.plan, study.chosen, study.rule, study.tuning)
     kept: dict[tuple[str, str], TargetChoices] = {}

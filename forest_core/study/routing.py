@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, learn_feature
-from forest_core.tables import Plan, Table
+from forest_core.tables.plan import Plan
 from forest_core.tables.roles.group_labels import group_labels
+from forest_core.tables.table import Table
 
 
 def of_the_other_kind(

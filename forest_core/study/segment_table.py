@@ -6,7 +6,7 @@ import pandas as pd
 from forest_core.explain.segments import find_segments
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
-from forest_core.tables import Table
+from forest_core.tables.table import Table
 
 
 def segment_table(dataset: Dataset, positive: int, other: Table | None = None) -> pd.DataFrame:

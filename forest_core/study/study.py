@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +20,7 @@ from forest_core.evaluation.validation import evaluate
 from forest_core.explain.importance import drivers
 from forest_core.features.dataset import Dataset
 from forest_core.features.prepare import prepare
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_core.study import improvement, reshaping
 from forest_core.study.decisions import (
     ChosenSettings,
@@ -41,9 +39,12 @@ from forest_core.study.predictions import require_columns
 from forest_core.study.routing import of_the_other_kind
 from forest_core.study.segment_table import segment_table
 from forest_core.study.stages import hand_on, provide, stage
-from forest_core.tables import NewCase, Plan, ReadChoices, Table, TableError, read_table
+from forest_core.tables.errors import TableError
+from forest_core.tables.plan import NewCase, Plan
+from forest_core.tables.reader import read_table
 from forest_core.tables.roles.nouns import ROW
 from forest_core.tables.shaping import Step, replay, shape, to_read_like
+from forest_core.tables.table import ReadChoices, Table
 
 DEFAULT_TREES = 100
 MOST_TREES = 1000
@@ -119,7 +120,7 @@ class Study:
     def forest(self) -> Forest:
         return self.grow()
 
-    def grow(self, progress: Report = unreported) -> Forest:
+    def grow(self, progress: OnProgress = unreported) -> Forest:
         for n_grown in self.grower.grow(self.n_trees):
             progress(n_grown / self.n_trees)
         return self.grower.forest(self.n_trees)
@@ -197,66 +198,61 @@ class Study:
         other = None if rows is None else self.read_like(as_file(rows))
         return segment_table(self.dataset, self.positive, other)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        from forest_core.export import save_work, write_atomically
-
-        write_atomically(Path(path), save_work(self))
-
     # Changes
 
-    def changed(self, **fields: Any) -> Study:
+    def changed(self, **fields: Any) -> Self:
         return replace(self, **fields).reusing(self)
 
-    def reusing(self, other: Study) -> Study:
+    def reusing(self, other: Study) -> Self:
         """Takes over the results of `other` that hold for this study too."""
         hand_on(other, self)
         return self
 
-    def bare(self) -> Study:
+    def bare(self) -> Self:
         """The decisions alone, which keep no table or tree alive."""
         return replace(self)
 
-    def with_settings(self, **changes: Any) -> Study:
+    def with_settings(self, **changes: Any) -> Self:
         return self.changed(chosen=self.chosen.updated(self.dataset, **changes))
 
-    def improved(self, progress: Report = unreported) -> Study:
+    def improved(self, progress: OnProgress = unreported) -> Self:
         """The study with the best forest that the search finds."""
         return improvement.with_recipe(self, improvement.search(self, progress))
 
-    def plain(self) -> Study:
+    def plain(self) -> Self:
         """The study with the forest that it had before it was improved."""
         return improvement.without_recipe(self)
 
-    def with_trees(self, n_trees: int) -> Study:
+    def with_trees(self, n_trees: int) -> Self:
         return self.changed(n_trees=min(max(int(n_trees), 1), MOST_TREES))
 
-    def with_tuning(self, **changes: Any) -> Study:
+    def with_tuning(self, **changes: Any) -> Self:
         return self.changed(tuning=replace(self.tuning, **changes))
 
-    def looking_for(self, positive: int) -> Study:
+    def looking_for(self, positive: int) -> Self:
         label = self.dataset.target.written[positive]
         return self.changed(rule=replace(self.rule, looked_for=label))
 
-    def with_threshold(self, threshold: Threshold | None) -> Study:
+    def with_threshold(self, threshold: Threshold | None) -> Self:
         positive = threshold.positive if threshold else self.positive
         if threshold == Threshold(positive, 0.5) and self.dataset.n_classes == 2:
             threshold = None  # this is the majority vote, which has its own rule for ties
         label = self.dataset.target.written[positive]
         return self.changed(rule=self.rule.with_threshold(label, threshold))
 
-    def with_action(self, action: Action) -> Study:
+    def with_action(self, action: Action) -> Self:
         return self.changed(rule=replace(self.rule, action=action))
 
-    def with_column(self, name: str, used: bool) -> Study:
+    def with_column(self, name: str, used: bool) -> Self:
         return self.with_columns({name: used})
 
-    def with_columns(self, used: Mapping[str, bool]) -> Study:
+    def with_columns(self, used: Mapping[str, bool]) -> Self:
         """Switches each of these on or off."""
         left_out = {*self.plan.excluded, *used} - {name for name in used if used[name]}
         plan = replace(self.plan, excluded=tuple(left_out))
         return self.with_plan(settle_new_case(self.table, plan))
 
-    def with_only_columns_of(self, rows: Rows | File) -> Study:
+    def with_only_columns_of(self, rows: Rows | File) -> Self:
         """Leaves out the columns that these rows lack, which cannot be known in advance."""
         have = self.read_like(rows if isinstance(rows, File) else as_file(rows)).frame.columns
         features = self.plan.features(self.table)
@@ -264,12 +260,12 @@ class Study:
             raise TableError("That file has none of the columns that the forest uses.")
         return self.with_columns({name: name in have for name in features})
 
-    def with_new_case(self, case: NewCase) -> Study:
+    def with_new_case(self, case: NewCase) -> Self:
         """The user's own answer to what they will predict for."""
         chosen = replace(case, copies=True, chosen=True)
         return self.with_plan(replace(self.plan, new_case=chosen, fits_each_row=True))
 
-    def with_row_noun(self, noun: str) -> Study:
+    def with_row_noun(self, noun: str) -> Self:
         """What one row is, for every target."""
         noun = " ".join(noun.split()) or ROW.one
         others = tuple(
@@ -277,7 +273,7 @@ class Study:
         )
         return self.changed(plan=replace(self.plan, row_noun=noun), other_targets=others)
 
-    def with_plan(self, plan: Plan) -> Study:
+    def with_plan(self, plan: Plan) -> Self:
         """Each target, predicted as classes or as a number, keeps what was decided for it."""
         if _aim(plan) == _aim(self.plan):
             return self.changed(plan=plan, listing=followed_listing(self, plan))
@@ -292,21 +288,21 @@ class Study:
             other_targets=(present, *aside.values()),
         )
 
-    def with_target(self, target: str) -> Study:
+    def with_target(self, target: str) -> Self:
         self.table.column(target)
         earlier = (other.plan for other in self.other_targets if other.plan.target == target)
         plan = self.plan if target == self.plan.target else next(earlier, None)
         plan = plan or carried_plan(self.plan, self.table, self.table, target)
         return self.with_plan(plan).changed(target_is_guess=False)
 
-    def with_step(self, step: Step) -> Study:
+    def with_step(self, step: Step) -> Self:
         """Raises TableError if the step does not fit the table."""
         return reshaping.with_table(self, shape(self.table, (*self.steps, step)))
 
-    def without_step(self, place: int) -> Study:
+    def without_step(self, place: int) -> Self:
         return reshaping.with_table(self, reshaping.without_step(self.table, place))
 
-    def with_reading(self, choices: ReadChoices) -> Study:
+    def with_reading(self, choices: ReadChoices) -> Self:
         """Read the file again, and keep every plan as far as it applies."""
         reread = self.changed(file=replace(self.file, choices=choices))
 
@@ -324,6 +320,9 @@ class Study:
         if plan.target != self.plan.target:  # a fresh guess, which may have been decided on before
             plan = next((other.plan for other in others if other.plan.target == plan.target), plan)
         return reread.with_plan(plan)
+
+
+AnyStudy = TypeVar("AnyStudy", bound=Study)  # a change keeps the class of the study
 
 
 def start_study(file: File, table: Table, plan: Plan, **fields: Any) -> Study:

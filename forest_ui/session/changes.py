@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.study.decisions import File
 from forest_core.study.stages import is_known
 from forest_core.tables import TableError
@@ -18,7 +18,7 @@ from forest_ui.session.snapshots import Entry
 
 @dataclass(frozen=True)
 class Request:
-    make: Callable[[Entry, Report], Entry]
+    make: Callable[[Entry, OnProgress], Entry]
     opens: str | None = None  # the name of the table, if it is another
     file: File | None = None  # that is being read
     slow: bool = False
@@ -66,7 +66,7 @@ class Changes:
             if self.job is not None:
                 self.job.stop()
 
-    def _work_through(self, report: Report) -> None:
+    def _work_through(self, report: OnProgress) -> None:
         request = self.underway
         while request is not None:
             report(0)
@@ -78,7 +78,7 @@ class Changes:
                 self._waiting.popleft()
                 request = self._waiting[0] if self._waiting else None
 
-    def _attempt(self, request: Request, report: Report, *, prepare: bool) -> Entry | None:
+    def _attempt(self, request: Request, report: OnProgress, *, prepare: bool) -> Entry | None:
         try:
             made = request.make(self.latest, report)
             if prepare:

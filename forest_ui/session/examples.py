@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from forest_core.export.opening import open_file
 from forest_core.study.decisions import Content, File
-from forest_core.study.opening import open_file
 from forest_core.study.study import Study
 from forest_ui.paths import ASSETS
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Generator
 from typing import Generic, TypeVar
 
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_ui.session import machine
 
 T = TypeVar("T")
@@ -14,7 +14,7 @@ T = TypeVar("T")
 _MUCH_MEMORY = 64 * 2**20
 
 # Given a way to report its progress, it returns its result, or yields the result so far.
-Work = Callable[[Report], T | Generator[T, None, None]]
+Work = Callable[[OnProgress], T | Generator[T, None, None]]
 
 
 class _Stopped(BaseException):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 from weakref import WeakValueDictionary
 
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_ui.session.examples import EXAMPLES, load_example
 from forest_ui.session.history import History
 from forest_ui.session.snapshots import Entry, Listed, read_entry, read_listed, write_entry
@@ -65,7 +65,7 @@ class Library:
     def newest(self, key: str) -> Newest:
         return self._newest.setdefault(key, Newest())
 
-    def open(self, key: str, progress: Report = unreported) -> Entry:
+    def open(self, key: str, progress: OnProgress = unreported) -> Entry:
         """Raises TableError."""
         if (entry := self._unsaved.get(key) or self.newest(key).entry) is not None:
             return replace(entry, view=deepcopy(entry.view))

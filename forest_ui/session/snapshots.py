@@ -13,7 +13,7 @@ from functools import cache
 from forest_core.export import SUFFIX, WorkFileError, load_work, save_work
 from forest_core.export.migrations import VERSION
 from forest_core.export.records import from_plain, to_plain
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.study.decisions import Content
 from forest_core.study.study import Study
 from forest_ui.session.examples import EXAMPLES, load_example
@@ -92,7 +92,7 @@ def read_listed(store: Store, place: Place) -> Listed | None:
         return None
 
 
-def read_entry(store: Store, place: Place, progress: Report) -> Entry:
+def read_entry(store: Store, place: Place, progress: OnProgress) -> Entry:
     """Raises WorkFileError."""
     try:
         state = json.loads(store.read(place, _STATE))

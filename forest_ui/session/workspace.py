@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from forest_core.engine import Settings
+from forest_core.export.opening import open_file
 from forest_core.features.dataset import Dataset
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.study.decisions import Content, File
-from forest_core.study.opening import open_file
 from forest_core.study.study import Study
 from forest_core.tables import Plan, ReadChoices, Table
 from forest_core.tables.words import quote
@@ -105,7 +105,7 @@ class Workspace:
         `gesture` are undone as one.
         """
 
-        def make(entry: Entry, _: Report) -> Entry:
+        def make(entry: Entry, _: OnProgress) -> Entry:
             merged = gesture is not None and gesture == self._gesture
             history = entry.history.then(name, edit(entry.study), merged=merged)
             if history is not entry.history:
@@ -148,7 +148,7 @@ class Workspace:
         """Start a study of an uploaded or pasted table, or reopen a saved one."""
         file = File(name, Content.of(data), choices or ReadChoices())
 
-        def make(before: Entry, report: Report) -> Entry:
+        def make(before: Entry, report: OnProgress) -> Entry:
             study = open_file(file, target, report)
             study = then(study if study.saved_trees else study.with_trees(before.study.n_trees))
             # The same file again takes the place of a study in which nothing was decided.
@@ -164,7 +164,7 @@ class Workspace:
         names = {listed.key: listed.name for listed in self.library.recent}
         name = EXAMPLES[key].title if key in EXAMPLES else names.get(key, "That table")
 
-        def make(before: Entry, report: Report) -> Entry:
+        def make(before: Entry, report: OnProgress) -> Entry:
             entry = self.library.open(key, report)
             if key in names:
                 return entry

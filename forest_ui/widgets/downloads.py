@@ -9,7 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.tables import TableError
 from forest_ui.session.cache import identity
 from forest_ui.widgets.component import component
@@ -28,7 +28,7 @@ _TYPES = {
 def download(
     label: str,
     name: str,
-    make: Callable[[Report], bytes],
+    make: Callable[[OnProgress], bytes],
     *,
     owner: object,
     inputs: Hashable,

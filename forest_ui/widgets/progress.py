@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 import streamlit as st
 
 from forest_core.engine import Forest
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_ui.session.cache import identity
 from forest_ui.session.forest_job import ForestJob, TooBigError
 from forest_ui.session.jobs import Job, Work
@@ -83,11 +83,11 @@ def wait_for(job: Job[Any], seconds: float, enough: Callable[[], bool] = lambda:
 
 @overload
 def background(
-    owner: object, key: Hashable, work: Callable[[Report], Generator[T, None, None]], **how: Any
+    owner: object, key: Hashable, work: Callable[[OnProgress], Generator[T, None, None]], **how: Any
 ) -> T | None: ...
 @overload
 def background(
-    owner: object, key: Hashable, work: Callable[[Report], T], **how: Any
+    owner: object, key: Hashable, work: Callable[[OnProgress], T], **how: Any
 ) -> T | None: ...
 def background(  # type: ignore[misc]
     owner: object,

@@ -15,7 +15,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.export.spreadsheets import Sheet, list_sheet, to_csv, to_excel
-from forest_core.progress import Progress, Report, part_of
+from forest_core.progress import OnProgress, Progress, part_of
 from forest_core.sections import text, theme
 from forest_core.sections.drivers import row_wording
 from forest_core.sections.drivers.reason_figures import waterfall
@@ -121,7 +121,7 @@ def _pick(shown: weakref.ref[Scored], place: int) -> None:
 def _downloads(listed: ActionList, explain: Explain | None) -> None:
     scored = listed.columns.scored
 
-    def make(write: Callable[[Sheet, Report], bytes], progress: Report) -> bytes:
+    def make(write: Callable[[Sheet, OnProgress], bytes], progress: OnProgress) -> bytes:
         if explain is None:
             return write(list_sheet(listed), progress)
         reasons = _reasons(explain, listed.places, lambda share: progress(0.8 * share))

@@ -20,7 +20,7 @@ from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.shaping import as_read, file_columns
 from forest_core.tables.table import Remark
 from forest_core.tables.words import quote, quoted
-from forest_ui.page import Report, background, controlled, memo, note, page_view, workspace
+from forest_ui.page import OnProgress, background, controlled, memo, note, page_view, workspace
 from forest_ui.pages.predict.view import PredictView, Rows
 from forest_ui.paths import UPCOMING_GAMES
 from forest_ui.session.tab import browser_reading
@@ -104,7 +104,7 @@ def scored_rows(forest: Forest, evaluation: Evaluation, rows: Rows) -> Scored | 
     else:
         return None
 
-    def work(progress: Report) -> Scored:
+    def work(progress: OnProgress) -> Scored:
         return fitted_to_each_row(study, score(progress), progress)
 
     return background(

@@ -10,7 +10,7 @@ import streamlit as st
 from forest_core.engine import Forest, node_stats
 from forest_core.engine.tree import Ints
 from forest_core.explain.trees.gallery import own_score, root_counts, root_features
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.sections.measures import error_text
 from forest_core.sections.text import count, md, percent, short_names, shorten
 from forest_core.sections.theme import class_colour
@@ -127,7 +127,7 @@ def _ordered(forest: Forest, counts: dict[int, int], order: str, root: int | Non
 
 
 def _cards(
-    forest: Forest, trees: Sequence[int], progress: Report
+    forest: Forest, trees: Sequence[int], progress: OnProgress
 ) -> Generator[list[str], None, None]:
     cards: list[str] = []
     for card in in_order(partial(_card, forest), trees):

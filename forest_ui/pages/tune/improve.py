@@ -10,7 +10,7 @@ from forest_core.sections.figures.parts import Figure
 from forest_core.sections.quality.parts import Contender, contest_figure
 from forest_core.tuning.gain import gain_of
 from forest_core.tuning.improving import kinds_to_try
-from forest_ui.page import Report, answer, background, chart, memo, note, workspace
+from forest_ui.page import OnProgress, answer, background, chart, memo, note, workspace
 from forest_ui.pages.tune import gain_wording
 from forest_ui.present import recipes
 from forest_ui.widgets.cautions import data_warning
@@ -80,7 +80,7 @@ def _plain_evaluation(forest: Forest) -> Evaluation | None:
     """With as many trees, since more trees alone would lower an out-of-bag error."""
     dataset, settings, n_trees = forest.dataset, workspace().study.plain().settings, forest.n_trees
 
-    def score(report: Report) -> Evaluation:
+    def score(report: OnProgress) -> Evaluation:
         return evaluate_settings(dataset, settings, n_trees, report)
 
     label = f"Scoring the plain forest on the same {text.md(dataset.noun.many)}"

@@ -13,7 +13,7 @@ from forest_core.sections.quality.wording import comparison, error_noun
 from forest_core.study.decisions import Pin
 from forest_core.study.study import Study
 from forest_core.tuning.improving import without_unfair_recipe
-from forest_ui.page import Report, background, chart, memo, note, workspace
+from forest_ui.page import OnProgress, background, chart, memo, note, workspace
 from forest_ui.present.settings import differences
 from forest_ui.widgets.scores import evaluation_of
 
@@ -74,7 +74,7 @@ def _pinned(forest: Forest, pin: Pin) -> Evaluation | None:
     settings = without_unfair_recipe(dataset, pin.settings)
     is_present = (settings, n_trees) == (forest.settings, forest.n_trees)
 
-    def score(report: Report) -> Evaluation:
+    def score(report: OnProgress) -> Evaluation:
         return evaluate(forest if is_present else grow(dataset, settings, n_trees, report), report)
 
     return background(dataset, ("pin", settings, n_trees), score, label="Scoring the pinned forest")

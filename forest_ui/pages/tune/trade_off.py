@@ -10,7 +10,7 @@ from forest_core.sections.figures.parts import upright_line
 from forest_core.study.study import MOST_TREES
 from forest_core.tuning.search import FEWEST_TREES, spread_of_m, trees_to_compare
 from forest_core.tuning.strength import MOST_ROWS, TradeOff, enough_trees, trade_offs
-from forest_ui.page import Click, Report, background, chart, memo, note, workspace
+from forest_ui.page import Click, OnProgress, background, chart, memo, note, workspace
 from forest_ui.pages.tune import figures, wording
 from forest_ui.present.glossary import help_for
 
@@ -26,7 +26,7 @@ def strength_and_correlation() -> None:
     ms, key = spread_of_m(dataset.n_features, 1, _VALUES_OF_M), ("trade-off", settings, n_trees)
     so_far: dict[int, TradeOff] = memo(dataset, key, dict)
 
-    def sweep(report: Report) -> list[TradeOff]:
+    def sweep(report: OnProgress) -> list[TradeOff]:
         for point in trade_offs(dataset, settings, n_trees, ms, report):
             so_far[point.m] = point
         return list(so_far.values())

@@ -3,7 +3,7 @@
 import graphviz
 
 from forest_core.engine import NodeStats, Tree
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_core.sections.text import count
 from forest_ui.present.diagrams.boxes import class_mix
 from forest_ui.present.diagrams.colours import NodeColours
@@ -34,7 +34,7 @@ def dot_of(scene: Scene) -> str:
     return str(graph.source)
 
 
-def write_whole_tree(tree: Tree, stats: NodeStats, progress: Report = unreported) -> str:
+def write_whole_tree(tree: Tree, stats: NodeStats, progress: OnProgress = unreported) -> str:
     """Every node, with nothing folded or shortened."""
     graph, colours = _graph(f"Tree {tree.index + 1}"), NodeColours(tree, stats)
     for node, left in enumerate(tree.left.tolist()):

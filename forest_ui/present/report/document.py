@@ -6,7 +6,7 @@ from typing import Any
 
 from plotly.io.json import to_json_plotly
 
-from forest_core.progress import Report, unreported
+from forest_core.progress import OnProgress, unreported
 from forest_core.sections import text, theme
 from forest_core.sections.summary import wording
 from forest_core.study.study import Study
@@ -20,7 +20,7 @@ def usual_title(study: Study) -> str:
 
 
 def write_report(
-    study: Study, tree: int = 0, listing: Listing | None = None, progress: Report = unreported
+    study: Study, tree: int = 0, listing: Listing | None = None, progress: OnProgress = unreported
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
     has_rows = listing is not None

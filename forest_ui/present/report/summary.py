@@ -4,7 +4,7 @@ from forest_core.evaluation.profit import plan_action
 from forest_core.explain.contrasts import top_contrasts
 from forest_core.explain.importance import column_importance
 from forest_core.explain.segments import find_segments
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.sections.cautions import cautions, guessed_target
 from forest_core.sections.drivers.figures import importance_bars
 from forest_core.sections.drivers.wording import importance_answer, importance_legend
@@ -27,7 +27,7 @@ def trust(study: Study, with_cells: bool) -> list[Block]:
     return [Text(headline, "lead"), Text(detail), *(Text(words, "warning") for words in shown)]
 
 
-def drivers(study: Study, progress: Report) -> list[Block]:
+def drivers(study: Study, progress: OnProgress) -> list[Block]:
     forest, dataset, outcome = study.forest, study.dataset, shown_outcome(study)
     found = column_importance(forest, study.evaluation, lambda share: progress(0.6 * share))
     blocks: list[Block] = [Text(importance_answer(dataset, found)[0], "lead")]

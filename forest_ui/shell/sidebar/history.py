@@ -5,7 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from forest_core.export import SUFFIX, save_work
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.sections import text
 from forest_core.tables.limits import MAX_BYTES
 from forest_ui.session.workspace import Workspace
@@ -38,7 +38,7 @@ def history_bar(space: Workspace) -> None:
 def save_button(space: Workspace, status: object) -> int:
     study, forest_job = space.study, space.forest_job()
 
-    def make(progress: Report) -> bytes:
+    def make(progress: OnProgress) -> bytes:
         forest_job.reserve_memory(study.n_trees)
         return save_work(study, progress)
 

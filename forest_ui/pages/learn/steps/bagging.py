@@ -9,7 +9,7 @@ from forest_core.features.feature import Floats
 from forest_core.lessons import article
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
 from forest_core.lessons.trial import Score, recipes
-from forest_core.progress import Report
+from forest_core.progress import OnProgress
 from forest_core.sections import text, theme
 from forest_core.sections.measures import error_name, error_text, in_units
 from forest_ui.page import background, component
@@ -104,7 +104,7 @@ def other_learners(stage: Stage) -> Outcome:
     trial, train = stage.trial, stage.trial.train
     n = stage.slider(Dial("models", "Models in the bag", range(1, MOST_MODELS + 1), 1))
 
-    def fit(progress: Report) -> Generator[dict[str, tuple[Floats, Floats]], None, None]:
+    def fit(progress: OnProgress) -> Generator[dict[str, tuple[Floats, Floats]], None, None]:
         done: dict[str, tuple[Floats, Floats]] = {}
         learners = bag_learners(trial, MOST_MODELS) if stage.own else tables.league_learners()
         for learner, answers in learners:
