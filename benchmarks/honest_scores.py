@@ -53,7 +53,7 @@ def claims(runs: int) -> None:
             )
             false = np.mean([gap.clearly_lower or gap.clearly_higher for gap in none])
             found = np.mean([gap.clearly_lower for gap in large])
-            missed = np.mean([gap.telling and not gap.clearly_lower for gap in large])
+            missed = np.mean([gap.conclusive and not gap.clearly_lower for gap in large])
             cells.append(f"{false:.0%} / {found:.0%} / {missed:.0%}")
         line(n or "rows", *cells)
 

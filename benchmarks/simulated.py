@@ -7,12 +7,12 @@ import pandas as pd
 
 from forest_core.checks.new_cases import settle_new_case
 from forest_core.engine import Forest, default_settings, grow_forest
-from forest_core.evaluation.intervals import Gap
-from forest_core.evaluation.losses import losses
 from forest_core.evaluation.validation import evaluate, evaluate_settings
 from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
 from forest_core.features.units import Units
+from forest_core.stats.comparisons import Gap
+from forest_core.stats.losses import losses
 from forest_core.tables import Plan, Table, read_table, suggest_plan
 
 TARGETS = ("number", "skewed", "classes", "rare")

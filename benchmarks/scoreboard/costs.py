@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.scoreboard.decisions import Decided, opened
 from benchmarks.scoreboard.tables import Labelled
-from forest_core.evaluation.intervals import paired_gap
+from forest_core.stats.comparisons import paired_gap
 from forest_core.study.files import as_file
 from forest_core.study.study import Study
 from forest_core.tables import NewCase, TableError

@@ -7,14 +7,14 @@ import pandas as pd
 
 from forest_core.engine import default_settings
 from forest_core.evaluation.folds import forward_folds, periods
-from forest_core.evaluation.intervals import paired_gap
 from forest_core.evaluation.validation import cross_validate
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.features.prepare import prepare
+from forest_core.stats.comparisons import paired_gap
+from forest_core.stats.correlation import intraclass_correlation
 from forest_core.tables.plan import Plan
 from forest_core.tables.roles.giveaways import find_leaks
-from forest_core.tables.roles.likeness import likeness
 from forest_core.tables.roles.sample import sample_of
 from forest_core.tables.table import Table
 
@@ -66,7 +66,8 @@ def _spells_miss_alike(dataset: Dataset, misses: Floats) -> bool:
     tested = ~np.isnan(misses).any(axis=1)
     times = dataset.times.of_row[tested]
     shared = (
-        likeness(periods(times, n), misses[tested]) @ misses[tested].var(axis=0) for n in _SPELLS
+        intraclass_correlation(periods(times, n), misses[tested]) @ misses[tested].var(axis=0)
+        for n in _SPELLS
     )
     return bool(max(shared) > _least_loss(dataset) / 2)
 

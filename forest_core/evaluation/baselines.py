@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.losses import losses
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.features.units import Fold
+from forest_core.stats.losses import losses
 from forest_core.tables.times import DAY, HOUR
 
 # Whose average, or commonest class, is the guess. "constant" is the best one for the tested rows.

@@ -7,10 +7,10 @@ import numpy as np
 
 from forest_core.engine import Tally
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.intervals import Estimate, wilson
 from forest_core.evaluation.scores import Evaluation, Mask
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.stats.intervals import Estimate, wilson
 
 Goal = Literal["accuracy", "balance", "f1"]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.intervals import Estimate, share_wrong
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
+from forest_core.stats.intervals import Estimate, share_wrong
 
 _TREND_GROUPS = 20
 _LEAST_GROUP = 40

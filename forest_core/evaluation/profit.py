@@ -11,8 +11,8 @@ import numpy as np
 
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold
-from forest_core.evaluation.intervals import Estimate, critical_value
 from forest_core.evaluation.scores import Evaluation
+from forest_core.stats.intervals import Estimate, critical_value
 
 LARGEST_AMOUNT = 1e12
 _POINTS = 60

@@ -12,17 +12,11 @@ from forest_core.engine import Forest, Settings, Tally
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.calibration import HeldOutChances, held_out_chances
-from forest_core.evaluation.intervals import (
-    Estimate,
-    Gap,
-    mean_size,
-    paired_gap,
-    share_wrong,
-    weighted_share,
-)
-from forest_core.evaluation.losses import losses
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.stats.comparisons import Gap, paired_gap
+from forest_core.stats.intervals import Estimate, mean_size, share_wrong, weighted_share
+from forest_core.stats.losses import losses
 
 Mask = NDArray[np.bool_]
 ScoredOn = Literal["rows", "groups", "time"]

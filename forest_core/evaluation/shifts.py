@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.unseen import some_rows
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
+from forest_core.stats.arrays import some_rows
 
 _MOST_ROWS = 20_000
 _BANDS = 8

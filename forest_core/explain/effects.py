@@ -12,13 +12,15 @@ from forest_core.engine import Forest
 from forest_core.engine.kernels.rerouting import WORD, stump_room, trial_votes
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.calibration import fit_calibration
+from forest_core.evaluation.out_of_bag import voters_of
 from forest_core.evaluation.scores import Evaluation
-from forest_core.evaluation.unseen import scratch, some_rows, tree_sizes, voters_of
+from forest_core.explain.scratch import scratch, tree_sizes
 from forest_core.explain.sweeps import Sweep, aspects, sweep_of
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
+from forest_core.stats.arrays import some_rows
 from forest_core.threads import spans
 
 MOST_ROWS = 2000

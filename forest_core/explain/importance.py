@@ -11,13 +11,13 @@ import pandas as pd
 from forest_core.engine import Forest, Tree, node_stats
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.folds import unit_of_rows
-from forest_core.evaluation.intervals import critical_value
 from forest_core.evaluation.scores import Evaluation
-from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.shuffling import Groups, Measure, rises_in_loss
 from forest_core.features.feature import Floats
 from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
+from forest_core.stats.arrays import some_rows
+from forest_core.stats.intervals import critical_value
 
 _ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored

@@ -53,16 +53,16 @@ def outliers(forest: Forest, progress: Progress = None) -> Outliers:
     def compare(tree: Tree) -> tuple[Ints, np.ndarray]:
         leaves, counts = tree.leaves(dataset.X), tree.counts()
         rng = np.random.default_rng([forest.settings.seed, tree.index])
-        drawn, unseen = rng.permutation(np.flatnonzero(counts)), np.flatnonzero(counts == 0)
+        drawn, left_out = rng.permutation(np.flatnonzero(counts)), np.flatnonzero(counts == 0)
         mate = np.zeros(tree.n_nodes, dtype=np.int64)
         mate[leaves[drawn]] = drawn
-        gaps = np.abs(scaled.take(unseen, axis=0) - scaled.take(mate[leaves[unseen]], axis=0))
-        return unseen, np.minimum(gaps, most, out=gaps)
+        gaps = np.abs(scaled.take(left_out, axis=0) - scaled.take(mate[leaves[left_out]], axis=0))
+        return left_out, np.minimum(gaps, most, out=gaps)
 
     totals, voters = np.zeros_like(scaled), np.zeros(dataset.n_rows, dtype=np.float32)
-    for unseen, gaps in with_progress(compare, forest.trees, -1, progress):
-        totals[unseen] += gaps
-        voters[unseen] += 1
+    for left_out, gaps in with_progress(compare, forest.trees, -1, progress):
+        totals[left_out] += gaps
+        voters[left_out] += 1
     totals /= np.maximum(voters, 1)[:, None]
     rows = np.flatnonzero(voters)
     largest = totals.max(axis=1).astype(np.float64)

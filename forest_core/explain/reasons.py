@@ -7,8 +7,8 @@ import numpy as np
 from forest_core.engine import Forest, Tally
 from forest_core.engine.leaf_shares import votes_with_leaves
 from forest_core.engine.tree import Ints
+from forest_core.evaluation.out_of_bag import voters_of
 from forest_core.evaluation.scores import Evaluation
-from forest_core.evaluation.unseen import voters_of
 from forest_core.explain.shapley import shapley_values
 from forest_core.features.feature import Floats
 from forest_core.once import once
@@ -77,8 +77,8 @@ def explain_own_rows(
     starts, n_trees = np.zeros(len(rows)), np.full(len(rows), forest.n_trees)
     panels = [(one, one.oob.voters[rows] > 0, True) for one in evaluation.forests(forest)]
     panels = [panel for panel in [*panels, (forest, ~held_out, False)] if panel[1].any()]
-    for place, (judge, own, unseen) in enumerate(panels):
-        voting = voters_of(judge, rows[own])[1] if unseen else None
+    for place, (judge, own, out_of_bag) in enumerate(panels):
+        voting = voters_of(judge, rows[own])[1] if out_of_bag else None
         step = part_of(progress, place, len(panels))
         values[own], starts[own] = shapley_values(judge, X[own], classes[own], voting, step)
         if voting is not None:

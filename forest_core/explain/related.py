@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forest_core.evaluation.unseen import some_rows
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
+from forest_core.stats.arrays import some_rows
 
 STRONG = 0.7
 MOST_COLUMNS = 200

@@ -10,7 +10,8 @@ import numpy as np
 from forest_core.engine import Forest
 from forest_core.engine.kernels.rerouting import WORD, shuffle_votes
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.unseen import Unseen, scratch, tree_sizes
+from forest_core.evaluation.out_of_bag import OutOfBagTrees
+from forest_core.explain.scratch import scratch, tree_sizes
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
 from forest_core.threads import in_order, spans
@@ -37,13 +38,13 @@ def rises_in_loss(
     """
     dataset = forest.dataset
     donors = [shuffled_rows(forest, repeat)[rows] for repeat in range(repeats)]
-    unseen, sizes = Unseen(forest, rows, n_jobs), tree_sizes(forest)
+    left_out, sizes = OutOfBagTrees(forest, rows, n_jobs), tree_sizes(forest)
     by_majority = dataset.is_classification and measure == "error"
     blocks = spans(0, len(rows), _block_size(forest, len(rows)))
     steps, n_steps = itertools.count(1), len(blocks) * repeats * math.ceil(len(groups) / WORD)
 
     def score(places: range) -> tuple[Ints, Floats, Floats]:
-        part, voting = slice(places.start, places.stop), unseen.among(places)
+        part, voting = slice(places.start, places.stop), left_out.among(places)
         voters, truth = voting.sum(axis=0), dataset.y[rows[part]]
         enough = voters / 2 if by_majority else np.full(len(places), np.inf)
         rises = np.zeros((len(groups), len(places)))

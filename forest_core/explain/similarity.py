@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Tree
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.unseen import some_rows, trees_to_ask, voters_of
+from forest_core.evaluation.out_of_bag import trees_to_ask, voters_of
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, with_progress
+from forest_core.stats.arrays import some_rows
 
 MAP_ROWS = 1000
 _AXES_TRACKED = 8

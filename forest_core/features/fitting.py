@@ -15,7 +15,7 @@ from forest_core.features.feature import (
     moments_of,
 )
 from forest_core.features.parts import calendar_part, encode_column
-from forest_core.features.screening import Evidence, telling
+from forest_core.features.screening import Evidence, significant_candidates
 from forest_core.features.vocabulary import candidate_words, users_of
 from forest_core.tables.roles.contents import answers_of, content_of, first_words
 from forest_core.tables.scales import MONTHS, WEEKDAYS, Scale, scale_of
@@ -101,7 +101,7 @@ def _day_matters(moments: np.ndarray, evidence: Evidence) -> bool:
     day, dates = calendar_part(moments[evidence.rows], "day"), moments.astype("datetime64[D]")
     by_date = replace(evidence, groupings=(*evidence.groupings, dates.view(np.int64)))
     spells = [np.flatnonzero((day >= first) & (day < first + 3)) for first in range(1, 30)]
-    return bool(telling(by_date, spells, 1))
+    return bool(significant_candidates(by_date, spells, 1))
 
 
 def _of_text(name: str, cells: pd.Series, evidence: Evidence) -> list[Feature]:
@@ -111,7 +111,7 @@ def _of_text(name: str, cells: pd.Series, evidence: Evidence) -> list[Feature]:
         return []
     holders = users_of([texts[code] if code >= 0 else "" for code in codes.tolist()], words)
     most = int(np.clip(_WORD_CELLS // len(cells), _FEWEST_WORDS, _MOST_WORDS))
-    chosen = telling(evidence, holders, most)
+    chosen = significant_candidates(evidence, holders, most)
     return [_flag(Part(name, "word", words[place])) for place in chosen]
 
 

@@ -51,7 +51,7 @@ class Evidence:
         return [outcome - outcome.mean() for outcome in found]
 
 
-def telling(evidence: Evidence, holders: list[Ints], most: int) -> list[int]:
+def significant_candidates(evidence: Evidence, holders: list[Ints], most: int) -> list[int]:
     """The candidates that pass, strongest first.
 
     `holders` lists for each candidate the places in `evidence.rows` that have it.

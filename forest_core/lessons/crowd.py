@@ -1,7 +1,7 @@
 """A crowd of yes-or-no guessers, and how often its majority is right.
 
-Each guesser is right with chance `skill`, and `likeness` is the correlation between any two being
-right. That is the beta-binomial law, built here one guesser at a time, as a Pólya urn.
+Each guesser is right with chance `skill`, and any two being right have this `correlation`.
+That is the beta-binomial law, built here one guesser at a time, as a Pólya urn.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ LARGEST = 101
 @dataclass(frozen=True)
 class Crowd:
     skill: float
-    likeness: float
+    correlation: float
 
     def majority_right(self) -> dict[int, float]:
         """The exact chance, for each odd size of crowd."""
@@ -40,5 +40,7 @@ class Crowd:
     def _next_right(self, right_so_far: Floats, before: int) -> Floats:
         if before == 0:
             return np.full(len(right_so_far), self.skill)
-        own = 1 - self.likeness
-        return (own * self.skill + self.likeness * right_so_far) / (own + self.likeness * before)
+        own = 1 - self.correlation
+        return (own * self.skill + self.correlation * right_so_far) / (
+            own + self.correlation * before
+        )

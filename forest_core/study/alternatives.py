@@ -13,7 +13,7 @@ from forest_core.tables.errors import TableError
 from forest_core.tables.plan import NewCase, Plan
 
 
-class Without(NamedTuple):
+class WithoutGiveaways(NamedTuple):
     """The score without the columns that seem to give the answer away."""
 
     columns: tuple[str, ...]
@@ -27,7 +27,7 @@ class OtherReading(NamedTuple):
     score: Score
 
 
-Alternative = Without | OtherReading
+Alternative = WithoutGiveaways | OtherReading
 
 _NOTABLE = 1.1  # the ratio of two errors from which both are worth stating
 
@@ -43,12 +43,12 @@ def score_under(study: Study, plan: Plan, progress: Progress = None) -> Score | 
     return decided(found, other.threshold).score
 
 
-def without_giveaways(study: Study, progress: Progress = None) -> Without | None:
+def without_giveaways(study: Study, progress: Progress = None) -> WithoutGiveaways | None:
     if not (columns := giveaway_columns(study.findings)):
         return None
     plan = replace(study.plan, excluded=study.plan.excluded + columns)
     score = score_under(study, plan, progress)
-    return score and Without(columns, score)
+    return score and WithoutGiveaways(columns, score)
 
 
 def other_reading(study: Study, progress: Progress = None) -> OtherReading | None:

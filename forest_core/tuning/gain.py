@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_core.evaluation.intervals import Gap, paired_gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
+from forest_core.stats.comparisons import Gap, paired_gap
 
 _NOTHING = 0.001  # of the loss of guessing
 

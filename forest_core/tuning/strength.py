@@ -12,12 +12,12 @@ import numpy as np
 
 from forest_core.engine import Forest, Settings
 from forest_core.engine.tree import Ints
-from forest_core.evaluation.intervals import Z95, wilson
-from forest_core.evaluation.unseen import some_rows
 from forest_core.evaluation.validation import grow
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of
+from forest_core.stats.arrays import some_rows
+from forest_core.stats.intervals import Z95, wilson
 from forest_core.threads import in_order
 
 MOST_ROWS = 100_000  # for the forests that are grown only to compare values of m

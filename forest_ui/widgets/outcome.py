@@ -2,8 +2,8 @@
 
 from forest_core.engine import Forest
 from forest_core.sections.quality.outcome import outcome_sentence, shifts_sentence
-from forest_core.study.outcome import outcome_of, promised_for
 from forest_core.study.predictions import Scored
+from forest_core.study.realised import promised_for, realised_score
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.progress import background
 from forest_ui.widgets.prose import note
@@ -13,7 +13,10 @@ from forest_ui.widgets.scores import as_decided, evaluation_of
 def show_outcome(forest: Forest, scored: Scored) -> None:
     plan, threshold = workspace().plan, workspace().study.threshold
     outcome = background(
-        scored, ("outcome", threshold), lambda _: outcome_of(scored, plan, threshold), label=None
+        scored,
+        ("outcome", threshold),
+        lambda _: realised_score(scored, plan, threshold),
+        label=None,
     )
     if outcome is None or (evaluation := evaluation_of(forest)) is None:
         return

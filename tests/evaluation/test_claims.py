@@ -18,8 +18,8 @@ from forest_core.features.units import Units
 from forest_core.sections.quality import class_figures, wording
 from forest_core.sections.quality.outcome import outcome_sentence, shifts_sentence
 from forest_core.study.alternatives import without_giveaways
-from forest_core.study.outcome import outcome_of
 from forest_core.study.predictions import score_out_of_bag, score_rows
+from forest_core.study.realised import realised_score
 from forest_core.tables import NewCase, read_table
 
 
@@ -188,7 +188,7 @@ def houses(n, seed, larger=0.0):
 
 def outcome_on(study, frame):
     rows = read_table(frame.to_csv(index=False).encode(), like=study.table)
-    return outcome_of(score_rows(study.forest, rows), study.plan, study.threshold)
+    return realised_score(score_rows(study.forest, rows), study.plan, study.threshold)
 
 
 def test_new_rows_with_answers_give_the_real_score_and_name_what_shifted():

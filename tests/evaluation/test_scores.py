@@ -16,10 +16,11 @@ from forest_core.evaluation.decisions import (
     rank,
     suggest_threshold,
 )
-from forest_core.evaluation.intervals import critical_value, gap_between
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals, rows_in_cell
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
+from forest_core.stats.comparisons import gap_between
+from forest_core.stats.intervals import critical_value
 
 THREE = (0.6, 0.3, 0.1)
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from forest_core.features.prepare import prepare
-from forest_core.features.screening import Evidence, telling
+from forest_core.features.screening import Evidence, significant_candidates
 from forest_core.tables import NewCase, suggest_plan
 
 
@@ -25,7 +25,9 @@ def test_noise_lets_a_candidate_through_in_about_one_table_in_a_hundred(kind):
             np.flatnonzero(line[units] < 2 / k) for k, line in enumerate(rng.random((80, n)), 4)
         ]
         alarms += bool(
-            telling(Evidence(y * 1.0, has_classes, not has_classes, (units,)), holders, 9)
+            significant_candidates(
+                Evidence(y * 1.0, has_classes, not has_classes, (units,)), holders, 9
+            )
         )
     assert alarms <= 3
 

@@ -20,7 +20,7 @@ def test_a_crowd_follows_the_binomial_and_beta_binomial_laws(size):
     assert Crowd(0.6, 1).majority_right()[size] == pytest.approx(0.6)
 
 
-def test_the_quiz_has_the_stated_skill_and_likeness_and_holds_still():
+def test_the_quiz_has_the_stated_skill_and_correlation_and_holds_still():
     crowd = Crowd(0.7, 0.3)
     right = crowd.quiz(9, 20_000)
     assert right.mean() == pytest.approx(0.7, abs=0.01)

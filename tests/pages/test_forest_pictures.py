@@ -14,7 +14,7 @@ from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.ballot import Ballot
 from forest_core.explain.votes.showing import contested_row, varied_rows
 from forest_core.sections.quality.headline import Headline
-from forest_core.study.alternatives import Without
+from forest_core.study.alternatives import WithoutGiveaways
 from forest_core.tables import NewCase
 from forest_ui.pages.forest.pictures import Pictures
 from forest_ui.present.board.panels import Look
@@ -82,7 +82,7 @@ def test_no_flattering_figure_leads_while_the_honest_one_is_unknown():
     study = open_study(pd.DataFrame({"day": days, "x": drifting[0], "y": drifting[1]}), target="y")
     timed = study.with_plan(replace(study.plan, new_case=NewCase(time=("day",))))
     penguins = example("penguins")
-    for each, without in ((timed, None), (penguins, Without(("sex",), penguins.score))):
+    for each, without in ((timed, None), (penguins, WithoutGiveaways(("sex",), penguins.score))):
         headline = Headline.of(each.evaluation)
         pictures = pictures_of(each, headline, without)
         assert now(pictures)["frames"]["100"]["sentence"] == headline.sentence(without)

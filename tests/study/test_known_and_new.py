@@ -11,8 +11,8 @@ from forest_core.export import load_work, save_work
 from forest_core.study.action_list import list_columns, reasons_by_forest
 from forest_core.study.alternatives import other_reading
 from forest_core.study.files import as_file
-from forest_core.study.outcome import outcome_of, promised_for
 from forest_core.study.predictions import score_rows
+from forest_core.study.realised import promised_for, realised_score
 from forest_core.study.scoring import fitted_to_each_row
 from forest_core.tables.shaping import Rename
 
@@ -87,7 +87,7 @@ def test_the_list_gives_the_same_answers_and_explains_each_by_its_own_forest(stu
 @pytest.mark.parametrize("rows", [slice(400), slice(400, 800), slice(800)])
 def test_what_was_promised_follows_the_mix_of_rows(study, mixed, rows):
     scored = scored_by(study, mixed[rows])
-    real = outcome_of(scored, study.plan, None).error.value
+    real = realised_score(scored, study.plan, None).error.value
     assert promised_for(scored, study.score, None).error == pytest.approx(real, rel=0.25)
 
 

@@ -42,10 +42,10 @@ def root_counts(forest: Forest) -> dict[int, int]:
 
 
 def agreement(first: Tree, second: Tree) -> Agreement:
-    unseen = first.dataset.X[(first.counts() == 0) & (second.counts() == 0)]
-    if not len(unseen):
+    left_out = first.dataset.X[(first.counts() == 0) & (second.counts() == 0)]
+    if not len(left_out):
         return Agreement(0, np.nan)
-    gaps = np.abs(first.answers(unseen) - second.answers(unseen))
+    gaps = np.abs(first.answers(left_out) - second.answers(left_out))
     return Agreement(
-        len(unseen), float(np.mean(gaps > 0 if first.dataset.is_classification else gaps))
+        len(left_out), float(np.mean(gaps > 0 if first.dataset.is_classification else gaps))
     )

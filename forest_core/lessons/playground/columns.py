@@ -3,11 +3,11 @@
 import numpy as np
 
 from forest_core.engine import default_settings, grow_forest
-from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.votes.regions import axis_of, leading_features
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.lessons.playground.drawing import Drawing, Point, Side
+from forest_core.stats.arrays import some_rows
 from forest_core.tables.words import count
 
 MOST_ROWS = 500  # which leaves room to draw
@@ -16,7 +16,7 @@ _MARGIN = 0.05
 _MANY_VALUES = 20
 
 
-def telling_features(dataset: Dataset) -> list[int]:
+def strongest_features(dataset: Dataset) -> list[int]:
     """Those that can be drawn, the most useful first. Numbers lead, as they fill a plane."""
     few = dataset.subset(some_rows(dataset.n_rows, MOST_ROWS))
     leading = leading_features(grow_forest(few, default_settings(few), 20, n_jobs=1))

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.effects import Effect
 from forest_core.explain.observed import outcomes
 from forest_core.explain.sweeps import Sweep, observed_means
@@ -14,6 +13,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.sections import text, theme
 from forest_core.sections.drivers import wording
 from forest_core.sections.figures.parts import Figure, axis, name_axis
+from forest_core.stats.arrays import some_rows
 from forest_core.tables.roles.nouns import Noun
 
 CURVES = 60

@@ -6,7 +6,7 @@ from forest_core.evaluation.baselines import Guessing
 from forest_core.evaluation.scores import Evaluation, Score
 from forest_core.features.dataset import Dataset
 from forest_core.sections import text
-from forest_core.study.alternatives import Alternative, OtherReading, Without
+from forest_core.study.alternatives import Alternative, OtherReading, WithoutGiveaways
 from forest_core.tables.roles.nouns import group_noun
 from forest_core.tables.words import agree, quoted
 
@@ -31,7 +31,7 @@ class Headline(NamedTuple):
 
     def sentence(self, alternative: Alternative | None = None) -> str:
         """Beside a giveaway, the score without it takes the baseline's place."""
-        if isinstance(alternative, Without):
+        if isinstance(alternative, WithoutGiveaways):
             seem = agree(alternative.columns, "seems", "seem")
             return (
                 f"{self.score()}, but {score_figure(self.dataset, alternative.score)} without "

@@ -5,14 +5,14 @@ from forest_core.evaluation.shifts import Shift
 from forest_core.features.dataset import Dataset
 from forest_core.sections import text
 from forest_core.sections.quality.headline import score_figure, score_phrase
-from forest_core.study.outcome import Outcome
+from forest_core.study.realised import RealisedScore
 from forest_core.tables.words import listing, quote
 
 _MOST_SHIFTS = 3
 _FEW_ROWS = 20
 
 
-def outcome_sentence(dataset: Dataset, outcome: Outcome, promised: Score) -> str:
+def outcome_sentence(dataset: Dataset, outcome: RealisedScore, promised: Score) -> str:
     real = score_phrase(dataset, promised._replace(error=outcome.error.value))
     if outcome.is_worse_than(promised):
         verdict = "That is clearly worse."
@@ -31,7 +31,7 @@ def outcome_sentence(dataset: Dataset, outcome: Outcome, promised: Score) -> str
     return words
 
 
-def shifts_sentence(dataset: Dataset, outcome: Outcome) -> str:
+def shifts_sentence(dataset: Dataset, outcome: RealisedScore) -> str:
     if not outcome.shifts:
         return "No column differs clearly from the table that the forest learned from."
     named = [_shift(dataset, shift) for shift in outcome.shifts[:_MOST_SHIFTS]]

@@ -3,13 +3,14 @@
 import math
 
 from forest_core.evaluation.decisions import Threshold, counts_of
-from forest_core.evaluation.intervals import Estimate, Gap
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.sections import text
 from forest_core.sections.measures import error_text
 from forest_core.sections.quality.headline import Headline, other_reading
-from forest_core.study.alternatives import Alternative, Without
+from forest_core.stats.comparisons import Gap
+from forest_core.stats.intervals import Estimate
+from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_core.tables.roles.nouns import ROW, group_noun
 from forest_core.tables.words import count, quote
 
@@ -44,12 +45,12 @@ def show_auc(auc: float) -> str:
 def comparison(gap: Gap) -> str:
     if gap.clearly_lower or gap.clearly_higher:
         return "clearly better" if gap.clearly_lower else "clearly worse"
-    return "within noise" if gap.telling else "too little evidence to tell"
+    return "within noise" if gap.conclusive else "too little evidence to tell"
 
 
 def headline(evaluation: Evaluation, alternative: Alternative | None = None) -> str:
     """The score, the baseline, and whether the difference is real. Apply the rule first."""
-    if isinstance(alternative, Without):
+    if isinstance(alternative, WithoutGiveaways):
         return Headline.of(evaluation).sentence(alternative)
     own = f"{Headline.of(evaluation).sentence()} {verdict(evaluation)}"
     return f"{own} {other_reading(evaluation.dataset, alternative)}" if alternative else own
@@ -68,7 +69,7 @@ def verdict(evaluation: Evaluation) -> str:
         return f"That is worse than {baseline}."
     if gap.value >= 0:
         return f"That is no better than {baseline}."
-    if gap.telling and evaluation.n_scored > _FEW_ROWS:
+    if gap.conclusive and evaluation.n_scored > _FEW_ROWS:
         return f"That is not clearly better than {baseline}."
     group = evaluation.dataset.units and evaluation.dataset.units.column
     few = group_noun(group) if group and evaluation.on == "groups" else None

@@ -8,7 +8,7 @@ from forest_core.sections import text
 from forest_core.sections.quality import wording
 from forest_core.sections.quality.headline import Headline, new_cases
 from forest_core.sections.summary.outcome import ShownOutcome, shown_outcome
-from forest_core.study.alternatives import Alternative, Without
+from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_core.study.study import Study
 
 _TOP = 0.1
@@ -31,7 +31,7 @@ def trust_sentences(
         found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} {dataset.noun.many}"
         parts.append(f"It finds {found}, with {alarms}.")
         parts += _ranking_helps(scored, study.positive, float(counts.recall))
-    elif not isinstance(alternative, Without) and (plain := _by_halves(outcome, scored)):
+    elif not isinstance(alternative, WithoutGiveaways) and (plain := _by_halves(outcome, scored)):
         headline, parts = plain[0], [plain[1]]
         if alternative:  # in the same measure as its own, so that the two can be compared
             headline, parts = wording.headline(scored, alternative), [plain[2]]

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from forest_core.stats.correlation import intraclass_correlation
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.group_labels import Label, group_labels
-from forest_core.tables.roles.likeness import likeness
 from forest_core.tables.roles.sample import Floats, Ints, Sample, n_pairs
 from forest_core.tables.words import name_words
 
@@ -90,17 +90,19 @@ class Structure:
         return int((constant & self.others & ~is_alias).sum())
 
     @cached_property
-    def likeness(self) -> Floats:
+    def correlations(self) -> Floats:
         """For each other column, the share of its variance that lies between the groups."""
-        return likeness(self.groups, self.sample.ranks[:, self.others])
+        return intraclass_correlation(self.groups, self.sample.ranks[:, self.others])
 
     @cached_property
     def is_a_name(self) -> bool:
         """A quantity also makes its rows alike, but like those with the next value too."""
         if not self.label.is_number:
             return True
-        apart = likeness(self.groups, self.sample.ranks[:, self.others], beyond_neighbours=True)
-        return bool(apart.sum() >= self.likeness.sum() / 3)
+        apart = intraclass_correlation(
+            self.groups, self.sample.ranks[:, self.others], beyond_neighbours=True
+        )
+        return bool(apart.sum() >= self.correlations.sum() / 3)
 
     @cached_property
     def whole_sizes(self) -> Ints:
@@ -122,26 +124,26 @@ class Structure:
         return bool(self.whole_sizes[self.whole_sizes > 1].sum() >= share * len(self.sample.whole))
 
     @property
-    def likeness_of_answers(self) -> float:
+    def correlation_of_answers(self) -> float:
         names = np.array(self.sample.names)[self.others]
-        return float(self.likeness[names == self.target].sum())
+        return float(self.correlations[names == self.target].sum())
 
     @property
     def are_alike(self) -> bool:
         """In the answer, or in the other columns taken together."""
-        return bool(self.likeness_of_answers or self.likeness.mean() > _ALIKE)
+        return bool(self.correlation_of_answers or self.correlations.mean() > _ALIKE)
 
     @property
     def settles_the_answer(self) -> bool:
         """And little else."""
-        return self.likeness_of_answers > 1 - _STRAY and self.n_recognisable == 0
+        return self.correlation_of_answers > 1 - _STRAY and self.n_recognisable == 0
 
     @property
     def n_recognisable(self) -> int:
         """Measurements from which a forest could tell the group."""
         has_many_values = self.sample.codes.max(axis=0)[self.others] >= self.label.count / 2
         is_number = ~self.sample.are_words[self.others]
-        return int(((self.likeness > _RECOGNISABLE) & has_many_values & is_number).sum())
+        return int(((self.correlations > _RECOGNISABLE) & has_many_values & is_number).sum())
 
 
 def strength(structure: Structure) -> int:
@@ -214,17 +216,17 @@ def _strength_without_a_name(structure: Structure) -> int:
         return 0
     if label.are_people and structure.occasion and not structure.is_dated:
         return 3
-    # Beside a strong trend within each one, no likeness shows.
+    # Beside a strong trend within each one, no correlation shows.
     if structure.follows_a_schedule and (label.counts_from_one or structure.is_a_name):
         return 3 if structure.occasion else 2
-    if not (structure.likeness.any() and structure.is_a_name):
+    if not (structure.correlations.any() and structure.is_a_name):
         return 0
     if structure.occasion and (structure.are_alike or not structure.is_dated):
         return 3
     is_many = label.count >= _MANY
     if structure.is_balanced and (is_many or label.is_number):
         return 1
-    a_third = len(structure.likeness) / 3
+    a_third = len(structure.correlations) / 3
     is_recognisable = structure.n_recognisable >= max(2, a_third)
     has_traits = structure.n_traits >= max(3, a_third)
     return int(is_many and (label.are_serials or has_traits or is_recognisable))

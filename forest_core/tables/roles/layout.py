@@ -66,7 +66,7 @@ def _individual(sample: Sample, labels: list[Label], target: str) -> Label | Non
     for label in labels:
         structure = Structure(sample, label, target)
         if sureness := strength(structure):
-            rated.append(((sureness, structure.likeness.sum(), label.count), label))
+            rated.append(((sureness, structure.correlations.sum(), label.count), label))
     return max(rated, key=lambda pair: pair[0])[1] if rated else None
 
 

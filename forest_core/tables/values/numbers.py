@@ -85,7 +85,7 @@ def parse_numbers(texts: pa.Array, counts: NDArray[np.intp], unit: str = "") -> 
     return _parse_plain(texts) or _parse_decorated(texts, counts, unit)
 
 
-def telling_example(texts: Iterable[str]) -> str:
+def decisive_example(texts: Iterable[str]) -> str:
     """The first text whose point or comma cannot be a thousands separator, unlike 1.286."""
     marked = (text for text in texts if "." in text or "," in text)
     return next((text for text in marked if not _EITHER_WAY.fullmatch(text)), "")
@@ -103,10 +103,10 @@ def swap_marks(texts: pa.Array) -> pa.Array:
 def _parse_plain(texts: pa.Array) -> Numbers | None:
     """The usual case, done quickly: bare numbers whose decimal mark is beyond doubt."""
     sample = probe(texts)
-    telling = telling_example(sample)
-    if not telling and any("." in text or "," in text for text in sample):
+    example = decisive_example(sample)
+    if not example and any("." in text or "," in text for text in sample):
         return None
-    decimal = "," if "," in telling else "." if telling else ""
+    decimal = "," if "," in example else "." if example else ""
     if not decimal and pc.any(pc.match_substring(texts, ".")).as_py():
         return None
     cast = try_cast(swap_marks(texts) if decimal == "," else texts, pa.float64())
@@ -114,7 +114,7 @@ def _parse_plain(texts: pa.Array) -> Numbers | None:
         return None
     values = cast.to_numpy(zero_copy_only=False, writable=True)
     values[np.isinf(values)] = np.nan
-    return Numbers({decimal: values}, example=telling)
+    return Numbers({decimal: values}, example=example)
 
 
 def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp], unit: str) -> Numbers:

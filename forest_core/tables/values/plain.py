@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from forest_core.tables.table import Kind
 from forest_core.tables.values.codes import may_be_versions
 from forest_core.tables.values.dates import MOMENT, is_date_name
-from forest_core.tables.values.numbers import EXACT_INTEGERS, narrowed, swap_marks, telling_example
+from forest_core.tables.values.numbers import EXACT_INTEGERS, decisive_example, narrowed, swap_marks
 from forest_core.tables.values.spellings import try_cast
 
 _LONG_COLUMN = 10_000
@@ -50,7 +50,7 @@ def read_plain(
         return None
 
     head = [cell for cell in column[:30].to_pylist() if cell]
-    example = telling_example(head)
+    example = decisive_example(head)
     if example or (points_are_decimal and any("." in cell for cell in head)):
         if forced is None and may_be_versions(head, column):
             return None

@@ -5,12 +5,12 @@ import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
-from forest_core.evaluation.unseen import some_rows
 from forest_core.explain.importance import Importance, column_importance, impurity_importance
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.shuffling import Groups
 from forest_core.sections import text
 from forest_core.sections.drivers import figures, reason_figures, row_wording, wording
+from forest_core.stats.arrays import some_rows
 from forest_core.tables.roles.unusable import survey_weight
 from forest_ui.page import Click, chart, note, page_view, workspace
 from forest_ui.pages.drivers.shared import (

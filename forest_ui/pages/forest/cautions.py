@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from forest_core.study.alternatives import Alternative, Without
+from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_ui.page import link_to, note, workspace
 from forest_ui.widgets.cautions import doubts, findings
 
@@ -12,7 +12,7 @@ _MOST_SHOWN = 2
 def cautions(alternative: Alternative | None) -> None:
     """The checks run beside the page, so that they never hold up its pictures."""
     space = workspace()
-    is_stated = isinstance(alternative, Without)  # the headline names the giveaways
+    is_stated = isinstance(alternative, WithoutGiveaways)  # the headline names the giveaways
     serious = [finding for finding in findings(patience=0) or () if finding.serious]
     reasons = [finding.message for finding in serious if not (is_stated and finding.giveaways)]
     reasons += [remark.text for remark in doubts(space.table)]

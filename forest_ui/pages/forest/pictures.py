@@ -9,7 +9,7 @@ from typing import Any
 from forest_core.engine import Forest, NodeStats, Tree, node_stats
 from forest_core.engine.sampling import Counts
 from forest_core.sections.quality.headline import Headline
-from forest_core.study.alternatives import Alternative, Without
+from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_core.study.study import MOST_TREES, Study
 from forest_ui.present.board.panels import Look, Scoring, forest_panels, tree_panel
 from forest_ui.present.board.story import tree_story
@@ -103,7 +103,8 @@ class Pictures:
 
     def _scoring(self, n_wanted: int) -> Scoring:
         def headline(forest: Forest) -> Headline | None:
-            if isinstance(self.alternative, Without):  # a giveaway's score never stands alone
+            # A giveaway's score never stands alone.
+            if isinstance(self.alternative, WithoutGiveaways):
                 return self.headline if alternative(forest) else None
             if self.headline and score_key(forest) == score_key(self.forest):
                 return self.headline

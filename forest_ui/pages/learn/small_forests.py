@@ -16,7 +16,7 @@ from forest_ui.present.diagrams.thumbnail import MOST_SQUARES, thumbnail
 MOST_TREES = 3
 
 
-def grove(forest: Forest, x: Floats | None = None, left_out: bool = False) -> str:
+def side_by_side(forest: Forest, x: Floats | None = None, left_out: bool = False) -> str:
     """The first trees, with the path of the row `x` lit. Big trees show their top."""
     dataset = forest.dataset
     depth = 3 if dataset.n_rows <= 7 else 1

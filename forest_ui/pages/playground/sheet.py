@@ -12,7 +12,7 @@ import numpy as np
 from forest_core.explain.votes.regions import mappable
 from forest_core.features.dataset import Dataset
 from forest_core.lessons.playground import shapes
-from forest_core.lessons.playground.columns import from_columns, telling_features
+from forest_core.lessons.playground.columns import from_columns, strongest_features
 from forest_core.lessons.playground.drawing import Drawing
 from forest_core.lessons.playground.picture import Dials
 from forest_core.lessons.playground.samples import MOST_TREES, free_slots
@@ -85,7 +85,7 @@ class TableInUse:
         ]
         is_curve = not self.dataset.is_classification and up in (None, self.dataset.target.name)
         if len(named) < 2 - is_curve:
-            others = [*telling_features(self.dataset), *self.features.values()]
+            others = [*strongest_features(self.dataset), *self.features.values()]
             named = list(dict.fromkeys([*named, *others]))
         second = None if is_curve or len(named) < 2 else named[1]
         return from_columns(self.dataset, self.name, named[0], second)

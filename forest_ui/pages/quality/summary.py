@@ -10,7 +10,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.sections import text
 from forest_core.sections.quality import wording
 from forest_core.sections.quality.headline import Headline, score_figure
-from forest_core.study.alternatives import Alternative, Without
+from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_ui.page import answer, memo, note, workspace
 from forest_ui.present.glossary import help_for
 from forest_ui.widgets.cautions import data_warning
@@ -41,7 +41,7 @@ def headline(shown: Evaluation, alternative: Alternative | None) -> None:
     if study.threshold:
         detail += f" Your rule: {wording.threshold_rule(shown.dataset, study.threshold)}."
     answer(sentence, detail)
-    data_warning(giveaways=not isinstance(alternative, Without))
+    data_warning(giveaways=not isinstance(alternative, WithoutGiveaways))
     if caution := study.tuning.caution(shown.settings):
         note(caution)
 

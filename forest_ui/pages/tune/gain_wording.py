@@ -37,7 +37,7 @@ def verdict(gain: Gain, improved: Evaluation) -> str:
         return "No gain: the plain forest left nothing to improve."
     if gain.gap.clearly_higher:
         return f"The plain forest is clearly better here. In the mix, {_change(gain, improved)}."
-    little = "" if gain.gap.telling else " on so little evidence"
+    little = "" if gain.gap.conclusive else " on so little evidence"
     return f"No clear gain: {_change(gain, improved)}, which is within noise{little}."
 
 

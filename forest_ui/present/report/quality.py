@@ -3,7 +3,6 @@
 import numpy as np
 
 from forest_core.evaluation.decisions import counts_of, decided, rank
-from forest_core.evaluation.intervals import Estimate
 from forest_core.evaluation.mistakes import class_scores, confusion, residuals
 from forest_core.evaluation.over_time import course_of
 from forest_core.evaluation.scores import Evaluation
@@ -11,6 +10,7 @@ from forest_core.sections import text
 from forest_core.sections.quality import class_figures, number_figures, wording
 from forest_core.sections.quality.time_figure import course_caption, course_figure
 from forest_core.sections.quality.wording import percent
+from forest_core.stats.intervals import Estimate
 from forest_core.study.study import Study
 from forest_core.tables.words import quote
 from forest_ui.present.report.parts import Block, Chart, Text, TextTable

@@ -21,7 +21,7 @@ def copies(stage: Stage) -> Outcome:
     forest = stage.memo(games, "forest", lambda: grow_forest(games, trial.copies(), _MOST))
     new_rows = own.test.X if own else tables.upcoming()
     answers = stage.memo(games, "answers", lambda: forest.answers(new_rows))
-    stage.show(pictures.legend(games), small_forests.grove(forest.head(n), new_rows[0]))
+    stage.show(pictures.legend(games), small_forests.side_by_side(forest.head(n), new_rows[0]))
     asked = f"one new {stage.noun.one}" if own else "the next game, against the Falcons"
     note(f"Every tree’s answer for {asked}:", "text")
     vote_tiles(cast_ballot(forest.head(n), new_rows[0]), key="lesson-tiles", height=100)

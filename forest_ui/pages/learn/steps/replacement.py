@@ -93,7 +93,7 @@ def three_votes(stage: Stage) -> Outcome:
     votes = VoteTable(games, forest.answers(upcoming))
     titles = [_title(games, number, x) for number, x in enumerate(upcoming, 1)]
     stage.show(
-        small_forests.grove(forest, upcoming[game]),
+        small_forests.side_by_side(forest, upcoming[game]),
         small_forests.votes_on_new_rows(votes, titles, game),
     )
 

@@ -24,7 +24,7 @@ def some_rows(stage: Stage) -> Outcome:
     seed = tables.article_forest().settings.seed if given else seed
     settings = Settings(m, _K / saints.n_rows, bootstrap=False, seed=seed, samples=given)
     forest = grow_forest(games, settings, small_forests.MOST_TREES)
-    stage.show(pictures.legend(games), small_forests.grove(forest, left_out=True))
+    stage.show(pictures.legend(games), small_forests.side_by_side(forest, left_out=True))
 
     k, splits = settings.draws(games), [tree.split(0) for tree in forest.trees]
     n_roots = len({split.question() for split in splits if split})

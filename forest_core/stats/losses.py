@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forest_core.features.feature import Floats
+from forest_core.stats.arrays import Floats
 
 
 def losses(answers: Floats, truth: Floats, is_classification: bool) -> Floats:

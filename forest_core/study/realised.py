@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 
 from forest_core.evaluation.decisions import Threshold, decided
-from forest_core.evaluation.intervals import Estimate, mean_size, share_wrong
-from forest_core.evaluation.losses import losses
 from forest_core.evaluation.scores import Score
 from forest_core.evaluation.shifts import Shift, find_shifts
 from forest_core.features.dataset import Target
 from forest_core.features.feature import Feature, Floats
 from forest_core.features.units import read_groups
+from forest_core.stats.intervals import Estimate, mean_size, share_wrong
+from forest_core.stats.losses import losses
 from forest_core.study.predictions import Scored
 from forest_core.tables.plan import Plan, target_column
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RealisedScore:
     n_rows: int  # that have an answer
     error: Estimate  # the share wrong, or the RMSE
     coverage: float | None  # the share of the answers that lie within their range
@@ -37,7 +37,7 @@ class Outcome:
         return bool(side * (real[0] - promised[0]) > margin)
 
 
-def outcome_of(scored: Scored, plan: Plan, threshold: Threshold | None) -> Outcome | None:
+def realised_score(scored: Scored, plan: Plan, threshold: Threshold | None) -> RealisedScore | None:
     """None unless some of the rows hold the target."""
     dataset, frame = scored.dataset, scored.table.frame.iloc[scored.rows]
     if plan.target not in frame or frame[plan.target].isna().all():
@@ -60,7 +60,7 @@ def outcome_of(scored: Scored, plan: Plan, threshold: Threshold | None) -> Outco
         low, high = scored.interval
         coverage = float(((low <= truth) & (truth <= high))[known].mean())
     shifts = find_shifts(dataset, dataset.encode(frame))
-    return Outcome(len(missed), error, coverage, tuple(shifts))
+    return RealisedScore(len(missed), error, coverage, tuple(shifts))
 
 
 def promised_for(scored: Scored, own: Score, threshold: Threshold | None) -> Score:

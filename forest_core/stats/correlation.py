@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 _CHANCE_Z = 2.8
 
 
-def likeness(groups: Ints, values: Floats, beyond_neighbours: bool = False) -> Floats:
+def intraclass_correlation(groups: Ints, values: Floats, beyond_neighbours: bool = False) -> Floats:
     """For each column, the share of its variance that lies between groups; 0 if it may be chance.
 
     This is the intraclass correlation of a one-way analysis of variance. `beyond_neighbours`

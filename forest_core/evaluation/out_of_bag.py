@@ -4,24 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forest_core.engine import Forest, Tree
-from forest_core.engine.kernels.route import BLOCK
 from forest_core.engine.tree import Ints
 from forest_core.once import once
 from forest_core.threads import in_order
 
 
-def some_rows(n_rows: int, most: int | None) -> Ints:
-    """Every row, or a random `most` of them that stays the same from forest to forest."""
-    if most is None or n_rows <= most:
-        return np.arange(n_rows)
-    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
-
-
-class Unseen:
+class OutOfBagTrees:
     """For some rows, the trees that left each out of bag. It keeps one bit for each pair."""
 
     def __init__(self, forest: Forest, rows: Ints, n_jobs: int | None = -1) -> None:
-        every = once(forest, "unseen", lambda: _every_row(forest, n_jobs))
+        every = once(forest, "out_of_bag", lambda: _every_row(forest, n_jobs))
         places, bits = rows >> 3, (128 >> (rows & 7)).astype(np.uint8)
         self._bits = np.array([np.packbits(tree[places] & bits) for tree in every])
 
@@ -41,19 +33,10 @@ def _every_row(forest: Forest, n_jobs: int | None) -> NDArray[np.uint8]:
     return np.concatenate(list(in_order(pack, forest.batches(forest.dataset.n_rows // 8), n_jobs)))
 
 
-def tree_sizes(forest: Forest) -> Ints:
-    return np.array([tree.n_nodes for tree in forest.trees], dtype=np.int64)
-
-
-def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
-    """Lines of kernel workspace, each long enough for a tree's nodes, the rows, or routing."""
-    return np.empty((lines, max(int(sizes.max()), n_rows, BLOCK)), dtype=np.int64)
-
-
 def trees_to_ask(forest: Forest, row: int) -> tuple[list[Tree], bool]:
     """The trees that did not draw a row and True, or if there are none, every tree and False."""
-    _, voting, unseen = voters_of(forest, np.array([row]))
-    return [forest.trees[tree] for tree in np.flatnonzero(voting)], unseen
+    _, voting, out_of_bag = voters_of(forest, np.array([row]))
+    return [forest.trees[tree] for tree in np.flatnonzero(voting)], out_of_bag
 
 
 def voters_of(
@@ -63,7 +46,7 @@ def voters_of(
 
     If every tree drew every row, it gives all the rows, with every tree marked, and False.
     """
-    voting = Unseen(forest, rows, n_jobs).among(range(len(rows)))
+    voting = OutOfBagTrees(forest, rows, n_jobs).among(range(len(rows)))
     has_voters = voting.any(axis=0)
     if not has_voters.any():
         return rows, np.ones_like(voting), False

@@ -1,0 +1,16 @@
+"""Workspace for the kernels that route rows again with a column changed."""
+
+import numpy as np
+
+from forest_core.engine import Forest
+from forest_core.engine.kernels.route import BLOCK
+from forest_core.engine.tree import Ints
+
+
+def tree_sizes(forest: Forest) -> Ints:
+    return np.array([tree.n_nodes for tree in forest.trees], dtype=np.int64)
+
+
+def scratch(lines: int, sizes: Ints, n_rows: int) -> Ints:
+    """Lines of kernel workspace, each long enough for a tree's nodes, the rows, or routing."""
+    return np.empty((lines, max(int(sizes.max()), n_rows, BLOCK)), dtype=np.int64)
