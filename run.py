@@ -2,7 +2,7 @@
 
 python run.py [FILE] [--target COLUMN] [--port N] [--host ADDRESS] [--no-browser]
 python run.py test [pytest's arguments]
-python run.py lint
+python run.py lint              also checks and tests the JavaScript, which needs Node
 python run.py windows [test]    builds the download for Windows, or tests it under Wine
 """
 
@@ -92,6 +92,19 @@ def lint() -> None:
     call(PYTHON, "-m", "ruff", "format", "--check")
     call(str(SCRIPTS / "lint-imports"))
     call(PYTHON, "-m", "mypy")
+    check_javascript()
+
+
+def check_javascript() -> None:
+    """Only this needs Node: the app serves assets/ as it is."""
+    npm = shutil.which("npm")
+    if npm is None:
+        sys.exit("Checking the JavaScript needs Node 20.19 or later, with npm.")
+    wanted, stamp = (ROOT / "package.json").read_bytes(), ROOT / "node_modules" / ".installed"
+    if not stamp.exists() or stamp.read_bytes() != wanted:
+        call(npm, "install", "--no-audit", "--no-fund", "--loglevel=error")
+        stamp.write_bytes(wanted)
+    call(npm, "run", "--silent", "check")
 
 
 def main(arguments: "list[str]") -> None:

@@ -8,6 +8,7 @@ from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
 from forest_core.tables import read_table, suggest_plan
 from forest_ui.paths import ASSETS
+from tests.needs import lacking
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -16,7 +17,7 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 def shared_data():
     """The folder of published tables that sits beside the checkout."""
     if not SHARED_DATA.is_dir():
-        pytest.skip("the published tables are not in ../shared/data")
+        lacking("the published tables are not in ../shared/data")
     return SHARED_DATA
 
 

@@ -1,9 +1,10 @@
 // The Data page's list of columns. The Python side is forest_ui/pages/data/columns.py.
 
-import { element } from "../shell/mount.js";
-import { Reminder } from "../shell/reminder.js";
+import { certain, element } from "../shell/mount.js";
+import { ColumnEdits } from "./edits.js";
 
 const HEADINGS = ["Use", "Column", "Kind", "Blanks", "Shape", "Values"];
+/** @type {Record<string, string>} */
 const KIND_NAMES = {
   number: "Number",
   date: "Date",
@@ -12,6 +13,7 @@ const KIND_NAMES = {
   "exact text": "Text, as written",
 };
 
+/** @param {ColumnRow} row */
 function bars(row) {
   const tallest = Math.max(...row.bars.map(([, rows]) => rows));
   const shape = element("div", { class: "fx-shape", role: "img" });
@@ -25,6 +27,10 @@ function bars(row) {
   return shape;
 }
 
+/**
+ * @param {ColumnRow} row
+ * @param {Send<ColumnEdit>} send
+ */
 function useSwitch(row, send) {
   const box = element("input", { type: "checkbox", "aria-label": `Use ${row.name}` });
   box.checked = row.used;
@@ -33,6 +39,11 @@ function useSwitch(row, send) {
   return box;
 }
 
+/**
+ * @param {ColumnRow} row
+ * @param {string[]} kinds
+ * @param {Send<ColumnEdit>} send
+ */
 function kindMenu(row, kinds, send) {
   const options = kinds.map((kind) => element("option", { value: kind }, KIND_NAMES[kind]));
   const menu = element("select", { "aria-label": `Kind of ${row.name}` }, ...options);
@@ -42,6 +53,11 @@ function kindMenu(row, kinds, send) {
   return menu;
 }
 
+/**
+ * @param {ColumnRow} row
+ * @param {string[]} kinds
+ * @param {Send<ColumnEdit>} send
+ */
 function line(row, kinds, send) {
   const role = row.isTarget ? "to predict" : row.reason;
   const tag = role ? element("small", row.isTarget ? { class: "fx-target" } : {}, role) : "";
@@ -57,32 +73,27 @@ function line(row, kinds, send) {
   );
 }
 
+/**
+ * @param {Root<{ edits: ColumnEdits, layout: string }>} root
+ * @param {ColumnsData} data
+ * @param {Send<{ edits: NumberedEdit[] }>} sendEvent
+ */
 export default function draw(root, { rows, kinds, received }, sendEvent) {
-  // On a large table the next click comes before the last is answered. Such edits stay on show,
-  // and go again with the next, since Streamlit delivers only the latest event.
-  root.edits = (root.edits ?? []).filter(({ serial }) => !(serial <= received));
-  for (const edit of root.edits) Object.assign(rows.find(({ name }) => name === edit.name) ?? {}, edit);
-  const reminder = (root.reminder ??= new Reminder());
-  const sendEdits = () => (root.isConnected ? sendEvent({ edits: root.edits }) : reminder.stop());
-  const send = (edit) => {
-    root.edits.push({ ...edit, serial: Math.max(Date.now(), (root.edits.at(-1)?.serial ?? 0) + 1) });
-    reminder.start(sendEdits);
-    sendEdits();
-  };
-  if (root.edits.length) reminder.start(sendEdits);
-  else reminder.stop();
+  const edits = (root.edits ??= new ColumnEdits(sendEvent));
+  edits.confirm(received);
+  for (const { serial, ...edit } of edits.pending) Object.assign(rows.find(({ name }) => name === edit.name) ?? {}, edit);
   // A box that is replaced between press and release never gets its click.
   const layout = JSON.stringify(rows.map(({ used, ...rest }) => rest));
   if (layout === root.layout && root.firstChild) {
     root.querySelectorAll("tbody tr").forEach((shown, place) => {
       shown.classList.toggle("fx-unused", !rows[place].used);
-      shown.querySelector("input").checked = rows[place].used;
-      shown.querySelector("select").value = rows[place].kind;
+      certain(shown.querySelector("input")).checked = rows[place].used;
+      certain(shown.querySelector("select")).value = rows[place].kind;
     });
     return;
   }
   root.layout = layout;
-  const focused = root.contains(document.activeElement) && document.activeElement.ariaLabel;
+  const focused = root.contains(document.activeElement) && document.activeElement?.ariaLabel;
   const headings = HEADINGS.map((heading) => element("th", { scope: "col" }, heading));
   root.classList.add("fx-columns-frame");
   root.replaceChildren(
@@ -90,10 +101,15 @@ export default function draw(root, { rows, kinds, received }, sendEvent) {
       "table",
       { class: "fx-columns", "aria-label": "Columns" },
       element("thead", {}, element("tr", {}, ...headings)),
-      element("tbody", {}, ...rows.map((row) => line(row, kinds, send))),
+      element("tbody", {}, ...rows.map((row) => line(row, kinds, (edit) => edits.add(edit)))),
     ),
   );
-  [...root.querySelectorAll("input, select")]
+  [...root.querySelectorAll("input"), ...root.querySelectorAll("select")]
     .find((control) => control.ariaLabel === focused)
     ?.focus({ preventScroll: true });
+}
+
+/** @param {Root<{ edits: ColumnEdits }>} root */
+export function unmount({ edits }) {
+  edits?.close();
 }

@@ -3,19 +3,42 @@
 // A view is a scale and the root's offset from the top centre of the frame, so the root stays
 // where it was when the tree is regrown or the window is resized.
 
+import { certain } from "../shell/mount.js";
+
+/** @typedef {Point & { scale: number }} View */
+
 const READABLE = 0.78; // left alone, the picture never shrinks below this
 const LARGEST_FIT = 1.8;
 const DRAG_PIXELS = 4;
 
 // Views that the user has chosen, by widget and tree. They outlive reruns and page switches.
+/** @type {Map<string, View>} */
 const chosen = new Map();
 
+/** @type {(value: number, low: number, high: number) => number} */
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
+/**
+ * Where a node's middle is in the picture.
+ * @param {SVGElement} node
+ */
+export const centreOf = ({ dataset }) => ({ x: Number(dataset.x), y: Number(dataset.y) });
+
 export class Camera {
-  constructor(viewport) {
+  key = "";
+  /** @type {SVGElement[]} */
+  nodes = [];
+  /** @type {(Point & { place?: string, view: View }) | null} */
+  held = null;
+  dragged = false;
+
+  /**
+   * @param {HTMLElement} viewport
+   * @param {HTMLElement} canvas
+   */
+  constructor(viewport, canvas) {
     this.viewport = viewport;
-    this.canvas = viewport.firstChild;
+    this.canvas = canvas;
     this.size = { width: 0, height: 0 };
     this.resizes = new ResizeObserver(([entry]) => {
       this.size = entry.contentRect;
@@ -26,12 +49,17 @@ export class Camera {
     viewport.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
   }
 
-  /** Take in a new picture. It keeps the view that was last chosen under `key`. */
+  /**
+   * Take in a new picture. It keeps the view that was last chosen under `key`.
+   * @param {string} key
+   * @param {SVGElement[]} nodes
+   */
   look(key, nodes) {
     Object.assign(this, { key, nodes });
     if (chosen.has(key) && this.size.width && !this.held) {
       // The regrown tree may have nothing where the camera looks.
       const view = this.view();
+      /** @param {Point} point */
       const distance = ({ x, y }) => Math.hypot(x - view.x, y - view.y);
       const options = nodes.map((node) => this.including(view, node));
       this.move(options.reduce((a, b) => (distance(b) < distance(a) ? b : a)));
@@ -39,13 +67,20 @@ export class Camera {
     this.place();
   }
 
-  /** Remember where a node is, so that `restore` can keep it under the pointer after a fold. */
+  /**
+   * Remember where a node is, so that `restore` can keep it under the pointer after a fold.
+   * @param {SVGElement} node
+   */
   hold(node) {
     this.held = { place: node.dataset.place, view: this.view(), ...this.fromRoot(node) };
   }
 
+  /**
+   * @param {SVGElement | undefined} node
+   * @param {SVGElement[]} children
+   */
   restore(node, children) {
-    const { view, x, y } = this.held;
+    const { view, x, y } = certain(this.held);
     this.held = null;
     if (!node) return;
     const now = this.fromRoot(node);
@@ -54,6 +89,7 @@ export class Camera {
     this.move(children.reduce((moved, child) => this.including(moved, child), still));
   }
 
+  /** @param {...SVGElement} nodes */
   reveal(...nodes) {
     if (!this.size.width) return;
     const view = this.view();
@@ -71,12 +107,21 @@ export class Camera {
     return node ? [...this.nodes.filter(({ dataset }) => dataset.above === node.dataset.node), node] : [];
   }
 
+  /**
+   * @param {number} factor
+   * @param {number} atX
+   * @param {number} atY
+   */
   zoom(factor, atX = 0, atY = this.size.height / 3) {
     const { scale, x, y } = this.view();
     const ratio = clamp(scale * factor, 0.02, 5) / scale;
     this.move({ scale: scale * ratio, x: atX + (x - atX) * ratio, y: atY + (y - atY) * ratio });
   }
 
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   */
   pan(dx, dy) {
     const { scale, x, y } = this.view();
     this.move({ scale, x: x + dx, y: y + dy });
@@ -97,13 +142,14 @@ export class Camera {
     return chosen.get(this.key) ?? this.fitted(READABLE);
   }
 
+  /** @param {View} view */
   move(view) {
     chosen.set(this.key, view);
     this.place();
   }
 
   place() {
-    if (!this.nodes || !this.size.width) return;
+    if (!this.nodes.length || !this.size.width) return;
     const { scale, x, y } = this.view();
     const root = this.rootInPicture();
     const [left, top] = [this.size.width / 2 + x - root.x * scale, y - root.y * scale];
@@ -115,19 +161,21 @@ export class Camera {
   }
 
   get picture() {
-    return this.canvas.firstChild.viewBox.baseVal;
+    return certain(this.canvas.querySelector("svg")).viewBox.baseVal;
   }
 
   rootInPicture() {
-    const { x, y } = this.nodes[0].dataset;
+    const { x, y } = centreOf(this.nodes[0]);
     return { x: x - this.picture.x, y: y - this.picture.y };
   }
 
+  /** @param {SVGElement} node */
   fromRoot(node) {
-    const root = this.nodes[0].dataset;
-    return { x: node.dataset.x - root.x, y: node.dataset.y - root.y };
+    const [{ x, y }, root] = [centreOf(node), centreOf(this.nodes[0])];
+    return { x: x - root.x, y: y - root.y };
   }
 
+  /** @param {number} smallest */
   fitted(smallest) {
     const [{ width, height }, root] = [this.picture, this.rootInPicture()];
     const whole = Math.min(this.size.width / width, this.size.height / height, LARGEST_FIT);
@@ -139,13 +187,18 @@ export class Camera {
     return whole < smallest ? this.selection.reduce((each, node) => this.including(each, node), view) : view;
   }
 
-  /** The nearest view that has this node in the frame. */
+  /**
+   * The nearest view that has this node in the frame.
+   * @param {View} view
+   * @param {SVGElement} node
+   * @returns {View}
+   */
   including(view, node) {
     if (!node) return view;
     const { x, y } = this.fromRoot(node);
-    const card = node.querySelector(".card");
-    const side = (card.getAttribute("width") / 2 + 4) * view.scale;
-    const end = (card.getAttribute("height") / 2) * view.scale;
+    const card = certain(node.querySelector(".card"));
+    const side = (Number(card.getAttribute("width")) / 2 + 4) * view.scale;
+    const end = (Number(card.getAttribute("height")) / 2) * view.scale;
     const half = this.size.width / 2;
     return {
       scale: view.scale,
@@ -154,7 +207,10 @@ export class Camera {
     };
   }
 
-  // A plain wheel scrolls the page. A touchpad's pinch arrives as Ctrl and the wheel.
+  /**
+   * A plain wheel scrolls the page. A touchpad's pinch arrives as Ctrl and the wheel.
+   * @param {WheelEvent} event
+   */
   wheel(event) {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
@@ -163,6 +219,7 @@ export class Camera {
     this.zoom(factor, event.clientX - frame.left - frame.width / 2, event.clientY - frame.top);
   }
 
+  /** @param {PointerEvent} start */
   startDrag(start) {
     if (start.button !== 0) return;
     const { viewport } = this;

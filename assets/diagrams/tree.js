@@ -1,32 +1,60 @@
 // Makes the picture that Python drew answer the mouse and the keyboard.
-import { element } from "../shell/mount.js";
-import { Camera } from "./camera.js";
+import { around, element } from "../shell/mount.js";
+import { Camera, centreOf } from "./camera.js";
 import { save } from "./save.js";
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
 
+/**
+ * @param {Root<{ diagram: TreeDiagram }>} root
+ * @param {DiagramData} data
+ * @param {Send<DiagramEvent>} send
+ */
 export default function render(root, data, send) {
   root.diagram ??= new TreeDiagram(root, send);
   return root.diagram.update(data);
 }
 
+/** @param {Root<{ diagram: TreeDiagram }>} root */
 export function unmount(root) {
   root.diagram?.camera.resizes.disconnect();
 }
 
+/**
+ * @param {string} label
+ * @param {string} title
+ * @param {() => void} onclick
+ * @param {string} name
+ */
 function button(label, title, onclick, name = label) {
   return Object.assign(element("button", { title, "aria-label": name }, label), { onclick });
 }
 
 class TreeDiagram {
+  /** @type {DiagramData} */
+  data;
+  /** @type {SVGElement[]} */
+  nodes = [];
+  /** @type {HTMLButtonElement} */
+  refold;
+  /** @type {HTMLButtonElement} */
+  unfold;
+  /** @type {number | null} */
+  awaitedFile = null;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Send<DiagramEvent>} send
+   */
   constructor(root, send) {
-    Object.assign(this, { root, send });
+    this.root = root;
+    this.send = send;
     this.canvas = element("div", { class: "canvas" });
     const viewport = element("div", { class: "viewport" }, this.canvas);
     viewport.onclick = (event) => this.click(event);
     viewport.onkeydown = (event) => this.press(event);
-    this.camera = new Camera(viewport);
+    this.camera = new Camera(viewport, this.canvas);
     this.legend = element("span", { class: "legend" });
     this.note = element("span", { class: "note" });
     root.classList.add("fx-tree");
@@ -64,6 +92,7 @@ class TreeDiagram {
     ];
   }
 
+  /** @param {DiagramData} data */
   async update(data) {
     const before = this.data;
     this.data = data;
@@ -83,10 +112,10 @@ class TreeDiagram {
     if (this.shown === data.key + svg) return;
     this.shown = data.key + svg;
 
-    const focused = this.canvas.querySelector(":focus")?.dataset.place;
+    const focused = this.nodes.find((node) => node === document.activeElement)?.dataset.place;
     this.canvas.innerHTML = svg;
-    this.canvas.firstChild.setAttribute("role", "tree");
-    this.nodes = [...this.canvas.querySelectorAll(".node")];
+    this.canvas.firstElementChild?.setAttribute("role", "tree");
+    this.nodes = /** @type {SVGElement[]} */ ([...this.canvas.querySelectorAll(".node")]);
     this.nodes.forEach(describe);
     const current = this.at(focused) ?? this.having("selected")[0] ?? this.nodes[0];
     current.tabIndex = 0;
@@ -94,7 +123,7 @@ class TreeDiagram {
 
     this.legend.replaceChildren(
       ...data.legend.map(([label, colour]) =>
-        element("span", {}, colour && element("i", { style: `background: ${colour}` }), label),
+        element("span", {}, colour ? element("i", { style: `background: ${colour}` }) : "", label),
       ),
     );
     this.note.textContent = note;
@@ -107,49 +136,63 @@ class TreeDiagram {
     }
   }
 
+  /** @param {string | undefined} place */
   at(place) {
     return this.nodes.find((node) => node.dataset.place === place);
   }
 
+  /** @param {string} flag */
   having(flag) {
     return this.nodes.filter((node) => flag in node.dataset);
   }
 
+  /** @param {SVGElement} node */
   below(node) {
     return this.nodes.filter((other) => other.dataset.above === node.dataset.node);
   }
 
+  /** @param {Event} event */
+  nodeOf(event) {
+    return this.at(around(event, ".node")?.dataset.place);
+  }
+
+  /** @param {MouseEvent} event */
   click(event) {
-    const node = event.target.closest(".node");
+    const node = this.nodeOf(event);
     if (this.camera.dragged || !node) return;
     this.focus(node);
-    if (event.target.closest(".fold")) this.toggle(node);
+    if (around(event, ".fold")) this.toggle(node);
     else this.choose(node);
   }
 
+  /** @param {SVGElement} node */
   choose(node) {
     if (this.data.selectable) this.send({ select: Number(node.dataset.node) });
     else this.toggle(node);
   }
 
+  /** @param {SVGElement} node */
   toggle(node) {
     if (!node.querySelector(".fold")) return;
     this.camera.hold(node);
-    this.send({ fold: { [node.dataset.place]: "folded" in node.dataset } });
+    this.send({ fold: { [node.dataset.place ?? ""]: "folded" in node.dataset } });
   }
 
+  /** @param {SVGElement} node */
   focus(node) {
     for (const other of this.nodes) other.tabIndex = other === node ? 0 : -1;
     node.focus({ preventScroll: true });
   }
 
+  /** @param {KeyboardEvent} event */
   press(event) {
-    const node = event.target.closest(".node");
+    const node = this.nodeOf(event);
     if (!node || event.ctrlKey || event.metaKey || event.altKey) return;
     const { camera, nodes } = this;
     const level = nodes.filter((other) => other.dataset.y === node.dataset.y);
-    level.sort((a, b) => a.dataset.x - b.dataset.x);
+    level.sort((a, b) => centreOf(a).x - centreOf(b).x);
     const children = this.below(node);
+    /** @type {(other: SVGElement | undefined, dx: number, dy: number) => unknown} */
     const go = (other, dx, dy) => {
       if (event.shiftKey) return camera.pan(PAN_STEP * dx, PAN_STEP * dy);
       if (!other) return dy < 0 && this.toggle(node);
@@ -174,16 +217,17 @@ class TreeDiagram {
   }
 }
 
+/** @param {SVGElement} node */
 function describe(node) {
-  const { place, leaf, folded, lit, selected } = node.dataset;
-  const branch = { y: "If yes: ", n: "If no: " }[place.at(-1)] ?? "";
+  const { place = "", leaf, folded, lit, selected } = node.dataset;
+  const branch = { y: "If yes: ", n: "If no: " }[place.slice(-1)] ?? "";
   const onPath = lit === undefined ? "" : ". On the lit path";
   node.setAttribute("role", "treeitem");
   // Named as it reads, for voice control. Its <title> is the full description.
   const lines = [...node.querySelectorAll("text")].map((line) => line.textContent);
   node.ariaLabel = branch + lines.filter((line) => line !== "−").join(" ") + onPath;
-  node.ariaLevel = place.length + 1;
-  node.ariaSelected = selected !== undefined;
-  if (leaf === undefined) node.ariaExpanded = folded === undefined;
+  node.ariaLevel = String(place.length + 1);
+  node.ariaSelected = String(selected !== undefined);
+  if (leaf === undefined) node.ariaExpanded = String(folded === undefined);
   node.tabIndex = -1;
 }

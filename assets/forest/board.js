@@ -10,29 +10,64 @@ import { Heading } from "./heading.js";
 import { Playback } from "./playback.js";
 import { controls, holdHeight, say } from "./verdict.js";
 
+/** @type {PanelName[]} */
 const PANELS = ["samples", "tree", "votes", "error"];
 const KEY_HEIGHT = 18; // of the line under a diagram
 
 // What the user has folded, by table and tree. It outlives a regrown tree and a page switch.
+/** @type {Map<string, Folds>} */
 const folds = new Map();
 
-class Board {
+const newBody = () => element("div", { class: "fx-body" });
+
+export class Board {
+  /** @type {BoardData} */
+  data;
+  /** @type {(Panels & { shows: string }) | null} */
+  ahead = null;
+  /** @type {string | undefined} */
+  gesture;
+  askedAhead = false;
+  /** @type {{ gesture?: string, errors: Errors } | null} */
+  ghost = null;
+  /** @type {{ picture: Panels, n: number } | undefined} */
+  shown;
+  /** @type {number[] | undefined} */
+  room;
+  /** @type {FileRequest | undefined} */
+  save;
+  bodies = { samples: newBody(), tree: newBody(), votes: newBody(), error: newBody() };
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Send<Choice>} send
+   */
   constructor(root, send) {
-    Object.assign(this, { root, send, headings: {}, bodies: {} });
+    this.root = root;
+    this.send = send;
+    /** @type {Send<Choice>} */
     this.choose = (choice) => {
       if ("tree" in choice) this.playback.stop();
       send(choice);
     };
-    const pickers = { tree: (n) => this.choose({ tree: n - 1 }), votes: (number) => send({ number }) };
+    this.headings = {
+      samples: new Heading(),
+      tree: new Heading((n) => this.choose({ tree: n - 1 })),
+      votes: new Heading((number) => send({ number })),
+      error: new Heading(),
+    };
     root.classList.add("fx-board");
     for (const name of PANELS) {
-      const heading = (this.headings[name] = new Heading(pickers[name]));
-      const body = (this.bodies[name] = element("div", { class: "fx-body" }));
+      const [heading, body] = [this.headings[name], this.bodies[name]];
       root.append(element("section", { "data-panel": name }, heading.node, element("div", {}, body)));
     }
+    /** @param {Error} error */
     const fail = ({ message }) => say({ sentence: message, detail: "" });
+    /** @type {Line<"forest", BoardQuestion>} */
     this.line = new Line((picture, question) => this.take(picture, question), fail);
+    /** @type {Line<"forest-ahead", { shows: string }>} */
     this.aheadLine = new Line((picture, { shows }) => (this.ahead = { ...picture, shows }), fail);
+    /** @type {Playback} */
     this.playback = new Playback(this, controls);
     this.resizes = new ResizeObserver(() => {
       const before = `${this.room}`;
@@ -41,9 +76,10 @@ class Board {
     this.resizes.observe(this.bodies.tree);
   }
 
+  /** @param {BoardData} data */
   update(data) {
     if (data.family !== this.data?.family) this.ghost = null;
-    if (data.shows !== this.data?.shows) this.ahead = this.askedAhead = null;
+    if (data.shows !== this.data?.shows) [this.ahead, this.askedAhead] = [null, false];
     if (data.table !== this.data?.table) holdHeight(false);
     const before = this.data;
     this.data = data;
@@ -53,12 +89,17 @@ class Board {
     this.ask();
   }
 
+  /** @param {string} slider */
   approached(slider) {
     if (slider !== "trees" || this.askedAhead) return;
     this.askedAhead = true;
     this.aheadLine.ask(this.data.ahead, { shows: this.data.shows });
   }
 
+  /**
+   * @param {Moves} moves
+   * @param {string} [gesture]
+   */
   moved({ trees, ...settings }, gesture) {
     const { data, ahead } = this;
     const regrows = Object.keys(settings).length > 0;
@@ -81,7 +122,10 @@ class Board {
     return true;
   }
 
-  /** On a large table, only runs of the script grow trees. */
+  /**
+   * On a large table, only runs of the script grow trees.
+   * @param {Moves} moves
+   */
   follows({ trees, ...settings }) {
     return this.data.quick || (!Object.keys(settings).length && !(trees > this.data.grown));
   }
@@ -91,6 +135,7 @@ class Board {
     return hand.ahead().trees ?? this.data.trees;
   }
 
+  /** @param {number} n */
   selectedAmong(n) {
     return Math.min(this.playback.newest ?? this.data.tree, n - 1);
   }
@@ -104,6 +149,7 @@ class Board {
     return (this.room = [clientWidth, clientHeight - KEY_HEIGHT].map((length) => length - (length % 10)));
   }
 
+  /** @param {{ treeAlone?: boolean }} more */
   ask(more = {}) {
     if (!this.data) return;
     const [tree, room] = [this.selectedAmong(this.trees), this.room ?? this.measureRoom()];
@@ -112,10 +158,14 @@ class Board {
     this.line.ask(this.data.now, { ...question, ...more });
   }
 
+  /**
+   * @param {BoardAnswer} picture
+   * @param {BoardQuestion} question
+   */
   take(picture, { moves, treeAlone }) {
     if (picture.tree.file) this.save = undefined;
     this.tree = picture.tree;
-    if (!treeAlone) this.show(picture, picture.n); // first, while measuring the page costs nothing
+    if ("frames" in picture) this.show(picture, picture.n); // first, while measuring the page costs nothing
     drawTree(this.bodies.tree, picture.tree, (event) => this.handleTree(event));
     const { index, about } = picture.tree;
     this.headings.tree.update({ about, picker: { label: "Tree", value: index + 1, max: picture.n } });
@@ -124,21 +174,28 @@ class Board {
     if (growing && this.data.quick && !this.line.asked) this.ask();
   }
 
+  /** @param {DiagramEvent} event */
   handleTree({ fold, refold, save }) {
     folds.set(this.foldsKey, refold ? {} : { ...folds.get(this.foldsKey), ...fold });
     this.save = save;
     this.ask();
   }
 
-  /** The first `n` trees of a picture. */
+  /**
+   * The first `n` trees of a picture.
+   * @param {Panels & { wanted?: number }} picture
+   * @param {number} n
+   */
   show(picture, n) {
     this.shown = { picture, n };
     const { samples, votes, curve, frames } = picture;
     const { tallies, lines, about } = frames[n];
-    const [tree, first] = [this.selectedAmong(n), (list) => list && list.slice(0, n)];
+    const tree = this.selectedAmong(n);
+    /** @type {<Item>(list: Item[]) => Item[]} */
+    const first = (list) => list.slice(0, n);
     const { bodies, choose: send, playback } = this;
     drawSamples(bodies.samples, { ...samples, counts: samples.counts.map(first), tree }, send);
-    const ballot = { answers: first(votes.answers), judges: first(votes.judges), tallies, tree };
+    const ballot = { answers: first(votes.answers), judges: votes.judges && first(votes.judges), tallies, tree };
     drawVotes(bodies.votes, { ...votes, ...ballot }, send);
     const course = { errors: first(curve.errors), lastTree: Math.max(n, playback.goal, picture.wanted ?? 0) };
     drawCurve(bodies.error, { ...curve, ...course, lines, tree, ghost: this.ghost?.errors }, send);
@@ -154,13 +211,19 @@ class Board {
     this.playback.close();
     this.resizes.disconnect();
     unmountTree(this.bodies.tree);
-    for (const name of ["samples", "votes", "error"]) unmountCanvas(this.bodies[name]);
+    for (const body of [this.bodies.samples, this.bodies.votes, this.bodies.error]) unmountCanvas(body);
   }
 }
 
+/**
+ * @param {Root<{ board: Board }>} root
+ * @param {BoardData} data
+ * @param {Send<Choice>} send
+ */
 export default function render(root, data, send) {
   root.board ??= new Board(root, send);
   root.board.update(data);
 }
 
+/** @param {Root<{ board: Board }>} root */
 export const unmount = ({ board }) => board?.close();

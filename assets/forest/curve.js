@@ -1,30 +1,40 @@
 // OOB error as trees are added. Plotly could draw it, but loading Plotly would hold up the first
 // picture by a second, and its redraw would slow every drag.
 import { canvasModule, grouped } from "../shell/canvas.js";
+/** @import { Pen } from "../shell/canvas.js" */
+
+/** @typedef {Curve & { lines: Level[], lastTree: number, tree: number, ghost?: Errors | null }} CurveData */
 
 const MARKED_TREES = 40;
 const LABEL = { size: 13, alpha: 0.8 };
 const KEY_LINE = 17;
 const NEAR = 0.6; // of the axis: a level this close beyond it is worth stretching to
 
-const formats = {
-  true: new Intl.NumberFormat("en-US", { style: "percent", maximumFractionDigits: 1 }).format,
-  false: new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 }).format,
-};
+const asShare = new Intl.NumberFormat("en-US", { style: "percent", maximumFractionDigits: 1 }).format;
+const asNumber = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 }).format;
 
-/** A round step that cuts `span` into about `count`. */
+/**
+ * A round step that cuts `span` into about `count`.
+ * @param {number} span
+ * @param {number} count
+ */
 function stepFor(span, count) {
   const power = 10 ** Math.floor(Math.log10(span / count));
-  return [1, 2, 5, 10].map((times) => times * power).find((each) => span / each <= count);
+  return [1, 2, 5, 10].map((times) => times * power).find((each) => span / each <= count) ?? 10 * power;
 }
 
+/** @type {(step: number, first: number, last: number) => number[]} */
 const multiples = (step, first, last) => Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
 
-/** Round levels that take in the curves and the lines that must fit. */
+/**
+ * Round levels that take in the curves and the lines that must fit.
+ * @param {Pick<CurveData, "errors" | "ghost" | "lines">} data
+ */
 function levelsFor({ errors, ghost, lines }) {
   const fitted = [...errors, ...(ghost ?? []), ...lines.filter(({ fits }) => fits).map(({ at }) => at)];
   const values = fitted.filter((value) => value !== null);
   const reach = NEAR * Math.max(Math.max(...values) - Math.min(...values), Math.max(...values) / 4);
+  /** @param {Level} level */
   const near = ({ at }) => !values.length || values.some((value) => Math.abs(at - value) <= reach);
   values.push(...lines.filter(near).map(({ at }) => at));
   const high = Math.max(...values);
@@ -34,7 +44,11 @@ function levelsFor({ errors, ghost, lines }) {
   return multiples(step, first, Math.max(first + 1, Math.ceil(high / step - 1e-9)));
 }
 
-/** Returns the height that it took. */
+/**
+ * Returns the height that it took.
+ * @param {Pen} pen
+ * @param {(LineStyle & { words: string })[]} entries
+ */
 function key(pen, entries) {
   let [x, y] = [0, KEY_LINE / 2];
   for (const { words, ...look } of entries) {
@@ -45,22 +59,31 @@ function key(pen, entries) {
   return y + KEY_LINE / 2;
 }
 
+/**
+ * @param {Pen} pen
+ * @param {CurveData} data
+ */
 function paint(pen, data) {
   const { errors, scored, nRows, noun, lines, lastTree, tree, share, name, colours } = data;
   const differs = data.ghost?.some((error, i) => i < errors.length && error !== errors[i]);
-  const ghost = differs ? data.ghost.slice(0, lastTree) : null;
-  const [show, levels] = [formats[share], levelsFor({ errors, ghost, lines })];
-  const [low, high] = [levels[0], levels.at(-1)];
+  const ghost = differs ? data.ghost?.slice(0, lastTree) : null;
+  const [show, levels] = [share ? asShare : asNumber, levelsFor({ errors, ghost, lines })];
+  const [low, high] = [levels[0], levels[levels.length - 1]];
   const looks = { curve: { colour: colours.error, width: 3 }, ghost: { colour: colours.ghost, width: 3, alpha: 0.45 } };
+  /** @param {number} at */
   const beyond = (at) => (at > high ? " ↑" : at < low ? " ↓" : "");
   const named = lines.map((line) => ({ ...line, words: `${line.name}: ${show(line.at)}${beyond(line.at)}` }));
   const keyHeight = key(pen, [{ ...looks.curve, words: name }, ...named]);
 
   const left = Math.max(30, ...levels.map((level) => pen.measure(show(level), LABEL))) + 14;
   const [right, ceiling, floor] = [pen.width - 18, keyHeight + 12, pen.height - 36];
+  /** @param {number} count */
   const x = (count) => left + ((right - left) * (count - 1)) / Math.max(1, lastTree - 1);
+  /** @param {number} error */
   const y = (error) => floor - ((floor - ceiling) * (error - low)) / (high - low);
+  /** @type {(at: number) => Pair[]} */
   const across = (at) => [[left - 6, y(at)], [right + 6, y(at)]];
+  /** @type {(curve: Errors) => Pair[]} */
   const pointsOf = (curve) => curve.flatMap((error, i) => (error === null ? [] : [[x(i + 1), y(error)]]));
 
   for (const level of levels) {
@@ -76,9 +99,10 @@ function paint(pen, data) {
 
   const [points, before] = [pointsOf(errors), pointsOf(ghost ?? [])];
   pen.stroke(before, looks.ghost);
-  if (before.length) {
-    const [endX, endY] = before.at(-1);
-    const below = points.length > 0 && points.at(-1)[1] < endY && endY < floor - 18;
+  const [last, lastBefore] = [points.at(-1), before.at(-1)];
+  if (lastBefore) {
+    const [endX, endY] = lastBefore;
+    const below = last && last[1] < endY && endY < floor - 18;
     pen.text("before", endX, endY + (below ? 11 : -14), { ...LABEL, align: endX > left + 40 ? "right" : "left" });
   }
   pen.stroke(points, looks.curve);
@@ -90,6 +114,7 @@ function paint(pen, data) {
     pen.text(`No ${noun.one} is out of bag`, (left + right) / 2, (ceiling + floor) / 2, { align: "center" });
   }
 
+  /** @param {number} i */
   const describe = (i) =>
     `After tree ${i + 1}: ${errors[i] === null ? "no OOB error" : show(errors[i])}, ` +
     `${grouped(scored[i])} of ${grouped(nRows)} ${noun.many} scored`;

@@ -5,7 +5,11 @@ import { PACES, Theatre } from "./theatre.js";
 
 class Show {
   clock = new Clock();
+  /** @type {Story[]} */
+  stories = [];
+  cued = 0;
 
+  /** @param {HTMLElement} root */
   constructor(root) {
     const { nodes } = new PlayControls(this.clock, () => this.toggle());
     const stage = element("div", { class: "fx-lesson-stage" });
@@ -13,8 +17,9 @@ class Show {
     this.theatre = new Theatre(stage, this.clock);
   }
 
+  /** @param {Sent["forest/lesson.js"]} data */
   update({ stories, cued }) {
-    if (!this.stories) this.theatre.show(stories[0], 0, 0);
+    if (!this.stories.length) this.theatre.show(stories[0], 0, 0);
     this.stories = stories;
     if (cued && cued !== this.cued) this.play([cued - 1]);
     this.cued = cued;
@@ -26,6 +31,7 @@ class Show {
     else this.clock.resume();
   }
 
+  /** @param {Iterable<number>} trees */
   async play(trees) {
     const going = this.clock.restart();
     this.begun = true;
@@ -38,11 +44,16 @@ class Show {
   }
 }
 
+/**
+ * @param {Root<{ show: Show }>} root
+ * @param {Sent["forest/lesson.js"]} data
+ */
 export default function render(root, data) {
   root.show ??= new Show(root);
   root.show.update(data);
 }
 
+/** @param {Root<{ show: Show }>} root */
 export function unmount({ show }) {
   show?.clock.stop();
   show?.theatre.close();

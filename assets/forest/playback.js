@@ -3,16 +3,25 @@
 import { askOnce } from "../shell/direct.js";
 import { hand } from "../shell/hand.js";
 import { element } from "../shell/mount.js";
+import { leaveFilledPanel } from "../shell/picture.js";
 import { calm, Clock, PlayControls } from "./player.js";
 import { PACES, Theatre } from "./theatre.js";
+/** @import { Board } from "./board.js" */
 
 const GESTURE = "play";
+/** @param {number} n */
 const waitBefore = (n) => Math.max(calm.matches ? 0.4 : 0.04, 1.1 * 0.86 ** n);
 
 export class Playback {
   goal = 0;
+  at = 0;
+  /** @type {number | null} */
   newest = null; // the tree that Play added last, which the panels follow
 
+  /**
+   * @param {Board} board
+   * @param {HTMLElement} place
+   */
   constructor(board, place) {
     this.board = board;
     this.clock = new Clock();
@@ -26,12 +35,17 @@ export class Playback {
     board.root.append(this.stage);
   }
 
+  /**
+   * @param {BoardData} data
+   * @param {BoardData | undefined} before
+   */
   update(data, before) {
     const undone = hand.ahead().trees === undefined && data.trees !== this.at;
     if (undone || data.forest !== before?.forest) this.stop();
     this.controls.step.disabled = data.trees >= data.mostTrees;
   }
 
+  /** @param {string | undefined} gesture */
   moved(gesture) {
     if (gesture !== GESTURE) this.stop();
   }
@@ -46,6 +60,7 @@ export class Playback {
     this.start({ told: true });
   }
 
+  /** @param {{ told: boolean }} how */
   async start({ told }) {
     const going = this.clock.restart();
     for (let tree = 0; told && tree < Math.min(PACES.length, this.goal); tree++) {
@@ -60,6 +75,10 @@ export class Playback {
     if (going()) this.stop({ showing: true });
   }
 
+  /**
+   * @param {number} tree
+   * @param {() => boolean} going
+   */
   async tell(tree, going) {
     const { root, data } = this.board;
     this.stage.hidden = false;
@@ -75,7 +94,7 @@ export class Playback {
 
   curtain() {
     this.stage.hidden = true;
-    this.stage.querySelector("[data-filled] > .fx-fill")?.click();
+    leaveFilledPanel(this.stage);
     delete this.board.root.dataset.story;
   }
 
@@ -98,6 +117,7 @@ export class Playback {
     this.report();
   }
 
+  /** @param {number} n */
   moveTo(n) {
     [this.at, this.newest] = [n, n - 1];
     hand.move("trees", n, GESTURE);

@@ -10,6 +10,7 @@ let speed = 1; // the user's, on every page
 export class Clock {
   running = false;
   #turn = 0;
+  /** @type {((value?: unknown) => void) | null} */
   #wake = null;
   onChange = () => {};
 
@@ -37,7 +38,11 @@ export class Clock {
     this.onChange();
   }
 
-  /** Lets `seconds` pass, calling `onFrame(share)` up to 1. False if it was cut short. */
+  /**
+   * Lets `seconds` pass, calling `onFrame(share)` up to 1. False if it was cut short.
+   * @param {number} seconds
+   * @param {(share: number) => void} onFrame
+   */
   async spend(seconds, onFrame = () => {}) {
     const turn = this.#turn;
     for (let spent = 0; spent < seconds; ) {
@@ -53,7 +58,13 @@ export class Clock {
 }
 
 export class PlayControls {
+  /**
+   * @param {Clock} clock
+   * @param {() => void} onToggle
+   * @param {() => void} [onStep]
+   */
   constructor(clock, onToggle, onStep) {
+    /** @type {(label: string, onclick: (() => void) | undefined, kind: string) => HTMLButtonElement} */
     const button = (label, onclick, kind) =>
       Object.assign(element("button", { type: "button", class: `fx-button ${kind}` }, label), { onclick });
     this.play = button("Play", onToggle, "fx-primary fx-toggle");

@@ -3,6 +3,7 @@ import { Pen } from "../shell/canvas.js";
 import { element } from "../shell/mount.js";
 import { calm } from "./player.js";
 import { areasOf, paintStory } from "./story.js";
+/** @import { Clock } from "./player.js" */
 
 const BEAT_SECONDS = [3.4, 2.2, 4.4, 2.8, 3.6];
 const MOVING = 0.8; // of a beat; the rest is for looking
@@ -12,6 +13,13 @@ const VOTE = 3;
 export const PACES = [1, 0.5, 0.25];
 
 export class Theatre {
+  /** @type {{ story: Story, beat: number, share: number } | undefined} */
+  moment;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Clock} clock
+   */
   constructor(parent, clock) {
     this.clock = clock;
     this.caption = element("p", { role: "status" });
@@ -28,15 +36,26 @@ export class Theatre {
     return [width, height];
   }
 
+  /**
+   * @param {Story} story
+   * @param {number} pace
+   * @param {() => void} onVote
+   */
   async perform(story, pace, onVote = () => {}) {
     for (const [beat, seconds] of BEAT_SECONDS.entries()) {
       // With reduced motion, each beat is a still of how it ends.
+      /** @param {number} share */
       const at = (share) => this.show(story, beat, calm.matches ? 1 : Math.min(share / MOVING, 1));
       if (!(await this.clock.spend(seconds * (calm.matches ? Math.max(pace, 0.5) : pace), at))) return;
       if (beat === VOTE) onVote();
     }
   }
 
+  /**
+   * @param {Story} story
+   * @param {number} beat
+   * @param {number} share
+   */
   show(story, beat, share) {
     const { moment } = this;
     if (moment?.story === story && moment.beat === beat && moment.share === share) return;

@@ -6,21 +6,41 @@ import { Reminder } from "../shell/reminder.js";
 const STILL_MS = 350;
 
 // Finished and sent. They outlive the page, since an event is lost if it meets a change of page.
+/** @type {NumberedChange[]} */
 let made = [];
 
 export class Changes {
+  /** @type {NumberedChange | null} */
   open = null; // the one that the hand is still on
   reminder = new Reminder();
+  /** @type {PlaygroundData} */
+  data;
+  /** @type {Timer} */
+  pause;
 
+  /**
+   * @param {HTMLElement} root
+   * @param {Send<NumberedChange[]>} send
+   * @param {(scene: Scene) => void} onScene
+   * @param {(error: Error) => void} onFailure
+   */
   constructor(root, send, onScene, onFailure) {
-    Object.assign(this, { root, send, onScene, line: new Line(onScene, onFailure) });
+    this.root = root;
+    this.send = send;
+    this.onScene = onScene;
+    /** @type {Line<"playground", NumberedChange[]>} */
+    this.line = new Line(onScene, onFailure);
   }
 
   get pending() {
     return this.open ? [...made, this.open] : made;
   }
 
-  /** A change that goes on, in place of the one before it. A pause may end it. */
+  /**
+   * A change that goes on, in place of the one before it. A pause may end it.
+   * @param {Change} change
+   * @param {boolean} endsOnPause
+   */
   move(change, endsOnPause = false) {
     if (this.open && (this.open.do !== change.do || this.open.name !== change.name)) this.finish();
     this.open = { ...change, serial: this.nextSerial() };
@@ -37,19 +57,26 @@ export class Changes {
     this.deliver();
   }
 
+  /** @param {Change} change */
   make(change) {
     this.finish();
     this.move(change);
     this.finish();
   }
 
-  /** Shows what a change would do without making it. Null takes that back. */
+  /**
+   * Shows what a change would do without making it. Null takes that back.
+   * @param {Change | null} change
+   */
   glance(change) {
     this.glanced = change && { ...change, serial: Number.MAX_SAFE_INTEGER };
     this.show();
   }
 
-  /** Takes in what a run of the script sent. */
+  /**
+   * Takes in what a run of the script sent.
+   * @param {PlaygroundData} data
+   */
   update(data) {
     const isFirst = !this.data;
     this.data = data;

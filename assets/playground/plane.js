@@ -1,10 +1,26 @@
 // Draws a plane: a map or a curve, and the points over it.
 import { Pen, SHAPES } from "../shell/canvas.js";
+import { certain } from "../shell/mount.js";
+
+/** A pen that keeps what it can use again in the next frame. Good until the size or theme changes. */
+export class PlanePen extends Pen {
+  /** @type {Map<string, HTMLCanvasElement>} */
+  stamps = new Map();
+  cells = document.createElement("canvas");
+  drawn = "";
+}
+
+/** @type {WeakMap<Scene, number[][]>} */
+const palettes = new WeakMap();
 
 const [FAINTEST, STRONGEST] = [12, 125]; // opacity of an even vote and of a unanimous one, of 255
+/** @param {Marked} look */
 const channels = ({ colour }) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-// A plain loop: Uint8Array.from with a callback would take much of each frame.
+/**
+ * A plain loop: Uint8Array.from with a callback would take much of each frame.
+ * @param {string} packed
+ */
 function bytes(packed) {
   const letters = atob(packed);
   const values = new Uint8Array(letters.length);
@@ -12,8 +28,15 @@ function bytes(packed) {
   return values;
 }
 
-function drawMap(pen, map, palette) {
-  const { context, width, height } = pen;
+/**
+ * @param {PlanePen} pen
+ * @param {PlaneMap} map
+ * @param {Scene} scene
+ */
+function drawMap(pen, map, scene) {
+  const { context, width, height, cells } = pen;
+  const palette = palettes.get(scene) ?? scene.looks.map(channels);
+  palettes.set(scene, palette);
   const looks = new Uint16Array(bytes(map.looks).buffer);
   const strength = map.strength && bytes(map.strength);
   const image = new ImageData(map.columns, map.rows);
@@ -25,15 +48,21 @@ function drawMap(pen, map, palette) {
     data[4 * i + 2] = colour[2];
     data[4 * i + 3] = strength ? FAINTEST + ((STRONGEST - FAINTEST) * strength[i]) / 255 : STRONGEST;
   }
-  const cells = (pen.cells ??= document.createElement("canvas"));
   if (cells.width !== map.columns || cells.height !== map.rows) {
     Object.assign(cells, { width: map.columns, height: map.rows });
   }
-  cells.getContext("2d").putImageData(image, 0, 0);
+  certain(cells.getContext("2d")).putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   context.drawImage(cells, 0, 0, width, height);
 }
 
+/**
+ * @param {Pen} pen
+ * @param {PlaneCurve} curve
+ * @param {string} strokeStyle
+ * @param {number} lineWidth
+ * @param {number} globalAlpha
+ */
 function drawCurve({ context, width, height }, { heights }, strokeStyle, lineWidth, globalAlpha = 1) {
   context.beginPath();
   heights.forEach((share, i) => {
@@ -46,24 +75,36 @@ function drawCurve({ context, width, height }, { heights }, strokeStyle, lineWid
   context.globalAlpha = 1;
 }
 
-/** A mark drawn once for each pen, since copying it is several times faster than its outline. */
+/**
+ * A mark drawn once for each pen, since copying it is several times faster than its outline.
+ * @param {PlanePen} pen
+ * @param {Marked} look
+ * @param {number} radius
+ * @param {boolean} hollow
+ */
 function stamp(pen, { colour, mark }, radius, hollow) {
   const key = `${colour}${mark}${radius}${hollow}`;
   if (!pen.stamps.has(key)) {
     const half = Math.ceil((1.1 * radius + 1) * pen.scale);
     const image = Object.assign(document.createElement("canvas"), { width: 2 * half, height: 2 * half });
-    const context = image.getContext("2d");
+    const context = certain(image.getContext("2d"));
     context.setTransform(radius * pen.scale, 0, 0, radius * pen.scale, half, half);
     const globalAlpha = hollow ? 0.45 : 1;
     Object.assign(context, { lineWidth: 0.9 / radius, fillStyle: colour, strokeStyle: pen.ink, globalAlpha });
-    if (!hollow) context.fill(SHAPES.get(mark));
-    context.stroke(SHAPES.get(mark));
+    const shape = certain(SHAPES.get(mark));
+    if (!hollow) context.fill(shape);
+    context.stroke(shape);
     pen.stamps.set(key, image);
   }
-  return pen.stamps.get(key);
+  return certain(pen.stamps.get(key));
 }
 
-/** With `asSample`, a point's area is how often the tree drew it, and one it missed is hollow. */
+/**
+ * With `asSample`, a point's area is how often the tree drew it, and one it missed is hollow.
+ * @param {PlanePen} pen
+ * @param {Scene} scene
+ * @param {boolean} asSample
+ */
 function drawPoints(pen, { points, looks }, asSample) {
   const { context, width, height, scale } = pen;
   const spacing = Math.sqrt((width * height) / points.length);
@@ -79,13 +120,19 @@ function drawPoints(pen, { points, looks }, asSample) {
   context.restore();
 }
 
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
 function drawTicks(pen, { across, up }) {
+  /** @type {(words: string, x: number, y: number, align: CanvasTextAlign, room: number) => void} */
   const write = (words, x, y, align, room) => {
     const width = Math.min(pen.measure(words, { size: 12 }), room) + 6;
     const left = align === "center" ? x - width / 2 : x - 3;
     pen.box(left, y - 8, width, 16, { fill: pen.paper, alpha: 0.75, radius: 3 });
     pen.text(words, x, y, { size: 12, align, room });
   };
+  /** @type {(ticks: Side["ticks"], length: number, each: number) => Side["ticks"]} */
   const spaced = (ticks, length, each) => ticks.filter((_, i) => i % Math.ceil((ticks.length * each) / length) === 0);
   const along = spaced(across.ticks, pen.width, 60);
   for (const [at, words] of along) write(words, at * pen.width, pen.height - 10, "center", pen.width / along.length - 8);
@@ -97,31 +144,39 @@ function drawTicks(pen, { across, up }) {
   write(name, pen.width - room - 5, pen.height - 28, "left", room);
 }
 
-/** Good until the canvas's size or the theme changes. Making one costs a layout of the page. */
+/**
+ * Making one costs a layout of the page.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Theme} theme
+ */
 export function penFor(canvas, theme) {
-  const scale = window.devicePixelRatio;
-  return Object.assign(new Pen(canvas, canvas, scale, theme), { scale, stamps: new Map() });
+  return new PlanePen(canvas, canvas, window.devicePixelRatio, theme);
 }
 
-/** `which` is "tree", "forest" or a place in the gallery, which shows no points. */
+/**
+ * `which` is "tree", "forest" or a place in the gallery, which shows no points.
+ * @param {PlanePen} pen
+ * @param {Scene} scene
+ * @param {"tree" | "forest" | number} which
+ */
 export function drawPlane(pen, scene, which) {
   if (!pen.width || !pen.height) return;
-  const small = Number.isInteger(which);
+  const small = typeof which === "number";
   const map = small ? scene.gallery[which] : scene[which];
-  const drawn = small && JSON.stringify([map, scene.looks]);
+  const drawn = small ? JSON.stringify([map, scene.looks]) : "";
   if (small && drawn === pen.drawn) return;
   pen.drawn = drawn;
   pen.context.globalAlpha = 1;
   pen.context.clearRect(0, 0, pen.width, pen.height);
-  if (map?.looks) drawMap(pen, map, (scene.palette ??= scene.looks.map(channels)));
-  if (map?.heights && which === "forest") {
-    for (const tree of scene.gallery) drawCurve(pen, tree, pen.ink, 1, 0.1);
+  if (map && "looks" in map) drawMap(pen, map, scene);
+  if (which === "forest") {
+    for (const tree of scene.gallery) if ("heights" in tree) drawCurve(pen, tree, pen.ink, 1, 0.1);
   }
   if (!small) drawPoints(pen, scene, which === "tree");
-  if (map?.heights) drawCurve(pen, map, pen.ink, small ? 1 : 2.5);
+  if (map && "heights" in map) drawCurve(pen, map, pen.ink, small ? 1 : 2.5);
   if (small) return;
   if (scene.ringed) {
-    const [x, y] = scene.points.at(-1);
+    const [x, y] = certain(scene.points.at(-1));
     const ring = { stroke: pen.ink, radius: 15, line: 2.5 };
     pen.box(x * pen.width - 15, (1 - y) * pen.height - 15, 30, 30, ring);
   }

@@ -12,16 +12,17 @@
       yaxis: axis,
     },
   };
-  for (const chart of document.querySelectorAll(".chart")) {
-    const { data, layout } = JSON.parse(chart.dataset.figure);
+  for (const chart of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".chart"))) {
+    /** @type {PlotlyFigure} */
+    const { data, layout } = JSON.parse(chart.dataset.figure ?? "");
     // Plotly cuts off a title that is wider than its axis, so on a phone the page sets it.
     const { title, side } = layout.xaxis ?? {};
-    if (chart.clientWidth < 500 && title?.text.length > 22 && side !== "top" && !chart.closest(".half")) {
+    if (chart.clientWidth < 500 && title?.text && title.text.length > 22 && side !== "top" && !chart.closest(".half")) {
       const words = new DOMParser().parseFromString(title.text, "text/html").body.textContent;
       chart.after(Object.assign(document.createElement("p"), { className: "small axis", textContent: words }));
-      delete layout.xaxis.title;
+      delete layout.xaxis?.title;
     }
     const fixed = { template, dragmode: false };
-    Plotly.newPlot(chart, data, { ...layout, ...fixed }, { displayModeBar: false, responsive: true });
+    window.Plotly.newPlot(chart, data, { ...layout, ...fixed }, { displayModeBar: false, responsive: true });
   }
 }

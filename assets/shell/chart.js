@@ -1,8 +1,11 @@
 // A Plotly figure in the viewer's theme, updated in place so that it keeps its zoom.
-import { element, themeOf } from "./mount.js";
+import { certain, element, themeOf } from "./mount.js";
 import { pictureButton, SHARPNESS, SLIDE } from "./picture.js";
 
+/** @typedef {Root<{ plot: Plot, data: ChartData, watcher: ResizeObserver }>} ChartRoot */
+
 // Kept here, because Streamlit's own bundle may replace the global later.
+/** @type {Window["Plotly"]} */
 let Plotly;
 const plotlyLoaded = new Promise((loaded, failed) => {
   const script = element("script", { src: new URL("../plotly/plotly.min.js", import.meta.url) });
@@ -16,6 +19,10 @@ const CONFIG = {
   showTips: false,
 };
 
+/**
+ * @param {Theme} theme
+ * @param {string} accent
+ */
 function template({ ink, paper, line, font }, accent) {
   const axis = {
     gridcolor: line,
@@ -43,15 +50,28 @@ function template({ ink, paper, line, font }, accent) {
   };
 }
 
+/**
+ * Swaps colours in place, at any depth.
+ * @template {object} Part
+ * @param {Part} part
+ * @param {Map<string, string>} swaps
+ * @returns {Part}
+ */
 function recoloured(part, swaps) {
-  if (typeof part === "string") return swaps.get(part) ?? part;
-  if (part && typeof part === "object" && typeof part[0] !== "number") {
-    for (const name of Object.keys(part)) part[name] = recoloured(part[name], swaps);
+  if (Array.isArray(part) && typeof part[0] === "number") return part;
+  for (const [name, inner] of Object.entries(part)) {
+    if (typeof inner === "string" && swaps.has(inner)) Reflect.set(part, name, swaps.get(inner));
+    else if (inner && typeof inner === "object") recoloured(inner, swaps);
   }
   return part;
 }
 
-/** A copy of the figure in a theme's colours. */
+/**
+ * A copy of the figure in a theme's colours.
+ * @param {ChartData} data
+ * @param {Theme} theme
+ * @returns {PlotlyFigure}
+ */
 function themed(data, theme) {
   const { ink, paper, accent } = data.colours;
   const swaps = new Map([[ink, theme.ink], [paper, theme.paper]]);
@@ -62,17 +82,25 @@ function themed(data, theme) {
   return { data: recoloured(structuredClone(data.traces), swaps), layout };
 }
 
-// Plotly cuts off an axis title that is wider than the chart.
+/**
+ * Plotly cuts off an axis title that is wider than the chart.
+ * @param {PlotlyFigure} figure
+ * @param {number} width
+ */
 function wrapTitle({ layout: { xaxis } }, width) {
   if (!xaxis?.title?.text || !matchMedia("(max-width: 1000px)").matches) return;
   const line = new RegExp(`(?=.{${Math.floor(width / 10)}})(.{1,${Math.floor(width / 10)}}) `, "g");
   xaxis.title.text = xaxis.title.text.replace(line, "$1<br>");
 }
 
-async function picture({ data, firstChild: plot }) {
+/**
+ * @param {Plot} plot
+ * @param {ChartData} data
+ */
+async function picture(plot, data) {
   const figure = themed(data, { ...themeOf(plot), ...SLIDE });
-  for (const [name, { range, autorange }] of Object.entries(plot.layout).filter(([n]) => /^[xy]axis/.test(n))) {
-    if (range && !autorange) figure.layout[name] = { ...figure.layout[name], range, autorange };
+  for (const [name, { range, autorange }] of Object.entries(plot.layout ?? {}).filter(([n]) => /^[xy]axis/.test(n))) {
+    if (range && !autorange) figure.layout[name] = Object.assign({}, figure.layout[name], { range, autorange });
   }
   const size = { width: Math.max(720, plot.clientWidth), height: Math.max(400, data.height), scale: SHARPNESS };
   const image = new Image();
@@ -81,9 +109,11 @@ async function picture({ data, firstChild: plot }) {
   return { title: data.alt, image };
 }
 
+/** @param {ChartRoot} root */
 function create(root) {
+  /** @type {Plot} */
   const plot = element("div", { class: "fx-chart", role: "figure" });
-  root.append(plot, pictureButton(() => picture(root)));
+  root.append(plot, pictureButton(() => picture(plot, certain(root.data))));
   root.watcher = new ResizeObserver(() => {
     const drawn = plot._fullLayout;
     const [width, height] = [plot.clientWidth, plot.clientHeight];
@@ -96,9 +126,14 @@ function create(root) {
   return plot;
 }
 
+/**
+ * @param {ChartRoot} root
+ * @param {ChartData} data
+ * @param {Send<ChartClick>} send
+ */
 export default async function render(root, data, send) {
   await plotlyLoaded;
-  const plot = root.firstChild ?? create(root);
+  const plot = (root.plot ??= create(root));
   root.data = data;
   plot.style.height = `${data.height}px`;
   plot.setAttribute("aria-label", data.alt);
@@ -114,7 +149,8 @@ export default async function render(root, data, send) {
   });
 }
 
+/** @param {ChartRoot} root */
 export function unmount(root) {
   root.watcher?.disconnect();
-  if (root.firstChild) Plotly.purge(root.firstChild);
+  if (root.plot) Plotly.purge(root.plot);
 }

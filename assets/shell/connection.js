@@ -1,5 +1,5 @@
 // A page without its server must not look live. The Python side is widgets/connection.py.
-import { element } from "./mount.js";
+import { certain, element } from "./mount.js";
 import { Reminder } from "./reminder.js";
 
 const GRACE_MS = 250; // leaving the page also closes its socket
@@ -17,15 +17,21 @@ const notice = element(
   element("p", {}, advice),
 );
 
-const app = document.querySelector("[data-testid=stApp]");
-let firstSession, askForRun, silent, timer;
+const app = certain(document.querySelector("[data-testid=stApp]"));
+/** @type {string | undefined} */
+let firstSession;
+/** @type {() => void} */
+let askForRun;
+/** @type {Timer} */
+let timer;
+let silent = false;
 let lost = false;
 const reminder = new Reminder();
 window.addEventListener("forest:drawn", () => reminder.stop());
 
 function update() {
   const wasLost = lost;
-  lost = Boolean(silent) || app.dataset.testConnectionState !== "CONNECTED";
+  lost = silent || app.getAttribute("data-test-connection-state") !== "CONNECTED";
   if (lost === wasLost) return;
   clearTimeout(timer);
   document.body.classList.toggle("fx-covered", lost);
@@ -54,6 +60,11 @@ async function keepAsking() {
   setTimeout(keepAsking, ASK_EVERY_MS);
 }
 
+/**
+ * @param {HTMLElement} root
+ * @param {Sent["shell/connection.js"]} data
+ * @param {Send<null>} send
+ */
 export default function render(root, { session }, send) {
   askForRun = () => send(null);
   if (notice.parentNode !== root) root.append(notice);

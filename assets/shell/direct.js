@@ -1,6 +1,7 @@
 // Asks Python for a picture without a run of the script. The Python side is widgets/direct.py.
 import { counted } from "./mount.js";
 
+/** @type {Record<number, string>} */
 const FAILURES = {
   403: "This page has lost touch with Forest Explorer. Reload it: your work is kept.",
   413: "That is too much to send at once.",
@@ -8,7 +9,13 @@ const FAILURES = {
 const FAULT =
   "This picture ran into a fault in Forest Explorer. The window that started the app shows the details.";
 
-/** The answer, or null if it is no longer on offer. Throws words for the user if it is refused. */
+/**
+ * The answer, or null if it is no longer on offer. Throws words for the user if it is refused.
+ * @template {keyof Answered} Name
+ * @param {Address<Name>} address
+ * @param {unknown} question
+ * @returns {Promise<Answered[Name] | null>}
+ */
 export function askOnce({ name, token }, question) {
   return counted(async () => {
     const address = new URL(`../../direct/${name}`, import.meta.url);
@@ -19,12 +26,31 @@ export function askOnce({ name, token }, question) {
   });
 }
 
-/** One question is in flight at a time, and of those waiting only the newest is asked. */
+/**
+ * One question is in flight at a time, and of those waiting only the newest is asked.
+ * @template {keyof Answered} Name
+ * @template Question
+ */
 export class Line {
-  constructor(onAnswer, onFailure = reportError) {
-    Object.assign(this, { onAnswer, onFailure });
+  /** @type {{ address: Address<Name>, question: Question } | null} */
+  waiting = null;
+  /** @type {{ address: Address<Name>, question: Question } | null} */
+  asked = null;
+  busy = false;
+
+  /**
+   * @param {(answer: Answered[Name], question: Question) => void} onAnswer
+   * @param {(error: Error) => void} onFailure
+   */
+  constructor(onAnswer, onFailure = (error) => reportError(error)) {
+    this.onAnswer = onAnswer;
+    this.onFailure = onFailure;
   }
 
+  /**
+   * @param {Address<Name>} address
+   * @param {Question} question
+   */
   ask(address, question) {
     this.waiting = { address, question };
     if (!this.busy) counted(() => this.#workThrough());

@@ -4,19 +4,24 @@ const WIDEST_TRUNK = 0.36; // of the icon's side
 const TWIG = 0.52; // of the trunk's width
 const STEM = 0.6; // the root's square is drawn as a trunk, this much taller
 const ANY_TREE = [55, 45, 60, 50, 50, 50, 50];
+/** @type {Map<string, Path2D>} */
 const outlines = new Map();
 
 /** In a unit square. `shape` is a row of outlines.top_splits, in hundredths. */
 export function littleTree(shape = ANY_TREE) {
   const name = String(shape);
   if (outlines.size > 2000) outlines.clear();
-  if (!outlines.has(name)) outlines.set(name, outline(shape));
-  return outlines.get(name);
+  const path = outlines.get(name) ?? outline(shape);
+  outlines.set(name, path);
+  return path;
 }
 
+/** @param {number[]} shape */
 function outline(shape) {
+  /** @type {number[][][]} */
   const squares = [];
   // A square stands on a base from (x, y) along (dx, dy), with y upward.
+  /** @type {(place: number, x: number, y: number, dx: number, dy: number) => void} */
   const grow = (place, x, y, dx, dy) => {
     const [topX, topY] = [x - dy, y + dx];
     // Twigs are swollen into foliage, or they would vanish at this size.

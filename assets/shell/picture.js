@@ -1,16 +1,25 @@
 // The button that saves a chart as a picture for a slide: dark on white, whatever the theme.
-import { element } from "./mount.js";
+import { certain, element } from "./mount.js";
+
+/** @typedef {{ title: string, image: HTMLCanvasElement | HTMLImageElement }} Picture */
 
 export const SLIDE = { ink: "#1f2a24", paper: "#ffffff", line: "#e3e8e5", font: "Arial, sans-serif" };
 export const SHARPNESS = 2.5;
 
+/**
+ * @param {Blob} file
+ * @param {string} name
+ */
 export function download(file, name) {
   const link = element("a", { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** `draw()` gives the picture's `title`, and its `image`, drawn SHARPNESS times its size. */
+/**
+ * `draw()` gives the picture's `title`, and its `image`, drawn SHARPNESS times its size.
+ * @param {() => Picture | Promise<Picture>} draw
+ */
 export function pictureButton(draw) {
   const button = element("button", { class: "fx-button fx-save-picture" }, "Save picture");
   button.onclick = async () => {
@@ -18,7 +27,7 @@ export function pictureButton(draw) {
     const [title] = words.split(/\.(?: |$)/);
     const [margin, heading] = [16 * SHARPNESS, 34 * SHARPNESS];
     const canvas = new OffscreenCanvas(image.width + 2 * margin, image.height + 2 * margin + heading);
-    const context = canvas.getContext("2d");
+    const context = certain(canvas.getContext("2d"));
     context.fillStyle = SLIDE.paper;
     context.fillRect(0, 0, canvas.width, canvas.height);
     const font = `bold ${17 * SHARPNESS}px ${SLIDE.font}`;
@@ -31,4 +40,13 @@ export function pictureButton(draw) {
     download(await canvas.convertToBlob(), `${name || "chart"}.png`);
   };
   return button;
+}
+
+/**
+ * Gives the screen back, if a panel in `within` fills it: see presenter.js.
+ * @param {ParentNode} within
+ */
+export function leaveFilledPanel(within) {
+  const button = within.querySelector("[data-filled] > .fx-fill");
+  if (button instanceof HTMLElement) button.click();
 }

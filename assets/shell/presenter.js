@@ -1,15 +1,20 @@
 // Presenter view's keys, and the button that lets a panel fill the screen. The looks are in room.css.
-import { element } from "./mount.js";
+import { certain, element } from "./mount.js";
 
 const PANELS = '[data-panel], [class*="st-key-panel_"]';
 const PICTURES = ".fx-chart, .fx-canvas, .fx-tree, .fx-tile-groups, .fx-gallery";
 const OWNS_ESCAPE = "[role=combobox][aria-expanded=true], [data-testid=stPopoverBody], dialog[open], [role=dialog]";
 const page = document.documentElement;
 
+/**
+ * @param {Element} panel
+ * @param {boolean} filled
+ */
 function fill(panel, filled) {
   panel.toggleAttribute("data-filled", filled);
-  const button = panel.querySelector(":scope > .fx-fill");
-  button.title = button.ariaLabel = filled ? "Back to the page" : "Fill the screen";
+  const button = certain(panel.querySelector(":scope > .fx-fill"));
+  button.ariaLabel = filled ? "Back to the page" : "Fill the screen";
+  button.setAttribute("title", button.ariaLabel);
 }
 
 /** A picture counts as a panel unless it is part of one, or lies among some. */
@@ -17,7 +22,7 @@ function offerFilling() {
   if (!("presenting" in page.dataset)) return;
   const pictures = [...document.querySelectorAll(PICTURES)].filter((one) => !one.closest(PANELS));
   const holders = pictures
-    .map((one) => one.closest("[data-testid=stElementContainer]"))
+    .flatMap((one) => one.closest("[data-testid=stElementContainer]") ?? [])
     .filter((holder) => !holder.querySelector(PANELS));
   for (const panel of [...document.querySelectorAll(PANELS), ...holders]) {
     if (panel.querySelector(":scope > .fx-fill")) continue;
@@ -33,22 +38,27 @@ function offerFilling() {
 
 function withdrawFilling() {
   for (const button of document.querySelectorAll(".fx-fill")) {
-    fill(button.parentElement, false);
+    fill(certain(button.parentElement), false);
     button.remove();
   }
 }
 
+/** @param {KeyboardEvent} event */
 function onKey({ key, defaultPrevented }) {
   if (key !== "Escape" || defaultPrevented || document.querySelector(OWNS_ESCAPE)) return;
   const filled = document.querySelector("[data-filled]");
   if (filled) fill(filled, false);
-  else document.querySelector(".st-key-presenting input:checked")?.click();
+  else /** @type {HTMLElement | null} */ (document.querySelector(".st-key-presenting input:checked"))?.click();
 }
 
 window.addEventListener("keydown", onKey, true);
 new MutationObserver(() => Number(page.dataset.drawing) || offerFilling())
   .observe(page, { attributeFilter: ["data-drawing"] });
 
+/**
+ * @param {HTMLElement} root
+ * @param {Sent["shell/presenter.js"]} data
+ */
 export default function render(root, { presenting, docks }) {
   page.toggleAttribute("data-presenting", presenting);
   page.toggleAttribute("data-docks", docks);

@@ -6,7 +6,14 @@ const FIRST_WAIT_MS = 1500;
 const LONGEST_WAIT_MS = 24_000;
 
 export class Reminder {
-  /** Calls `askAgain` until `stop`, ever less often, in case the server is only busy. */
+  /** @type {Timer} */
+  timer;
+
+  /**
+   * Calls `askAgain` until `stop`, ever less often, in case the server is only busy.
+   * @param {() => void} askAgain
+   * @param {number} wait
+   */
   start(askAgain, wait = FIRST_WAIT_MS) {
     this.stop();
     this.timer = setTimeout(() => {

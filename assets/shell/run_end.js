@@ -1,9 +1,10 @@
 // The last thing each run draws: progress, the address bar, and the request for another run.
-import { element } from "./mount.js";
-import { Reminder } from "./reminder.js";
+import { around, element } from "./mount.js";
+import { RunRequests } from "./run_requests.js";
 
-const reminder = new Reminder();
-let timer, lastRun, sendRequest;
+/** @type {Send<RunRequest>} */
+let sendRequest;
+const requests = new RunRequests((request) => sendRequest(request));
 const words = element("span");
 const bar = element("progress", { max: 1, "aria-label": "Progress" });
 const stop = element("button", { type: "button", class: "fx-button" }, "Stop");
@@ -11,6 +12,7 @@ const pill = element("div", { class: "fx-status", role: "status" }, words, bar, 
 
 // Plotly takes a second to load, so that starts when the user first pauses to read, or else when
 // the pointer heads for another page or an upload.
+/** @type {Timer} */
 let pause;
 function loadChartsAfterPause() {
   clearTimeout(pause);
@@ -19,8 +21,8 @@ function loadChartsAfterPause() {
 for (const type of ["forest:drawn", "keydown", "pointermove"]) {
   window.addEventListener(type, loadChartsAfterPause, { passive: true });
 }
-document.addEventListener("pointerover", ({ target }) => {
-  if (target.closest?.("[data-testid=stTopNavLink], [data-testid=stFileUploader]")) import("./chart.js");
+document.addEventListener("pointerover", (event) => {
+  if (around(event, "[data-testid=stTopNavLink], [data-testid=stFileUploader]")) import("./chart.js");
 });
 
 // Streamlit names a field by its label's Markdown, whose marks a screen reader would read out.
@@ -33,6 +35,10 @@ function nameFieldsAsShown() {
 }
 document.addEventListener("focusin", nameFieldsAsShown); // some widgets load after the run has ended
 
+/**
+ * @param {HTMLElement} root
+ * @param {RunEndData["status"]} status
+ */
 function showStatus(root, status) {
   if (!pill.isConnected) root.append(pill);
   pill.hidden = !status;
@@ -43,7 +49,10 @@ function showStatus(root, status) {
   else bar.value = status.share;
 }
 
-// Replacing, not pushing, keeps a slider drag out of the Back button's history.
+/**
+ * Replacing, not pushing, keeps a slider drag out of the Back button's history.
+ * @param {Query} query
+ */
 export function mirror(query) {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(query)) {
@@ -53,27 +62,16 @@ export function mirror(query) {
   if (address.href !== location.href) history.replaceState(history.state, "", address);
 }
 
-// It takes the place of any earlier request, and is repeated until a later run has ended.
-function ask(request) {
-  clearTimeout(timer);
-  reminder.start(() => sendRequest(request));
-  sendRequest(request);
-}
-
-// An echo of a run that never arrived means that the page shows an earlier one.
-function followRun(run, again, missed) {
-  lastRun = run;
-  clearTimeout(timer);
-  reminder.stop();
-  if (missed) ask({ run, missed });
-  else if (again !== null) timer = setTimeout(() => ask({ run }), again * 1000);
-  Object.assign(document.documentElement.dataset, { run, busy: missed || again !== null });
-}
-
+/**
+ * @param {HTMLElement} root
+ * @param {RunEndData} data
+ * @param {Send<RunRequest>} send
+ */
 export default function render(root, { run, echo, again, status, query }, send) {
   sendRequest = send;
-  if (run !== lastRun) followRun(run, again, echo);
-  stop.onclick = () => ask({ run, stop: true });
+  requests.follow({ run, again, echo });
+  Object.assign(document.documentElement.dataset, { run, busy: requests.isBusy });
+  stop.onclick = () => requests.ask({ run, stop: true });
   showStatus(root, status);
   nameFieldsAsShown();
   window.dispatchEvent(new Event("forest:drawn"));

@@ -1,6 +1,8 @@
 // Every tree's answer for one row. Trees that left it out are underlined, or as bricks, solid.
 import { canvasModule, grouped } from "./canvas.js";
 import { littleTree } from "./little_trees.js";
+import { certain } from "./mount.js";
+/** @import { Pen } from "./canvas.js" */
 
 const LINE = 25;
 const LEGEND = 20;
@@ -8,9 +10,19 @@ const LARGEST_TILE = 96;
 const SMALLEST_TREE = 15;
 const PALE = 0.28;
 
+/** @type {(data: VotesData, tree: number) => boolean} */
 const isPale = ({ judges }, tree) => judges !== null && !judges[tree];
 const short = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 5 }).format;
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ * @param {number} tree
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ */
 function addTree(pen, data, tree, x, y, width, height) {
   pen.region(x, y, width, height, () => {
     const answer = data.classes?.[data.answers[tree]].label ?? short(data.answers[tree]);
@@ -19,8 +31,14 @@ function addTree(pen, data, tree, x, y, width, height) {
   });
 }
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ * @param {number} height
+ */
 function tiles(pen, data, height) {
   const n = data.answers.length;
+  /** @param {number} columns */
   const sizeWith = (columns) =>
     Math.min(LARGEST_TILE, (pen.width - 2) / columns, (height - 2) / Math.ceil(n / columns));
   // Round numbers of columns make the trees easy to count.
@@ -30,10 +48,11 @@ function tiles(pen, data, height) {
   const size = sizeWith(columns);
   const gap = Math.min(3, size / 8);
   const pitch = Math.min(1.4 * size, (pen.width - 2) / columns);
+  /** @type {(tree: number) => Pair} */
   const corner = (tree) => [1 + (tree % columns) * pitch, 1 + Math.floor(tree / columns) * size];
   const ground = data.judges ? Math.max(1.5, size / 9) : 0;
   data.answers.forEach((answer, tree) => {
-    const { colour, mark } = data.classes[answer];
+    const { colour, mark } = certain(data.classes)[answer];
     const [x, y] = corner(tree);
     const side = size - gap - ground;
     if (size >= SMALLEST_TREE) {
@@ -50,19 +69,23 @@ function tiles(pen, data, height) {
   }
 }
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ * @param {number} top
+ */
 function bars(pen, { tallies, classes }, top) {
-  const widest = (part, style) => Math.max(...tallies.map((t) => pen.measure(t[part], style)));
-  const left = Math.max(92, widest("who", { size: 14 })) + 8;
-  const voted = tallies.filter(({ totals }) => totals.length);
+  const left = Math.max(92, ...tallies.map(({ who }) => pen.measure(who, { size: 14 }))) + 8;
+  const voted = tallies.filter(({ totals }) => totals?.length);
   const saying = Math.max(80, ...voted.map(({ says }) => pen.measure(says, { size: 14, bold: true })));
   const room = pen.width - left - saying - 10;
-  tallies.forEach(({ who, says, totals }, line) => {
+  tallies.forEach(({ who, says, totals = [] }, line) => {
     const y = top + (line + 0.5) * LINE;
     const voters = totals.reduce((sum, [, votes]) => sum + votes, 0);
     pen.text(who, 0, y, { size: 14 });
     let x = left;
     for (const [index, votes] of totals) {
-      const { colour, mark, label } = classes[index];
+      const { colour, mark, label } = certain(classes)[index];
       const width = (room * votes) / voters;
       pen.box(x, y - 10, width, 20, { fill: colour, alpha: 0.4 });
       pen.box(x, y + 7, width, 3, { fill: colour });
@@ -75,23 +98,31 @@ function bars(pen, { tallies, classes }, top) {
   });
 }
 
-// A brick for each tree, stacked over a number line.
+/**
+ * A brick for each tree, stacked over a number line.
+ * @param {Pen} pen
+ * @param {VotesData} data
+ * @param {number} height
+ */
 function spread(pen, data, height) {
   const { answers, truth, tallies, colours } = data;
   const values = truth ? [...answers, truth.value] : answers;
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const [edge, floor] = [24, height - 20];
   const span = pen.width - 2 * edge;
+  /** @param {number} value */
   const place = (value) => edge + span * (high > low ? (value - low) / (high - low) : 0.5);
   const size = 20;
   const stacks = Map.groupBy(answers.keys(), (tree) => Math.round(place(answers[tree]) / size));
   const tallest = Math.max(...[...stacks.values()].map((stack) => stack.length));
   const rise = Math.min(size, (floor - 18) / tallest);
+  /** @type {Rectangle | undefined} */
   let selected;
   for (const [bin, stack] of stacks) {
-    stack.sort((a, b) => isPale(data, a) - isPale(data, b));
+    stack.sort((a, b) => Number(isPale(data, a)) - Number(isPale(data, b)));
     stack.forEach((tree, level) => {
       const gap = rise > 4 ? 1 : 0;
+      /** @type {Rectangle} */
       const brick = [(bin - 0.5) * size, floor - (level + 1) * rise, size - 1, rise - gap];
       pen.box(...brick, { fill: colours.tree, alpha: isPale(data, tree) ? PALE : 1 });
       if (tree === data.tree) selected = brick;
@@ -107,7 +138,8 @@ function spread(pen, data, height) {
     pen.box(place(value), floor, 1, 4, { fill: pen.ink, alpha: 0.4 });
     pen.text(short(value), place(value) + nudge, floor + 12, { align, size: 12, alpha: 0.8 });
   }
-  const mean = place(tallies[0].mean);
+  const mean = place(certain(tallies[0].mean));
+  /** @type {(words: string, x: number, colour: string, leftward: boolean) => void} */
   const flag = (words, x, colour, leftward) => {
     pen.box(x - 1, 2, 2, floor - 2, { fill: colour });
     const flipped = leftward ? x > 44 : x > pen.width - 44;
@@ -119,6 +151,11 @@ function spread(pen, data, height) {
   if (truth) flag("truth", place(truth.value), colours.truth, !truthIsRight);
 }
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ * @param {number} top
+ */
 function means(pen, { tallies }, top) {
   let x = 0;
   for (const { who, says } of tallies) {
@@ -127,9 +164,14 @@ function means(pen, { tallies }, top) {
   }
 }
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ */
 function legend(pen, { judges, truth, classes, noun }) {
   const y = pen.height - LEGEND / 2 + 1;
   let x = 0;
+  /** @type {[alpha: number, words: string][]} */
   const kinds = [[1, "solid: out of bag"], [PALE, `pale: drew this ${noun.one}`]];
   if (judges && classes) {
     pen.box(0, y + 3, 16, 3, { fill: pen.ink });
@@ -139,10 +181,15 @@ function legend(pen, { judges, truth, classes, noun }) {
     pen.box(x, y - 7, 14, 14, { fill: "#6b7570", alpha, radius: 3 });
     x += 30 + pen.text(words, x + 19, y, { size: 12, alpha: 0.8 });
   }
+  /** @type {TextStyle} */
   const style = { align: "right", size: 14, bold: true, room: pen.width - x };
   if (truth) pen.text(`Truth: ${truth.label}`, pen.width, y, style);
 }
 
+/**
+ * @param {Pen} pen
+ * @param {VotesData} data
+ */
 function paint(pen, data) {
   const lines = data.classes ? data.tallies.length : 1;
   const top = pen.height - (data.judges ? LEGEND + 2 : 0) - lines * LINE;
@@ -150,7 +197,7 @@ function paint(pen, data) {
   (data.classes ? bars : means)(pen, data, top);
   legend(pen, data);
   const sentences = data.tallies.map(({ who, says, totals = [] }) => {
-    const votes = totals.map(([index, n]) => `, ${grouped(n)} for ${data.classes[index].label}`);
+    const votes = totals.map(([index, n]) => `, ${grouped(n)} for ${data.classes?.[index].label}`);
     return `${who}: ${says}${votes.join("")}.`;
   });
   return [...sentences, data.truth ? `Truth: ${data.truth.label}.` : ""].join(" ");

@@ -1,8 +1,18 @@
 // Rows x trees of votes. The row's name, its results and the truth stay put while the trees scroll.
-import { element } from "../shell/mount.js";
+import { around, element } from "../shell/mount.js";
 import { dress, legend } from "./tiles.js";
 
-function line(row, { trees, tree: selectedTree, noun }, pinned) {
+/** @param {HTMLElement[]} cells */
+function pinned(cells) {
+  for (const cell of cells) cell.classList.add("fx-pinned");
+  return cells;
+}
+
+/**
+ * @param {VoteRow} row
+ * @param {VoteTableData} data
+ */
+function line(row, { trees, tree: selectedTree, noun }) {
   const pick = element("button", { "aria-pressed": row.selected }, row.name);
   const cells = row.votes.map(([mark, colour, pale, label], i) => {
     const title = `Tree ${trees[i] + 1}: ${label}${pale ? ` (drew this ${noun.one})` : ""}`;
@@ -14,18 +24,23 @@ function line(row, { trees, tree: selectedTree, noun }, pinned) {
   return element("tr", { "data-row": row.index }, ...start, ...cells);
 }
 
+/**
+ * @param {Root<{ tree: number }>} root
+ * @param {VoteTableData} data
+ * @param {Send<{ row: number, tree: number | null }>} send
+ */
 export default function render(root, data, send) {
   if (!root.firstChild) root.append(element("div", { class: "fx-vote-table" }), element("div"));
   const [scroller, key] = root.children;
-  const pinned = (cells) => cells.map((cell) => (cell.classList.add("fx-pinned"), cell));
+  /** @param {string} words */
   const heading = (words) => element("th", { scope: "col" }, words);
-  const head = [...pinned(data.headings.map(heading)), ...data.trees.map((t) => heading(t + 1))];
-  const body = element("tbody", {}, ...data.rows.map((row) => line(row, data, pinned)));
+  const head = [...pinned(data.headings.map(heading)), ...data.trees.map((t) => heading(`${t + 1}`))];
+  const body = element("tbody", {}, ...data.rows.map((row) => line(row, data)));
   const table = element("table", { "aria-label": `Votes by ${data.noun.one} and tree` });
   table.append(element("thead", {}, element("tr", {}, ...head)), body);
-  body.onclick = ({ target }) => {
-    const { tree } = target.dataset;
-    const row = target.closest("tr")?.dataset.row;
+  body.onclick = (event) => {
+    const tree = around(event, "td")?.dataset.tree;
+    const row = around(event, "tr")?.dataset.row;
     if (row) send({ row: Number(row), tree: tree ? Number(tree) : null });
   };
   const hadFocus = scroller.contains(document.activeElement);
@@ -41,5 +56,5 @@ export default function render(root, data, send) {
     scroller.scrollLeft = column.offsetLeft + 3 * column.offsetWidth - scroller.clientWidth;
   }
   root.tree = data.tree;
-  if (hadFocus) table.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
+  if (hadFocus) /** @type {HTMLElement | null} */ (table.querySelector("[aria-pressed=true]"))?.focus({ preventScroll: true });
 }

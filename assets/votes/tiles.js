@@ -1,7 +1,16 @@
 // Groups of small buttons, each a tree or a row. Arrow keys move within a group.
-import { element } from "../shell/mount.js";
+import { around, element } from "../shell/mount.js";
 
-/** Gives a tile, a swatch or a table cell its colour and state. */
+/** @typedef {Root<{ json: string, choice: Choice }>} TileButton */
+
+/** @param {Element} parent */
+const childrenOf = (parent) => /** @type {HTMLElement[]} */ ([...parent.children]);
+
+/**
+ * Gives a tile, a swatch or a table cell its colour and state.
+ * @param {HTMLElement} node
+ * @param {TileStyle} style
+ */
 export function dress(node, { colour, pale, ringed, selected }) {
   node.style.setProperty("--colour", colour ?? "");
   node.toggleAttribute("data-coloured", Boolean(colour));
@@ -11,7 +20,9 @@ export function dress(node, { colour, pale, ringed, selected }) {
   return node;
 }
 
+/** @param {LegendEntry[]} entries */
 export function legend(entries) {
+  /** @param {LegendEntry} each */
   const entry = (each) => {
     const swatch = element("i", { class: "fx-tile", "aria-hidden": "true" }, each.mark ?? "");
     return element("li", {}, dress(swatch, each), each.text);
@@ -19,27 +30,39 @@ export function legend(entries) {
   return element("ul", { class: "fx-tile-legend" }, ...entries.map(entry));
 }
 
-// Tiles are changed in place, so the focus stays and a thousand of them redraw quickly.
+/**
+ * Tiles are changed in place, so the focus stays and a thousand of them redraw quickly.
+ * @param {TileButton} button
+ * @param {Tile} tile
+ */
 function fill(button, tile) {
   const json = JSON.stringify(tile);
   if (button.json === json) return;
   Object.assign(dress(button, tile), { json, title: tile.tip, choice: tile.choice });
   button.setAttribute("aria-label", tile.tip);
-  const parts = [["span", tile.name], ["b", tile.mark], ["sup", tile.badges]];
-  const shown = parts.filter(([, words]) => words);
-  button.replaceChildren(...shown.flatMap(([tag, words]) => [element(tag, {}, words), " "]));
+  const parts = /** @type {const} */ ([["span", tile.name], ["b", tile.mark], ["sup", tile.badges]]);
+  button.replaceChildren(...parts.flatMap(([tag, words]) => (words ? [element(tag, {}, words), " "] : [])));
 }
 
+/**
+ * @param {Element} parent
+ * @param {number} count
+ * @param {() => HTMLElement} make
+ */
 function resize(parent, count, make) {
-  while (parent.children.length > count) parent.lastChild.remove();
+  while (parent.children.length > count) parent.lastChild?.remove();
   while (parent.children.length < count) parent.append(make());
-  return [...parent.children];
+  return childrenOf(parent);
 }
 
-function moveFocus(event) {
-  const tiles = [...event.currentTarget.children];
+/**
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement[]} tiles
+ */
+function moveFocus(event, tiles) {
   const perLine = tiles.filter((tile) => tile.offsetTop === tiles[0].offsetTop).length;
-  const at = tiles.indexOf(event.target);
+  const at = tiles.findIndex((tile) => tile === event.target);
+  /** @type {Record<string, number>} */
   const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -perLine, ArrowDown: perLine };
   const to = { Home: 0, End: tiles.length - 1 }[event.key] ?? at + steps[event.key];
   if (!tiles[to]) return;
@@ -48,26 +71,33 @@ function moveFocus(event) {
   tiles[to].focus();
 }
 
+/** @param {Send<Choice>} send */
 function newGroup(send) {
   const tiles = element("div", { class: "fx-tiles", role: "toolbar" });
-  tiles.onkeydown = moveFocus;
-  tiles.onclick = ({ target }) => {
-    const choice = target.closest("button")?.choice;
-    if (choice) send(choice);
+  tiles.onkeydown = (event) => moveFocus(event, childrenOf(tiles));
+  tiles.onclick = (event) => {
+    /** @type {TileButton | null} */
+    const button = around(event, "button");
+    if (button?.choice) send(button.choice);
   };
   return element("section", {}, element("p"), tiles);
 }
 
+/**
+ * @param {HTMLElement} root
+ * @param {TilesData} data
+ * @param {Send<Choice>} send
+ */
 export default function render(root, data, send) {
   if (!root.firstChild) root.append(element("div", { class: "fx-tile-groups" }), element("div"));
-  const [groups, key] = root.children;
+  const [groups, key] = childrenOf(root);
   groups.dataset.size = data.size;
   resize(groups, data.groups.length, () => newGroup(send)).forEach((section, i) => {
     const { title, tiles } = data.groups[i];
-    const [heading, place] = section.children;
+    const [heading, place] = childrenOf(section);
     heading.textContent = title;
     place.setAttribute("aria-label", title);
-    place.style.setProperty("--letters", Math.max(0, ...tiles.map(({ mark }) => mark?.length ?? 0)));
+    place.style.setProperty("--letters", String(Math.max(0, ...tiles.map(({ mark }) => mark?.length ?? 0))));
     const buttons = resize(place, tiles.length, () => element("button", { class: "fx-tile" }));
     const entry = Math.max(0, tiles.findIndex(({ selected }) => selected));
     buttons.forEach((button, j) => {

@@ -1,9 +1,8 @@
-import os
-
 import pytest
 
 from tests.browser import webdrivers
 from tests.browser.harness import App, Server, chromium
+from tests.needs import lacking
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +45,5 @@ def app(new_app):
 @pytest.fixture(params=webdrivers.NAMES)
 def browser_name(request):
     if missing := [name for name, path in webdrivers.programs(request.param).items() if not path]:
-        give_up = pytest.fail if os.environ.get("REQUIRE_EVERY_BROWSER") else pytest.skip
-        give_up(f"{' and '.join(missing)} not found; .ci/run shows what to install")
+        lacking(f"{' and '.join(missing)} not found; .ci/run shows what to install")
     return request.param

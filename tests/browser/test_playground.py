@@ -4,6 +4,7 @@ import pytest
 
 from tests.browser import webdrivers
 from tests.browser.tab import open_tab
+from tests.needs import lacking
 
 FOREST, TREE = ".fx-of-forest canvas", ".fx-of-tree canvas"
 # Whether the plane is bluer than it is red at a place from 0 to 1 across and down.
@@ -88,7 +89,7 @@ def test_on_a_phone_by_touch_and_keys(new_app):
 @pytest.mark.parametrize("name", ["firefox", "webkit"])
 def test_drawing_in_the_other_browsers(name, server):
     if not all(webdrivers.programs(name).values()):
-        pytest.skip(f"{name} or its driver was not found")
+        lacking(f"{name} or its driver was not found")
     with open_tab(name, server) as tab:
         tab.open("/playground")
         tab.drag(tab.find(FOREST), 120, 40)

@@ -10,7 +10,8 @@ MOST_ROWS = 5000
 
 
 @pytest.fixture(scope="module")
-def board():
+def board(shared_data):
+    """Without the shared folder, every fifth table would be other tables."""
     labels = [label for label in labelled_tables() if ":" not in label.name and not label.unseen]
     frames = ((label, label.frame()) for label in labels[::5])
     return [(label, rows, decide(label, rows)) for label, rows in frames if len(rows) <= MOST_ROWS]
