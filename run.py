@@ -99,7 +99,7 @@ def check_javascript() -> None:
     """Only this needs Node: the app serves assets/ as it is."""
     npm = shutil.which("npm")
     if npm is None:
-        sys.exit("Checking the JavaScript needs Node 20.19 or later, with npm.")
+        sys.exit("Checking the JavaScript needs Node 18.19 or later, with npm.")
     wanted, stamp = (ROOT / "package.json").read_bytes(), ROOT / "node_modules" / ".installed"
     if not stamp.exists() or stamp.read_bytes() != wanted:
         call(npm, "install", "--no-audit", "--no-fund", "--loglevel=error")

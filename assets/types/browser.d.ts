@@ -38,7 +38,7 @@ interface StreamlitCall {
 }
 
 // As much of Plotly as the app uses.
-type PlotlyAxis = { title?: { text?: string }; side?: string; range?: unknown; autorange?: unknown };
+type PlotlyAxis = { title?: { text?: string; [name: string]: unknown }; [name: string]: unknown };
 type PlotlyLayout = { xaxis?: PlotlyAxis; [name: string]: unknown };
 type PlotlyFigure = { data: object[]; layout: PlotlyLayout };
 type PlotlyPoint = { curveNumber: number } & Partial<

@@ -18,7 +18,7 @@ test("of the questions that wait, only the newest is asked", async () => {
   await requests[1].answer("three");
   assert.deepEqual(shown, [["one", 1], ["three", 3]]);
   assert.equal(requests.length, 2);
-  assert.equal(document.documentElement.dataset.drawing, "0");
+  assert.equal(globalThis.document.documentElement.dataset.drawing, "0");
 });
 
 test("a dropped question's answer is never shown, and a later one's is", async () => {

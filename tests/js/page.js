@@ -3,7 +3,8 @@ import { afterEach, beforeEach, mock } from "node:test";
 
 globalThis.document = { documentElement: { dataset: {} }, addEventListener() {} };
 
-beforeEach(() => mock.timers.enable({ apis: ["setTimeout"] }));
+const { setImmediate } = globalThis; // the real one, to wait for promises with
+beforeEach(() => mock.timers.enable());
 afterEach(() => mock.timers.reset());
 
 /** In small steps, so that a timer which sets another is followed too. */
