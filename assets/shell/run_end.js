@@ -57,7 +57,7 @@ export function mirror(query) {
   const address = new URL(location.href);
   for (const [name, value] of Object.entries(query)) {
     if (value === null) address.searchParams.delete(name);
-    else address.searchParams.set(name, value);
+    else address.searchParams.set(name, String(value));
   }
   if (address.href !== location.href) history.replaceState(history.state, "", address);
 }

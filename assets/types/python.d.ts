@@ -34,7 +34,7 @@ interface Answered {
 }
 
 type Address<Name extends keyof Answered> = { name: Name; token: string };
-type Query = Record<string, string | null>;
+type Query = Record<string, string | number | null>;
 type Noun = { one: string; many: string };
 type Marked = { colour: string; mark: string };
 /** A number has no colour or mark. */
