@@ -13,6 +13,7 @@ from forest_core.features.feature import Floats
 from forest_core.features.prepare import prepare
 from forest_core.stats.comparisons import paired_gap
 from forest_core.stats.correlation import intraclass_correlation
+from forest_core.stats.losses import gini
 from forest_core.tables.plan import Plan
 from forest_core.tables.roles.giveaways import find_leaks
 from forest_core.tables.roles.sample import sample_of
@@ -111,5 +112,5 @@ def _forward_misses(dataset: Dataset) -> Floats:
 
 def _least_loss(dataset: Dataset) -> float:
     """That is worth noticing. Guessing loses 1 on a number, whose misses are in deviations."""
-    guessing = 1 - np.square(dataset.class_sizes / dataset.n_rows).sum()
+    guessing = gini(dataset.class_sizes) if dataset.is_classification else 1.0
     return float(_OF_GUESSING[dataset.target.task] * guessing)

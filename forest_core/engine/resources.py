@@ -3,7 +3,6 @@
 import math
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from forest_core.engine.grower import grow_forest
@@ -11,6 +10,7 @@ from forest_core.engine.kernels.grow import grow_trees
 from forest_core.engine.settings import Settings
 from forest_core.engine.stats import node_stats
 from forest_core.features.dataset import Dataset, build_dataset
+from forest_core.stats.losses import gini
 from forest_core.threads import thread_count
 
 _NODE_BYTES = 16
@@ -25,7 +25,7 @@ def estimate_bytes(dataset: Dataset, settings: Settings, n_trees: int) -> int:
     # A leaf averages about one and a half times the least size.
     leaves = min(distinct, draws / max(1, 1.5 * settings.min_samples_leaf - 0.5))
     if dataset.is_classification:
-        mixed = 1 - float(np.square(dataset.class_sizes / n).sum())
+        mixed = gini(dataset.class_sizes)
         leaves = min(leaves, 1 + distinct * mixed * (0.6 if dataset.n_classes == 2 else 1))
     if settings.max_depth is not None:
         leaves = min(leaves, 2.0 ** min(settings.max_depth, 40))

@@ -10,7 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation, Mask
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
-from forest_core.stats.intervals import Estimate, wilson
+from forest_core.stats.intervals import Estimate, area_under_curve, wilson
 
 Goal = Literal["accuracy", "balance", "f1"]
 
@@ -169,7 +169,7 @@ def rank(evaluation: Evaluation, positive: int) -> Ranking | None:
         evaluation.dataset.target.labels[positive],
         np.concatenate([[np.inf], -distinct]),
         counts,
-        _auc(counts, level, members, evaluation),
+        area_under_curve(level, members, evaluation.clusters[evaluation.rows], evaluation.widening),
         _calibration(shares, members, evaluation.widening),
     )
 
@@ -227,26 +227,6 @@ def _count(flagged: Mask, members: Mask) -> Counts:
 
 def _one_against_rest(evaluation: Evaluation, positive: int) -> tuple[Floats, Mask]:
     return evaluation.chances.cross_fitted[evaluation.rows, positive], evaluation.truth == positive
-
-
-def _auc(counts: Counts, level: Ints, members: Mask, evaluation: Evaluation) -> Estimate:
-    """With DeLong's standard error, summed by cluster, in an interval that stays within 0 to 1."""
-    outranks = 1 - (counts.alarm_rate[:-1] + counts.alarm_rate[1:]) / 2
-    outranked = (counts.recall[:-1] + counts.recall[1:]) / 2
-    auc = float(outranks[level[members]].mean())
-    influence = np.where(
-        members,
-        (outranks[level] - auc) / counts.positives,
-        (outranked[level] - auc) / counts.negatives,
-    )
-    variance = float(np.square(np.bincount(evaluation.clusters[evaluation.rows], influence)).sum())
-    rarer = min(counts.positives, counts.negatives)
-    n_effective = auc * (1 - auc) / variance if variance > 1e-18 else rarer
-    # A handful of rows can rank alike by luck, and then show next to no variance.
-    n_effective = min(
-        n_effective, 3 * np.unique(evaluation.clusters[evaluation.rows][members]).size
-    )
-    return wilson(auc, n_effective / evaluation.widening**2)
 
 
 def _calibration(shares: Floats, members: Mask, widening: float) -> tuple[Bin, ...]:

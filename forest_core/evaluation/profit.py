@@ -12,7 +12,9 @@ import numpy as np
 from forest_core.engine.tree import Ints
 from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.scores import Evaluation
-from forest_core.stats.intervals import Estimate, critical_value
+from forest_core.stats.clustered import error_of_total
+from forest_core.stats.distributions import critical_value
+from forest_core.stats.intervals import Estimate
 
 LARGEST_AMOUNT = 1e12
 _POINTS = 60
@@ -65,20 +67,19 @@ def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit
     size = len(picked)
 
     members = evaluation.dataset.y[rows] == positive
-    reward, clusters = (
-        action.worth or 0.0,
-        np.unique(evaluation.clusters[rows], return_inverse=True)[1],
-    )
+    reward = action.worth or 0.0
+    clusters = np.unique(evaluation.clusters[rows], return_inverse=True)[1]
     gains = members * reward * action.works - (action.cost or 0.0)
-    weights = np.bincount(clusters) / len(rows)
+    cluster_sizes = np.bincount(clusters)
+    critical = critical_value(len(cluster_sizes))
 
     def profit(first: int) -> Estimate:
         total = float(gains[:first].sum())
-        by_cluster = np.bincount(clusters[:first], gains[:first], len(weights))
+        by_cluster = np.bincount(clusters[:first], gains[:first], len(cluster_sizes))
         # Twice: these rows had their luck, and the new ones will have theirs.
-        variance = 2 * float(np.square(by_cluster - total * weights).sum())
+        variance = 2 * float(error_of_total(by_cluster, cluster_sizes)) ** 2
         variance += members[:first].sum() * reward**2 * action.works * (1 - action.works)
-        margin = critical_value(len(weights)) * math.sqrt(variance)
+        margin = critical * math.sqrt(variance)
         return Estimate(total, total - margin, total + margin)
 
     spread = [np.linspace(0, end, _POINTS // 2) for end in (len(rows), min(2 * size, len(rows)))]

@@ -37,6 +37,10 @@ class Score(NamedTuple):
     baseline: float
     on: ScoredOn
 
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.error, self.low, self.high)
+
 
 def scored_on(dataset: Dataset) -> ScoredOn:
     if dataset.times is not None:

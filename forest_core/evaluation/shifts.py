@@ -8,11 +8,12 @@ from forest_core.engine.tree import Ints
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
 from forest_core.stats.arrays import some_rows
+from forest_core.stats.comparisons import total_variation
 
 _MOST_ROWS = 20_000
 _BANDS = 8
 _LEAST_SHIFT = 0.1  # of the rows, beyond what chance moves
-_CHANCE_Z = 3.5
+_CHANCE_Z = 3.5  # standard deviations, since every column is tried
 
 
 class Shift(NamedTuple):
@@ -52,15 +53,11 @@ def _shift(feature: Feature, place: int, old: Floats, new: Floats) -> Shift | No
         cells = np.where(np.isnan(values), n_cells - 1, np.searchsorted(marks, values))
         return np.bincount(cells, minlength=n_cells)
 
-    before, now = counts(old) / len(old), counts(new) / len(new)
-    pooled = (before * len(old) + now * len(new)) / (len(old) + len(new))
-    variances = pooled * (1 - pooled) * (1 / len(old) + 1 / len(new))
-    size = float(np.abs(now - before).sum() / 2)
-    # The mean and the spread of that distance between two samples of the same rows.
-    usual = float(np.sqrt(2 / np.pi * variances).sum() / 2)
-    spread = float(np.sqrt((1 - 2 / np.pi) * variances.sum() / 2))
+    old_counts, new_counts = counts(old), counts(new)
+    size, usual, spread = total_variation(old_counts, new_counts)
     if size - usual < max(_LEAST_SHIFT, _CHANCE_Z * spread):
         return None
+    before, now = old_counts / len(old), new_counts / len(new)
     cell = int((now - before).argmax())
     if by_level or cell == n_cells - 1 or np.isnan(new).all():
         level = [*marks, len(feature.labels) or np.nanmax(new, initial=-np.inf), np.nan][cell]

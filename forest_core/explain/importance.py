@@ -17,13 +17,14 @@ from forest_core.features.feature import Floats
 from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
 from forest_core.stats.arrays import some_rows
-from forest_core.stats.intervals import critical_value
+from forest_core.stats.clustered import error_of_total, few_clusters_factor
+from forest_core.stats.distributions import critical_value
 
 _ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
-_DWARFED = 0.02
-_MOST_SUMS = 2**22
+_DWARFED = 0.02  # of the first column's rise: a real effect this small is not worth naming
+_MOST_SUMS = 2**22  # parts x columns, which bounds the memory for a wide table
 _MOST_PARTS = 4096  # clusters are pooled into so many
 
 
@@ -124,6 +125,12 @@ def impurity_importance(
     return np.asarray(total / (total.sum() or 1))
 
 
+def impurity_by_column(forest: Forest, progress: Progress = None) -> Floats:
+    """The same, added up over the features that each of the user's columns gives."""
+    shares = impurity_importance(forest, progress=progress)
+    return np.bincount(forest.dataset.column_of, shares).astype(np.float64)
+
+
 def permutation_importance(
     forest: Forest,
     groups: Sequence[Sequence[int]] | None = None,
@@ -160,22 +167,22 @@ def permutation_importance(
             sizes += np.bincount(part[scored], minlength=n_parts)
             loss += losses.sum()
 
-    n_scored, n_clusters = sizes.sum(), np.count_nonzero(sizes)
-    unit = dataset.baseline_error or 1.0  # the square of a squared error can overflow
+    n_scored, n_clusters = sizes.sum(), int(np.count_nonzero(sizes))
     with np.errstate(invalid="ignore", divide="ignore"):
         mean, unshuffled = sums.sum(axis=0) / n_scored, float(loss / n_scored)
-        squares = np.square((sums - np.outer(sizes, mean)) / unit).sum(axis=0)
-        error = unit * np.sqrt(squares * n_clusters / np.float64(n_clusters - 1)) / n_scored
-    error *= evaluation.widening if evaluation else 1
+    error = np.full(len(chosen), np.nan)
+    if n_clusters > 1:
+        widening = evaluation.widening if evaluation else 1.0
+        error = error_of_total(sums, sizes) / n_scored * few_clusters_factor(n_clusters) * widening
     return Importance(
         groups=chosen,
         mean=mean,
-        error=error if n_clusters > 1 else np.full(len(chosen), np.nan),
+        error=error,
         measure=measure,
         squared=measure == "brier" or not dataset.is_classification,
         unshuffled=unshuffled,
         scored=int(n_scored),
-        n_clusters=int(n_clusters),
+        n_clusters=n_clusters,
         sampled=len(rows) < len(pool),
     )
 

@@ -1,7 +1,6 @@
 """Rows worth a second look: unusual values, and targets that the trees reject."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of, with_progress
+from forest_core.stats.distributions import normal_point
 
 FAR = 4.0  # standard deviations
 AGAINST = 0.9  # of the votes
@@ -68,7 +68,7 @@ def outliers(forest: Forest, progress: Progress = None) -> Outliers:
     largest = totals.max(axis=1).astype(np.float64)
     rows = rows[np.lexsort((-totals.sum(axis=1)[rows], -largest[rows]))]
     # Among many columns, every row is a little extreme in some.
-    limit = max(FAR, round(NormalDist().inv_cdf(1 - _BY_CHANCE / dataset.n_features), 1))
+    limit = max(FAR, round(normal_point(_BY_CHANCE / dataset.n_features), 1))
     return Outliers(rows, dataset.column_of[totals.argmax(axis=1)[rows]], largest[rows], limit)
 
 

@@ -20,19 +20,25 @@ from forest_core.features.feature import Floats
 from forest_core.once import once
 from forest_core.progress import OnProgress, unreported
 from forest_core.stats.arrays import some_rows
-from forest_core.stats.intervals import critical_value
+from forest_core.stats.comparisons import gap_of_means
 from forest_core.tables.errors import TableError
 
 MOST_SEGMENTS = 6
-FEWEST_ROWS = 40  # in a table
-_CHOOSING_ROWS = 12_000
-_LEAST_ROWS, _LEAST_SHARE, _MOST_SHARE = 10, 0.005, 0.6  # in a segment, of the choosing rows
-_LEAST_CLUSTERS = 5
-_LEAST_GAP = 0.25  # standard deviations of the outcome
-_MOST_OVERLAP = 0.25
-_STRIKING, _NEEDED = 3.0, 3.6  # standard errors on the choosing rows: of a rule, of each condition
+FEWEST_ROWS = 40  # in a table: half of them choose, and a segment needs ten of those
+_CHOOSING_ROWS = 12_000  # more would only take longer
+_LEAST_ROWS, _LEAST_SHARE = 10, 0.005  # of the choosing rows: a smaller segment is an anecdote
+_MOST_SHARE = 0.6  # a larger one is better described by the rows that it leaves out
+_LEAST_GAP = 0.25  # standard deviations of the outcome: a smaller gap is not worth acting on
+_LEAST_CONFIRMED_GAP = _LEAST_GAP / 2  # the rows that chose a rule overstate its gap
+_MOST_OVERLAP = 0.25  # of a segment's rows may lie in earlier ones, or it repeats them
+# Standard errors on the choosing rows. They are high because thousands of rules are tried, and
+# higher for a condition, which was picked as the best of many ways to narrow its rule.
+_STRIKING_RULE, _NEEDED_CONDITION = 3.0, 3.6
 _AMPLE_SHARE = 0.15  # of the rows; past this a rule should be sharper rather than wider
-_SIZE_POWER, _TIE_POWER = 0.38, 0.02
+# A rule's strength is its gap times a power of its size. A half would rank by significance, which
+# favours wide, mild rules; 0 would rank by the gap, which favours tiny ones. This lies between.
+_SIZE_POWER = 0.38
+_TIE_POWER = 0.02  # so that past the ample share, the wider of two equally sharp rules still wins
 _CONDITION_PRICE = 0.98  # a longer rule must be this much stronger
 
 
@@ -129,12 +135,14 @@ def _choose(
     def notable(one: _Candidate) -> bool:
         sized = least <= one.rows <= _MOST_SHARE * len(z)
         return sized and abs(one.gap) >= max(
-            _LEAST_GAP, _STRIKING * math.sqrt(1 / one.rows - 1 / len(z))
+            _LEAST_GAP, _STRIKING_RULE * math.sqrt(1 / one.rows - 1 / len(z))
         )
 
     def needs_every_condition(one: _Candidate, free: Mask) -> bool:
         """Each must sharpen the rule, or keep it well clear of the earlier segments."""
-        for place in range(len(one.rule) * (len(one.rule) > 1)):
+        if len(one.rule) == 1:
+            return True
+        for place in range(len(one.rule)):
             wider = members(one.rule[:place] + one.rule[place + 1 :])
             dropped = wider & ~members(one.rule)
             if not dropped.any():
@@ -142,7 +150,8 @@ def _choose(
             # The larger spread, or a few odd rows would justify anything where the outcome is rare.
             spread = max(z[wider].std(), z[dropped].std())
             gain = (one.gap - z[dropped].mean()) * np.sign(one.gap)
-            sharpens = gain > _NEEDED * spread * math.sqrt(1 / one.rows + 1 / dropped.sum()) + 1e-9
+            error = spread * math.sqrt(1 / one.rows + 1 / dropped.sum())
+            sharpens = gain > _NEEDED_CONDITION * error + 1e-9
             if not sharpens and free[dropped].mean() >= _MOST_OVERLAP:
                 return False
         return True
@@ -176,30 +185,10 @@ def _choose(
 
 
 def _confirms(y: Floats, inside: Mask, clusters: Ints, comparisons: int) -> bool:
-    """Whether `y` is clearly higher inside than outside, counting each cluster as one witness.
+    """Whether `y` is clearly higher inside than outside, and by enough to be worth a segment.
 
-    Noise passes any of the `comparisons` one time in 40. Of the standard errors with and without a
-    difference it takes the larger, as either alone is too small for rare classes, skewed numbers or
-    a few clusters that agree by luck.
+    Noise passes any of the `comparisons` one time in 40.
     """
-    witnesses = min(
-        int(np.count_nonzero(np.bincount(clusters[side]))) for side in (inside, ~inside)
-    )
-    if witnesses < _LEAST_CLUSTERS:
+    if not gap_of_means(y, inside, clusters, comparisons).clearly_higher:
         return False
-    high, low = y[inside].mean(), y[~inside].mean()
-    weights = np.where(inside, 1 / inside.sum(), -1 / (~inside).sum())
-    own = np.linalg.norm(np.bincount(clusters, weights * (y - np.where(inside, high, low))))
-    alike, by_cluster = _likeness(y, clusters), np.bincount(clusters, weights)
-    shares = (1 - alike) * np.square(weights).sum() + alike * np.square(by_cluster).sum()
-    error = max(own, y.std() * math.sqrt(shares))
-    needed = critical_value(witnesses, comparisons)
-    return bool(high - low > needed * error and high - y.mean() > _LEAST_GAP / 2 * y.std())
-
-
-def _likeness(y: Floats, clusters: Ints) -> float:
-    """The correlation between two rows of one cluster."""
-    gaps, sizes = y - y.mean(), np.bincount(clusters)
-    products = np.square(np.bincount(clusters, gaps)).sum() - np.square(gaps).sum()
-    most = y.var() * (sizes * (sizes - 1)).sum()
-    return float(np.clip(products / most, 0, 1)) if most else 0.0
+    return bool(y[inside].mean() - y.mean() > _LEAST_CONFIRMED_GAP * y.std())

@@ -14,6 +14,7 @@ from forest_core.evaluation.out_of_bag import OutOfBagTrees
 from forest_core.explain.scratch import scratch, tree_sizes
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
+from forest_core.stats.losses import brier_losses, losses
 from forest_core.threads import in_order, spans
 
 Groups = tuple[tuple[int, ...], ...]
@@ -115,10 +116,9 @@ def _losses(
     totals: Floats, voters: Ints, truth: Floats, is_classification: bool, measure: Measure
 ) -> Floats:
     if is_classification and measure == "error":
-        return np.asarray(totals.argmax(axis=2) != truth, dtype=np.float64)
+        return losses(totals.argmax(axis=2), truth, is_classification)
     shares = totals / np.maximum(voters, 1)[:, None]
     if not is_classification:
-        return np.asarray(np.square(shares[:, :, 0] - truth))
-    shares[:, np.arange(len(truth)), truth.astype(np.int64)] -= 1
+        return losses(shares[:, :, 0], truth, is_classification)
     # Halved, so that it runs from 0 to 1 and is the usual Brier score for two classes.
-    return np.asarray(np.einsum("grk,grk->gr", shares, shares) / 2)
+    return brier_losses(shares, truth) / 2

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from forest_core.features.dataset import Dataset
 from forest_core.once import once
+from forest_core.stats.losses import gini, losses
 
 Ints = NDArray[np.int64]
 
@@ -89,14 +90,8 @@ def _expected_count(dataset: Dataset, rows: Ints) -> NDArray[np.float64]:
 
 
 def _targets_agree(dataset: Dataset, rows: Ints, originals: Ints) -> bool:
-    gaps = dataset.y[rows] - dataset.y[originals]
-    if dataset.is_classification:
-        found, unrelated = (
-            np.mean(gaps != 0),
-            1 - np.sum((dataset.class_sizes / len(dataset.y)) ** 2),
-        )
-    else:
-        found, unrelated = np.mean(gaps**2), 2 * dataset.y.var()
+    found = losses(dataset.y[rows], dataset.y[originals], dataset.is_classification).mean()
+    unrelated = gini(dataset.class_sizes) if dataset.is_classification else 2 * dataset.y.var()
     return bool(found <= _MOST_DISAGREEMENT * unrelated)
 
 

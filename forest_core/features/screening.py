@@ -5,7 +5,6 @@ every held-out score, so a candidate must pass a test that chance passes in at m
 hundred, however many candidates there are.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +15,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forest_core.features.feature import Floats
+from forest_core.stats.distributions import two_sided_chance
+from forest_core.stats.screening import count_discoveries, flag_strengths
 
 Ints = NDArray[np.int64]
 
@@ -47,7 +48,9 @@ class Evidence:
         found = [pd.Series(y).rank().to_numpy()] if self.has_order else []
         if self.has_classes:
             common = pd.Series(y).value_counts().index[:_MOST_CLASSES]
-            found += [(y == label) * 1.0 for label in common[: 1 if len(common) == 2 else None]]
+            if len(common) == 2:  # each class mirrors the other
+                common = common[:1]
+            found += [(y == label).astype(np.float64) for label in common]
         return [outcome - outcome.mean() for outcome in found]
 
 
@@ -59,13 +62,11 @@ def significant_candidates(evidence: Evidence, holders: list[Ints], most: int) -
     if not holders:
         return []
     groupings = [grouping[evidence.rows] for grouping in evidence.groupings]
-    strengths = np.array([_strengths(outcome, groupings, holders) for outcome in evidence.outcomes])
+    strengths = np.array([flag_strengths(y, groupings, holders) for y in evidence.outcomes])
     strength = strengths.max(axis=0)
     order = np.argsort(-strength, kind="stable")
-    chances = np.array([math.erfc(z / math.sqrt(2)) for z in strength[order]]) * strengths.size
-    # Benjamini and Hochberg's rule: the bar drops only as real finds accumulate.
-    passed = np.flatnonzero(chances <= _FALSE_FINDS * np.arange(1, len(order) + 1))
-    best = order[: passed.max(initial=-1) + 1].tolist()
+    n_passed = count_discoveries(two_sided_chance(strength[order]), strengths.size, _FALSE_FINDS)
+    best = order[:n_passed].tolist()
     return list(islice(_without_echoes(np.array(evidence.outcomes), holders, best), most))
 
 
@@ -79,22 +80,3 @@ def _without_echoes(outcomes: Floats, holders: list[Ints], order: list[int]) -> 
             outcomes[:, rows] -= totals[:, None] / spread
             outcomes -= outcomes.mean(axis=1, keepdims=True)
             yield candidate
-
-
-def _strengths(outcome: Floats, groupings: list[Ints], holders: list[Ints]) -> Floats:
-    """Each candidate's covariance with the outcome, in the largest of its standard errors: that of
-    shuffled rows, and that seen between the witnesses of each grouping."""
-    sizes = np.array([len(rows) for rows in holders])
-    rows, owners = np.concatenate(holders), np.repeat(np.arange(len(holders)), sizes)
-    shares = sizes / len(outcome)
-    variance = sizes * (1 - shares) * outcome.var()
-    for grouping in groupings:
-        witnesses = pd.factorize(grouping)[0]
-        totals = np.bincount(witnesses, outcome)
-        pairs, pair = np.unique(owners * len(totals) + witnesses[rows], return_inverse=True)
-        owner, witness = np.divmod(pairs, len(totals))
-        own, expected = np.bincount(pair, outcome[rows]), shares[owner] * totals[witness]
-        seen = np.bincount(owner, own * (own - 2 * expected), len(holders))
-        variance = np.maximum(variance, seen + shares**2 * np.square(totals).sum())
-    covariance = np.abs(np.bincount(owners, outcome[rows], len(holders)))
-    return np.asarray(covariance / np.sqrt(np.where(variance > 0, variance, np.inf)))

@@ -88,3 +88,8 @@ def splits_by_feature(forest: Forest) -> Ints:
     """How many questions each tree asks about each feature: trees x features."""
     asked = (tree.feature for tree in forest.trees)
     return np.array([np.bincount(f[f >= 0], minlength=forest.dataset.n_features) for f in asked])
+
+
+def features_a_tree(splits: Ints) -> float:
+    """How many features a tree asks about, on average, given `splits_by_feature`."""
+    return float(np.count_nonzero(splits, axis=1).mean())

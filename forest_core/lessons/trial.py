@@ -12,6 +12,7 @@ from forest_core.explain.votes.ballot import tally_of
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Feature, Floats
 from forest_core.features.units import Fold
+from forest_core.stats.losses import losses
 from forest_core.tables.errors import TableError
 
 MOST_TRAINING_ROWS = 300
@@ -109,14 +110,8 @@ def with_noise(dataset: Dataset, name: str) -> Dataset:
     return only(replace(dataset, features=features, X=X), range(len(features)))
 
 
-def losses(dataset: Dataset, predictions: Floats) -> Floats:
-    """For each row, 1 if wrong, or the squared miss."""
-    miss = predictions - dataset.y
-    return np.asarray(np.sign(miss) ** 2 if dataset.is_classification else miss**2)
-
-
 def error_of(dataset: Dataset, predictions: Floats) -> float:
-    return float(losses(dataset, predictions).mean())
+    return float(losses(predictions, dataset.y, dataset.is_classification).mean())
 
 
 def agreement(dataset: Dataset, answers: Floats) -> float:
@@ -159,8 +154,13 @@ def recipes(dataset: Dataset) -> dict[str, Settings]:
     }
 
 
+def oob_losses(forest: Forest) -> Floats:
+    """NaN for a row with no voter."""
+    return losses(forest.oob.prediction, forest.dataset.y, forest.dataset.is_classification)
+
+
 def running_oob(forest: Forest) -> tuple[Floats, np.ndarray]:
     """The OOB error over the first 1, 2, ... rows, and how many of them have a voter."""
-    loss = losses(forest.dataset, forest.oob.prediction)
+    loss = oob_losses(forest)
     scored = np.cumsum(~np.isnan(loss))
     return np.nancumsum(loss) / np.where(scored > 0, scored, np.nan), scored

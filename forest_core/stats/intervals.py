@@ -1,17 +1,20 @@
-"""How sure a figure is, and whether two figures really differ."""
+"""How sure a figure is. `widening` multiplies a standard error, for rows that err in pairs."""
 
 import math
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from forest_core.stats.arrays import Floats, Ints
+from forest_core.stats.arrays import Floats, Ints, Mask
+from forest_core.stats.clustered import clustered_error, count_clusters, few_clusters_factor
+from forest_core.stats.distributions import Z95, critical_value
 
-Z95 = NormalDist().inv_cdf(0.975)
-_FEWEST_DIFFERENCES = 6  # five coins all fall one way more than once in twenty
-_FEWEST_CLUSTERS, _FEWEST_TO_AGREE = 3, 6
-_MUTUAL_FEW, _SKEW, _FEWEST_TO_SPAN = 0.5, 2.0, 6  # set by simulation
+FEWEST_CLUSTERS = 3  # two give one difference, which says next to nothing about a spread
+_FEWEST_TO_SPAN = 6  # clusters, before the values seen are taken for all that are possible
+_SKEW_ALLOWANCE = 2.0  # set by simulation, so that skewed losses are covered 95% of the time
+_NO_ERROR = 1e-9  # a standard error below this is rounding
+# A handful of rows can rank alike by luck, and then show next to no variance.
+_MOST_EVIDENCE_A_MEMBER = 3
 
 
 class Estimate(NamedTuple):
@@ -27,57 +30,11 @@ class Estimate(NamedTuple):
     def complement(self) -> "Estimate":
         return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
 
-
-def mean_size(sizes: Floats, clusters: Ints, widening: float, most: float = math.inf) -> Estimate:
-    """The mean of a positive, skewed figure, which cannot pass `most`.
-
-    Where a few clusters carry it, larger ones have probably yet to be seen: the top is raised.
-    A handful of clusters do not show what is possible, so then it may have no top at all.
-    """
-    mean = float(sizes.mean())
-    if mean == 0:
-        return Estimate(0.0, 0.0, 0.0)
-    influence = (sizes / mean - 1) / len(sizes)
-    spread, n_clusters = _spread(influence, clusters)
-    if n_clusters < _FEWEST_CLUSTERS:
-        return Estimate(mean, 0.0, math.inf)
-    sums = np.bincount(clusters, influence)
-    skew = max(float((sums**3).sum()), 0) / (float(sums @ sums) ** 1.5 or 1)
-    reach = critical_value(n_clusters) * spread * widening
-    high = mean * math.exp(reach * (1 + _SKEW * skew))
-    if high > most:
-        high = max(most, mean) if n_clusters >= _FEWEST_TO_SPAN else math.inf
-    return Estimate(mean, mean / math.exp(reach), high)
-
-
-def share_wrong(losses: Floats, clusters: Ints, widening: float) -> Estimate:
-    weights = np.full(len(losses), 1 / len(losses))
-    return weighted_share(losses, weights, float(losses.mean()), clusters, widening)
-
-
-def weighted_share(
-    losses: Floats, weights: Floats, centre: Floats | float, clusters: Ints, widening: float
-) -> Estimate:
-    """Wilson's interval for as many independent rows as would give the spread that is seen."""
-    share = round(float(np.sum(weights * losses)), 14)
-    spread, n_clusters = _spread(weights * (losses - centre), clusters)
-    n_effective = 1 / float(np.square(weights).sum())
-    if spread > 0 and 0 < share < 1:
-        n_effective = min(
-            n_effective, share * (1 - share) / (spread * critical_value(n_clusters) / Z95) ** 2
-        )
-    else:
-        n_effective = min(n_effective, n_clusters)
-    return wilson(share, n_effective / widening**2)
-
-
-def _spread(influence: Floats, clusters: Ints) -> tuple[float, int]:
-    """The standard error of a sum of centred terms, and how many clusters they lie in."""
-    count = int(np.count_nonzero(np.bincount(clusters)))
-    if count < 2:
-        return 0.0, count
-    squares = float(np.square(np.bincount(clusters, influence)).sum())
-    return math.sqrt(squares * count / (count - 1)), count
+    def clearly_above(self, other: "Estimate") -> bool:
+        """For figures from separate rows. Each gives the arm of its interval that faces the other,
+        and the two add up as independent errors do."""
+        margin = math.hypot(self.value - self.low, other.high - other.value)
+        return bool(self.value - other.value > margin)
 
 
 def wilson(share: float, n: float) -> Estimate:
@@ -89,18 +46,64 @@ def wilson(share: float, n: float) -> Estimate:
     return Estimate(share, max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half)))
 
 
-def critical_value(n_clusters: float, comparisons: int = 1) -> float:
-    """Student's two-sided 5% point, from its series in 1/df: scipy is slow to import."""
-    df, p = max(n_clusters - 1, 1), 1 - 0.025 / max(comparisons, 1)
-    if df == 1:
-        return math.tan(math.pi * (p - 0.5))
-    if df == 2:
-        return (2 * p - 1) / math.sqrt(2 * p * (1 - p))
-    z = NormalDist().inv_cdf(p)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+def share_wrong(losses: Floats, clusters: Ints, widening: float) -> Estimate:
+    weights = np.full(len(losses), 1 / len(losses))
+    return weighted_share(losses, weights, float(losses.mean()), clusters, widening)
+
+
+def weighted_share(
+    losses: Floats, weights: Floats, centre: Floats | float, clusters: Ints, widening: float
+) -> Estimate:
+    """Wilson's interval for as many independent rows as would give the spread that is seen."""
+    share = round(float(np.sum(weights * losses)), 14)  # or the weights' rounding could pass 1
+    n_clusters = count_clusters(clusters)
+    error = clustered_error(weights * (losses - centre), clusters)
+    n_effective = 1 / float(np.square(weights).sum())
+    if n_clusters > 1 and error > 0 and 0 < share < 1:
+        margin = error * few_clusters_factor(n_clusters) * critical_value(n_clusters)
+        n_effective = min(n_effective, share * (1 - share) / (margin / Z95) ** 2)
+    else:
+        n_effective = min(n_effective, n_clusters)
+    return wilson(share, n_effective / widening**2)
+
+
+def mean_size(sizes: Floats, clusters: Ints, widening: float, most: float = math.inf) -> Estimate:
+    """The mean of a positive, skewed figure, which cannot pass `most`.
+
+    Where a few clusters carry it, larger ones have probably yet to be seen: the top is raised.
+    A handful of clusters do not show what is possible, so then it may have no top at all.
+    """
+    mean, n_clusters = float(sizes.mean()), count_clusters(clusters)
+    if mean == 0:
+        return Estimate(0.0, 0.0, 0.0)
+    if n_clusters < FEWEST_CLUSTERS:
+        return Estimate(mean, 0.0, math.inf)
+    influence = (sizes / mean - 1) / len(sizes)  # on the log of the mean
+    error = clustered_error(influence, clusters)
+    skew = max(float((np.bincount(clusters, influence) ** 3).sum()), 0) / (error**3 or 1)
+    reach = critical_value(n_clusters) * error * few_clusters_factor(n_clusters) * widening
+    high = mean * math.exp(reach * (1 + _SKEW_ALLOWANCE * skew))
+    if high > most:
+        high = max(most, mean) if n_clusters >= _FEWEST_TO_SPAN else math.inf
+    return Estimate(mean, mean / math.exp(reach), high)
+
+
+def area_under_curve(places: Ints, members: Mask, clusters: Ints, widening: float) -> Estimate:
+    """The chance that a member is ranked before another row, with ties as halves.
+
+    `places` is 0 for the rows ranked first. The standard error is DeLong's, summed by cluster, and
+    Wilson's interval keeps it within 0 to 1.
+    """
+    n_members, n_others = int(members.sum()), int((~members).sum())
+    members_at = np.bincount(places, members) / n_members
+    others_at = np.bincount(places, ~members) / n_others
+    members_before = members_at.cumsum() - members_at / 2
+    others_after = 1 - (others_at.cumsum() - others_at / 2)
+    auc = round(float(others_after[places[members]].mean()), 14)  # a perfect ranking is exactly 1
+    influence = np.where(
+        members, (others_after[places] - auc) / n_members, (members_before[places] - auc) / n_others
     )
-    return z + sum(term / df**power for power, term in enumerate(terms, 1))
+    error = clustered_error(influence, clusters)
+    n_effective = auc * (1 - auc) / error**2 if error > _NO_ERROR else min(n_members, n_others)
+    n_effective = min(n_effective, _MOST_EVIDENCE_A_MEMBER * count_clusters(clusters[members]))
+    return wilson(auc, n_effective / widening**2)

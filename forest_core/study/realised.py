@@ -25,16 +25,10 @@ class RealisedScore:
     shifts: tuple[Shift, ...]
 
     def is_worse_than(self, promised: Score) -> bool:
-        return self._apart(self.error[:2], (promised.error, promised.high), 1)
+        return self.error.clearly_above(promised.estimate)
 
     def is_better_than(self, promised: Score) -> bool:
-        return self._apart(self.error[::2], (promised.error, promised.low), -1)
-
-    @staticmethod
-    def _apart(real: tuple[float, ...], promised: tuple[float, ...], side: int) -> bool:
-        """Each figure comes with the end of its interval that faces the other."""
-        margin = np.hypot(real[0] - real[1], promised[0] - promised[1])
-        return bool(side * (real[0] - promised[0]) > margin)
+        return promised.estimate.clearly_above(self.error)
 
 
 def realised_score(scored: Scored, plan: Plan, threshold: Threshold | None) -> RealisedScore | None:

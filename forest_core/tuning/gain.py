@@ -1,5 +1,6 @@
 """What an improved forest gained over the plain one, and whether that is more than luck."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 from forest_core.stats.comparisons import Gap, paired_gap
+from forest_core.stats.losses import brier_losses
 
 _NOTHING = 0.001  # of the loss of guessing
 
@@ -20,6 +22,13 @@ class Gain:
     gap: Gap
     beats_guessing: bool
     was_perfect: bool  # the plain forest's chances were all but 0 and 1, and right
+
+    @property
+    def ratio(self) -> float:
+        """The loss after, over the loss before."""
+        if self.before == 0:
+            return 1.0 if self.after == 0 else math.inf
+        return self.after / self.before
 
     @property
     def is_clear(self) -> bool:
@@ -51,5 +60,4 @@ def _losses(evaluation: Evaluation, guessing: bool = False) -> Floats:
         return (evaluation.baseline if guessing else evaluation).losses / n_rows
     rates = evaluation.class_sizes / n_rows
     chances = rates if guessing else evaluation.chances.cross_fitted[evaluation.rows]
-    members = evaluation.truth[:, None] == np.arange(len(rates))
-    return np.asarray(np.square(chances - members).sum(axis=1) / n_rows)
+    return brier_losses(chances, evaluation.truth) / n_rows

@@ -17,7 +17,9 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress, part_of
 from forest_core.stats.arrays import some_rows
-from forest_core.stats.intervals import Z95, wilson
+from forest_core.stats.distributions import Z95
+from forest_core.stats.intervals import wilson
+from forest_core.stats.losses import losses
 from forest_core.threads import in_order
 
 MOST_ROWS = 100_000  # for the forests that are grown only to compare values of m
@@ -70,7 +72,7 @@ def _by_tree(forest: Forest, runners_up: Ints | None) -> tuple[Floats, Floats]:
             filled = place, slice(visits.found[place])
             rows, answers = visits.rows[filled], visits.answers[filled]
             if runners_up is None:
-                error = float(np.mean((answers - y[rows]) ** 2))
+                error = float(losses(answers, y[rows], is_classification=False).mean())
                 found.append((error, math.sqrt(error)))
             else:
                 right, second = np.mean(answers == y[rows]), np.mean(answers == runners_up[rows])
@@ -113,7 +115,8 @@ def enough_trees(forest: Forest) -> Enough | None:
         return None
     last, n_scored = float(errors[-1]), int(scored[-1])
     if forest.dataset.is_classification:
-        noise = (wilson(last, n_scored).high - wilson(last, n_scored).low) / (2 * Z95)
+        _, low, high = wilson(last, n_scored)
+        noise = (high - low) / (2 * Z95)
     else:
         noise = last * math.sqrt(2 / n_scored)  # for normal misses; heavier tails would add to it
     tolerance = max(noise, _NEGLIGIBLE * last)

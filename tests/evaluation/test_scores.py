@@ -20,7 +20,6 @@ from forest_core.evaluation.mistakes import class_scores, confusion, residuals, 
 from forest_core.evaluation.scores import Evaluation
 from forest_core.evaluation.validation import evaluate
 from forest_core.stats.comparisons import gap_between
-from forest_core.stats.intervals import critical_value
 
 THREE = (0.6, 0.3, 0.1)
 
@@ -77,11 +76,6 @@ def test_the_interval_is_wilsons_for_independent_rows(make):
     evaluation = replace(evaluated(make(n=1000, signal=1)), mutual=False)
     expected = stats.binomtest(int(evaluation.losses.sum()), 1000).proportion_ci(method="wilson")
     assert evaluation.error()[1:] == pytest.approx(tuple(expected), abs=2e-4)
-
-
-@pytest.mark.parametrize("clusters", [2, 3, 4, 6, 20, 500])
-def testcritical_values_point_is_close(clusters):
-    assert critical_value(clusters) == pytest.approx(stats.t.ppf(0.975, clusters - 1), rel=0.01)
 
 
 @pytest.mark.parametrize("shares", [(0.5, 0.5), None])

@@ -13,10 +13,11 @@ from forest_core.explain.importance import (
     impurity_importance,
     permutation_importance,
 )
-from forest_core.explain.related import associations, related_columns
+from forest_core.explain.related import related_columns
 from forest_core.explain.shuffling import shuffled_rows
 from forest_core.features.prepare import prepare
 from forest_core.features.units import Units
+from forest_core.stats.correlation import associations
 from forest_core.tables import read_table, suggest_plan
 
 
@@ -205,7 +206,8 @@ def test_associations_are_the_textbook_measures(forest_on):
     x, y = rng.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 2500).T
     a, b = np.digitize(x, [-1, 0, 1]), np.digitize(y, [-0.5, 0.5])
     columns = {"x": x, "y": y, "a": a.astype(str), "b": b.astype(str)}
-    found = associations(forest_on(columns, x > 0, 1).dataset, range(4))
+    dataset = forest_on(columns, x > 0, 1).dataset
+    found = associations(dataset.X.T, [f.kind == "category" for f in dataset.features])
     ranks = stats.rankdata(y)
     means = np.bincount(a, ranks) / np.bincount(a)
     assert found[0, 1] == pytest.approx(stats.spearmanr(x, y)[0], abs=0.003)

@@ -1,11 +1,11 @@
 """The columns that say when each row happened, and whether they make a series."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from forest_core.stats.correlation import any_autocorrelation
 from forest_core.tables.roles import vocabulary
 from forest_core.tables.roles.sample import Floats, Sample, sample_of
 from forest_core.tables.roles.unusable import unusable_columns
@@ -81,11 +81,7 @@ def is_series(table: Table, clock: Clock) -> bool:
         return False
     if clock.kind == "year":
         return True
-    ranks = _ranks_in_order(table, sample, rows, clock.columns)
-    ranks = (ranks - ranks.mean(axis=0)) / ranks.std(axis=0)
-    correlations = (ranks[1:] * ranks[:-1]).mean(axis=0)
-    least = NormalDist().inv_cdf(1 - _BY_CHANCE / max(len(correlations), 1)) / len(ranks) ** 0.5
-    return bool((correlations > least).any())
+    return any_autocorrelation(_ranks_in_order(table, sample, rows, clock.columns), _BY_CHANCE)
 
 
 def are_evenly_spaced(moments: Floats) -> bool:

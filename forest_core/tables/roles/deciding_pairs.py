@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from math import lgamma, log
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
+
+from forest_core.stats.distributions import log_arrangements
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -99,8 +101,9 @@ def _formula_decides(a: Floats, b: Floats, y: Ints) -> bool:
     points = np.column_stack([a, b, y])[~np.isnan(a + b)]
     a, b, classes = points[np.sort(np.unique(points, axis=0, return_index=True)[1])].T
     y = classes.astype(np.intp)
-    orders = lgamma(len(y) + 1) - sum(lgamma(size + 1) for size in np.bincount(y))
-    if orders - lgamma(len(np.unique(y)) + 1) < _BEYOND_LUCK:
+    # Of all the ways to line up the rows, those that keep each class together pass by luck.
+    one_of_each = np.ones(len(np.unique(y)), dtype=np.int64)
+    if log_arrangements(np.bincount(y)) - log_arrangements(one_of_each) < _BEYOND_LUCK:
         return False
     together, alone = _slips(_formulas(a, b), y).min(), _slips(np.stack([a, b]), y).min()
     return bool(together <= _SLIPS * _guessing(y) and alone >= _FEWEST_MENDED * max(together, 1))

@@ -1,11 +1,10 @@
 """What matters: the ranking, which way each column pushes, and other ways to rank."""
 
-import numpy as np
 import streamlit as st
 
 from forest_core.engine import Forest
 from forest_core.evaluation.scores import Evaluation
-from forest_core.explain.importance import Importance, column_importance, impurity_importance
+from forest_core.explain.importance import Importance, column_importance, impurity_by_column
 from forest_core.explain.reasons import explain_own_rows
 from forest_core.explain.shuffling import Groups
 from forest_core.sections import text
@@ -107,14 +106,13 @@ def _other_rankings(
         lambda step: column_importance(forest, evaluation, step, groups=groups, measure=measure),
         "Shuffling each column",
     )
-    gains = computed(
+    impurity = computed(
         forest,
         "impurity",
-        lambda progress: impurity_importance(forest, progress=progress),
+        lambda progress: impurity_by_column(forest, progress=progress),
         "Adding up each column's gain",
     )
-    if found is not None and gains is not None:
-        impurity = np.bincount(dataset.column_of, gains).astype(np.float64)
+    if found is not None and impurity is not None:
         figure = figures.importance_bars(dataset, found, impurity, most)
         alt = "Permutation importance beside impurity importance"
         chart(figure, key="other_importance", alt=alt, on_click=_show_effect)

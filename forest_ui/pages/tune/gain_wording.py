@@ -27,7 +27,7 @@ def offer(evaluation: Evaluation | None, n_kinds: int) -> tuple[str, str]:
 
 def verdict(gain: Gain, improved: Evaluation) -> str:
     if gain.is_clear and improved.dataset.is_classification:
-        lower = text.percent(1 - gain.after / gain.before, 1)
+        lower = text.percent(1 - gain.ratio, 1)
         return f"The improved forest's chances are clearly better: their error is {lower} lower."
     if gain.is_clear:
         return f"The improved forest is clearly better: {_change(gain, improved)}."
@@ -68,10 +68,10 @@ def method(improved: Evaluation) -> str:
 
 
 def _change(gain: Gain, improved: Evaluation) -> str:
-    what, ratio = "the error of its chances", gain.after / gain.before if gain.before else math.inf
+    what, ratio = "the error of its chances", gain.ratio
     if not improved.dataset.is_classification:
         what, ratio = f"its {error_noun(improved.dataset)}", math.sqrt(ratio)
-    if gain.after == gain.before or abs(ratio - 1) < 0.0005:
+    if abs(ratio - 1) < 0.0005:
         return f"{what} is the same"
     size = f"{text.percent(abs(ratio - 1), 1)} " if ratio < math.inf else ""
     return f"{what} is {size}{'lower' if ratio < 1 else 'higher'}"

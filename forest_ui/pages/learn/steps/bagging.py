@@ -8,6 +8,7 @@ from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.features.feature import Floats
 from forest_core.lessons import article
 from forest_core.lessons.learners import LEARNERS, MOST_MODELS, NEIGHBOURS, bag_learners
+from forest_core.lessons.marbles import expected_share
 from forest_core.lessons.trial import Score, recipes
 from forest_core.progress import OnProgress
 from forest_core.sections import text, theme
@@ -175,7 +176,7 @@ def in_motion(stage: Stage) -> Outcome:
     data = {"stories": stories, "cued": cued}
     component("forest/lesson.js", data, key="lesson-story", css="forest/story.css")
 
-    share, tree = (1 - 1 / games.n_rows) ** games.n_rows, forest.trees[cued - 1]
+    share, tree = 1 - expected_share(games.n_rows, games.n_rows), forest.trees[cued - 1]
     facts = {
         "n": games.n_rows,
         "tree": cued,

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from forest_core.engine import grow_forest, node_stats
-from forest_core.explain.importance import impurity_importance
+from forest_core.explain.importance import impurity_by_column
 from forest_core.lessons import smoothing
 from forest_core.lessons.categories import spread_out
 from forest_core.lessons.sketches import sketch
@@ -126,8 +126,7 @@ def importance(stage: Stage) -> Outcome:
     stage.cue(noise=True)
 
     def shares_of(trial: Trial) -> np.ndarray:
-        gains = stage.memo(trial, "shares", lambda: impurity_importance(trial.forest(_TREES)))
-        return np.bincount(trial.train.column_of, gains)
+        return stage.memo(trial, "shares", lambda: impurity_by_column(trial.forest(_TREES)))
 
     trial = noisy if added else plain
     shares, columns = shares_of(trial), trial.train.columns

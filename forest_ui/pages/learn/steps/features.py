@@ -97,7 +97,7 @@ def per_split_or_tree(stage: Stage) -> Outcome:
         for once in (True, False)
     ]
     asked = [roots.splits_by_feature(forest) for forest in forests]
-    used = [float((counts > 0).sum(axis=1).mean()) for counts in asked]
+    used = [roots.features_a_tree(counts) for counts in asked]
     stage.chart(_usage(train, asked[per_split]), "Questions about each feature in each tree")
 
     m, p = base.m(train), train.n_features

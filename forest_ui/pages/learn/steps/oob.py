@@ -3,7 +3,7 @@
 import numpy as np
 
 from forest_core.explain.votes.ballot import vote_table
-from forest_core.lessons.trial import error_of, losses, running_oob
+from forest_core.lessons.trial import error_of, oob_losses, running_oob
 from forest_core.sections import text, theme
 from forest_core.sections.figures import parts
 from forest_core.sections.figures.parts import Figure
@@ -33,7 +33,7 @@ def row_by_row(stage: Stage) -> Outcome:
         "n": games.n_rows,
         "judged": n_judged,
         "scored": int(scored[n_judged - 1]),
-        "wrong": int(np.nansum(losses(games, forest.oob.prediction)[:n_judged])),
+        "wrong": int(np.nansum(oob_losses(forest)[:n_judged])),
         "error": error_text(games, errors[n_judged - 1]),
         "all_scored": int(scored[-1]),
         "unjudged": " and ".join(map(str, unjudged)),
