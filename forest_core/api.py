@@ -8,6 +8,8 @@ from typing import Any, Self
 
 from forest_core.export import save_work, write_atomically
 from forest_core.export.opening import open_file
+from forest_core.sections.markdown import as_markdown
+from forest_core.sections.summary.sections import whole_summary
 from forest_core.study.files import Rows, as_file
 from forest_core.study.study import Study
 
@@ -24,6 +26,10 @@ class ScriptStudy(Study):
         return isinstance(other, Study) and _decisions(self) == _decisions(other)
 
     __hash__ = Study.__hash__
+
+    def summary(self) -> str:
+        """The Summary page's text, as Markdown."""
+        return as_markdown(whole_summary(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a work file that the app opens."""

@@ -4,7 +4,7 @@ import streamlit as st
 
 from forest_core.sections import text
 from forest_core.sections.drivers import wording
-from forest_ui.page import answer, current_forest, page_view, stop_page
+from forest_ui.page import answer, current_forest, page_view, scored_study, stop_page
 from forest_ui.pages.drivers import effects, odd_rows, ranking, rows
 from forest_ui.pages.drivers.shared import EFFECT, ODD, RANKING, SIMILAR, TABS, WHY
 from forest_ui.pages.drivers.view import DriversView
@@ -18,14 +18,15 @@ dataset = forest.dataset
 
 headline = st.container()
 evaluation = evaluation_of(forest)
-found = importance_of(forest, evaluation) if evaluation else None
+study = scored_study(forest, evaluation) if evaluation else None
+found = importance_of(study) if study else None
 with headline:
     if found is None:
         answer(f"What drives {text.target(dataset)}?", "Each column is shuffled in turn to see.")
     else:
         answer(*wording.importance_answer(dataset, found))
     data_warning("this ranking")
-if evaluation is None:
+if study is None:
     stop_page()
 
 order = found.order.tolist() if found else list(range(len(dataset.columns)))
@@ -34,14 +35,14 @@ worded = {WHY: f"Why this {one}", SIMILAR: f"Similar {many}", ODD: f"Odd {many}"
 section, tab = open_tab("drivers_tab", TABS, worded)
 with tab:
     if section == RANKING and found:
-        ranking.what_matters(forest, evaluation, found)
+        ranking.what_matters(study, found)
     elif section == EFFECT and (found or page_view(DriversView).column is not None):
-        effects.how_it_acts(forest, evaluation, found, order)
+        effects.how_it_acts(study, found, order)
     elif section == WHY:
-        rows.why_this_row(forest, evaluation)
+        rows.why_this_row(study)
     elif section == SIMILAR:
-        rows.similar_rows(forest, evaluation, order)
+        rows.similar_rows(study, order)
     elif section == ODD:
-        odd_rows.odd_rows(forest, evaluation, order)
+        odd_rows.odd_rows(study, order)
     else:
         st.caption("This fills in once every column has been shuffled.")

@@ -2,9 +2,12 @@
 
 import streamlit as st
 
-from forest_ui.page import stop_page
-from forest_ui.pages.quality import deciding, mistakes, other_models, over_time, summary
+from forest_core.sections.quality import sections
+from forest_core.study.alternatives import WithoutGiveaways
+from forest_ui.page import at_once, link_to, result_of, scored_study, show, stop_page
+from forest_ui.pages.quality import deciding, mistakes, over_time
 from forest_ui.widgets import scores
+from forest_ui.widgets.cautions import data_warning
 from forest_ui.widgets.choices import open_tab
 
 TIME, MISTAKES = "Over time", "Mistakes"
@@ -13,24 +16,31 @@ CURVES, OTHERS = "ROC, lift and calibration", "Other models"
 forest = scores.forest_to_score()
 top, cautions = st.container(), st.container()
 with cautions:
-    votes = scores.evaluation_of(forest)
-    if votes is None:
+    evaluation = scores.evaluation_of(forest)
+    if evaluation is None:
         stop_page()
-answers = scores.as_decided(votes)
+study = scored_study(forest, evaluation)
 with top:
-    summary.headline(answers, scores.alternative_to(forest, patience=0.1))
-summary.figures(answers)
+    alternative = scores.alternative_to(forest, patience=0.1)
+    show(at_once(sections.headline, study, alternative=alternative))
+    data_warning(giveaways=not isinstance(alternative, WithoutGiveaways))
+show(at_once(sections.figures, study))
 
 classes = forest.dataset.is_classification
-names = [*[TIME] * (votes.on == "time"), MISTAKES, *[CURVES] * classes, OTHERS]
-name, tab = open_tab("quality_tab", names)
+applies = {TIME: evaluation.on == "time", MISTAKES: True, CURVES: classes, OTHERS: True}
+name, tab = open_tab("quality_tab", [name for name in applies if applies[name]])
 with tab:
     if name == TIME:
-        over_time.course(votes)
+        over_time.show_course(study)
     elif name == OTHERS:
-        other_models.comparison(votes, answers)
+        if comparison := result_of(sections.other_models, study):
+            show(comparison)
+            link_to("tune", "Try to improve the forest →")
+    elif name == CURVES:
+        deciding.controls(study)
+        show(at_once(sections.curves, study))
     elif classes:
-        deciding.controls(votes)
-        (mistakes.class_mistakes if name == MISTAKES else mistakes.curves)(votes)
+        deciding.controls(study)
+        mistakes.show_class_mistakes(study)
     else:
-        mistakes.number_mistakes(votes)
+        mistakes.show_number_mistakes(study)

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from forest_core.sections.summary.outcome import shown_outcome
-from forest_ui.page import current_forest, stop_page, workspace
+from forest_ui.page import current_forest, scored_study, stop_page, workspace
 from forest_ui.pages.summary import action, drivers, segments, trust
 from forest_ui.widgets import scores
 from forest_ui.widgets.component import stylesheets
@@ -20,14 +19,14 @@ with top:
     evaluation = scores.evaluation_of(forest)
     if evaluation is None:
         stop_page()
-    trust.score(forest, evaluation)
-trust.show_cautions()
+    study = scored_study(forest, evaluation)
+    trust.show_score(study, scores.alternative_to(forest))
+trust.show_cautions(study)
 
-forest = current_forest(partial=False)
+current_forest(partial=False)  # the rest waits for all the trees
 with sending.container(gap="xsmall"):
     report_button(type="primary")
     title_and_notes()
-outcome = shown_outcome(workspace().study)
-drivers.section(forest, evaluation, outcome)
-segments.section(outcome)
-action.section(evaluation, outcome)
+drivers.show_drivers(study)
+segments.show_segments(study)
+action.show_action(study)

@@ -35,6 +35,12 @@ def confusion(evaluation: Evaluation) -> Ints:
     return np.bincount(cells, minlength=n * n).reshape(n, n)
 
 
+def commonest_mistake(table: Ints) -> tuple[int, int]:
+    """A cell of `confusion`. If there is no mistake, the fullest one."""
+    mistakes = table - np.diag(table.diagonal())
+    return divmod(int((mistakes if mistakes.any() else table).argmax()), len(table))
+
+
 def rows_in_cell(evaluation: Evaluation, actual: int, answer: int) -> Ints:
     """The rows behind one cell of `confusion`, with the most votes for the answer first."""
     rows = np.flatnonzero((evaluation.dataset.y == actual) & (evaluation.answers == answer))

@@ -12,6 +12,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.progress import Progress
+from forest_core.stats.comparisons import Gap
 
 # (training rows, the forest's settings, rows to answer) -> answers
 Model = Callable[[Dataset, Settings, Floats], Floats]
@@ -38,6 +39,15 @@ def score_other_models(forest: Evaluation, progress: Progress = None) -> dict[st
     shared = ~np.isnan(forest.answers + sum(answers.values()))
     others = {name: replace(forest, answers=given, tally=None) for name, given in answers.items()}
     return {name: one.only(shared) for name, one in others.items()}
+
+
+def compare_with_forest(
+    models: dict[str, Evaluation], answers: Evaluation
+) -> tuple[Evaluation, dict[str, Gap]]:
+    """The forest's answers for the rows that the models share, and each one's error minus its."""
+    forest = answers.only(~np.isnan(next(iter(models.values())).answers))
+    gaps = {name: one.against(forest, comparisons=len(models)) for name, one in models.items()}
+    return forest, gaps
 
 
 def _can_learn(train: Dataset) -> bool:

@@ -25,6 +25,11 @@ class Course(NamedTuple):
     step: str | None  # what a point averages over; None if it is one moment
     starts: Floats  # of the periods, each of which has a forest of its own
 
+    @property
+    def shows_single_rows(self) -> bool:
+        """Whether its points are mostly the cells of one or two rows."""
+        return bool(np.median(self.rows) <= 2)
+
 
 def course_of(evaluation: Evaluation, positive: int, latest: bool = False) -> Course:
     """`latest` takes only as many of the last moments as can be shown one by one."""

@@ -44,6 +44,10 @@ class Action:
         cost, gain = self.cost or 0.0, (self.worth or 0.0) * self.works
         return cost / gain if gain > cost else 1.0
 
+    def threshold(self, positive: int) -> Threshold:
+        """The rule that acts wherever it pays and can be afforded."""
+        return Threshold(positive, self.break_even, "chance", self.most)
+
 
 @dataclass(frozen=True, eq=False)
 class Profit:
@@ -61,7 +65,7 @@ class Profit:
 
 def plan_action(evaluation: Evaluation, positive: int, action: Action) -> Profit:
     chances = evaluation.chances.cross_fitted[evaluation.rows, positive]
-    threshold = Threshold(positive, action.break_even, "chance", action.most)
+    threshold = action.threshold(positive)
     picked, order = threshold.pick(chances), np.argsort(-chances, kind="stable")
     rows = evaluation.rows[np.concatenate([picked, order[~np.isin(order, picked)]])]
     size = len(picked)

@@ -11,7 +11,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.conditions import Condition
 from forest_core.explain.effects import Effect, main_effect
 from forest_core.explain.importance import Importance
-from forest_core.explain.observed import Observed, observe, outcomes
+from forest_core.explain.observed import Observed, observe, outcome_spread
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.once import once
@@ -79,7 +79,7 @@ def contrast(
     effect = main_effect(forest, evaluation, column, positive, progress)
     observed = observe(dataset, effect.sweeps[0].places[0], positive)
     held = [_held_equal(dataset, effect, band) for band in observed.bands]
-    return Contrast(column, observed, np.array(held), float(outcomes(dataset, positive).std()))
+    return Contrast(column, observed, np.array(held), outcome_spread(dataset, positive))
 
 
 def _held_equal(dataset: Dataset, effect: Effect, band: Condition) -> float:

@@ -13,6 +13,7 @@ from forest_core.engine.tree import Ints
 from forest_core.evaluation.folds import unit_of_rows
 from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.shuffling import Groups, Measure, rises_in_loss
+from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 from forest_core.once import once
 from forest_core.progress import Progress, part_of, with_progress
@@ -23,6 +24,7 @@ from forest_core.stats.distributions import critical_value
 _ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
 _MOST_REPEATS = 20
+_FEW_VALUES = 10  # too few for a tree to memorise rows by
 _DWARFED = 0.02  # of the first column's rise: a real effect this small is not worth naming
 _MOST_SUMS = 2**22  # parts x columns, which bounds the memory for a wide table
 _MOST_PARTS = 4096  # clusters are pooled into so many
@@ -129,6 +131,20 @@ def impurity_by_column(forest: Forest, progress: Progress = None) -> Floats:
     """The same, added up over the features that each of the user's columns gives."""
     shares = impurity_importance(forest, progress=progress)
     return np.bincount(forest.dataset.column_of, shares).astype(np.float64)
+
+
+def flattered_by_impurity(dataset: Dataset, found: Importance, impurity: Floats) -> int | None:
+    """The plainest case of a column with many values, much gain, and no clear use on new rows."""
+    n_values = np.array([len(column.features[0].values) for column in dataset.columns])
+    has_many = n_values > max(_FEW_VALUES, np.median(n_values))
+    suspect = has_many & (impurity >= np.median(impurity))
+    clear = set(found.clear.tolist())
+    flattered = [
+        group[0]
+        for place, group in enumerate(found.groups)
+        if len(group) == 1 and place not in clear and suspect[group[0]]
+    ]
+    return max(flattered, key=impurity.__getitem__, default=None)
 
 
 def permutation_importance(

@@ -42,6 +42,15 @@ def outcomes(dataset: Dataset, positive: int) -> Floats:
     return (dataset.y == positive).astype(np.float64) if dataset.is_classification else dataset.y
 
 
+def mean_outcome(dataset: Dataset, positive: int) -> float:
+    return float(outcomes(dataset, positive).mean())
+
+
+def outcome_spread(dataset: Dataset, positive: int) -> float:
+    """Its standard deviation."""
+    return float(outcomes(dataset, positive).std())
+
+
 def observe(dataset: Dataset, place: int, positive: int = 0) -> Observed:
     """The feature at `place`. Categories come highest first, and the rest in their own order."""
     feature, y = dataset.features[place], outcomes(dataset, positive)

@@ -21,7 +21,7 @@ def guessed_target(study: Study) -> str:
     )
 
 
-def cautions(study: Study, findings: Iterable[Finding]) -> list[Finding]:
+def reasons_for_caution(study: Study, findings: Iterable[Finding]) -> list[Finding]:
     """The checks' own, then what the reader had to guess, then what tuning has seen."""
     doubts = [remark.text for remark in study.table.reading.remarks if remark.doubtful]
     weight = survey_weight(study.table)

@@ -34,8 +34,10 @@ def md(text: object) -> str:
     enough fence.
     """
     line = " ".join(str(text).split()) or " "
-    if _PLAIN.fullmatch(line):
-        return line
+    return line if _PLAIN.fullmatch(line) else code_span(line)
+
+
+def code_span(line: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
     return f"{fence} {line} {fence}"
 

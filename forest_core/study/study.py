@@ -153,9 +153,14 @@ class Study:
         """Before the decision rule."""
         return evaluate(self.forest)
 
+    @stage(*_FOREST, "rule")
+    def answers(self) -> Evaluation:
+        """The evaluation under the decision rule, which is what every score describes."""
+        return decided(self.evaluation, self.threshold)
+
     @property
     def score(self) -> Score:
-        return decided(self.evaluation, self.threshold).score
+        return self.answers.score
 
     @stage(*_FOREST, "rule")
     def model(self) -> Model:

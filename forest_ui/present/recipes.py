@@ -43,12 +43,13 @@ def how_grown(tree: Tree) -> str:
 
 def short_kind(tree: Tree) -> str:
     settings, leaf = tree.settings, tree.settings.min_samples_leaf
-    parts = [
-        f"m = {settings.m(tree.dataset):,}",
-        *["random thresholds"] * settings.random_thresholds,
-        *[f"leaves of {leaf:,} or more"] * (leaf > 1),
-        *["correcting"] * settings.corrects(tree.dataset),
-    ]
+    parts = [f"m = {settings.m(tree.dataset):,}"]
+    if settings.random_thresholds:
+        parts.append("random thresholds")
+    if leaf > 1:
+        parts.append(f"leaves of {leaf:,} or more")
+    if settings.corrects(tree.dataset):
+        parts.append("correcting")
     return ", ".join(parts)
 
 

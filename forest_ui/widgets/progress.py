@@ -19,7 +19,7 @@ from forest_ui.widgets.prose import note
 T = TypeVar("T")
 
 # Seconds to hold a run back, so that quick work is shown whole and never as progress.
-_PATIENCE = 0.2
+PATIENCE = 0.2
 _PATIENCE_FOR_FIRST_TREE = 0.9
 
 
@@ -65,7 +65,7 @@ def _wait_for_trees(forest_job: ForestJob, n_trees: int) -> None:
     began, had = time.monotonic(), forest_job.n_grown
 
     def enough() -> bool:
-        waited = (time.monotonic() - began) / _PATIENCE
+        waited = (time.monotonic() - began) / PATIENCE
         share = (forest_job.n_grown - had) / max(1, n_trees - had)
         return forest_job.n_grown > 0 and waited > 0.4 + share
 
@@ -95,7 +95,7 @@ def background(  # type: ignore[misc]
     work: Work[T],
     *,
     label: str | None,
-    patience: float = _PATIENCE,
+    patience: float = PATIENCE,
 ) -> T | None:
     """The result of `work(progress)`, run on a thread; None until there is one.
 

@@ -1,26 +1,24 @@
 """The one ranking of the columns, computed in the background and shared by the pages."""
 
-from functools import partial
-
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
-from forest_core.explain.importance import Importance, column_importance
-from forest_ui.widgets.progress import background, finished_forest
+from forest_core.explain.importance import Importance
+from forest_core.sections import analyses
+from forest_core.study.study import Study
+from forest_ui.widgets.progress import finished_forest
+from forest_ui.widgets.results import result_of, scored_study
 from forest_ui.widgets.scores import quiet_evaluation
 
 
-def importance_of(forest: Forest, evaluation: Evaluation) -> Importance | None:
+def importance_of(study: Study) -> Importance | None:
     """None, under a progress bar, until there is one."""
-    work = partial(column_importance, forest, evaluation)
-    return background(forest, "importance", work, label="Shuffling each column", patience=0.75)
+    return result_of(analyses.importance, study, patience=0.75)
 
 
 def columns_relied_on() -> list[str]:
     """In the ranking's order. Empty, without a wait, until it is known."""
     if (forest := finished_forest()) is None or (evaluation := quiet_evaluation(forest)) is None:
         return []
-    work = partial(column_importance, forest, evaluation)
-    found = background(forest, "importance", work, label=None, patience=0)
+    study = scored_study(forest, evaluation)
+    found = result_of(analyses.importance, study, patience=0, quiet=True)
     if found is None or not found.scored:
         return []
     return [

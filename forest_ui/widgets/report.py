@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from forest_core.sections.text import file_name
-from forest_ui.present.report import Listing, usual_title, write_report
+from forest_ui.render.report import Listing, usual_title, write_report
 from forest_ui.session.tab import workspace
 from forest_ui.widgets.controls import controlled
 from forest_ui.widgets.downloads import download

@@ -46,7 +46,7 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     for label, value in (("Cost of one action", 10), ("Worth of a success", 50)):
         app.fill(label, value)
     app.fill("Most you can afford", 60)
-    n = re.search(r"Act on these (\d+) customers", app.text)[1]
+    n = re.search(r"Act on the likeliest (\d+) customers", app.text)[1]
     app.click(f"Act on these {n}")
     assert f"Only the {n} customers to act on" in app.text and f"picks {n} to act on" in app.answer
     app.go_to("Summary")

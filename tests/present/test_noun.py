@@ -1,7 +1,7 @@
 """Sentences and figures call a row by the user's noun, and keep that noun as text."""
 
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -24,11 +24,11 @@ from forest_core.sections.quality.parts import Contender, contest_figure
 from forest_core.sections.summary import wording as summary
 from forest_core.sections.summary.figures import profit_figure
 from forest_core.sections.summary.outcome import shown_outcome
-from forest_core.sections.summary.trust import trust_sentences
+from forest_core.sections.summary.sections import trust
 from forest_core.tables.roles.nouns import ROW, Noun
 from forest_ui.present import sliders
 from forest_ui.present.board.story import tree_story
-from forest_ui.present.report import write_report
+from forest_ui.render.report import write_report
 from tests.present.test_report import MARKUP, Parsed, people, study_of
 
 MARKED_UP = "<u>%{x} *wombat"
@@ -71,7 +71,7 @@ def test_the_report_uses_the_noun(study, noun):
     assert "u" not in report.tags
     words = ABOUT_THE_FILE.sub("", report.text)
     for opening in (
-        *trust_sentences(study, study.evaluation, None),
+        *astuple(trust(study)[0]),
         quality.headline(study.evaluation),
     ):
         words = words.replace(opening, "")

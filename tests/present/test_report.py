@@ -1,4 +1,5 @@
 import json
+from dataclasses import astuple
 from html.parser import HTMLParser
 
 import numpy as np
@@ -7,11 +8,11 @@ import pytest
 
 from forest_core import open_study
 from forest_core.evaluation.profit import Action, plan_action
-from forest_core.sections.cautions import cautions
-from forest_core.sections.summary.trust import trust_sentences
+from forest_core.sections.cautions import reasons_for_caution
+from forest_core.sections.summary.sections import trust
 from forest_core.study.decisions import Cover
 from forest_core.study.predictions import score_out_of_bag
-from forest_ui.present.report import Listing, write_report
+from forest_ui.render.report import Listing, write_report
 from tests.study.lists import listed
 
 MARKUP = '<img src="//example.com/x"></script>R&D "spend" <5\\'
@@ -59,7 +60,7 @@ def test_a_report_opens_with_the_summary_keeps_text_as_text_and_holds_no_rows(ta
     order = ["How far to trust it", "What drives it", "Segments", "Appendix: The data", "Settings"]
     places = [report.text.index(heading) for heading in order]
     assert places == sorted(places) and report.text.index(f"Q3 {MARKUP}") < places[0]
-    assert trust_sentences(study, study.evaluation)[0] in report.text
+    assert trust(study)[0].sentence in report.text
     assert "img" not in report.tags and report.tags.count("script") == 2
     assert report.tags.count("svg") == 1 and len(report.figures) >= 4
     assert "<img" not in json.dumps(report.figures)
@@ -79,7 +80,7 @@ def test_cells_are_quoted_only_on_request_and_every_caution_is_given():
     frame["paid"] = frame["y"] = np.random.default_rng(0).choice(["a", "b"], 120)
     frame["name"] = [f"secret-{n:03}" for n in range(120)]
     study = study_of("secret memo\n\n" + frame.to_csv(index=False), "y")
-    shown = [caution.message for caution in cautions(study, study.findings)]
+    shown = [caution.message for caution in reasons_for_caution(study, study.findings)]
     assert len(shown) >= 2 and any("secret" in words or "2020" in words for words in shown)
 
     plain = Parsed(write_report(study)).text
@@ -118,7 +119,7 @@ def test_a_report_says_when_the_target_is_a_guess():
 
 def test_a_rare_class_that_the_vote_misses_is_not_called_a_lack_of_rows(shared_data):
     study = open_study(shared_data / "cases" / "rare.csv", "fraud")
-    headline, detail = trust_sentences(study, study.evaluation)
+    headline, detail = astuple(trust(study)[0])
     first = np.argsort(-study.evaluation.chances.fitted[:, study.positive])[:200]
     held = (study.dataset.y[first] == study.positive).sum() / 70
     assert "There are too few rows" not in headline

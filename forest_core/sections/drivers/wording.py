@@ -6,8 +6,8 @@ import numpy as np
 
 from forest_core.evaluation.scores import scored_on
 from forest_core.explain.effects import Effect
-from forest_core.explain.importance import Importance
-from forest_core.explain.observed import outcomes
+from forest_core.explain.importance import Importance, flattered_by_impurity
+from forest_core.explain.observed import outcome_spread
 from forest_core.explain.related import Related
 from forest_core.explain.sweeps import Sweep
 from forest_core.features.dataset import Dataset
@@ -65,7 +65,7 @@ def harm_name(dataset: Dataset, found: Importance) -> str:
 
 def rise(dataset: Dataset, value: float) -> str:
     size = text.points(value) if dataset.is_classification else text.number(abs(value))
-    return "−" * bool(value < 0) + size
+    return f"−{size}" if value < 0 else size
 
 
 def importance_answer(dataset: Dataset, found: Importance) -> tuple[str, str]:
@@ -140,19 +140,11 @@ def impurity_bias(dataset: Dataset, found: Importance, impurity: np.ndarray) -> 
         f"Impurity importance is counted on the {dataset.noun.many} that the trees learned from, "
         "so it also rewards memorising, and favours columns with many different values."
     )
-    values = np.array([len(column.features[0].values) for column in dataset.columns])
-    suspect = (values > max(10, np.median(values))) & (impurity >= np.median(impurity))
-    clear = set(found.clear.tolist())
-    flattered = [
-        group[0]
-        for place, group in enumerate(found.groups)
-        if len(group) == 1 and place not in clear and suspect[group[0]]
-    ]
-    if not flattered:
+    if (column := flattered_by_impurity(dataset, found, impurity)) is None:
         return general
-    column = max(flattered, key=impurity.__getitem__)
+    n_values = len(dataset.columns[column].features[0].values)
     return (
-        f"{general} Here {text.column_name(dataset, column)}, with {values[column]:,} values, "
+        f"{general} Here {text.column_name(dataset, column)}, with {n_values:,} values, "
         f"takes {text.percent(impurity[column])} of it, yet shuffling it does no clear harm."
     )
 
@@ -209,7 +201,7 @@ def effect_answer(dataset: Dataset, effect: Effect, found: Importance | None = N
 
 
 def target_spread(dataset: Dataset, of_class: int | None) -> float:
-    return float(outcomes(dataset, of_class or 0).std())
+    return outcome_spread(dataset, of_class or 0)
 
 
 def _is_idle(dataset: Dataset, effect: Effect, sweep: int, found: Importance | None) -> bool:

@@ -25,11 +25,13 @@ def contest_figure(contenders: Sequence[Contender], equal_classes: bool) -> Figu
     colours = [theme.ACCENT if c.main else theme.MUTED for c in contenders]
     hover = [f"95% interval {score_interval(c.evaluation, equal_classes)}" for c in contenders]
     lengths = [estimate.value for estimate in shown]
-    names = [c.name + f" ({c.remark})" * bool(c.remark) for c in contenders]
+    names = [f"{c.name} ({c.remark})" if c.remark else c.name for c in contenders]
     after = [
         f"  <b>{percent(length) if classes else text.number(length)}</b>" for length in lengths
     ]
-    right = text.plotly_text(accuracy_name(dataset)) + ", classes counted equally" * equal_classes
+    right = text.plotly_text(accuracy_name(dataset))
+    if equal_classes:
+        right += ", classes counted equally"
     measure = right if classes else "Typical miss"
     title = f"{measure}, with 95% intervals. {'Longer' if classes else 'Shorter'} is better."
     return figure(

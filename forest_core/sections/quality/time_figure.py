@@ -42,8 +42,9 @@ def course_figure(dataset: Dataset, course: Course, positive: int) -> Figure:
 
 def course_caption(dataset: Dataset, course: Course, positive: int) -> str:
     many = dataset.noun.many
-    words = f"The forest is grown again at each dotted line, on all the {many} before it."
-    words *= len(course.starts) > 0
+    words = ""
+    if len(course.starts):
+        words = f"The forest is grown again at each dotted line, on all the {many} before it."
     if dataset.is_classification:
         words += (
             f" The prediction is the average chance of {quote(text.answer(dataset, positive))}."

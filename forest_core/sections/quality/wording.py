@@ -103,7 +103,7 @@ def source(evaluation: Evaluation) -> str:
         periods = count(len(evaluation.fold_forests), "period")
         return (
             f"Tested on {periods}, each by {trees} grown on the {noun.many} before it "
-            f"({scored}).{apart * bool(units)}"
+            f"({scored}).{apart if units else ''}"
         )
     if evaluation.fold_forests:
         return (

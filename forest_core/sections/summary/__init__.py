@@ -1,1 +1,1 @@
-"""The Summary's sentences and figures, which the page and the report share."""
+"""The Summary: what the forest found, how far to trust it, and what to do."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from forest_core.explain.observed import outcomes
+from forest_core.explain.observed import mean_outcome
 from forest_core.features.dataset import Dataset
 from forest_core.sections import text, theme
 from forest_core.study.study import Study
@@ -31,7 +31,7 @@ class ShownOutcome:
 
     @cached_property
     def overall(self) -> float:
-        return float(outcomes(self.dataset, self.positive).mean())
+        return mean_outcome(self.dataset, self.positive)
 
     @property
     def name(self) -> str:

@@ -1,8 +1,7 @@
 """How far to trust it: the sentence that opens the Summary, and the line under it."""
 
-import numpy as np
-
-from forest_core.evaluation.decisions import counts_of, decided, rank
+from forest_core.evaluation.decisions import Ranking, counts_of
+from forest_core.evaluation.miss_sizes import MissSizes, miss_sizes
 from forest_core.evaluation.scores import Evaluation
 from forest_core.sections import text
 from forest_core.sections.quality import wording
@@ -11,82 +10,93 @@ from forest_core.sections.summary.outcome import ShownOutcome, shown_outcome
 from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_core.study.study import Study
 
-_TOP = 0.1
-_NARROW = 0.1  # a target that varies by less than this share of itself is not judged in percent
+_TOP = 0.1  # "the likeliest tenth"
 
 
 def trust_sentences(
-    study: Study, evaluation: Evaluation, alternative: Alternative | None = None
+    study: Study, ranking: Ranking | None, alternative: Alternative | None
 ) -> tuple[str, str]:
     """About the answers that Predict gives."""
-    scored, outcome, dataset = (
-        decided(evaluation, study.threshold),
-        shown_outcome(study),
-        study.dataset,
-    )
-    headline, parts = wording.headline(scored, alternative), [wording.interval_sentence(scored)]
+    answers, outcome = study.answers, shown_outcome(study)
+    headline = wording.headline(answers, alternative)
+    details = [wording.interval_sentence(answers)]
     if outcome.is_rate:
-        counts = counts_of(scored, study.positive)
-        alarms = text.count(int(counts.false_alarms), "false alarm")
-        found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} {dataset.noun.many}"
-        parts.append(f"It finds {found}, with {alarms}.")
-        parts += _ranking_helps(scored, study.positive, float(counts.recall))
-    elif not isinstance(alternative, WithoutGiveaways) and (plain := _by_halves(outcome, scored)):
-        headline, parts = plain[0], [plain[1]]
-        if alternative:  # in the same measure as its own, so that the two can be compared
-            headline, parts = wording.headline(scored, alternative), [plain[2]]
-    if study.threshold:
-        parts.append(f"Your rule: {wording.threshold_rule(dataset, study.threshold)}.")
-        if study.rule.action.is_complete:
-            parts.append("A rule made for profit may be right less often than a plain vote.")
-    columns = text.count(len(dataset.columns), "column")
-    shaped = f", shaped by {text.count(len(study.steps), 'step')}" * bool(study.steps)
-    about = f"It predicts {text.target(dataset)} from {columns}{shaped}."
-    return headline, " ".join([*parts, about, _tested(scored)])
+        details += _what_it_finds(answers, outcome, ranking)
+    elif not isinstance(alternative, WithoutGiveaways):
+        sizes = miss_sizes(answers, in_percent=outcome.unit == "%")
+        # The verdict rests on the RMSE, and must not follow figures that point the other way.
+        if sizes.agrees_with_rmse and alternative:
+            # The headline stays in the alternative's measure, so that the two can be compared.
+            details = [_half_and_most(outcome, sizes)]
+        elif sizes.agrees_with_rmse:
+            headline, details = _by_halves(answers, outcome, sizes)
+    return headline, " ".join([*details, *_rule(study), _predicts(study), _tested(answers)])
 
 
-def _ranking_helps(scored: Evaluation, positive: int, found: float) -> list[str]:
-    """A vote may miss most of a rare class that the chances still put first."""
-    ranking = rank(scored, positive)
-    held = ranking.lift_at(_TOP) * _TOP if ranking and ranking.auc.low > 0.5 else 0.0
-    if held <= 2 * max(found, _TOP):
+def _what_it_finds(
+    answers: Evaluation, outcome: ShownOutcome, ranking: Ranking | None
+) -> list[str]:
+    counts, many = counts_of(answers, outcome.positive), outcome.noun.many
+    alarms = text.count(int(counts.false_alarms), "false alarm")
+    found = f"{counts.found:,.0f} of {counts.positives:,} {outcome.name} {many}"
+    sentences = [f"It finds {found}, with {alarms}."]
+    # A vote may miss most of a rare class that the chances still put first.
+    if ranking and ranking.auc.low > 0.5:
+        held = ranking.lift_at(_TOP) * _TOP
+        if held > 2 * max(float(counts.recall), _TOP):
+            share = text.percent(held)
+            sentences.append(f"But the likeliest tenth of the {many} holds {share} of them.")
+    return sentences
+
+
+def _by_halves(
+    answers: Evaluation, outcome: ShownOutcome, sizes: MissSizes
+) -> tuple[str, list[str]]:
+    half, most, guessed = (
+        _miss(outcome, sizes, size) for size in (sizes.half, sizes.most, sizes.half_by_guessing)
+    )
+    own = Headline.of(answers)
+    headline = (
+        f"On {new_cases(answers.dataset)}, half of the predictions are within {half}; "
+        f"{own.guess()} would get half within {guessed}. {wording.verdict(answers)}"
+    )
+    return headline, [
+        f"Nine in ten are within {most}.",
+        f"{own.score()}, when large misses count more.",
+    ]
+
+
+def _half_and_most(outcome: ShownOutcome, sizes: MissSizes) -> str:
+    half, most = (_miss(outcome, sizes, size) for size in (sizes.half, sizes.most))
+    return f"Half of the predictions are within {half}, and nine in ten within {most}."
+
+
+def _miss(outcome: ShownOutcome, sizes: MissSizes, size: float) -> str:
+    return f"{text.number(100 * size, 2)}%" if sizes.relative else outcome.gap(size)
+
+
+def _rule(study: Study) -> list[str]:
+    threshold, action = study.threshold, study.rule.action
+    if threshold is None:
         return []
-    many = scored.dataset.noun.many
-    return [f"But the likeliest tenth of the {many} holds {text.percent(held)} of them."]
+    sentences = [f"Your rule: {wording.threshold_rule(study.dataset, threshold)}."]
+    if action.is_complete and threshold == action.threshold(study.positive):
+        sentences.append("A rule made for profit may be right less often than a plain vote.")
+    return sentences
 
 
-def _tested(scored: Evaluation) -> str:
+def _predicts(study: Study) -> str:
+    columns = text.count(len(study.dataset.columns), "column")
+    shaped = f", shaped by {text.count(len(study.steps), 'step')}" if study.steps else ""
+    return f"It predicts {text.target(study.dataset)} from {columns}{shaped}."
+
+
+def _tested(answers: Evaluation) -> str:
     """Quality says how, in the forest's own terms."""
-    noun = scored.dataset.noun
+    noun = answers.dataset.noun
     by = {
         "rows": f"had not seen {noun.it}",
         "groups": f"had not seen {noun.its} group",
         "time": "knew only the past",
     }
-    return f"Tested on {noun.counted(scored.n_scored)}, each by trees that {by[scored.on]}."
-
-
-def _by_halves(outcome: ShownOutcome, scored: Evaluation) -> tuple[str, str, str] | None:
-    """None if that measure would point the other way from the verdict, which rests on the RMSE."""
-    truth = scored.truth
-    own, guessed = (np.abs(one.answers[scored.rows] - truth) for one in (scored, scored.baseline))
-    relative = truth.min() > 0 and truth.std() > _NARROW * truth.mean() and outcome.unit != "%"
-    # Beside values near zero, percentages would run into the hundreds.
-    if relative := relative and np.quantile(own / truth, 0.9) < 1:
-        own, guessed = own / truth, guessed / truth
-    if (np.median(own) < np.median(guessed)) != (scored.score.error < scored.score.baseline):
-        return None
-
-    def within(misses: np.ndarray, share: float) -> str:
-        size = float(np.quantile(misses, share))
-        return f"{text.number(100 * size, 2)}%" if relative else outcome.gap(size)
-
-    return (
-        f"On {new_cases(scored.dataset)}, half of the predictions are within {within(own, 0.5)}; "
-        f"{Headline.of(scored).guess()} would get half within {within(guessed, 0.5)}. "
-        f"{wording.verdict(scored)}",
-        f"Nine in ten are within {within(own, 0.9)}. {Headline.of(scored).score()}, when large "
-        "misses count more.",
-        f"Half of the predictions are within {within(own, 0.5)}, and nine in ten within "
-        f"{within(own, 0.9)}.",
-    )
+    return f"Tested on {noun.counted(answers.n_scored)}, each by trees that {by[answers.on]}."

@@ -11,9 +11,6 @@ from forest_core.features.dataset import Dataset
 from forest_core.sections import text
 from forest_core.sections.summary.outcome import ShownOutcome
 
-TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
-MOST_RANKED = 6
-
 
 def condition_words(dataset: Dataset, condition: Condition) -> str:
     return text.abridge(dataset, condition.words, 40)
@@ -57,7 +54,7 @@ def _held(outcome: ShownOutcome, found: Contrast) -> str:
     if found.agreement == "unknown":
         return ""
     if found.agreement == "slight":
-        other = ", or to another class" * (outcome.dataset.n_classes > 2)
+        other = ", or to another class" if outcome.dataset.n_classes > 2 else ""
         return f"That gap is slight: it matters in combination with other columns{other}."
     observed, held = map(outcome.gap, found.gaps)
     gaps = f"from {observed.removesuffix(' points')} to {held}"
@@ -95,10 +92,6 @@ def segments_sentence(outcome: ShownOutcome, segments: Sequence[Segment]) -> str
     return f"{whole} These {many} differ most. Each rule was found {tested}."
 
 
-def high_to_low(segments: Sequence[Segment]) -> list[Segment]:
-    return sorted(segments, key=lambda segment: -segment.observed)
-
-
 def segment_sentence(outcome: ShownOutcome, segment: Segment) -> str:
     """What follows the rule and its rate or mean."""
     dataset, noun, rows = outcome.dataset, outcome.noun, len(segment.rows)
@@ -118,12 +111,12 @@ def money(amount: float) -> str:
     return text.number(float(f"{amount:.3g}")).replace("-", "−")
 
 
-def action_sentence(profit: Profit, outcome: ShownOutcome, which: str = "these") -> str:
+def action_sentence(profit: Profit, outcome: ShownOutcome) -> str:
     noun, n = outcome.noun, len(profit.rows)
     if not n:
         return f"Act on no {noun.one}: {_why_none(outcome, profit)}."
     value, low, high = map(money, profit.promised)
-    these = f"one {noun.one}" if n == 1 else f"{which} {noun.counted(n)}"
+    these = f"one {noun.one}" if n == 1 else f"the likeliest {noun.counted(n)}"
     if n == profit.sizes[-1]:
         these = f"every {noun.one}"
     result = f"a profit of about {value}" if profit.promised.value >= 0 else f"a result of {value}"
@@ -152,7 +145,7 @@ def action_grounds(outcome: ShownOutcome, evaluation: Evaluation, profit: Profit
             "so at these figures the forest adds nothing."
         )
     limit = text.percent(profit.threshold.share, 1)
-    why = ", and they are the likeliest that you can afford" * profit.capped
+    why = ", and they are the likeliest that you can afford" if profit.capped else ""
     wins = profit.in_class * action.works
     return (
         f"Their chance of {outcome.name} is over the {limit} that covers the cost{why}. "

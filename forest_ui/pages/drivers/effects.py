@@ -4,14 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.effects import Effect, main_effect, partial_dependence
 from forest_core.explain.importance import Importance
 from forest_core.explain.sweeps import aspects
 from forest_core.features.dataset import Dataset
 from forest_core.sections import text
 from forest_core.sections.drivers import effect_figures, wording
+from forest_core.study.study import Study
 from forest_ui.page import chart, note, page_view, row_picker
 from forest_ui.pages.drivers.shared import (
     advanced,
@@ -27,10 +26,9 @@ from forest_ui.widgets.choices import choice, one_of
 _ALONE = -1
 
 
-def how_it_acts(
-    forest: Forest, evaluation: Evaluation, found: Importance | None, order: list[int]
-) -> None:
-    dataset, view = forest.dataset, page_view(DriversView)
+def how_it_acts(study: Study, found: Importance | None, order: list[int]) -> None:
+    forest, evaluation = study.forest, study.evaluation
+    dataset, view = study.dataset, page_view(DriversView)
     # Kept, so that the picture stays on its column when a slider changes the ranking.
     column = view.column = order[0] if view.column is None else view.column
     controls = st.container(horizontal=True, vertical_alignment="bottom")
@@ -72,7 +70,7 @@ def how_it_acts(
     note(sentence, "text")
     picture = st.container()
     note(wording.effect_method(dataset, effect))
-    related = related_among(dataset, order)
+    related = related_among(study, order)
     if related and (caution := wording.effect_caution(dataset, column, related)):
         note(caution)
 

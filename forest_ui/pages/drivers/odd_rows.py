@@ -3,33 +3,27 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
-from forest_core.explain.odd_rows import Outliers, doubtful_targets, outliers
+from forest_core.explain.odd_rows import Outliers
 from forest_core.features.dataset import Dataset
-from forest_core.sections.drivers import row_wording
+from forest_core.sections.drivers import analyses, row_wording
+from forest_core.study.study import Study
 from forest_ui.page import note
-from forest_ui.pages.drivers.shared import computed, explain_row, row_list
+from forest_ui.pages.drivers.shared import analysed, explain_row, row_list
 
 _MOST_LISTED = 100
 _LEAST_LISTED = 5
 
 
-def odd_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
+def odd_rows(study: Study, order: list[int]) -> None:
     st.header("Possibly mislabelled", anchor=False)
-    _mislabelled(forest, evaluation, order)
+    _mislabelled(study, order)
     st.header("Outliers", anchor=False)
-    _outliers(forest, order)
+    _outliers(study, order)
 
 
-def _mislabelled(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
-    dataset = forest.dataset
-    found = computed(
-        forest,
-        "doubts",
-        lambda progress: doubtful_targets(forest, evaluation, progress),
-        "Checking the labels",
-    )
+def _mislabelled(study: Study, order: list[int]) -> None:
+    dataset = study.dataset
+    found = analysed(analyses.doubts, study)
     if found is None:
         return
     note(row_wording.doubts_answer(dataset, found), "text")
@@ -59,11 +53,9 @@ def _mislabelled(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
     )
 
 
-def _outliers(forest: Forest, order: list[int]) -> None:
-    dataset, noun = forest.dataset, forest.dataset.noun
-    found = computed(
-        forest, "outliers", lambda progress: outliers(forest, progress), "Looking for outliers"
-    )
+def _outliers(study: Study, order: list[int]) -> None:
+    dataset, noun = study.dataset, study.dataset.noun
+    found = analysed(analyses.outliers, study)
     if found is None:
         return
     note(row_wording.outliers_answer(found, noun), "text")

@@ -2,21 +2,17 @@
 
 import streamlit as st
 
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
-from forest_core.explain.importance import Importance, column_importance, impurity_by_column
-from forest_core.explain.reasons import explain_own_rows
+from forest_core.explain.importance import Importance
 from forest_core.explain.shuffling import Groups
-from forest_core.sections import text
-from forest_core.sections.drivers import figures, reason_figures, row_wording, wording
-from forest_core.stats.arrays import some_rows
+from forest_core.sections.drivers import analyses, figures, reason_figures, row_wording, wording
+from forest_core.study.study import Study
 from forest_core.tables.roles.unusable import survey_weight
-from forest_ui.page import Click, chart, note, page_view, workspace
+from forest_ui.page import Click, chart, note, page_view, result_of, workspace
 from forest_ui.pages.drivers.shared import (
     EFFECT,
     advanced,
+    analysed,
     class_choice,
-    computed,
     explain_clicked_row,
     related_among,
 )
@@ -25,12 +21,12 @@ from forest_ui.present.glossary import help_for
 from forest_ui.widgets.choices import choice, one_of, show_tab
 
 _MOST_LISTED = 200
-_SWARM_ROWS, _SWARM_COLUMNS = 400, 8
+_SWARM_COLUMNS = 8
 _MEASURES = {"brier": "By the split of the votes", "error": "By wrong answers"}
 
 
-def what_matters(forest: Forest, evaluation: Evaluation, found: Importance) -> None:
-    dataset, view, space = forest.dataset, page_view(DriversView), workspace()
+def what_matters(study: Study, found: Importance) -> None:
+    dataset, view, space = study.dataset, page_view(DriversView), workspace()
     n_bars = min(len(found.groups), _MOST_LISTED)
     most = n_bars if view.all_bars else wording.MOST_BARS
     alt = "Columns by importance. " + wording.importance_answer(dataset, found)[0]
@@ -42,19 +38,19 @@ def what_matters(forest: Forest, evaluation: Evaluation, found: Importance) -> N
         note(wording.unused_text(unused))
     if weight := survey_weight(space.table):
         note(wording.unweighted(weight, dataset.noun))
-    related = related_among(dataset, found.order.tolist())
+    related = related_among(study, found.order.tolist())
     if related and related.families:
         note(wording.related_note(dataset, related))
     if n_bars > wording.MOST_BARS:
         words = f"Show {'all' if n_bars < _MOST_LISTED else 'the top'} {n_bars}"
         choice(st.toggle, words, view, "all_bars")
 
-    _all_reasons(forest, evaluation, found)
+    _all_reasons(study, found)
     section, is_open = advanced("ranking")
     if is_open:
         with section:
             groups = related.groups if related and related.families else None
-            _other_rankings(forest, evaluation, groups, most)
+            _other_rankings(study, groups, most)
 
 
 def _show_effect(click: Click) -> None:
@@ -63,19 +59,13 @@ def _show_effect(click: Click) -> None:
     show_tab("drivers_tab", EFFECT)
 
 
-def _all_reasons(forest: Forest, evaluation: Evaluation, found: Importance) -> None:
-    dataset, one = forest.dataset, forest.dataset.noun.one
+def _all_reasons(study: Study, found: Importance) -> None:
+    dataset, one = study.dataset, study.dataset.noun.one
     st.header("Which way each column pushes", anchor=False)
     of_class = class_choice(dataset)
-    rows = evaluation.rows[some_rows(evaluation.n_scored, _SWARM_ROWS)]
-    reasons = computed(
-        forest,
-        ("all reasons", of_class),
-        lambda progress: explain_own_rows(forest, evaluation, rows, of_class, progress),
-        f"Sharing out each {text.md(one)}'s answer",
-        patience=0.15,
-    )
-    if reasons is not None:
+    sampled = result_of(analyses.sampled_reasons, study, of_class=of_class, patience=0.15)
+    if sampled is not None:
+        rows, reasons = sampled
         figure = reason_figures.swarms(
             dataset, reasons, rows, found.order[:_SWARM_COLUMNS].tolist()
         )
@@ -84,10 +74,8 @@ def _all_reasons(forest: Forest, evaluation: Evaluation, found: Importance) -> N
         note(row_wording.all_rows_method(dataset, reasons))
 
 
-def _other_rankings(
-    forest: Forest, evaluation: Evaluation, families: Groups | None, most: int
-) -> None:
-    dataset, view = forest.dataset, page_view(DriversView)
+def _other_rankings(study: Study, families: Groups | None, most: int) -> None:
+    dataset, view = study.dataset, page_view(DriversView)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if dataset.is_classification:
             one_of("Judge by", view, "measure", _MEASURES, label_visibility="collapsed")
@@ -99,19 +87,9 @@ def _other_rankings(
             disabled=not families,
             help=help_for("Permutation importance"),
         )
-    measure, groups = view.measure, families if view.together else None
-    found = computed(
-        forest,
-        ("importance", measure, groups),
-        lambda step: column_importance(forest, evaluation, step, groups=groups, measure=measure),
-        "Shuffling each column",
-    )
-    impurity = computed(
-        forest,
-        "impurity",
-        lambda progress: impurity_by_column(forest, progress=progress),
-        "Adding up each column's gain",
-    )
+    groups = families if view.together else None
+    found = analysed(analyses.importance_by, study, measure=view.measure, groups=groups)
+    impurity = analysed(analyses.impurity, study)
     if found is not None and impurity is not None:
         figure = figures.importance_bars(dataset, found, impurity, most)
         alt = "Permutation importance beside impurity importance"

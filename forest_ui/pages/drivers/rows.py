@@ -3,22 +3,24 @@
 import numpy as np
 import streamlit as st
 
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
 from forest_core.explain.reasons import Reasons, explain_new_rows, explain_own_rows
-from forest_core.explain.similarity import map_rows, neighbours, place_on_map
 from forest_core.progress import Progress
 from forest_core.sections import text
-from forest_core.sections.drivers import figures, reason_figures, row_wording
+from forest_core.sections.drivers import analyses, figures, reason_figures, row_wording
+from forest_core.study.study import Study
 from forest_ui.page import chart, link_to, note, row_picker
-from forest_ui.pages.drivers.shared import class_choice, computed, row_list, select_clicked_row
+from forest_ui.pages.drivers.shared import (
+    analysed,
+    class_choice,
+    computed,
+    row_list,
+    select_clicked_row,
+)
 from forest_ui.widgets.asked_row import asked_row_notice, current_asked_row
 
-_NEIGHBOURS = 20
 
-
-def why_this_row(forest: Forest, evaluation: Evaluation) -> None:
-    dataset = forest.dataset
+def why_this_row(study: Study) -> None:
+    forest, evaluation, dataset = study.forest, study.evaluation, study.dataset
     with st.container(horizontal=True, vertical_alignment="bottom"):
         row_picker()
         of_class = class_choice(dataset, or_likeliest=True)
@@ -40,20 +42,14 @@ def why_this_row(forest: Forest, evaluation: Evaluation) -> None:
         note(row_wording.row_method(dataset, asked.row, found))
 
 
-def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> None:
-    dataset, noun = forest.dataset, forest.dataset.noun
+def similar_rows(study: Study, order: list[int]) -> None:
+    dataset, noun = study.dataset, study.dataset.noun
     if (asked := current_asked_row(dataset)).row is None:
         note(f"These are for {noun.a} of the table, not for {asked.name}.", "info")
     beside, on_map = st.columns([6, 5])
     with beside:
         row = row_picker()
-        judge = evaluation.forest_for(forest, row) or forest
-        found = computed(
-            forest,
-            ("neighbours", row),
-            lambda progress: neighbours(judge, row, _NEIGHBOURS, progress),
-            f"Finding this {text.md(noun.one)}'s neighbours",
-        )
+        found = analysed(analyses.neighbours, study, row=row)
         if found is not None:
             note(row_wording.neighbours_answer(dataset, found), "text")
             facts = {"Same leaf": ["selected", *map(text.percent, found.proximity)]}
@@ -67,25 +63,20 @@ def similar_rows(forest: Forest, evaluation: Evaluation, order: list[int]) -> No
                 height=350,
             )
     with on_map:
-        _map(forest, row)
+        _map(study, row)
 
 
-def _map(forest: Forest, row: int) -> None:
-    dataset, noun = forest.dataset, forest.dataset.noun
-    drawn = computed(forest, "map", lambda progress: map_rows(forest, progress), "Drawing the map")
+def _map(study: Study, row: int) -> None:
+    dataset, noun = study.dataset, study.dataset.noun
+    drawn = analysed(analyses.row_map, study)
     if drawn is None:
         return
     picture = st.container()
-    place = computed(
-        forest,
-        ("place", row),
-        lambda _: place_on_map(forest, drawn, row),
-        f"Placing this {text.md(noun.one)}",
-    )
+    place = analysed(analyses.place_on_map, study, row=row)
     with picture:
         figure = figures.row_map(dataset, drawn, row, place)
         alt = f"A map of similar {noun.many}, marked by {text.target(dataset)}"
-        view = (dataset.n_rows, dataset.target.name, forest.settings)
+        view = (dataset.n_rows, dataset.target.name, study.settings)
         chart(figure, key="row_map", alt=alt, on_click=select_clicked_row, view=view)
     trees = (
         "trees that saw neither" if drawn.out_of_bag else "trees, which saw and may flatter them"

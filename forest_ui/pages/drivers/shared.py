@@ -6,11 +6,14 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
-from forest_core.explain.related import MOST_COLUMNS, Related, related_columns
+from forest_core.explain.related import MOST_COLUMNS, Related
 from forest_core.features.dataset import Dataset
 from forest_core.progress import Progress
 from forest_core.sections import text
-from forest_ui.page import Click, background, page_view, workspace
+from forest_core.sections.declaring import Analysis
+from forest_core.sections.drivers import analyses
+from forest_core.study.study import Study
+from forest_ui.page import Click, background, page_view, result_of, workspace
 from forest_ui.pages.drivers.view import DriversView
 from forest_ui.widgets.choices import choice, show_tab
 from forest_ui.widgets.row_tables import by_place, headed, row_columns, show_table
@@ -25,14 +28,15 @@ _COLUMNS_LISTED = 30
 _LIKELIEST = -1
 
 
+def analysed(analysis: Analysis[T], study: Study, **options: Any) -> T | None:
+    return result_of(analysis, study, patience=_PATIENCE, **options)
+
+
 def computed(
-    owner: object,
-    key: Hashable,
-    compute: Callable[[Progress], T],
-    label: str,
-    patience: float = _PATIENCE,
+    owner: object, key: Hashable, compute: Callable[[Progress], T], label: str
 ) -> T | None:
-    return background(owner, ("drivers", key), compute, label=label, patience=patience)
+    """For work whose inputs or label come from the page's own controls."""
+    return background(owner, ("drivers", key), compute, label=label, patience=_PATIENCE)
 
 
 def advanced(name: str) -> tuple[Any, bool]:
@@ -45,14 +49,8 @@ def advanced(name: str) -> tuple[Any, bool]:
     return section, view.advanced
 
 
-def related_among(dataset: Dataset, order: list[int]) -> Related | None:
-    compared = tuple(sorted(order[:MOST_COLUMNS]))
-    return computed(
-        dataset,
-        ("related", compared),
-        lambda _: related_columns(dataset, compared),
-        "Comparing the columns",
-    )
+def related_among(study: Study, order: list[int]) -> Related | None:
+    return analysed(analyses.related, study, columns=tuple(sorted(order[:MOST_COLUMNS])))
 
 
 def class_choice(dataset: Dataset, *, or_likeliest: bool = False) -> int | None:

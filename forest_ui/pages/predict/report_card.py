@@ -7,7 +7,7 @@ import streamlit as st
 from forest_core.study.action_list import ActionList
 from forest_ui.page import note, page_view
 from forest_ui.pages.predict.view import PredictView
-from forest_ui.present.report import LISTED_ROWS, Listing
+from forest_ui.render.report import LISTED_ROWS, Listing
 from forest_ui.widgets.choices import choice
 from forest_ui.widgets.report import report_button, title_and_notes
 

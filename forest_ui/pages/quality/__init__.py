@@ -1,1 +1,1 @@
-"""The Quality page's sections."""
+"""The Quality page's controls and layout."""

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from forest_core.evaluation.decisions import CUTS, Goal, Threshold, suggest_threshold
-from forest_core.evaluation.scores import Evaluation
-from forest_core.sections import text
+from forest_core.evaluation.decisions import CUTS, Goal, Threshold
+from forest_core.sections import analyses, text
 from forest_core.sections.quality import wording
+from forest_core.study.study import Study
 from forest_core.tables.words import quote
-from forest_ui.page import controlled, memo, note, page_view, workspace
+from forest_ui.page import at_once, controlled, note, page_view, workspace
 from forest_ui.pages.quality.view import QualityView
 from forest_ui.present.glossary import help_for
 from forest_ui.widgets.choices import choice
@@ -25,9 +25,9 @@ def set_threshold(threshold: Threshold | None) -> None:
     workspace().change("the decision threshold", lambda study: study.with_threshold(threshold))
 
 
-def controls(evaluation: Evaluation) -> None:
-    positive, threshold = workspace().study.positive, workspace().study.threshold
-    labels = text.short_names(evaluation.dataset.target.labels, 20)
+def controls(study: Study) -> None:
+    positive, threshold = study.positive, study.threshold
+    labels = text.short_names(study.dataset.target.labels, 20)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         setting_control("class_weight", "quality_balance")
         controlled(
@@ -60,25 +60,23 @@ def controls(evaluation: Evaluation) -> None:
         advice = st.popover("Suggest one", key="quality_suggest", on_change="rerun")
         if advice.open:
             with advice:
-                _suggestion(evaluation, positive)
+                _suggestion(study)
         st.button("Reset", on_click=set_threshold, args=(None,), disabled=threshold is None)
-    note(wording.threshold_note(evaluation.dataset, threshold))
+    note(wording.threshold_note(study.dataset, threshold))
 
 
 def _percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _suggestion(evaluation: Evaluation, positive: int) -> None:
+def _suggestion(study: Study) -> None:
     options = {"options": list(_GOALS), "format_func": lambda goal: _GOALS[goal][0]}
     goal = choice(
         st.radio, "What should the threshold do?", page_view(QualityView), "goal", **options
     )
-    found = memo(
-        evaluation, (goal, positive), lambda: suggest_threshold(evaluation, positive, goal)
-    )
+    found = at_once(analyses.suggestion, study, goal=goal)
     share, percent = _percent(found.threshold.share), wording.percent
-    many = evaluation.dataset.noun.many
+    many = study.dataset.noun.many
     note(
         f"The best threshold on these {many} is {share}. Chosen on some {many} and scored on "
         f"others, such a threshold reaches {percent(found.merit)} {_GOALS[goal][1]}. "

@@ -2,28 +2,32 @@
 
 import streamlit as st
 
-from forest_core.evaluation.over_time import course_of
-from forest_core.evaluation.scores import Evaluation
-from forest_core.sections import text
-from forest_core.sections.quality.time_figure import course_caption, course_figure
-from forest_ui.page import chart, memo, note, page_view, workspace
+from forest_core.sections import analyses, text
+from forest_core.sections.blocks import Chart
+from forest_core.sections.quality import sections
+from forest_core.study.study import Study
+from forest_ui.page import at_once, note, page_view
 from forest_ui.pages.quality.view import QualityView
+from forest_ui.render.screen import show_figure
 from forest_ui.widgets.choices import one_of
 
 
-def course(evaluation: Evaluation) -> None:
-    dataset, positive = evaluation.dataset, workspace().study.positive
-    shown = memo(evaluation, ("course", positive), lambda: course_of(evaluation, positive))
-    latest = False
+def show_course(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if shown.step and not dataset.is_classification:
-            view, many = page_view(QualityView), text.md(dataset.noun.many)
-            spans = {False: f"All the tested {many}", True: "The latest, in detail"}
-            latest = one_of("Show", view, "latest", spans, label_visibility="collapsed")
-        if latest:
-            shown = memo(evaluation, "latest", lambda: course_of(evaluation, positive, latest=True))
-        note(course_caption(dataset, shown, positive))
-    figure = memo(
-        evaluation, ("figure", positive, latest), lambda: course_figure(dataset, shown, positive)
+        section = sections.latest_times if _wants_latest(study) else sections.over_time
+        (chart,) = at_once(section, study)
+        assert isinstance(chart, Chart)
+        note(chart.caption)
+    show_figure(chart)
+
+
+def _wants_latest(study: Study) -> bool:
+    """Offered where each point of the whole course averages a number over several moments."""
+    course = at_once(analyses.course, study)
+    if study.dataset.is_classification or not (course and course.step):
+        return False
+    many = text.md(study.dataset.noun.many)
+    spans = {False: f"All the tested {many}", True: "The latest, in detail"}
+    return bool(
+        one_of("Show", page_view(QualityView), "latest", spans, label_visibility="collapsed")
     )
-    chart(figure, key="over_time", alt="Actual against predicted over time", view=latest)

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import streamlit as st
 
-from forest_core.evaluation.profit import LARGEST_AMOUNT, Profit, plan_action
-from forest_core.evaluation.scores import Evaluation
-from forest_core.sections import text
-from forest_core.sections.summary import wording
-from forest_core.sections.summary.figures import profit_figure
-from forest_core.sections.summary.outcome import ShownOutcome
+from forest_core.evaluation.profit import LARGEST_AMOUNT, Profit
+from forest_core.sections import analyses, text
+from forest_core.sections.summary import sections
+from forest_core.sections.summary.outcome import shown_outcome
 from forest_core.study.action_list import acting_by
-from forest_ui.page import background, chart, controlled, go_to, note, workspace
+from forest_core.study.study import Study
+from forest_core.tables.roles.nouns import Noun
+from forest_ui.page import controlled, go_to, note, result_of, show, workspace
 from forest_ui.pages.summary.shared import heading
 
 
-def section(evaluation: Evaluation, outcome: ShownOutcome) -> None:
+def show_action(study: Study) -> None:
+    outcome = shown_outcome(study)
     noun = outcome.noun
     with st.container(key="part-action", gap="xsmall"):
-        heading(wording.ACTION, "predict", f"Predict new {text.md(noun.many)}")
+        heading(sections.ACTION, "predict", f"Predict new {text.md(noun.many)}")
         if not outcome.is_rate:
             note(
                 f"Upload new {noun.many} on Predict to get each one's {outcome.name}, "
@@ -36,17 +36,10 @@ def section(evaluation: Evaluation, outcome: ShownOutcome) -> None:
             "text",
         )
         _terms()
-        action, positive = workspace().study.rule.action, outcome.positive
-        if not action.is_complete:
-            return
-        profit = background(
-            evaluation,
-            ("profit", positive, action),
-            lambda _: plan_action(evaluation, positive, action),
-            label="Working out the profit",
-        )
-        if profit is not None:
-            _advice(evaluation, outcome, profit)
+        if study.rule.action.is_complete and (profit := result_of(analyses.profit, study)):
+            show(result_of(sections.action, study))
+            if len(profit.rows):
+                _act_button(profit, noun)
 
 
 def _terms() -> None:
@@ -86,14 +79,8 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _advice(evaluation: Evaluation, outcome: ShownOutcome, profit: Profit) -> None:
-    space, noun = workspace(), outcome.noun
-    st.html(f"<h3>{escape(wording.action_sentence(profit, outcome))}</h3>")
-    note(wording.action_grounds(outcome, evaluation, profit), "text")
-    alt = f"Profit by the number of {noun.many} acted on"
-    chart(profit_figure(profit, noun), key="summary-profit", alt=alt)
-    if not len(profit.rows):
-        return
+def _act_button(profit: Profit, noun: Noun) -> None:
+    space = workspace()
     size, in_force = f"{len(profit.rows):,}", space.study.threshold == profit.threshold
     if in_force:
         note("This is now the study's decision rule: Quality and Predict answer by it.", "info")

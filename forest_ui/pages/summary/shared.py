@@ -10,6 +10,7 @@ from forest_core.sections import text
 from forest_ui.page import link_to, note, workspace
 from forest_ui.widgets.row_tables import by_place, headed, show_table
 
+PATIENCE = 0.05  # the score is on screen already, and each part fills in as it comes
 _ROWS_SHOWN, _COLUMNS_SHOWN = 100, 60
 
 

@@ -4,45 +4,50 @@ from functools import partial
 
 import streamlit as st
 
-from forest_core.checks.table_checks import Finding
-from forest_core.engine import Forest
-from forest_core.evaluation.scores import Evaluation
-from forest_core.sections.cautions import cautions
-from forest_core.sections.summary.trust import trust_sentences
-from forest_ui.page import answer, link_to, memo, note, workspace
+from forest_core.sections.blocks import Block, Caution
+from forest_core.sections.summary import sections
+from forest_core.study.alternatives import Alternative
+from forest_core.study.study import Study
+from forest_ui.page import at_once, link_to, note, show, workspace
 from forest_ui.widgets.cautions import findings
-from forest_ui.widgets.scores import alternative_to
 
 _IN_VIEW = 3
 
 
-def score(forest: Forest, evaluation: Evaluation) -> None:
-    study, alternative = workspace().study, alternative_to(forest)
-    key = "trust", study.threshold, study.positive, alternative
-    answer(*memo(evaluation, key, lambda: trust_sentences(study, evaluation, alternative)))
+def show_score(study: Study, alternative: Alternative | None) -> None:
+    """At once, and with the alternative as soon as that is known."""
+    show(at_once(sections.trust, study, alternative=alternative))
 
 
-def show_cautions() -> None:
+def show_cautions(study: Study) -> None:
     with st.container(gap="xsmall"):
         found = findings(patience=0.05)
-        listed = cautions(workspace().study, found or [])
+        listed = _cautions(at_once(sections.cautions, study, findings=tuple(found or ())))
         for caution in listed[:_IN_VIEW]:
-            _caution(caution)
+            _with_fix(caution)
         if more := listed[_IN_VIEW:]:
             with st.expander(f"{len(more)} more to check"):
                 for caution in more:
-                    _caution(caution)
+                    _with_fix(caution)
         with st.container(horizontal=True, vertical_alignment="center"):
+            # Quietly, since the question above it is there to be confirmed.
+            for guess in _cautions(at_once(sections.guess, study)):
+                note(guess.text)
             if found is None:
                 note("Checking the table for anything misleading…")
             link_to("data", "The data checks")
             link_to("quality", "The score in detail")
 
 
-def _caution(caution: Finding) -> None:
-    key = str(hash(caution.key))
+def _cautions(blocks: list[Block]) -> list[Caution]:
+    return [block for block in blocks if isinstance(block, Caution)]
+
+
+def _with_fix(caution: Caution) -> None:
+    finding = caution.finding
+    key = str(hash(finding.key if finding else caution.text))
     with st.container(horizontal=True, vertical_alignment="center", key=f"beside-{key}"):
-        note(caution.message, "warning")
-        if not caution.fixed and (plan := caution.plan):
-            fix = partial(workspace().change, f"“{caution.action}”", lambda s: s.with_plan(plan))
-            st.button(caution.action, key=f"fix-{key}", on_click=fix)
+        show([caution])
+        if finding and not finding.fixed and (plan := finding.plan):
+            fix = partial(workspace().change, f"“{finding.action}”", lambda s: s.with_plan(plan))
+            st.button(finding.action, key=f"fix-{key}", on_click=fix)

@@ -4,15 +4,14 @@ import datetime as dt
 from functools import cache
 from typing import Any
 
-from plotly.io.json import to_json_plotly
-
 from forest_core.progress import OnProgress, unreported
 from forest_core.sections import text, theme
-from forest_core.sections.summary import wording
+from forest_core.sections.summary.sections import whole_summary
 from forest_core.study.study import Study
 from forest_ui.paths import ASSETS, plotly_script
-from forest_ui.present.report import quality, sections, summary
-from forest_ui.present.report.parts import Listing
+from forest_ui.render.html import as_html
+from forest_ui.render.report import appendix
+from forest_ui.render.report.listing import Listing, predictions
 
 
 def usual_title(study: Study) -> str:
@@ -24,19 +23,15 @@ def write_report(
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
     has_rows = listing is not None
-    main = {wording.TRUST: summary.trust(study, has_rows)}
-    progress(0.2)
-    main[wording.DRIVERS] = summary.drivers(study, lambda share: progress(0.2 + 0.6 * share))
-    main[wording.SEGMENTS] = summary.segments(study)
+    main = whole_summary(study, lambda share: progress(0.9 * share), cells=has_rows)
     progress(0.9)
-    main[wording.ACTION] = summary.action(study)
     if listing is not None:
-        main["Predictions"] = sections.predictions(study, listing)
-    appendix = {
-        "The data": sections.data(study, has_rows),
-        "The score in detail": quality.scores(study, has_rows),
-        "One of the trees": sections.tree(study, tree),
-        "Settings": sections.settings(study),
+        main["Predictions"] = predictions(study, listing)
+    details = {
+        "The data": appendix.data(study, has_rows),
+        "The score in detail": appendix.scores(study, has_rows),
+        "One of the trees": appendix.tree(study, tree),
+        "Settings": appendix.settings(study),
     }
     page = _template().render(
         title=study.cover.title.strip() or usual_title(study),
@@ -44,7 +39,7 @@ def write_report(
         table=study.table.name,
         today=dt.date.today(),
         main=main,
-        appendix=appendix,
+        appendix=details,
         has_rows=has_rows,
         theme=theme,
         plotly=plotly_script().decode(),
@@ -60,6 +55,5 @@ def _template() -> Any:
     environment = jinja2.Environment(
         loader=folder, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["plotly_json"] = lambda figure: to_json_plotly(figure, engine="json")
+    environment.filters["as_html"] = as_html
     return environment.get_template("report.html")

@@ -1,32 +1,20 @@
-"""The report's sections on the data, a tree, the settings and the predictions."""
-
-import math
+"""The report's appendix: the data, the score in detail, a tree and the settings."""
 
 from forest_core.engine import node_stats
 from forest_core.sections import text
-from forest_core.sections.cautions import cautions
+from forest_core.sections.blocks import Block, Bullets, Drawing, Sentence, TextTable
+from forest_core.sections.cautions import reasons_for_caution
+from forest_core.sections.cells import without_cells
+from forest_core.sections.quality import sections as quality
 from forest_core.sections.quality.wording import source, threshold_rule
 from forest_core.study.study import Study
 from forest_core.tables.shaping import Filter, history
 from forest_core.tables.shaping.shaped import Applied
 from forest_core.tables.words import count, quote, quoted
 from forest_ui.present.diagrams import PAGE, draw_tree
-from forest_ui.present.predictions import wording
-from forest_ui.present.predictions.preview import preview
 from forest_ui.present.recipes import kind_words, kinds_in
-from forest_ui.present.report.cells import without_cells
-from forest_ui.present.report.parts import (
-    LISTED_ROWS,
-    Block,
-    Bullets,
-    Listing,
-    Markup,
-    Text,
-    TextTable,
-)
 
 _MOST_NAMES = 60
-_LISTED_COLUMNS = 6
 _OF_ONE_KIND = ("Features per split (m)", "Impurity", "Limits on a tree")
 
 
@@ -35,7 +23,8 @@ def data(study: Study, with_cells: bool) -> list[Block]:
     n_rows, n_columns = table.frame.shape
     kind = f"one of {dataset.n_classes} classes" if dataset.is_classification else "a number"
     rows = "all of them" if dataset.n_rows == n_rows else f"{dataset.n_rows:,} of them"
-    name, names = table.name + ", after shaping" * bool(study.steps), dataset.encoder.names
+    name = f"{table.name}, after shaping" if study.steps else table.name
+    names = dataset.encoder.names
     facts = [
         ("Table", f"{name}: {count(n_columns, 'column')} and {count(n_rows, 'row')}"),
         ("Rows learned from", rows.capitalize()),
@@ -44,7 +33,7 @@ def data(study: Study, with_cells: bool) -> list[Block]:
         ("Columns left out", quoted(study.plan.excluded, _MOST_NAMES) or "None"),
         ("How it was tested", source(study.evaluation)),
     ]
-    shown = cautions(study, study.findings)
+    shown = reasons_for_caution(study, study.findings)
     notes = [finding.message for finding in study.findings if finding not in shown]
     notes += [_step(done, with_cells) for done in history(table)]
     if with_cells:
@@ -62,6 +51,21 @@ def _step(done: Applied, with_cells: bool) -> str:
     return f"{words}. {done.effect}"
 
 
+def scores(study: Study, with_cells: bool) -> list[Block]:
+    """The Quality page, but for the other models, which are slow to fit."""
+    return [
+        # The report's opening has given the score to compare it with.
+        *quality.headline(study, alternative=None),
+        *quality.figures(study),
+        *quality.over_time(study, cells=with_cells),
+        *quality.class_table(study),
+        *quality.class_mistakes(study),
+        *quality.curves(study),
+        # Points would give every row's answer, which is more than a listing asks for.
+        *quality.number_mistakes(study, cells=False),
+    ]
+
+
 def tree(study: Study, index: int) -> list[Block]:
     forest = study.forest
     chosen = forest.trees[index]
@@ -70,7 +74,7 @@ def tree(study: Study, index: int) -> list[Block]:
         f"{count(chosen.n_leaves, 'leaf', 'leaves')}. Each tree is grown on its own random sample "
         "and asks different questions, so read this as an example and not as the forest's rule."
     )
-    return [Text(about), Markup(draw_tree(chosen, node_stats(chosen), form=PAGE).svg, "drawing")]
+    return [Sentence(about), Drawing(draw_tree(chosen, node_stats(chosen), form=PAGE).svg)]
 
 
 def settings(study: Study) -> list[Block]:
@@ -115,29 +119,3 @@ def settings(study: Study) -> list[Block]:
         mix = "; ".join(f"{count(n, 'tree')} with {kind_words(dataset, kind)}" for kind, n in kinds)
         rows = [row for row in rows if row[0] not in _OF_ONE_KIND] + [("An improved forest", mix)]
     return [TextTable((), rows, "words")]
-
-
-def predictions(study: Study, listing: Listing) -> list[Block]:
-    scored, threshold = listing.listed.columns.scored, study.threshold
-    shown = preview(listing.listed, LISTED_ROWS, _LISTED_COLUMNS)
-
-    def cell(name: str, value: object) -> str:
-        if not isinstance(value, float):
-            return str(value)
-        if math.isnan(value):
-            return ""
-        return text.percent(value) if name in listing.listed.columns.shares else f"{value:.12g}"
-
-    rows = [
-        [f"{number:,}", *map(cell, shown.frame.columns, values)]
-        for number, *values in shown.frame.itertuples(name=None)
-    ]
-    familiar = wording.familiar_note(scored)
-    return [
-        Text(wording.summary(scored, listing.adjective, threshold), "lead"),
-        Text(wording.method(scored, study.forest.n_trees, threshold)),
-        *([Text(familiar, "warning")] if familiar else []),
-        Bullets([wording.novelty_line(novelty) for novelty in scored.novelties]),
-        Text(f"From {scored.table.name}: {shown.extent}.", "small"),
-        TextTable(["Row", *shown.frame.columns], rows, "dense"),
-    ]

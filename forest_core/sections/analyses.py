@@ -1,0 +1,87 @@
+"""The analyses that sections are written from. "evaluation" also stands for the forest."""
+
+from forest_core.checks.finding import Finding
+from forest_core.engine.tree import Ints
+from forest_core.evaluation import mistakes
+from forest_core.evaluation.decisions import Goal, Ranking, Suggestion, rank, suggest_threshold
+from forest_core.evaluation.other_models import score_other_models
+from forest_core.evaluation.over_time import Course, course_of
+from forest_core.evaluation.profit import Profit, plan_action
+from forest_core.evaluation.scores import Evaluation
+from forest_core.explain.contrasts import Contrast, top_contrasts
+from forest_core.explain.importance import Importance, column_importance
+from forest_core.explain.segments import Segment, find_segments
+from forest_core.progress import Progress, unreported
+from forest_core.sections.declaring import analysis
+from forest_core.study.alternatives import Alternative, alternative_score
+from forest_core.study.study import Study
+
+
+@analysis("findings", doing="Checking the table")
+def findings(study: Study, progress: Progress) -> tuple[Finding, ...]:
+    return tuple(study.findings)
+
+
+@analysis("evaluation", "threshold", doing="Scoring another forest to compare")
+def alternative(study: Study, progress: Progress) -> Alternative | None:
+    return alternative_score(study, progress)
+
+
+@analysis("evaluation", doing="Shuffling each column")
+def importance(study: Study, progress: Progress) -> Importance:
+    return column_importance(study.forest, study.evaluation, progress)
+
+
+@analysis("evaluation", "positive", importance=importance, doing="Measuring how each acts")
+def contrasts(study: Study, importance: Importance, progress: Progress) -> list[Contrast]:
+    return top_contrasts(study.forest, study.evaluation, importance, study.positive, progress)
+
+
+@analysis("dataset", "positive", doing="Looking for segments")
+def segments(study: Study, progress: Progress) -> tuple[Segment, ...]:
+    return find_segments(study.dataset, study.positive, progress or unreported)
+
+
+@analysis("evaluation", "positive", "rule.action", doing="Working out the profit")
+def profit(study: Study, progress: Progress) -> Profit | None:
+    """None unless the user has described an action."""
+    if not (study.dataset.is_classification and study.rule.action.is_complete):
+        return None
+    return plan_action(study.evaluation, study.positive, study.rule.action)
+
+
+@analysis("evaluation", "positive")
+def ranking(study: Study) -> Ranking | None:
+    """Of the rows, by their chance of the class that is looked for."""
+    return rank(study.evaluation, study.positive) if study.dataset.is_classification else None
+
+
+@analysis("evaluation", "positive")
+def suggestion(study: Study, goal: Goal) -> Suggestion:
+    return suggest_threshold(study.evaluation, study.positive, goal)
+
+
+@analysis("answers")
+def confusion(study: Study) -> Ints | None:
+    return mistakes.confusion(study.answers) if study.dataset.is_classification else None
+
+
+@analysis("answers")
+def class_scores(study: Study) -> list[mistakes.ClassScore]:
+    return mistakes.class_scores(study.answers) if study.dataset.is_classification else []
+
+
+@analysis("evaluation")
+def largest_misses(study: Study, count: int) -> Ints:
+    # A copy, since a slice would keep the order of every row alive.
+    return mistakes.residuals(study.evaluation).largest(count).copy()
+
+
+@analysis("evaluation", "positive")
+def course(study: Study) -> Course | None:
+    return course_of(study.evaluation, study.positive) if study.dataset.times else None
+
+
+@analysis("evaluation", doing="Fitting the other models")
+def other_models(study: Study, progress: Progress) -> dict[str, Evaluation]:
+    return score_other_models(study.evaluation, progress)

@@ -1,0 +1,70 @@
+"""The slow analyses behind the Drivers page. "evaluation" also stands for the forest."""
+
+from forest_core.engine.tree import Ints
+from forest_core.explain import odd_rows, similarity
+from forest_core.explain.importance import Importance, column_importance, impurity_by_column
+from forest_core.explain.reasons import Reasons, explain_own_rows
+from forest_core.explain.related import Related, related_columns
+from forest_core.explain.shuffling import Groups, Measure
+from forest_core.features.feature import Floats
+from forest_core.progress import Progress
+from forest_core.sections.declaring import analysis
+from forest_core.stats.arrays import some_rows
+from forest_core.study.study import Study
+
+_SAMPLED_ROWS = 400  # as many dots as a swarm can show
+_NEIGHBOURS = 20
+
+
+@analysis("evaluation", doing="Shuffling each column")
+def importance_by(
+    study: Study, measure: Measure, groups: Groups | None, progress: Progress
+) -> Importance:
+    forest, evaluation = study.forest, study.evaluation
+    return column_importance(forest, evaluation, progress, groups=groups, measure=measure)
+
+
+@analysis("evaluation", doing="Adding up each column's gain")
+def impurity(study: Study, progress: Progress) -> Floats:
+    return impurity_by_column(study.forest, progress)
+
+
+@analysis("dataset", doing="Comparing the columns")
+def related(study: Study, columns: tuple[int, ...], progress: Progress) -> Related:
+    return related_columns(study.dataset, columns)
+
+
+@analysis("evaluation", doing="Sharing out each {one}'s answer")
+def sampled_reasons(study: Study, of_class: int | None, progress: Progress) -> tuple[Ints, Reasons]:
+    """Some of the scored rows, and the reasons for their answers."""
+    evaluation = study.evaluation
+    rows = evaluation.rows[some_rows(evaluation.n_scored, _SAMPLED_ROWS)]
+    return rows, explain_own_rows(study.forest, evaluation, rows, of_class, progress)
+
+
+@analysis("evaluation", doing="Finding this {one}'s neighbours")
+def neighbours(study: Study, row: int, progress: Progress) -> similarity.Neighbours:
+    judge = study.evaluation.forest_for(study.forest, row) or study.forest
+    return similarity.neighbours(judge, row, _NEIGHBOURS, progress)
+
+
+@analysis("evaluation", doing="Drawing the map")
+def row_map(study: Study, progress: Progress) -> similarity.RowMap:
+    return similarity.map_rows(study.forest, progress)
+
+
+@analysis("evaluation", drawn=row_map, doing="Placing this {one}")
+def place_on_map(
+    study: Study, drawn: similarity.RowMap, row: int, progress: Progress
+) -> Floats | None:
+    return similarity.place_on_map(study.forest, drawn, row)
+
+
+@analysis("evaluation", doing="Checking the labels")
+def doubts(study: Study, progress: Progress) -> odd_rows.Doubts:
+    return odd_rows.doubtful_targets(study.forest, study.evaluation, progress)
+
+
+@analysis("evaluation", doing="Looking for outliers")
+def outliers(study: Study, progress: Progress) -> odd_rows.Outliers:
+    return odd_rows.outliers(study.forest, progress)

@@ -1,0 +1,54 @@
+"""The few figures that stand under the headline, each beside what guessing would get."""
+
+from collections.abc import Iterator
+
+from forest_core.evaluation.decisions import Ranking
+from forest_core.evaluation.mistakes import residuals
+from forest_core.evaluation.scores import Evaluation
+from forest_core.sections import text
+from forest_core.sections.blocks import Measure
+from forest_core.sections.quality import wording
+from forest_core.sections.quality.headline import Headline, score_figure
+
+
+def main_measures(answers: Evaluation, ranking: Ranking | None) -> list[Measure]:
+    dataset, score = answers.dataset, answers.score
+    classes = dataset.is_classification
+    return [
+        Measure(
+            wording.accuracy_name(dataset) if classes else "Typical miss (RMSE)",
+            score_figure(dataset, score),
+            f"95% interval {wording.score_interval(answers)}",
+            "Accuracy" if classes else "RMSE",
+        ),
+        Measure(
+            "Guessing" if answers.guessing == "constant" else "A simple rule",
+            score_figure(dataset, score._replace(error=score.baseline)),
+            Headline.of(answers).guess().removeprefix("the "),
+            "Baseline",
+        ),
+        *(_of_classes(answers, ranking) if classes else _of_numbers(answers)),
+    ]
+
+
+def _of_classes(answers: Evaluation, ranking: Ranking | None) -> Iterator[Measure]:
+    right = 1 - answers.error(equal_classes=True).value
+    guessed = 1 - answers.baseline.error(equal_classes=True).value
+    yield Measure(
+        "Right, classes counted equally",
+        wording.percent(right),
+        f"{wording.score_interval(answers, equal_classes=True)}; guessing {text.percent(guessed)}",
+        "Balanced accuracy",
+    )
+    if ranking is not None:
+        auc, low, high = map(wording.show_auc, ranking.auc)
+        name = f"AUC for {text.answer(answers.dataset, ranking.positive, 16)}"
+        yield Measure(name, auc, f"{low} to {high}; guessing 0.5", "AUC")
+
+
+def _of_numbers(answers: Evaluation) -> Iterator[Measure]:
+    found = residuals(answers)
+    half, most = (text.number(found.within(share)) for share in (0.5, 0.9))
+    yield Measure("Half are within", half, f"nine in ten within {most}", "Median miss")
+    r2 = text.percent(found.r2, 1)
+    yield Measure("Variation explained (R²)", r2, "guessing 0%; perfect 100%", "R²")

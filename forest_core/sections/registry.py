@@ -1,0 +1,24 @@
+"""Every section. Each can be called with a study alone, whatever its kind."""
+
+from forest_core.sections.declaring import Section
+from forest_core.sections.quality import sections as quality
+from forest_core.sections.summary import sections as summary
+
+SECTIONS: tuple[Section, ...] = (
+    summary.trust,
+    summary.guess,
+    summary.cautions,
+    summary.drivers,
+    summary.contrasts,
+    summary.segments,
+    summary.action,
+    quality.headline,
+    quality.figures,
+    quality.over_time,
+    quality.latest_times,
+    quality.class_mistakes,
+    quality.class_table,
+    quality.number_mistakes,
+    quality.curves,
+    quality.other_models,
+)

@@ -1,0 +1,118 @@
+"""The Summary's sections, which its page, the report and `study.summary()` all show."""
+
+from forest_core.checks.finding import Finding
+from forest_core.evaluation.decisions import Ranking
+from forest_core.evaluation.profit import Profit
+from forest_core.explain.contrasts import Contrast
+from forest_core.explain.importance import Importance
+from forest_core.explain.segments import Segment
+from forest_core.progress import Progress, part_of
+from forest_core.sections import analyses, text
+from forest_core.sections.blocks import Answer, Block, Caution, Chart, SegmentLine, Sentence
+from forest_core.sections.cautions import guessed_target, reasons_for_caution
+from forest_core.sections.cells import without_cells
+from forest_core.sections.declaring import section
+from forest_core.sections.drivers.figures import importance_bars
+from forest_core.sections.drivers.wording import importance_answer, importance_legend
+from forest_core.sections.summary import wording
+from forest_core.sections.summary.figures import contrast_figure, profit_figure
+from forest_core.sections.summary.outcome import shown_outcome
+from forest_core.sections.summary.trust import trust_sentences
+from forest_core.study.alternatives import Alternative
+from forest_core.study.study import Study
+
+TRUST, DRIVERS, SEGMENTS, ACTION = "How far to trust it", "What drives it", "Segments", "What to do"
+_MOST_RANKED = 6
+
+
+@section("answers", "rule.action", ranking=analyses.ranking, alternative=analyses.alternative)
+def trust(study: Study, ranking: Ranking | None, alternative: Alternative | None) -> list[Block]:
+    return [Answer(*trust_sentences(study, ranking, alternative))]
+
+
+@section("plan.target", "target_is_guess")
+def guess(study: Study) -> list[Block]:
+    return [Caution(guessed_target(study))] if study.target_is_guess else []
+
+
+@section("settings", "tuning.picked", findings=analyses.findings)
+def cautions(study: Study, findings: tuple[Finding, ...], cells: bool = True) -> list[Block]:
+    found = reasons_for_caution(study, findings)
+    if not cells:
+        return [Caution(words) for words in without_cells(study, (one.message for one in found))]
+    return [Caution(one.message, one) for one in found]
+
+
+@section("dataset", importance=analyses.importance)
+def drivers(study: Study, importance: Importance) -> list[Block]:
+    dataset = study.dataset
+    sentence = Sentence(importance_answer(dataset, importance)[0])
+    if not importance.beyond_chance:
+        return [sentence]
+    bars = importance_bars(dataset, importance, most=_MOST_RANKED)
+    return [
+        sentence,
+        Chart("summary-ranking", bars, f"What drives {text.target(dataset)}"),
+        Sentence(importance_legend(importance, _MOST_RANKED), "legend"),
+    ]
+
+
+@section("dataset", "positive", found=analyses.contrasts)
+def contrasts(study: Study, found: list[Contrast]) -> list[Block]:
+    outcome = shown_outcome(study)
+
+    def chart(contrast: Contrast) -> Chart:
+        title = wording.contrast_title(study.dataset, contrast)
+        return Chart(
+            f"summary-column-{contrast.column}",
+            contrast_figure(outcome, contrast),
+            alt=f"{outcome.title}, by {title}",
+            title=title,
+            caption=wording.contrast_sentence(outcome, contrast),
+        )
+
+    if not found:
+        return []
+    return [*map(chart, found), Sentence(wording.contrasts_legend(outcome), "legend")]
+
+
+@section("dataset", "positive", found=analyses.segments)
+def segments(study: Study, found: tuple[Segment, ...]) -> list[Block]:
+    outcome = shown_outcome(study)
+    lines = [
+        SegmentLine(
+            outcome.show(segment.observed),
+            [wording.condition_words(study.dataset, one) for one in segment.conditions],
+            wording.segment_sentence(outcome, segment),
+            segment,
+        )
+        for segment in sorted(found, key=lambda segment: -segment.observed)
+    ]
+    return [Sentence(wording.segments_sentence(outcome, found)), *lines]
+
+
+@section("evaluation", "positive", profit=analyses.profit)
+def action(study: Study, profit: Profit | None) -> list[Block]:
+    if profit is None:
+        return []
+    outcome = shown_outcome(study)
+    alt = f"Profit by the number of {outcome.noun.many} acted on"
+    return [
+        Sentence(wording.action_sentence(profit, outcome), "lead"),
+        Sentence(wording.action_grounds(outcome, study.evaluation, profit)),
+        Chart("summary-profit", profit_figure(profit, outcome.noun), alt),
+        Sentence(wording.action_terms(profit), "small"),
+    ]
+
+
+def whole_summary(
+    study: Study, progress: Progress = None, *, cells: bool = True
+) -> dict[str, list[Block]]:
+    """Under their headings, in the page's order. Without `cells`, none of the table's is quoted."""
+    checking, ranking, contrasting, searching = (part_of(progress, step, 4) for step in range(4))
+    return {
+        TRUST: trust(study, checking) + guess(study) + cautions(study, cells=cells),
+        DRIVERS: drivers(study, ranking) + contrasts(study, contrasting),
+        SEGMENTS: segments(study, searching),
+        ACTION: action(study),
+    }

@@ -1,6 +1,0 @@
-"""The one-file HTML report. Needs no Streamlit."""
-
-from forest_ui.present.report.document import usual_title, write_report
-from forest_ui.present.report.parts import LISTED_ROWS, Listing
-
-__all__ = ["LISTED_ROWS", "Listing", "usual_title", "write_report"]

@@ -1,0 +1,1 @@
+"""Blocks on the screen and in HTML."""
