@@ -52,6 +52,9 @@ def clusters_among(dataset: Dataset, tested: Ints) -> Ints:
         return unit_of_rows(dataset)
     if dataset.units and dataset.units.column and dataset.units.count < _STRETCHES:
         return dataset.units.of_row
+    n_moments = len(np.unique(dataset.times.of_row[tested]))
+    if dataset.recurring and n_moments < min(_STRETCHES, dataset.recurring.of_row.max()):
+        return dataset.recurring.of_row  # many stores over a few years, each off in its own way
     clusters = np.zeros(dataset.n_rows, dtype=np.int64)
     clusters[tested] = periods(dataset.times.of_row[tested], _STRETCHES)
     return clusters

@@ -103,6 +103,17 @@ class _Candidate(NamedTuple):
     strength: float
 
 
+def _meaningless_spans(dataset: Dataset) -> frozenset[int]:
+    """A span of the past says nothing about later times, nor one of store numbers about stores."""
+    identity = dataset.recurring and dataset.recurring.name
+    return frozenset(
+        place
+        for place, feature in enumerate(dataset.features)
+        if (feature.kind == "date" and dataset.times)
+        or (feature.kind == "number" and feature.name == identity)
+    )
+
+
 def _choose(
     dataset: Dataset, rows: Ints, y: Floats, progress: OnProgress
 ) -> list[tuple[Rule, bool]]:
@@ -110,9 +121,7 @@ def _choose(
     z = (y - y.mean()) / y.std()
     part = replace(dataset.subset(rows), y=z, target=Target(dataset.target.name, "regression"))
     least = max(_LEAST_ROWS, round(_LEAST_SHARE * len(rows)))
-    # A span of the past says nothing about later times.
-    dates = (j for j, f in enumerate(part.features) if f.kind == "date" and dataset.times)
-    rules = path_rules(part, least, frozenset(dates))
+    rules = path_rules(part, least, _meaningless_spans(dataset))
     progress(0.5)
 
     @cache

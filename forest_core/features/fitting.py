@@ -31,7 +31,7 @@ _CALENDAR_LABELS = {"weekday": WEEKDAYS, "month": MONTHS}
 _MOST_WORDS, _FEWEST_WORDS = 60, 10
 _WORD_CELLS = 10**7  # rows x words, beyond which a text gives fewer
 _FEWEST_TEXTS = 15  # no word could pass the screen in fewer
-ROWS_A_LEVEL = 5  # fewer, and a forest can only memorise the levels
+_ROWS_A_LEVEL = 5  # fewer, and a forest can only memorise the levels
 _ON_THE_SCALE = "on the scale"
 
 
@@ -118,7 +118,7 @@ def _of_text(name: str, cells: pd.Series, evidence: Evidence) -> list[Feature]:
 def _of_names(name: str, cells: pd.Series) -> list[Feature]:
     """The first word, and the whole name or else its first two words if those repeat enough."""
     levels = sorted(map(label_of, factorize(cells)[1]))
-    most = cells.count() / ROWS_A_LEVEL
+    most = cells.count() / _ROWS_A_LEVEL
 
     def start(part: Part, count: int) -> Feature:
         starts = [first_words(level, count) for level in levels]

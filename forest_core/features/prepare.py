@@ -9,7 +9,6 @@ import pandas as pd
 from forest_core.features.copies import find_copies
 from forest_core.features.dataset import Dataset, build_dataset
 from forest_core.features.encoder import all_numbers
-from forest_core.features.fitting import ROWS_A_LEVEL
 from forest_core.features.units import Ints, Recurring, Units, read_groups
 from forest_core.tables import limits
 from forest_core.tables.class_names import class_names
@@ -23,6 +22,7 @@ from forest_core.tables.times import read_times
 from forest_core.tables.words import count, label_of, quote, quoted
 
 _SPELLS = 100  # of time: rows within one may share a passing fashion
+_ROWS_EACH = 20  # with fewer, questions about sets of stores fit noise and crowd out the others
 
 
 def prepare(table: Table, plan: Plan) -> Dataset:
@@ -47,7 +47,7 @@ def prepare(table: Table, plan: Plan) -> Dataset:
 
 def _with_identity(features: pd.DataFrame, name: str | None) -> pd.DataFrame:
     """Store 12 is not between stores 11 and 13, so it is a category if it has rows enough."""
-    if name in features and len(features) >= ROWS_A_LEVEL * features[name].nunique():
+    if name in features and len(features) >= _ROWS_EACH * features[name].nunique():
         return features.astype({name: "category"})
     return features
 

@@ -131,3 +131,13 @@ def test_a_file_says_which_columns_are_known_in_advance():
     assert narrowed.plan.excluded == ("c", "d") and len(narrowed.predict(upcoming)) == 100
     with pytest.raises(TableError, match="none of the columns"):
         study.with_only_columns_of(pd.DataFrame({"other": [1, 2], "more": [3, 4]}))
+
+
+def test_no_segment_is_a_span_of_store_numbers():
+    store, year = np.divmod(np.arange(900), 6)
+    noise = np.random.default_rng(0).normal(size=(2, 900))
+    frame = pd.DataFrame({"store": store, "year": 2010 + year, "x": noise[0]})
+    study = open_study(frame.assign(y=store / 30 + 2 * noise[0] + noise[1]), "y")
+    rules = study.segments()["rule"]
+    assert study.plan.new_case.recurring == "store" and len(rules)
+    assert not rules.str.contains("store").any()

@@ -149,7 +149,8 @@ class Structure:
 def strength(structure: Structure) -> int:
     """0 for an ordinary column. Otherwise, the higher the surer that it names individuals."""
     label = structure.label
-    if label.count < _FEWEST.get(label.naming, np.inf):
+    has_serials = label.naming == "unknown" and label.are_serials
+    if label.count < _FEWEST.get("cluster" if has_serials else label.naming, np.inf):
         return 0
     if structure.sizes.max() > _LARGEST_GROUP * structure.sizes.sum():
         return 0
@@ -229,4 +230,6 @@ def _strength_without_a_name(structure: Structure) -> int:
     a_third = len(structure.correlations) / 3
     is_recognisable = structure.n_recognisable >= max(2, a_third)
     has_traits = structure.n_traits >= max(3, a_third)
-    return int(is_many and (label.are_serials or has_traits or is_recognisable))
+    if is_many:
+        return int(label.are_serials or has_traits or is_recognisable)
+    return int(is_recognisable and (label.are_codes or label.is_number))  # words may be species
