@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.summary_claims import planted
+from forest_core.evaluation.profit import Action
+from tests.sections import studies
 
 
 def fetch(app, name):
@@ -61,3 +63,37 @@ def test_a_segments_rows_an_action_and_a_title_are_kept_and_used(app):
     assert f"picks {n} to act on" in app.answer
     app.set_slider("Number of trees", 7)
     assert "trees=7" in app.page.url
+
+
+# What the page says about its own controls.
+CONTROLS = ("Suppose that you can act", "Upload new rows", "This is now the study's decision rule")
+WORDS = ".fx-answer, .fx-segment, :is(h2, h3, .fx-note):not(:is(.fx-answer, .fx-segment) *)"
+
+
+def page_summary(app):
+    html = app.main.locator(WORDS).evaluate_all("all => all.map(one => one.outerHTML).join('')")
+    found = studies.Paragraphs(html).found
+    own = found[found.index(" ".join(app.page.locator(".fx-answer h1").inner_text().split())) :]
+    if own[-1].startswith(CONTROLS) and own[-2] == "What to do":  # there is no action yet
+        own = own[:-2]
+    return ["How far to trust it", *(words for words in own if not words.startswith(CONTROLS))]
+
+
+def test_the_page_says_what_python_says_of_each_kind_of_study(app, tmp_path):
+    app.open("/summary")
+    for kind in (studies.over_time, studies.giveaway, studies.guessed, studies.acting):
+        study = kind()
+        study.save(path := tmp_path / f"{kind.__name__}.forest")
+        app.upload(path)
+        expected = studies.wording(studies.rendered(study.summary()).found)
+        assert studies.wording(page_summary(app)) == expected, kind.__name__
+
+
+def test_a_cost_entered_after_a_threshold_leaves_the_page_and_the_report_alike(app, tmp_path):
+    studies.own_threshold_and_a_cost().with_action(Action()).save(path := tmp_path / "own.forest")
+    app.open("/summary").upload(path)
+    app.fill("Cost of one action", 10)
+    app.fill("Worth of a success", 40)
+    report = app.download("Download report", tmp_path).read_text("utf-8")
+    assert studies.wording(page_summary(app)) == studies.wording(studies.report_summary(report))
+    assert "Your rule" in app.answer and "made for profit" not in report

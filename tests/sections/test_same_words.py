@@ -1,0 +1,39 @@
+"""The report and `study.summary()` agree. tests/browser/test_summary.py adds the page."""
+
+import pytest
+
+from forest_core.evaluation.profit import Action
+from forest_core.sections.summary.sections import trust
+from forest_ui.render.report import write_report
+from tests.sections import studies
+from tests.sections.studies import KINDS, ODD, rendered, report_summary, wording
+
+FOR_PROFIT = "A rule made for profit"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_report_opens_with_the_sentences_of_the_summary(kind):
+    study = kind()
+    summary = rendered(study.summary())
+    assert wording(summary.found) == wording(report_summary(write_report(study).decode()))
+    assert summary.found[:2] == ["How far to trust it", trust(study)[0].sentence]
+    assert summary.tags <= {"h2", "h3", "p", "strong", "ul", "li", "blockquote"}
+    assert ("What to do" in summary.found) == study.rule.action.is_complete
+
+
+def test_names_reach_the_reader_as_they_were_written():
+    assert f"plan {ODD}" in rendered(studies.numbers().summary()).found
+
+
+def test_only_the_actions_own_rule_is_said_to_be_made_for_profit():
+    assert FOR_PROFIT not in studies.own_threshold_and_a_cost().summary()
+    acting = studies.acting()
+    assert FOR_PROFIT in acting.summary()
+    assert FOR_PROFIT not in acting.with_action(Action(cost=20, worth=40)).summary()
+
+
+def test_a_giveaway_and_a_guess_are_cautions():
+    assert "> That “left” is the column to predict is a guess" in studies.guessed().summary()
+    summary = studies.giveaway().summary()
+    assert "without “refund”, which seems to give the answer away.**" in summary
+    assert any(line.startswith("> ") and "refund" in line for line in summary.splitlines())
