@@ -19,13 +19,14 @@ from forest_core.tables.roles.giveaways import find_leaks
 from forest_core.tables.roles.sample import sample_of
 from forest_core.tables.table import Table
 
-_TREES, _MOST_M = 30, 8
+_TREES, _MOST_M = 30, 8  # a small forest, since every dated upload waits for several of them
 _MOST_ROWS = 2400
 _SPELLS = (4, 24)  # long ones show a trend, and short ones a passing fashion
 # A gap matters from this share of the lower loss, and this share of the loss of guessing.
 _OF_THE_LOSS = 0.05
 _OF_GUESSING = {"classification": 0.02, "regression": 0.002}
 _CAUTION = 1.5  # on the margin: the luck of the two forests is the same for all their rows
+_CAUTION_ONCE_SUSPECT = 0.5  # the rows of a spell miss alike, which is evidence already
 
 
 def drifts(table: Table, plan: Plan) -> bool:
@@ -46,7 +47,7 @@ def drifts(table: Table, plan: Plan) -> bool:
             return False
     dataset = _with_ranks(prepare(sample, plan))
     shuffled = _forward_misses(_with_shuffled_times(dataset))
-    return _is_worse(dataset, _forward_misses(dataset), shuffled, caution=0.5)
+    return _is_worse(dataset, _forward_misses(dataset), shuffled, caution=_CAUTION_ONCE_SUSPECT)
 
 
 def _is_worse(

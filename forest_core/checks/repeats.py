@@ -42,9 +42,10 @@ def repeats_of_rows(table: Table, plan: Plan) -> Iterator[Finding]:
         effect = "Trees are then tested on rows they have seen, so OOB error can flatter."
         if allowed_for:
             effect = "Trees draw a row and its copies together, so they do not flatter the score."
+        and_id = ", and in its ID" if fix.id_columns else ""
         message = (
             f"{count(repeats, 'row')} ({repeats / len(rows):.0%}) repeat an earlier row in every "
-            f"column used{', and in its ID' * bool(fix.id_columns)}. {effect}"
+            f"column used{and_id}. {effect}"
         )
         serious = repeats >= 0.05 * len(rows) and not allowed_for
         yield Finding("repeats", message, serious, "Keep one of each", fix)

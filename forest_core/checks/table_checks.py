@@ -19,9 +19,9 @@ from forest_core.tables.shaping.lineage import ingredients_of, made_from
 from forest_core.tables.table import Table
 from forest_core.tables.words import agree, count, label_of, listing, quote, quoted
 
-_FEW_ROWS = 30
-_RARE_CLASS_ROWS = 10
-_LOPSIDED_SHARE = 0.9
+_FEW_ROWS = 30  # with fewer, a share's interval is wider than 30 points
+_RARE_CLASS_ROWS = 10  # with fewer, a class can be neither learned nor scored
+_LOPSIDED_SHARE = 0.9  # from here, always answering the largest class looks good
 _MOST_NAMED = 6  # more columns with one fault than this share a finding
 
 _WHY_UNUSABLE: dict[Reason, str] = {

@@ -14,7 +14,7 @@ from forest_core.engine.splits import Split
 from forest_core.engine.tree import Ints, Tree
 from forest_core.threads import in_order
 
-_THREADED_CELLS = 500_000
+_THREADED_CELLS = 500_000  # below this, starting threads costs more than it saves
 
 
 class Candidate(NamedTuple):
@@ -65,7 +65,8 @@ def explain_node(tree: Tree, node: int) -> NodeSearch:
     winner = None
     for feature in feature_order(dataset, settings, tree.index, sides):
         doubtful = winner is not None and stumps[winner].charge > gains[winner]
-        if len(drawn) >= settings.m(dataset) + doubtful and winner is not None:
+        wanted = settings.m(dataset) + 1 if doubtful else settings.m(dataset)
+        if len(drawn) >= wanted and winner is not None:
             break
         drawn.append(feature)
         if gains[feature] > (-np.inf if winner is None else gains[winner] + tolerance):

@@ -75,7 +75,7 @@ def _grow(
     data = (ranked.codes, ranked.index, ranked.values, dataset.y, counts, keys)
     limits = (np.array(rules, dtype=np.int64), float(settings.min_impurity_decrease))
     room = n_trees * 16 * most_rows + 2 * FREE_WORDS
-    levels = np.empty(room * dataset.has_categories, dtype=np.int32)
+    levels = np.empty(room if dataset.has_categories else 0, dtype=np.int32)
     while not grow_trees(*data, *limits, space.addresses, nodes, levels, ends, gains):
         levels = np.empty(4 * len(levels), dtype=np.int32)
     space.check_guards()

@@ -24,7 +24,7 @@ class LeafShares(NamedTuple):
     shares: NDArray[np.float32]
 
 
-_CELLS_A_ROW = 8
+_CELLS_A_ROW = 8  # beyond this, a full table of leaves x classes wastes memory
 _COUNTED: WeakKeyDictionary[Tree, LeafShares] = WeakKeyDictionary()
 
 

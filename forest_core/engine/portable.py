@@ -82,9 +82,9 @@ def from_portable(saved: PortableTree, dataset: Dataset, settings: Settings, ind
     packed[splits[is_range]] = _pack_ranges(nodes[splits[is_range]], n_labels[is_range])
     packed[splits[is_subset]], records = _pack_levels(saved, splits[is_subset], n_labels[is_subset])
     flags = (
-        layout.BLANK_RIGHT * (nodes["blank_left"][splits] == 0)
-        | layout.SAW_BLANK * (nodes["saw_blank"][splits] != 0)
-        | layout.COARSE * (nodes["coarse"][splits] != 0)
+        np.where(nodes["blank_left"][splits], 0, layout.BLANK_RIGHT)
+        | np.where(nodes["saw_blank"][splits], layout.SAW_BLANK, 0)
+        | np.where(nodes["coarse"][splits], layout.COARSE, 0)
     )
     packed[splits, 1] |= left[splits] << layout.HALF | asked << layout.FEATURE_SHIFT | flags
 

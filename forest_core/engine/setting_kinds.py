@@ -25,8 +25,10 @@ class About:
             raise ValueError(f"{name} must be one of {self.options}, not {value!r}.")
         if self.kind == "amount" and not (isinstance(value, Real) and float(value) >= 0):
             raise ValueError(f"{name} must be a number from 0 up, not {value!r}.")
-        if self.kind == "count" and not (self.optional and value is None):
-            require_whole(name, value, int(self.least) - self.optional, ", or None" * self.optional)
+        if self.kind == "count" and not self.optional:
+            require_whole(name, value, int(self.least))
+        if self.kind == "count" and self.optional and value is not None:
+            require_whole(name, value, int(self.least) - 1, ", or None")
 
 
 def setting(default: Any, label: str, kind: Any = "other", **about: Any) -> Any:

@@ -20,7 +20,7 @@ def sizes(dataset: Dataset, rules: Rules, rows: int, draws: int) -> Work:
     """The words that each buffer needs, for samples of up to so many distinct rows and draws."""
     classes = max(dataset.n_classes, 1)
     n_codes, is_category = dataset.ranked.index[:, 2:4].T
-    most_codes, most_levels = int(n_codes.max()), int((n_codes * is_category).max())
+    most_codes, most_levels = int(n_codes.max()), int(np.where(is_category, n_codes, 0).max())
     steps = max(rows + _AHEAD, classes << EVERY_SUBSET_LEVELS if dataset.has_categories else 0)
     cells = min(CELLS_PER_ROW * rows, (most_codes + 1) * 2 * classes)
     return Work(

@@ -25,7 +25,7 @@ Guessing = Literal[
     "own recent",
 ]
 
-_RECENT_DAYS = 28
+_RECENT_DAYS = 28  # whole weeks, so that each weekday counts equally
 _RECENT_SHARE, _FEWEST_RECENT = 0.1, 5  # of the earlier rows, where four weeks hold fewer
 
 
@@ -53,8 +53,8 @@ def best_guesses(dataset: Dataset, folds: Sequence[Fold], scored: Ints) -> tuple
 def _rules(times: Floats, dated: bool) -> Iterator[tuple[Guessing, Ints]]:
     """Each with the number of every row's cell in a pivot table."""
     seconds = np.nan_to_num(times).astype(np.int64) if dated else np.zeros(len(times), np.int64)
-    yield "so far", 0 * seconds
-    yield "recent", 0 * seconds
+    yield "so far", np.zeros_like(seconds)
+    yield "recent", np.zeros_like(seconds)
     hour, weekday = seconds // int(HOUR) % 24, seconds // int(DAY) % 7
     if np.ptp(hour) and np.ptp(weekday):
         yield "hour and weekday", 24 * weekday + hour

@@ -22,9 +22,10 @@ _USUAL_SLOPES, _LEAST_SLOPES = (1.0, 0.0), (0.01, 0.0)
 # How firmly the fit is held to the shares as they are. A handful of rows is held more firmly still.
 _SLOPE_PULL, _OFFSET_PULL, _HANDFUL = 1.0, 0.3, 50
 _MOST_CELLS = 2**18  # rows x classes worked on at once
-_FEWEST_OF_A_CLASS = 200
-_FOLDS = 10
-_MOST_STEPS, _SETTLED = 50, 1e-4
+_FEWEST_OF_A_CLASS = 200  # rows kept when sampling: ample for its one offset
+_FOLDS = 10  # each fit sees nine tenths of the rows, so it is nearly the final one
+_MOST_STEPS = 50
+_SETTLED = 1e-4  # a gain in log likelihood, far below what one row adds
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ Goal = Literal["accuracy", "balance", "f1"]
 CUTS = np.concatenate([np.arange(1, 10) / 1000, np.arange(1, 100) / 100])
 FEWEST_TO_RATE = 3  # rows of a class
 _FOLDS = 5
-_BINS = 10
+_BINS = 10  # the usual reliability diagram
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.features.units import Fold
 from forest_core.tables.errors import TableError
 
-N_FOLDS = 5
+N_FOLDS = 5  # the usual trade: each forest learns from 80% of the rows
 # Each is a quarter of the rows. Shorter ones would flatter a forest that is used for months.
 N_PERIODS = 3
 HELD_OUT = 0.25

@@ -11,7 +11,7 @@ from forest_core.features.feature import Floats
 from forest_core.stats.intervals import Estimate, share_wrong
 
 _TREND_GROUPS = 20
-_LEAST_GROUP = 40
+_LEAST_GROUP = 40  # rows, whose mean then has a sixth of one residual's noise
 
 
 class ClassScore(NamedTuple):

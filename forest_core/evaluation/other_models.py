@@ -18,8 +18,8 @@ from forest_core.stats.comparisons import Gap
 Model = Callable[[Dataset, Settings, Floats], Floats]
 
 _MOST_DUMMIES = 50  # for one column; rarer levels share one
-_MOST_BOOSTED_LEVELS = 254
-_LARGEST_INPUT = 1e100
+_MOST_BOOSTED_LEVELS = 254  # scikit-learn takes 255, and the rare ones share one
+_LARGEST_INPUT = 1e100  # its square is still a finite number
 
 
 def score_other_models(forest: Evaluation, progress: Progress = None) -> dict[str, Evaluation]:

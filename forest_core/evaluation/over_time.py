@@ -10,7 +10,7 @@ from forest_core.evaluation.scores import Evaluation
 from forest_core.features.feature import Floats
 from forest_core.tables.times import DAY, HOUR
 
-_MOST_POINTS = 750
+_MOST_POINTS = 750  # about one a pixel
 _ROWS_A_SHARE = 30  # fewer give a share that is mostly noise
 _STEPS = {"hour": HOUR, "day": DAY, "week": 7 * DAY, "four weeks": 28 * DAY, "year": 365.25 * DAY}
 
@@ -40,10 +40,8 @@ def course_of(evaluation: Evaluation, positive: int, latest: bool = False) -> Co
         rows = rows[clock[rows] >= np.unique(clock[rows])[-most // 2 :][0]]
     actual, predicted, times = dataset.y[rows], evaluation.answers[rows], clock[rows]
     if dataset.is_classification:
-        actual, predicted = (
-            1.0 * (actual == positive),
-            evaluation.chances.cross_fitted[rows, positive],
-        )
+        actual = (actual == positive).astype(np.float64)
+        predicted = evaluation.chances.cross_fitted[rows, positive]
         most = int(np.clip(len(rows) // _ROWS_A_SHARE, 3, most))
     step, keys = _steps(times, most, dataset.times.dated)
     point = np.unique(keys, return_inverse=True)[1]

@@ -20,10 +20,10 @@ from forest_core.progress import Progress, part_of
 COVERAGE = 80  # percent, unless the user asks for another
 
 _FEWEST_VOTERS = 8  # on average; the disagreement of fewer trees is mostly luck
-_BAND_ROWS = 300
+_BAND_ROWS = 300  # so that about 30 misses lie beyond each end of an 80% range
 _MOST_BANDS = 10
-_PILE_ROWS, _PILE_SHARE = 3, 0.005
-_TOPS, _NEAR_THE_TOP = (1.0, 5.0, 10.0, 20.0, 100.0), 0.8
+_PILE_ROWS, _PILE_SHARE = 3, 0.005  # so many on the extreme value mark a floor or a ceiling
+_TOPS, _NEAR_THE_TOP = (1.0, 5.0, 10.0, 20.0, 100.0), 0.8  # where shares and ratings end
 _FLOOR = 0.1  # of the mean disagreement, so that unanimous trees do not promise certainty
 
 
@@ -78,9 +78,9 @@ def _for_the_worst_period(
     evaluation: Evaluation, ratios: Floats, below: Floats, above: Floats, coverage: int
 ) -> tuple[float, float]:
     """What to add to each side, in widths. A whole period can be off one way, as can the next."""
-    period = np.sum(
-        [place * (f.oob.voters > 0) for place, f in enumerate(evaluation.fold_forests)], 0
-    )
+    period = np.zeros(evaluation.dataset.n_rows, dtype=np.int64)
+    for place, forest in enumerate(evaluation.fold_forests):
+        period[forest.oob.voters > 0] = place
     period, level = period[evaluation.rows], (1 + coverage / 100) / 2
     reach = np.where(above > below, above - below, np.inf)
     low, high = (

@@ -10,8 +10,8 @@ from forest_core.features.feature import Feature, Floats
 from forest_core.stats.arrays import some_rows
 from forest_core.stats.comparisons import total_variation
 
-_MOST_ROWS = 20_000
-_BANDS = 8
+_MOST_ROWS = 20_000  # enough to know each share to within a point
+_BANDS = 8  # finer ones add more noise than they find
 _LEAST_SHIFT = 0.1  # of the rows, beyond what chance moves
 _CHANCE_Z = 3.5  # standard deviations, since every column is tried
 

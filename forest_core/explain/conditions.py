@@ -61,7 +61,8 @@ class Condition:
         if self.feature.is_flag:
             if len(steps := self._steps) != 1:
                 return self.feature.blank_statement(self.blank)
-            return self.feature.statement(steps) + " or is blank" * self.blank
+            statement = self.feature.statement(steps)
+            return f"{statement} or is blank" if self.blank else statement
         return f"{self.feature.name} is {self.values}"
 
     @property
@@ -82,7 +83,7 @@ class Condition:
             known = f"not {feature.blank}"
         else:
             known = self._dates() if feature.kind == "date" else self._numbers()
-        return " or ".join(filter(None, [known, feature.blank * self.blank]))
+        return " or ".join(filter(None, [known, feature.blank if self.blank else ""]))
 
     @property
     def _steps(self) -> list[int]:

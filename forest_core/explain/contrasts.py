@@ -19,13 +19,10 @@ from forest_core.progress import Progress, part_of
 
 Agreement = Literal["similar", "smaller", "larger", "reversed", "slight", "unknown"]
 
-_MOST_DRIVERS = 4
+_MOST_DRIVERS = 4  # a summary names only as many as a reader will remember
 _SLIGHT = 0.1  # standard deviations of the outcome
-_REVERSED, _SMALLER, _LARGER = (
-    -0.1,
-    0.75,
-    1.35,
-)  # the held-equal gap over the observed one
+# The held-equal gap over the observed one. Within a quarter or a third, a reader calls them alike.
+_REVERSED, _SMALLER, _LARGER = -0.1, 0.75, 1.35
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ from forest_core.progress import Progress, part_of, with_progress
 from forest_core.stats.arrays import some_rows
 from forest_core.threads import spans
 
-MOST_ROWS = 2000
+MOST_ROWS = 2000  # their average is then steady, and more would only take longer
 _POINTS = {1: 24, 2: 12}  # along each axis, by the number of columns
 _TREES_A_JOB = 10
 

@@ -23,8 +23,8 @@ from forest_core.stats.distributions import critical_value
 
 _ENOUGH_ROWS = 50_000  # more would only take longer
 _SHUFFLED_ROWS = 10_000  # a small table is shuffled again until about this many rows are scored
-_MOST_REPEATS = 20
 _FEW_VALUES = 10  # too few for a tree to memorise rows by
+_MOST_REPEATS = 20  # by then the luck of the rows outweighs that of the shuffles
 _DWARFED = 0.02  # of the first column's rise: a real effect this small is not worth naming
 _MOST_SUMS = 2**22  # parts x columns, which bounds the memory for a wide table
 _MOST_PARTS = 4096  # clusters are pooled into so many

@@ -11,10 +11,10 @@ from forest_core.explain.conditions import FEW_VALUES, Condition, round_cuts
 from forest_core.features.dataset import Dataset
 from forest_core.features.feature import Floats
 
-_BANDS = 6
+_BANDS = 6  # enough to show a bend, and few enough to read as bars
 _MOST_LEVELS = 8
-_ROWS_A_BAND = 15
-_ROWS_TO_QUOTE = 30
+_ROWS_A_BAND = 15  # the mean of fewer is mostly noise
+_ROWS_TO_QUOTE = 30  # a smaller band's gap is discounted in proportion
 _NAMEABLE = 5  # rows of a level: fewer say nothing, and may point to one person
 
 

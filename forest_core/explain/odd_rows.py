@@ -14,11 +14,11 @@ from forest_core.stats.distributions import normal_point
 
 FAR = 4.0  # standard deviations
 AGAINST = 0.9  # of the votes
-LEAST_VOTERS = 10
+LEAST_VOTERS = 10  # with fewer, one dissenting tree is more than a tenth of the votes
 _UNLIKE_ITS_CLASS = 0.2  # the chance of the recorded class, over that for an average row
-_LEAST_WITNESSES = 3
-_BY_CHANCE = 0.0005
-_BAND_ROWS = 200
+_LEAST_WITNESSES = 3  # rows in a leaf, so that one wrong label is not its majority
+_BY_CHANCE = 0.0005  # that an ordinary row is so far out in any of its columns
+_BAND_ROWS = 200  # enough that one wild miss does not hide itself by raising the RMSE
 _MOST_BANDS = 20
 
 

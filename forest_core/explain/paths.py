@@ -14,11 +14,11 @@ from forest_core.features.feature import Floats
 
 Rule = tuple[Condition, ...]  # in the order of their features
 
-MOST_CONDITIONS = 3
+MOST_CONDITIONS = 3  # a longer rule cannot be said in one sentence
 _TREES, _DEPTH = 80, 4
 _MOST_LEVELS = 3
 _SHARES = np.array([0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99])
-_NOTABLE_BLANKS = 0.05
+_NOTABLE_BLANKS = 0.05  # rarer blanks would only clutter a rule
 
 
 def path_rules(dataset: Dataset, least_rows: int, skipped: frozenset[int]) -> list[Rule]:

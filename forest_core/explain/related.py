@@ -10,9 +10,9 @@ from forest_core.features.dataset import Dataset
 from forest_core.stats.arrays import some_rows
 from forest_core.stats.correlation import associations
 
-STRONG = 0.7
-MOST_COLUMNS = 200
-MOST_ROWS = 3000
+STRONG = 0.7  # each column then explains about half of the other's variance
+MOST_COLUMNS = 200  # the work grows with its square
+MOST_ROWS = 3000  # enough to know a correlation to within 0.02
 _MOST_FEATURES = 5  # of one column
 
 
@@ -40,10 +40,8 @@ def related_columns(dataset: Dataset, order: Sequence[int] | None = None) -> Rel
     )
     # Two columns are as related as any two of their features.
     places = [dataset.columns[column].places[:_MOST_FEATURES] for column in columns]
-    features, rows = (
-        [place for own in places for place in own],
-        some_rows(dataset.n_rows, MOST_ROWS),
-    )
+    features = [place for own in places for place in own]
+    rows = some_rows(dataset.n_rows, MOST_ROWS)
     strength = associations(
         [dataset.X[rows, place] for place in features],
         [dataset.features[place].kind == "category" for place in features],

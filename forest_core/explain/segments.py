@@ -23,7 +23,7 @@ from forest_core.stats.arrays import some_rows
 from forest_core.stats.comparisons import gap_of_means
 from forest_core.tables.errors import TableError
 
-MOST_SEGMENTS = 6
+MOST_SEGMENTS = 6  # three high and three low fit on a page
 FEWEST_ROWS = 40  # in a table: half of them choose, and a segment needs ten of those
 _CHOOSING_ROWS = 12_000  # more would only take longer
 _LEAST_ROWS, _LEAST_SHARE = 10, 0.005  # of the choosing rows: a smaller segment is an anecdote

@@ -12,8 +12,8 @@ from forest_core.features.feature import Floats
 from forest_core.progress import Progress, with_progress
 from forest_core.stats.arrays import some_rows
 
-MAP_ROWS = 1000
-_AXES_TRACKED = 8
+MAP_ROWS = 1000  # the work grows with its square
+_AXES_TRACKED = 8  # more than the two that are drawn, which makes those settle sooner
 _ITERATIONS = 20
 
 

@@ -84,7 +84,8 @@ def _of_flags(dataset: Dataset, column: Column, points: int) -> Sweep:
     rows = np.zeros((len(shown), dataset.n_features))
     rows[:, list(column.places)] = settings[shown]
     labels = tuple(column.show(row) for row in rows)
-    left_out = len(column.places) + is_text - len(shown)
+    n_possible = len(settings) if is_text else len(column.places)
+    left_out = n_possible - len(shown)
     values, feature = np.arange(len(shown), dtype=float), Feature(column.name, "category", labels)
     return Sweep(feature, values, counts[shown], column.places, settings[shown], left_out)
 
@@ -94,8 +95,10 @@ def _levels_that_matter(dataset: Dataset, known: np.ndarray, levels: Ints, most:
     counts, y = np.bincount(levels), dataset.y[known]
     if len(counts) <= most:
         return np.arange(len(counts))
-    classes = range(dataset.n_classes)
-    outcomes = (1.0 * (y == k) for k in classes) if classes else [y / (np.abs(y).max() or 1)]
+    if dataset.is_classification:
+        outcomes = [y == label for label in range(dataset.n_classes)]
+    else:
+        outcomes = [y / (np.abs(y).max() or 1)]
     gaps = sum(np.bincount(levels, one - one.mean()) ** 2 for one in outcomes) / counts
     gaps[np.argsort(-counts, kind="stable")[: round(most * _COMMONEST)]] = np.inf
     return np.sort(np.argsort(-gaps, kind="stable")[:most])

@@ -74,11 +74,13 @@ def _number_style(parts: re.Match[str], value: float) -> str | None:
     whole = int("".join(groups))
     if whole >= 10**_EXCEL_DIGITS or len(groups[-1]) > 30:
         return None
-    for decimals in (len(groups[-1]) * (len(groups) > 1), 0):
+    after_last_mark = len(groups[-1]) if len(groups) > 1 else 0  # decimals, or thousands
+    for decimals in (after_last_mark, 0):
         for comma, start in (("", "0"), (",", "#,##0")):
             same = _MARK.split(f"{shown:{comma}.{decimals}f}") == groups
             if same and math.isclose(whole, shown * 10**decimals, rel_tol=1e-14):
-                return _dressed(before, start + ("." + "0" * decimals) * (decimals > 0), after)
+                style = f"{start}.{'0' * decimals}" if decimals else start
+                return _dressed(before, style, after)
     return None
 
 
@@ -111,6 +113,6 @@ def _date_cell(text: str, value: pd.Timestamp | None) -> Cell:
         wanted = [{"y": value.year, "m": value.month, "d": value.day}[part] for part in order]
         if list(map(int, parts)) == wanted:
             style = f"\\{mark}".join(code * len(p) for code, p in zip(order, parts, strict=True))
-            time = f"\\{gap}{'h' * len(hour)}:mm{':ss' * bool(seconds)}" if gap else ""
+            time = f"\\{gap}{'h' * len(hour)}:mm{':ss' if seconds else ''}" if gap else ""
             return value.to_pydatetime(warn=False), style + time
     return text, ""

@@ -20,7 +20,7 @@ Ints = NDArray[np.int64]
 _EXPECTED_BY_CHANCE = 0.1
 # They are different cases if their targets disagree this much, where unrelated rows score 1.
 _MOST_DISAGREEMENT = 0.25
-_SHARE_THAT_MATTERS = 0.02
+_SHARE_THAT_MATTERS = 0.02  # fewer copies move a score by less than two points
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,8 @@ def _of_scale(name: str, cells: pd.Series, scale: Scale) -> list[Feature]:
     used = set(map(label_of, factorize(cells)[1]))
     apart = tuple(label for label in scale.apart if label in used)
     steps = Feature(name, "scale", scale.steps, apart=apart)
-    if len(apart) + cells.hasnans <= 1:
+    kinds_of_blank = len(apart) + 1 if cells.hasnans else len(apart)
+    if kinds_of_blank <= 1:
         return [steps]
     part = Part(name, "apart")
     kinds = Feature(part.name, "category", (_ON_THE_SCALE, *apart), part=part)

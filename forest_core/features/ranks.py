@@ -58,8 +58,9 @@ def rank_columns(X: Floats, level_counts: list[int | None]) -> RankedColumns:
     two_copies = size > _CACHED_BYTES and row_bytes <= _LONGEST_ROW
     by_row = (size + places, np.full_like(places, row_bytes)) if two_copies else by_column
 
-    codes = np.zeros(size * (1 + two_copies) + _PADDING, dtype=np.uint8)
-    for starts, strides in (by_column, by_row)[: 1 + two_copies]:
+    layouts = [by_column, by_row] if two_copies else [by_column]
+    codes = np.zeros(size * len(layouts) + _PADDING, dtype=np.uint8)
+    for starts, strides in layouts:
         for (column, _), start, stride in zip(
             columns, starts.tolist(), strides.tolist(), strict=True
         ):

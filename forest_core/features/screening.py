@@ -20,8 +20,8 @@ from forest_core.stats.screening import count_discoveries, flag_strengths
 
 Ints = NDArray[np.int64]
 
-MOST_ROWS = 20_000
-_FALSE_FINDS = 0.01
+MOST_ROWS = 20_000  # a word that needs more rows to show is too weak to help
+_FALSE_FINDS = 0.01  # strict, since a false find flatters every held-out score
 _MOST_CLASSES = 10  # the commonest are tested
 _ADDS_SOMETHING = 2.5  # standard errors, once the stronger candidates have had their say
 

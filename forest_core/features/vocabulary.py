@@ -11,8 +11,8 @@ from forest_core.tables.roles.people import EMAIL, GIVEN_NAMES
 
 _WORD = r"\b[^\W\d_]{2,40}\b"
 _LINK = re.compile(r"https?://\S+")
-_FEWEST_TEXTS = 3
-_MOST_CANDIDATES = 2000
+_FEWEST_TEXTS = 3  # a rarer word could hardly pass the screening
+_MOST_CANDIDATES = 2000  # each one more raises the bar for all the others
 # scikit-learn's own list would also drop "not", "never", "bill", "fire" and "empty".
 _FILLERS = """
     about after all also am an and any are as at be been being but by can could did do does for

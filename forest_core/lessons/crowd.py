@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from forest_core.features.feature import Floats
 
-LARGEST = 101
+LARGEST = 101  # odd, so that there is always a majority
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from forest_core.features.units import Fold
 from forest_core.stats.losses import losses
 from forest_core.tables.errors import TableError
 
-MOST_TRAINING_ROWS = 300
-MOST_TEST_ROWS = 1000
+MOST_TRAINING_ROWS = 300  # few enough to regrow the forests while a slider moves
+MOST_TEST_ROWS = 1000  # enough to know a share to within three points
 MOST_COLUMNS = 20
 FEWEST_ROWS, _FEWEST_TRAINING_ROWS = 9, 6
 _TEST_SHARE = 1 / 3

@@ -81,19 +81,21 @@ def list_columns(scored: Scored, threshold: Threshold | None, positive: int) -> 
         suffix += " (new)"
     shown = answers.rename(columns=renamed).add_suffix(suffix)
     frame = pd.concat([own, made, shown], axis=1)
-    first = [ranking := shown.columns[0]]
+    ranking = shown.columns[0]
+    first = [ranking]
     if classes:
-        for name in (ranking, *[target.name] * (target.name in own)):
-            frame[name] = _by_name(frame[name], target)
+        frame[ranking] = _by_name(frame[ranking], target)
+        if target.name in own:
+            frame[target.name] = _by_name(frame[target.name], target)
         label = target.labels[positive]
         ranking = chance_column(label) + suffix
         first += (
             [OWN_CHANCE + suffix] if len(classes) > 2 else [ranking, share_column(label) + suffix]
         )
-    else:
-        first += list(shown.columns[1:3]) * bool(scored.interval)
+    elif scored.interval:
+        first += list(shown.columns[1:3])
     identifier = str(getattr(scored.dataset.row_labels, "name", ""))
-    notes = shown.columns[-1:].tolist() * bool(scored.novelties or scored.handed_over)
+    notes = [shown.columns[-1]] if scored.novelties or scored.handed_over else []
     first = [name for name in (identifier, *first, *notes, target.name) if name in frame]
     shares = (name for name in shown.columns if classes and shown[name].dtype.kind == "f")
     return Columns(

@@ -220,11 +220,9 @@ def _notes(scored: Scored, mark_ties: bool) -> "pd.Categorical[str]":
         marks.append((why, np.flatnonzero(trained & (scored.tally.voters == 0))))
     if mark_ties:
         marks.insert(0, ("tied vote", np.flatnonzero(scored.tally.tied)))
-    notes, codes, sizes = (
-        [""],
-        np.zeros(len(scored.rows), np.int64),
-        np.zeros(len(scored.rows), int),
-    )
+    notes = [""]
+    codes = np.zeros(len(scored.rows), np.int64)
+    sizes = np.zeros(len(scored.rows), int)
     for mark, rows in marks:
         for text, chosen in (
             (mark, rows[sizes[rows] < _MOST_MARKS]),

@@ -61,10 +61,8 @@ def promised_for(scored: Scored, own: Score, threshold: Threshold | None) -> Sco
     """The study's score, mixed with that of the forest that answered some of the rows."""
     if not (others := scored.handed_over):
         return own
-    share, theirs = (
-        len(others.places) / len(scored.rows),
-        decided(others.evaluation, threshold).score,
-    )
+    share = len(others.places) / len(scored.rows)
+    theirs = decided(others.evaluation, threshold).score
     power = 1 if scored.dataset.is_classification else 2
     figures = np.array([own[:4], theirs[:4]]) ** power
     error, low, high, baseline = (np.array([1 - share, share]) @ figures) ** (1 / power)

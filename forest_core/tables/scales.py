@@ -19,7 +19,7 @@ MONTHS = (
 
 Ranks = list[float] | None
 
-_FEWEST_STEPS, _MOST_LEVELS = 3, 30
+_FEWEST_STEPS, _MOST_LEVELS = 3, 30  # two steps split alike in either order
 _OFF_SCALE = re.compile(
     r"(i )?(do ?n[o']?t know|not sure|unsure|can[o']?n?o?t say|prefer not|rather not|refus"
     r"|no (opinion|answer|response)|not (applicable|stated|answered|asked)|does ?n[o']?t apply).*"

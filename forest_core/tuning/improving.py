@@ -25,7 +25,7 @@ from forest_core.tables.errors import TableError
 from forest_core.threads import spans
 from forest_core.tuning.mixing import best_mixes, misses_of, one_from_each, overlaps
 
-IMPROVED_TREES = 400
+IMPROVED_TREES = 400  # a mix shares its trees among several kinds, so it needs more
 _ORDERED_TREES = 1000
 _TRIAL_TREES, _FEWEST_TRIAL_TREES, _TRIAL_CELLS = 64, 24, 128_000
 _MOST_CHOOSING_CELLS = 2**19  # rows x classes

@@ -7,7 +7,7 @@ from forest_core.evaluation.calibration import fit_calibration
 from forest_core.features.feature import Floats
 
 _PICKS = 20  # a mix is made of this many equal parts
-_GOLDEN = (5**0.5 - 1) / 2
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly over 0 to 1, however many are taken
 
 
 def misses_of(answers: Floats, truth: Floats, is_classification: bool) -> Floats:

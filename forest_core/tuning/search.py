@@ -25,7 +25,7 @@ Limit = Literal["min_samples_leaf", "max_depth"]
 FEWEST_TREES, MOST_TREES = 50, 200
 _FRACTIONS = (0.25, 0.5, 1.0)
 _FRACTIONS_WITHOUT_REPLACEMENT = (0.25, 0.5, 0.8)  # at 1, no row would be out of bag
-_LEAF_SIZES = (1, 3, 10, 30)
+_LEAF_SIZES = (1, 3, 10, 30)  # about threefold steps, as finer ones differ by less than noise
 _DEPTHS = (None, 12, 6, 3)
 _LEAST_ROWS = 4
 

@@ -23,8 +23,8 @@ from forest_core.stats.losses import losses
 from forest_core.threads import in_order
 
 MOST_ROWS = 100_000  # for the forests that are grown only to compare values of m
-_NEARLY_ALL = 0.99
-_FEWEST_TO_JUDGE = 20
+_NEARLY_ALL = 0.99  # of the rows must be scored, or the curve compares different rows
+_FEWEST_TO_JUDGE = 20  # trees: a shorter curve can lie flat by luck
 _NEGLIGIBLE = 0.01  # of the error
 
 

@@ -46,7 +46,9 @@ class Forests:
             job = earlier or ForestJob(study.grower)
         if seconds and job.n_grown < study.n_trees:
             job.reserve_memory(study.n_trees)
-            any(time.monotonic() > deadline for _ in job.grower.grow(study.n_trees))
+            for _ in job.grower.grow(study.n_trees):
+                if time.monotonic() > deadline:
+                    break
             current = self._current
             if current and job is not current and job.dataset is current.dataset:
                 self._set_aside(job)

@@ -83,4 +83,5 @@ def _levels(feature: Feature, answers: list[Answered], most_levels: int | None) 
     levels = sorted(every - allowed if negated else allowed)
     names = (feature.labels[level] for level in levels)
     most = len(levels) if most_levels is None else most_levels
-    return "not " * negated + listing(names, most, joint="or")
+    listed = listing(names, most, joint="or")
+    return f"not {listed}" if negated else listed

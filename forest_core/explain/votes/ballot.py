@@ -157,10 +157,8 @@ def tied_leaves(forest: Forest, progress: Progress = None) -> list[Ints]:
         (counted,) = leaf_shares_of([tree], keep=forest.settings.mixes_leaves(dataset))
         sizes = np.diff(counted.starts)
         mixed = np.flatnonzero(sizes > 1)  # nearly every leaf is pure
-        shares, firsts = (
-            counted.shares[np.repeat(sizes > 1, sizes)],
-            sizes[mixed].cumsum() - sizes[mixed],
-        )
+        shares = counted.shares[np.repeat(sizes > 1, sizes)]
+        firsts = sizes[mixed].cumsum() - sizes[mixed]
         if not len(mixed):
             return mixed
         leads = shares == np.maximum.reduceat(shares, firsts).repeat(sizes[mixed])

@@ -82,7 +82,7 @@ def _breadth(row: Row) -> int:
     """Filled cells, counting a group name spread over several once, and allowing a blank corner."""
     runs = sum(1 for cell, _ in groupby(row) if cell)
     corner = not row[0] and runs == len(row) - 1
-    return runs + corner
+    return runs + 1 if corner else runs
 
 
 def _name_evidence(row: Row, profile: Profile) -> float:
@@ -154,7 +154,7 @@ def describes_columns(row: Row, profile: Profile, *, under_another: bool) -> boo
     once = {cell for cell, values in zip(row, profile.values, strict=True) if values[cell] <= 1}
     words = [cell for cell in profile.misfits(row) if not any(map(str.isdigit, cell[:3]))]
     # One odd word where a number belongs may be a stray. A phrase is more than that.
-    unlike = sum(1 + (len(word) > _LONGEST_STRAY) for word in words if word in once)
+    unlike = sum(2 if len(word) > _LONGEST_STRAY else 1 for word in words if word in once)
     unlike += profile.novel(row)
     needed = 1 if under_another else 2
     return len(profile.later) > 5 and not profile.fits(row) and unlike >= needed + 3 * shared

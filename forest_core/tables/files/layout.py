@@ -64,7 +64,7 @@ def cut_table(
     as_written = [] if header is None else [column[header].as_py() for column in raw.columns]
     names = _read_names(raw, rows[: start + 1], after_gap, has_header, choices, remarks)
 
-    body = rows[start + has_header :]
+    body = rows[start + 1 :] if has_header else rows[start:]
     if not choices.keep_all_rows and len(body) > 1:
         last_rows = (head + tail)[-min(size, len(body)) :]
         footer = find_footer(last_rows, after_gap[-len(last_rows) :].tolist(), profile)

@@ -91,7 +91,8 @@ def _is_prose(lines: list[str], separator: str) -> bool:
     """Sentences, whose commas are punctuation and make no even columns."""
     starts = [line.strip()[:2_000] for line in lines]
     sentences = sum(
-        len(_PLAIN_WORD.findall(line)) + line.endswith((".", "!", "?")) >= 4 for line in starts
+        len(_PLAIN_WORD.findall(line)) >= (3 if line.endswith((".", "!", "?")) else 4)
+        for line in starts
     )
     marks = sum(len(_BARE_SEPARATOR.findall(line)) for line in starts)
     if sentences < len(lines) / 5 or not sentences or marks >= len(lines) / 2:

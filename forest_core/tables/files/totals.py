@@ -44,7 +44,7 @@ def find_subtotals(
         for index in amounts[-_MOST_SUMMED:]:
             adding |= _add_up(np.where(ignored, 0, _numbers(columns[index])), labelled)
         rows = count(int(labelled.sum()), "row")
-        label = quote(labels[0]) + " or the like" * (len(labels) > 1)
+        label = f"{quote(labels[0])} or the like" if len(labels) > 1 else quote(labels[0])
         if adding.mean() > 0.5:
             found = np.union1d(found, np.flatnonzero(labelled))
             text = f"Skipped {rows} labelled {label}, whose numbers add up other rows."

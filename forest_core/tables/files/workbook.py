@@ -149,7 +149,7 @@ def _other_text(cell: Any) -> str:
         return cell.value
     if isinstance(cell, datetime.timedelta):
         minutes, seconds = divmod(round(abs(cell).total_seconds(), 3), 60)
-        sign = "-" * (cell.days < 0)
+        sign = "-" if cell.days < 0 else ""
         return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
             ".000"
         )

@@ -14,7 +14,7 @@ from forest_core.tables.times import calendar_part, period_starts, read_times
 from forest_core.tables.words import name_words
 
 _MOST_CLOCKS = 3
-_YEARS = (1600, 2100)
+_YEARS = (1600, 2100)  # whole numbers outside these are more likely amounts or codes
 _STAMPS = ((19_000_101, 21_001_231), (190_001, 210_012), (5e8, 4e9), (5e11, 4e12))  # and Unix times
 _ONE_ROW_EACH = 0.9  # moments for each row of a series, which may repeat an hour or two
 _EVEN_STEPS = 0.6  # of a series' steps are the usual one: a working week has four of five

@@ -26,7 +26,7 @@ _SLIPS = 0.02  # of the mistakes that guessing makes
 _FEWEST_MENDED = 10  # mistakes that each column alone must make, or the other adds nothing
 _BEYOND_LUCK = log(1e7)  # ways to order the classes, against a few hundred rules tried
 _MOST_LEVELS = 8  # with more, two columns may simply name a patient or a shop
-_ROWS_A_CELL = 10
+_ROWS_A_CELL = 10  # on average: with fewer, cells are pure by luck
 
 
 def deciding_pairs(numbers: dict[str, Floats], labels: dict[str, Floats], y: Ints) -> list[Pair]:

@@ -21,8 +21,8 @@ _FEWEST_ROWS = 30  # below this a perfect column is as likely luck as a leak
 _SAMPLE_CELLS = 400_000
 _ALONE_ERROR = 0.02  # of the error that guessing makes
 _WITH_TYPOS = 0.1  # the same for a few labels, which people mistype; a slip spoils two pairs
-_BLANKS_EXPLAIN = 0.7
-_MOST_TERMS = 12
+_BLANKS_EXPLAIN = 0.7  # of the target's variance, from where a column is blank alone
+_MOST_TERMS = 12  # a longer sum is a good model, not a formula that someone wrote
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ def _find_sum(numbers: dict[str, Floats], y: Floats) -> list[Leak]:
         return []
     # A count is exact, however coarse: only figures with decimals were rounded.
     steps = np.array([_step(written[:, index]) for index in tried[terms]])
-    blur = steps * (steps < 1) * weights[terms] / spread[tried[terms]]
+    blur = np.where(steps < 1, steps, 0) * weights[terms] / spread[tried[terms]]
     rounding = np.sqrt((own_step**2 + blur @ blur) / 12)
     if left_over > np.clip(1.3 * rounding, 0.003 * y.std(), 0.05 * y.std()):
         return []

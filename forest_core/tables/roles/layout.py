@@ -19,7 +19,7 @@ from forest_core.tables.roles.individuals import Structure, mostly_equal, never_
 from forest_core.tables.roles.sample import Ints, Sample, codes_of, n_pairs, sample_of
 from forest_core.tables.table import Table
 
-_FEWEST_ROWS = 30
+_FEWEST_ROWS = 30  # with fewer, groups cannot be told from chance
 _FEWEST_MOMENTS = 4  # to test on later ones; with fewer, a panel is judged on new individuals
 _FEWEST_DATES = 6  # fewer are batches, which do not show how things move
 _MOST_WAVES = 12  # in which unnamed individuals are taken for people in a survey

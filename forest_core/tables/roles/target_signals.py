@@ -21,7 +21,7 @@ from forest_core.tables.roles.row_order import some_rows
 
 _SAMPLE_ROWS = 2000
 _SHORTLIST = 20  # of a wide table: this many from each end, and this many by name
-_FEW_VALUES = 10
+_FEW_VALUES = 10  # up to this many, numbers may be codes or a rating
 _MOST_KEYS = 4
 _CHANCE = 2  # standard errors of a correlation
 _WEAK_TIES = 0.25  # in sum; where no column has more, none is central

@@ -112,9 +112,8 @@ class Filter(BaseStep):
     @property
     def words(self) -> str:
         lists = any(len(condition.values) > 1 for condition in self.conditions)
-        where = f"{',' * lists} {self.joint} ".join(
-            condition.words for condition in self.conditions
-        )
+        joint = f", {self.joint} " if lists else f" {self.joint} "
+        where = joint.join(condition.words for condition in self.conditions)
         return f"{self.action.capitalize()} the rows where {where}"
 
     def reads(self, table: Table) -> tuple[str, ...]:

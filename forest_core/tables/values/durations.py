@@ -59,4 +59,4 @@ def _clock_hours(parts: pa.StructArray, usual: float | None) -> Floats:
 def on_24_hour_clock(hours: Floats, parts: pa.StructArray) -> Floats:
     half = pc.struct_field(parts, "half")
     morning, afternoon = (mask(pc.starts_with(half, letter)) for letter in "ap")
-    return np.where(morning | afternoon, hours % 12 + 12 * afternoon, hours)
+    return np.select([morning, afternoon], [hours % 12, hours % 12 + 12], hours)

@@ -150,7 +150,7 @@ def _parse_decorated(texts: pa.Array, counts: NDArray[np.intp], unit: str) -> Nu
     def first(chosen: Mask) -> str:
         return str(texts[int(np.argmax(chosen))].as_py())
 
-    units = _units_of(affixes, np.bincount(which, counts * readable, len(affixes)))
+    units = _units_of(affixes, np.bincount(which, np.where(readable, counts, 0), len(affixes)))
     usual = unit_key(unit or next(iter(units), ""))
     others = per_text(unit_key(a.unit) not in ("", usual) for a in affixes)
     having = {note: readable & per_text(bool(getattr(a, note)) for a in affixes) for note in NOTES}

@@ -96,7 +96,7 @@ def _compare(signs: tuple[int, ...], work: TextWork, name: str, left: Value, rig
             return Value("truth", (same == (0 in signs)).astype(np.float64))
     kind: Kind = "date" if "date" in (left.kind, right.kind) else "number"
     a, b = numbers(left, kind, name).cells, numbers(right, kind, name).cells
-    sign = np.sign(a - b) * (np.abs(a - b) > _NOISE * np.abs(a))
+    sign = np.where(np.abs(a - b) <= _NOISE * np.abs(a), 0, np.sign(a - b))
     return Value("truth", np.where(np.isnan(sign), np.nan, np.isin(sign, signs)))
 
 
@@ -182,7 +182,7 @@ def _date_difference(work: TextWork, name: str, start: Value, end: Value, unit: 
         return Value("number", b - a)
     early, late = np.minimum(a, b), np.maximum(a, b)
     years, months, days = (_part(p, late) - _part(p, early) for p in ("year", "month", "day"))
-    whole_months = 12 * years + months - (days < 0)
+    whole_months = 12 * years + np.where(days < 0, months - 1, months)
     return Value("number", np.sign(b - a) * (whole_months // (12 if letter == "Y" else 1)))
 
 
@@ -243,7 +243,8 @@ _NAMED = (
     _on_text("LEFT(text, [count])", lambda text, n=1: text[:n] if n > 0 else ""),
     _on_text("RIGHT(text, [count])", lambda text, n=1: text[-n:] if n > 0 else ""),
     _on_text(
-        "MID(text, start, count)", lambda text, i, n: text[i - 1 : i - 1 + n] * (i > 0 and n > 0)
+        "MID(text, start, count)",
+        lambda text, i, n: text[i - 1 : i - 1 + n] if i > 0 and n > 0 else "",
     ),
     _on_text("TEXTBEFORE(text, mark)", _before),
     _on_text("TEXTAFTER(text, mark)", lambda text, mark: text.partition(mark)[2] if mark else text),
@@ -261,7 +262,9 @@ _NAMED = (
         "ISNUMBER(value)",
         1,
         1,
-        lambda work, name, x: Value("truth", ~x.blank * float(x.kind in ("number", "date"))),
+        lambda work, name, x: Value(
+            "truth", (~x.blank & (x.kind in ("number", "date"))).astype(np.float64)
+        ),
     ),
     _on_text("VALUE(text)", _value, "number"),
     Function("CONCAT(text, …)", 1, _ANY_NUMBER, _join),
