@@ -1,7 +1,9 @@
 """Every use of Streamlit's undocumented Python. Check each when its minor version changes."""
 
+import os.path
 import socket
 from asyncio import Transport
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,6 +11,8 @@ from typing import Any
 from streamlit import net_util
 from streamlit.components.v2.bidi_component.constants import EVENT_DELIM
 from streamlit.runtime import get_instance
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
@@ -16,6 +20,8 @@ from streamlit.runtime.state.session_state import STREAMLIT_INTERNAL_KEY_PREFIX
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
+
+_sessions_by_download: dict[str, set[str]] = {}
 
 
 def session_id() -> str:
@@ -64,6 +70,44 @@ def _element_of(widget_id: str) -> str:
     if widget_id.startswith(hidden):
         return widget_id.removeprefix(hidden).rpartition(EVENT_DELIM)[0]
     return widget_id
+
+
+def note_download_owners() -> None:
+    """Streamlit does not remember for whom it called a download button's function."""
+    manager: Any = MediaFileManager
+    execute = manager.execute_deferred
+
+    def execute_deferred(self: MediaFileManager, file_id: str) -> str:
+        deferred = self._deferred_callables.get(file_id)
+        url: str = execute(self, file_id)
+        with self._lock:
+            for gone in _sessions_by_download.keys() - self._file_metadata.keys():
+                del _sessions_by_download[gone]
+            if deferred:
+                made = _media_id(url.rpartition("/")[2])
+                _sessions_by_download.setdefault(made, set()).add(deferred["session_id"])
+        return url
+
+    manager.execute_deferred = execute_deferred
+
+
+def cookies_of_download_owners(name: str) -> list[Mapping[str, str]] | None:
+    """Of each open tab that made the file at /media/<name>. None if that is no download."""
+    runtime, file_id = get_instance(), _media_id(name)
+    manager = runtime.media_file_mgr
+    with manager._lock:
+        metadata = manager._file_metadata.get(file_id)
+        if metadata is None or metadata.kind != MediaFileKind.DOWNLOADABLE:
+            return None
+        shown = manager._files_by_session_and_coord
+        sessions = {session for session, files in shown.items() if file_id in files.values()}
+        sessions |= _sessions_by_download.get(file_id, set())
+    clients = filter(None, map(runtime.get_client, sessions))
+    return [client.client_context.cookies for client in clients if client.client_context]
+
+
+def _media_id(name: str) -> str:
+    return os.path.splitext(name)[0]
 
 
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:

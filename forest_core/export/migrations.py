@@ -1,5 +1,6 @@
-"""An earlier version's `work.json`, rewritten as today's."""
+"""What an earlier version wrote, rewritten as today's."""
 
+from collections.abc import Callable
 from typing import Any
 
 VERSION = 3
@@ -8,9 +9,18 @@ Plain = dict[str, Any]
 
 
 def migrated(manifest: Plain) -> Plain:
-    for version in range(manifest["version"], VERSION):
-        manifest = _STEPS[version](manifest) | {"version": version + 1}
-    return manifest
+    """A work file's `work.json`."""
+    if manifest["version"] == 1:
+        manifest = _from_version_1(manifest) | {"version": 2}
+    study = migrated_study(manifest["study"], manifest["version"])
+    return manifest | {"study": study, "version": VERSION}
+
+
+def migrated_study(study: Plain, version: int) -> Plain:
+    """From version 2 on, in a work file or anywhere in autosave's history."""
+    for older in range(version, VERSION):
+        study = _STUDY_STEPS[older](study)
+    return study
 
 
 def _from_version_1(old: Plain) -> Plain:
@@ -29,9 +39,9 @@ def _from_version_1(old: Plain) -> Plain:
     return {"format": old["format"], "study": study, "forest": forest, **table}
 
 
-def _from_version_2(old: Plain) -> Plain:
+def _study_from_version_2(old: Plain) -> Plain:
     """The plan's newer fields default to what it did: one forest for all rows, called rows."""
     return old
 
 
-_STEPS = {1: _from_version_1, 2: _from_version_2}
+_STUDY_STEPS: dict[int, Callable[[Plain], Plain]] = {2: _study_from_version_2}

@@ -25,7 +25,7 @@ from forest_core.export.migrations import VERSION, migrated
 from forest_core.export.records import Fetch, from_plain, to_plain
 from forest_core.features.dataset import Dataset
 from forest_core.progress import OnProgress, unreported
-from forest_core.study.decisions import Content
+from forest_core.study.decisions import Content, File
 from forest_core.study.stages import provide
 from forest_core.study.study import Study
 from forest_core.tables import limits
@@ -132,6 +132,15 @@ def load_work(data: bytes, progress: OnProgress = unreported) -> Study:
             trees.append(from_portable(portable, study.dataset, study.settings, index))
     provide(study, saved_trees={study.settings: tuple(trees)})
     return study
+
+
+def original_file(data: bytes) -> File:
+    """The user's own file, out of saved work that may be too new or too damaged to open."""
+    with _refusing_damage():
+        archive = ArchiveReader(data)
+        _require(archive.size(_MANIFEST) <= _LARGEST_MANIFEST)
+        name = json.loads(archive.read(_MANIFEST))["study"]["file"]["name"]
+        return File(str(name), Content.of(archive.read(_SOURCE)))
 
 
 def _write_forest(

@@ -12,11 +12,10 @@ from forest_core.study.study import Study
 from forest_core.tables import ReadChoices, TableError
 from forest_core.tables.limits import check_size
 from forest_ui.session import url
-from forest_ui.session.changes import Refusal
+from forest_ui.session.changes import Refusal, Request
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.given_file import GivenFile, offered_to_everyone, redeem_ticket
-from forest_ui.session.library import Library, untouched_example
-from forest_ui.session.snapshots import Entry
+from forest_ui.session.library import Library
 from forest_ui.session.workspace import Workspace
 
 _NOT_HERE = (
@@ -38,7 +37,7 @@ def arrive(library: Library, query: Mapping[str, str], reading: ReadChoices) -> 
     if file and table in (None, url.OWN_TABLE):
         return _given_file(library, file, query, reading)
     if table == url.OWN_TABLE:
-        space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
+        space = Workspace(library, library.open(DEFAULT_EXAMPLE))
         space.changes.refusal = Refusal(_NOT_HERE)
         return space
     if recent and not query.keys() & set(url.PARAMETERS):
@@ -46,34 +45,27 @@ def arrive(library: Library, query: Mapping[str, str], reading: ReadChoices) -> 
     return _linked_example(library, query)
 
 
-def _example(library: Library, key: str) -> Entry:
-    try:
-        entry = library.open(key)
-        _ = entry.study.dataset
-    except TableError:  # what was kept is damaged, and the table itself is still there
-        return untouched_example(key)
-    return entry
-
-
 def _resume(library: Library, key: str) -> Workspace:
     if key in EXAMPLES:
-        return Workspace(library, _example(library, key))
-    space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
+        return Workspace(library, library.open(key))
+    space = Workspace(library, library.open(DEFAULT_EXAMPLE))
     space.open_kept(key)
     return space
 
 
 def _linked_example(library: Library, query: Mapping[str, str]) -> Workspace:
     table = query.get("table", DEFAULT_EXAMPLE)
-    entry = _example(library, table if table in EXAMPLES else DEFAULT_EXAMPLE)
+    entry = library.open(table if table in EXAMPLES else DEFAULT_EXAMPLE)
     study, skipped = url.follow_link(entry.key, entry.study, query)
     history = entry.history.then("opening a link", study)
     if entry.key not in {listed.key for listed in library.recent}:
         history = replace(history, past=())  # there was no earlier work to go back to
     space = Workspace(library, entry)
-    space.changes.latest = replace(entry, history=history)
+    space.changes.ask(Request(lambda *_: replace(entry, history=history)))
     space.catch_up()
-    if skipped := ["table"] * (table not in EXAMPLES) + skipped:
+    if table not in EXAMPLES:
+        skipped = ["table", *skipped]
+    if skipped:
         message = f"Part of the link was not understood: {', '.join(skipped)}."
         space.changes.refusal = Refusal(message)
     return space
@@ -83,7 +75,7 @@ def _given_file(
     library: Library, file: GivenFile, query: Mapping[str, str], reading: ReadChoices
 ) -> Workspace:
     """A table that this browser has worked on carries on. Saved work opens as it was saved."""
-    space = Workspace(library, _example(library, DEFAULT_EXAMPLE))
+    space = Workspace(library, library.open(DEFAULT_EXAMPLE))
     path, target = Path(file.path), file.target
     try:
         if path.suffix.lower() != SUFFIX:

@@ -6,19 +6,21 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-from forest_core.progress import OnProgress
+from forest_core.progress import OnProgress, unreported
 from forest_core.study.decisions import File
 from forest_core.study.stages import is_known
 from forest_core.tables import TableError
+from forest_ui.session.entries import Entry
 from forest_ui.session.jobs import Job
-from forest_ui.session.snapshots import Entry
+from forest_ui.session.library import Library
+from forest_ui.session.snapshots import UnreadableError
 
 
 @dataclass(frozen=True)
 class Request:
-    make: Callable[[Entry, OnProgress], Entry]
+    make: Callable[[Entry, OnProgress], Entry]  # called again if another tab gets in first
     opens: str | None = None  # the name of the table, if it is another
     file: File | None = None  # that is being read
     slow: bool = False
@@ -28,18 +30,23 @@ class Request:
 class Refusal:
     message: str
     file: File | None = None  # other reading choices may yet mend it
+    unreadable: str | None = None  # the key of kept work whose table may yet be opened
 
 
-@dataclass
 class Changes:
-    """A change takes effect only if a forest can be grown after it."""
+    """A change takes effect only if a forest can be grown after it.
 
-    latest: Entry
-    on_prepared: Callable[[Entry], None]  # called on the thread
-    refusal: Refusal | None = None
-    job: Job[None] | None = None
-    _waiting: deque[Request] = field(default_factory=deque)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+    It is made to the newest study of any tab on the same upload. Tabs on an example are
+    independent, since each may have come by a link of its own.
+    """
+
+    def __init__(self, library: Library, entry: Entry) -> None:
+        self.latest = entry
+        self.refusal: Refusal | None = None
+        self.job: Job[None] | None = None
+        self._library, self._newest = library, library.newest(entry.key)
+        self._waiting: deque[Request] = deque()
+        self._lock = threading.Lock()
 
     @property
     def underway(self) -> Request | None:
@@ -50,12 +57,8 @@ class Changes:
         if request.opens:
             self.stop()
         with self._lock:
-            if not self._waiting and not request.slow:
-                made = self._attempt(request, lambda _: None, prepare=False)
-                if made is None or is_known(made.study, "dataset"):
-                    self.latest = made or self.latest
-                    return
-                request = Request(lambda *_: made)
+            if not self._waiting and not request.slow and self._settle_at_once(request):
+                return
             self._waiting.append(request)
             if len(self._waiting) == 1:
                 self.refusal, self.job = None, Job(self._work_through)
@@ -66,25 +69,58 @@ class Changes:
             if self.job is not None:
                 self.job.stop()
 
+    def follow_other_tabs(self) -> None:
+        with self._lock:
+            if not self._waiting:
+                self._follow()
+
+    def _follow(self) -> int:
+        """Returns the library's clock at a moment when `latest` was the newest."""
+        self._library.follow_other_servers(self.latest.key)
+        clock, newest = self._library.clock, self._newest.entry
+        if newest and newest.history is not self.latest.history and not self.latest.example:
+            self.latest = replace(self.latest, history=newest.history)
+        return clock
+
+    def _settle_at_once(self, request: Request) -> bool:
+        """False if it needs the thread after all."""
+        since = self._follow()
+        made = self._attempt(request, unreported, prepare=False)
+        return made is None or (is_known(made.study, "dataset") and self._take(made, since))
+
     def _work_through(self, report: OnProgress) -> None:
         request = self.underway
         while request is not None:
-            report(0)
+            with self._lock:
+                report(0)
+                since = self._follow()
             made = self._attempt(request, report, prepare=True)
             with self._lock:
                 report(1)  # a stopped job ends here, and changes nothing
-                self.latest = made or self.latest
-                self.on_prepared(self.latest)
-                self._waiting.popleft()
+                if made is None or self._take(made, since):
+                    self._waiting.popleft()
                 request = self._waiting[0] if self._waiting else None
 
+    def _take(self, made: Entry, since: int) -> bool:
+        """False if it would write over what another tab has done meanwhile."""
+        if made.history is self.latest.history:  # nothing was decided
+            return True
+        newest = self._library.newest(made.key)
+        if not self._library.keep_change(made, since):
+            return False
+        self.latest, self._newest = made, newest
+        return True
+
     def _attempt(self, request: Request, report: OnProgress, *, prepare: bool) -> Entry | None:
+        unreadable = None
         try:
             made = request.make(self.latest, report)
             if prepare:
                 report(0.7)
                 _ = made.study.dataset
             return made
+        except UnreadableError as error:
+            cause, unreadable = str(error), error.key
         except TableError as error:
             cause = str(error)
         except MemoryError:
@@ -96,5 +132,5 @@ class Changes:
         what = (
             f"{request.opens} could not be used." if request.opens else "That change was not made."
         )
-        self.refusal = Refusal(f"{what} {cause}", request.file)
+        self.refusal = Refusal(f"{what} {cause}", request.file, unreadable)
         return None

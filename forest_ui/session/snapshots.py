@@ -1,68 +1,57 @@
 """An open study as the files of a store, and back.
 
-The table is written once, as a work file. What changes from click to click is a little JSON.
+The table is written once, as a work file. What changes from click to click is a little JSON,
+which carries the work file's version and is migrated by the same steps.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
 from forest_core.export import SUFFIX, WorkFileError, load_work, save_work
-from forest_core.export.migrations import VERSION
+from forest_core.export.migrations import VERSION, Plain, migrated_study
+from forest_core.export.opening import open_file
 from forest_core.export.records import from_plain, to_plain
-from forest_core.progress import OnProgress
+from forest_core.export.work import original_file
+from forest_core.progress import OnProgress, unreported
 from forest_core.study.decisions import Content
 from forest_core.study.study import Study
+from forest_ui.session.entries import Entry, Fault, Listed
 from forest_ui.session.examples import EXAMPLES, load_example
-from forest_ui.session.history import History
-from forest_ui.session.stores import Place, Store
-from forest_ui.session.view import View
+from forest_ui.session.stores import SET_ASIDE, Place, Store
 
-_STATE = "state.json"
+STATE = "state.json"
+
+_FIRST_VERSION = 2  # there was no autosave before it
+_SENTENCES: dict[Fault, str] = {
+    "damaged": "What was kept of it is damaged.",
+    "newer": "It was kept by a newer Forest Explorer, so update this one to carry on with it.",
+}
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One table that a browser has opened, with all that was done to it."""
-
-    key: str  # an example's, or a random one
-    history: History
-    view: View
-
-    @property
-    def study(self) -> Study:
-        return self.history.study
-
-    @property
-    def example(self) -> str | None:
-        return self.key if self.key in EXAMPLES else None
+class UnreadableError(WorkFileError):
+    def __init__(self, key: str, fault: Fault) -> None:
+        super().__init__(_SENTENCES[fault])
+        self.key, self.fault = key, fault
 
 
 @dataclass(frozen=True)
-class Listed:
-    """What the table picker needs to know of a study."""
-
-    key: str
-    name: str
-    digest: str
-    untouched: bool
-
-    @classmethod
-    def of(cls, entry: Entry) -> Listed:
-        study, history = entry.study, entry.history
-        file = study.file
-        bare = Study(file, study.plan, n_trees=study.n_trees, target_is_guess=study.target_is_guess)
-        untouched = not (history.past or history.future or study.saved_trees) and study == bare
-        return cls(entry.key, file.name, file.content.digest, untouched)
+class _State:
+    version: int
+    listed: Listed
+    table: str | None  # the work file's name; an example has none
+    entry: Entry
 
 
 def write_entry(store: Store, browser: str, entry: Entry) -> None:
     """The state goes last, so it never names a file that is not there. Raises OSError."""
     place, study = Place(browser, entry.key), entry.study
-    present, needed = set(store.names(place)), {_STATE}
+    present, needed = set(store.names(place)), {STATE}
 
     def keep(content: Content) -> str:
         if content != study.file.content:
@@ -79,34 +68,87 @@ def write_entry(store: Store, browser: str, entry: Entry) -> None:
         if table not in present:
             trees = study.saved_trees.get(study.settings, ())[: study.n_trees]
             store.write(place, table, save_work(study.changed(new_rows=None), trees=trees))
-    state = {"version": VERSION, "listed": Listed.of(entry), "table": table, "entry": entry}
-    store.write(place, _STATE, json.dumps(to_plain(state, keep)).encode())
+    state = _State(VERSION, Listed.of(entry), table, entry)
+    store.write(place, STATE, json.dumps(to_plain(state, keep)).encode())
     for name in present - needed:
-        store.remove(place, name)
+        if not name.startswith(SET_ASIDE):
+            store.remove(place, name)
 
 
-def read_listed(store: Store, place: Place) -> Listed | None:
+def read_listed(store: Store, place: Place) -> Listed:
+    """Quick, so it misses damage that lies deep in the state or in another file."""
     try:
-        return Listed(**json.loads(store.read(place, _STATE))["listed"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+        with _naming_faults(place):
+            return from_plain(Listed, _read_state(store, place)["listed"])
+    except UnreadableError as error:
+        return Listed(place.study, _name_of_table(store, place), fault=error.fault)
 
 
-def read_entry(store: Store, place: Place, progress: OnProgress) -> Entry:
-    """Raises WorkFileError."""
-    try:
-        state = json.loads(store.read(place, _STATE))
-        if state["table"] is None:
+def read_entry(
+    store: Store, place: Place, progress: OnProgress = unreported, known: Study | None = None
+) -> Entry:
+    """A `known` study of the same table saves reading that again. Raises UnreadableError."""
+    with _naming_faults(place):
+        plain = _read_state(store, place)
+        if known is not None:
+            base = known
+        elif plain["table"] is None:
             base = load_example(place.study)
         else:
-            base = load_work(store.read(place, state["table"]), lambda share: progress(0.7 * share))
+            base = load_work(store.read(place, plain["table"]), lambda share: progress(0.7 * share))
 
         @cache
         def fetch(digest: str) -> Content:
-            is_table = digest == state["listed"]["digest"]
+            is_table = digest == plain["listed"]["digest"]
             return base.file.content if is_table else Content(digest, store.read(place, digest))
 
-        entry = from_plain(Entry, state["entry"], fetch)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise WorkFileError("What was kept of it is damaged or gone.") from error
+        entry = from_plain(_State, plain, fetch).entry
     return replace(entry, history=replace(entry.history, study=entry.study.reusing(base)))
+
+
+def read_table(store: Store, place: Place, progress: OnProgress) -> Study:
+    """The study as it was first kept, or else a new one of its file. Raises TableError."""
+    with _naming_faults(place):
+        data = _work_file(store, place)
+        with suppress(WorkFileError):
+            return load_work(data, progress)
+        file = original_file(data)
+    return open_file(file, progress=progress)
+
+
+def _read_state(store: Store, place: Place) -> Plain:
+    """Rewritten as today's."""
+    state: Plain = json.loads(store.read(place, STATE))
+    version = state["version"]
+    if version not in range(_FIRST_VERSION, VERSION + 1):
+        raise UnreadableError(place.study, "newer" if version > VERSION else "damaged")
+    history = state["entry"]["history"]
+    for holder in (history, *history["past"], *history["future"]):
+        holder["study"] = migrated_study(holder["study"], version)
+    return state
+
+
+def _work_file(store: Store, place: Place) -> bytes:
+    for name in store.names(place):
+        if name.endswith(SUFFIX):
+            return store.read(place, name)
+    raise FileNotFoundError(place.study)
+
+
+def _name_of_table(store: Store, place: Place) -> str:
+    if place.study in EXAMPLES:
+        return EXAMPLES[place.study].title
+    try:
+        return original_file(_work_file(store, place)).name
+    except (OSError, WorkFileError):
+        return "A table"
+
+
+@contextmanager
+def _naming_faults(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+        raise UnreadableError(place.study, "damaged") from error

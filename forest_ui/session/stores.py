@@ -1,22 +1,28 @@
 """Where autosaved work lies: in the user's data folder, or in a shared server's memory.
 
-A store holds a few named files for each study of each browser.
+A store holds a few named files for each study of each browser. It never removes one study to make
+room for another.
 """
 
 from __future__ import annotations
 
+import errno
+import hashlib
 import shutil
+import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Hashable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
+
 from forest_core.export import write_atomically
 
-MOST_STUDIES = 20  # of one browser
-DRAWING = "playground"  # lies where a study would, but newer studies do not push it out
+DRAWING = "playground"  # lies where a study would
+SET_ASIDE = "unreadable-"  # begins the name of a file's copy
 
 _HOUR = 3600
 
@@ -33,9 +39,9 @@ class Usage(NamedTuple):
 
 
 class Store(ABC):
-    most_bytes: int
-    most_seconds: float
-    described: str
+    expires: bool  # whether a study goes by itself when it has not been used for a time
+    where: str  # these two complete "Your work is kept …"
+    how_long: str
 
     @abstractmethod
     def usage(self, browser: str | None = None) -> list[Usage]:
@@ -55,30 +61,29 @@ class Store(ABC):
     @abstractmethod
     def remove(self, place: Place, name: str | None = None) -> None: ...
 
+    @abstractmethod
+    def stamp(self, place: Place, name: str) -> Hashable:
+        """Changes with the file, and is quicker than reading it. None if there is no such file."""
+
+    @abstractmethod
+    def locked(self) -> AbstractContextManager[object]:
+        """Keeps other servers from writing, between a look at a study and a write to it."""
+
     def newest_first(self, browser: str | None = None) -> list[Usage]:
         return sorted(self.usage(browser), key=lambda usage: -usage.written)
 
-    def trim(self) -> None:
-        """Drop the oldest studies past the limits."""
-        total, counts = 0, dict[str, int]()
-        for place, written, n_bytes in self.newest_first():
-            counts[place.browser] = counts.get(place.browser, 0) + (place.study != DRAWING)
-            too_old = written < time.time() - self.most_seconds
-            too_large = total > 0 and total + n_bytes > self.most_bytes
-            too_many = counts[place.browser] > MOST_STUDIES and place.study != DRAWING
-            if too_old or too_large or too_many:
-                self.remove(place)
-            else:
-                total += n_bytes
+    def set_aside(self, place: Place, name: str) -> None:
+        """Copy a file that cannot be understood, before it is written over. Raises OSError."""
+        data = self.read(place, name)
+        self.write(place, f"{SET_ASIDE}{hashlib.sha256(data).hexdigest()[:8]}-{name}", data)
 
 
 class DiskStore(Store):
-    most_bytes, most_seconds = 2 * 10**9, 90 * 24 * _HOUR
+    expires, how_long = False, "until you forget it"
 
     def __init__(self, folder: Path) -> None:
-        # Trimming deletes whatever is old in here, and the data folder may be any of the user's.
-        self.folder = folder / "autosaved"
-        self.described = f"in {self.folder}, for 90 days after its last use"
+        self.folder = folder / "autosaved"  # the data folder may be any of the user's
+        self.where = f"in {self.folder}"
 
     def usage(self, browser: str | None = None) -> list[Usage]:
         found = []
@@ -96,10 +101,7 @@ class DiskStore(Store):
         return self.folder.joinpath(*place, name).read_bytes()
 
     def write(self, place: Place, name: str, data: bytes) -> None:
-        path = self.folder.joinpath(*place, name)
-        for folder in reversed(path.parents[: len(place) + 2]):  # from the data folder down
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, data)
+        write_atomically(self._made(*place) / name, data)
 
     def remove(self, place: Place, name: str | None = None) -> None:
         folder = self.folder.joinpath(*place)
@@ -110,14 +112,32 @@ class DiskStore(Store):
             else:
                 (folder / name).unlink()
 
+    def stamp(self, place: Place, name: str) -> Hashable:
+        try:
+            found = self.folder.joinpath(*place, name).stat()
+        except OSError:
+            return None
+        return found.st_ino, found.st_mtime_ns, found.st_size
+
+    def locked(self) -> AbstractContextManager[object]:
+        return FileLock(self._made() / "lock", mode=0o600)
+
+    def _made(self, *parts: str) -> Path:
+        """A folder that only the user can enter, like each one from the data folder down."""
+        folder = self.folder.joinpath(*parts)
+        for each in reversed([folder, *folder.parents[: len(parts) + 1]]):
+            each.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder
+
 
 class MemoryStore(Store):
-    most_seconds = 4 * _HOUR
-    described = "in the server's memory, for four hours after its last use"
+    expires, where = True, "in the server's memory"
+    most_seconds, how_long = 4 * _HOUR, "for four hours after its last use"
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes = most_bytes
         self._studies: dict[Place, tuple[float, dict[str, bytes]]] = {}
+        self._lock = threading.Lock()
 
     def usage(self, browser: str | None = None) -> list[Usage]:
         return [
@@ -137,12 +157,29 @@ class MemoryStore(Store):
     def write(self, place: Place, name: str, data: bytes) -> None:
         if len(data) > self.most_bytes:
             raise OSError(0, "It is too large for this server to keep")
-        self._studies[place] = time.time(), self._files(place) | {name: data}
+        with self._lock:
+            files = self._files(place)
+            others = sum(usage.n_bytes for usage in self.usage()) - len(files.get(name, b""))
+            if others + len(data) > self.most_bytes:
+                raise OSError(errno.ENOSPC, "This server has no room left")
+            self._studies[place] = time.time(), files | {name: data}
 
     def remove(self, place: Place, name: str | None = None) -> None:
         written, files = self._studies.pop(place, (0, {}))
         if name is not None and files:
             self._studies[place] = written, {n: data for n, data in files.items() if n != name}
+
+    def stamp(self, place: Place, name: str) -> Hashable:
+        data = self._files(place).get(name)
+        return None if data is None else hash(data)
+
+    def locked(self) -> AbstractContextManager[object]:
+        return nullcontext()  # no other server can reach it
+
+    def drop_expired(self) -> None:
+        for place, written, _ in self.usage():
+            if written < time.time() - self.most_seconds:
+                self.remove(place)
 
     def _files(self, place: Place) -> dict[str, bytes]:
         return self._studies.get(place, (0, {}))[1]

@@ -108,14 +108,16 @@ def browser_reading() -> ReadChoices:
 def _store() -> Store:
     """A server that others can reach keeps their tables off its disk."""
     names = {st.get_option("server.address"), *st.get_option("server.allowedHosts")}
-    store = DiskStore(data_folder()) if names <= _OWN_MACHINE else MemoryStore(machine.kept_limit())
-    threading.Thread(target=_trim_now_and_then, args=(store,), name="trim", daemon=True).start()
+    if names <= _OWN_MACHINE:
+        return DiskStore(data_folder())
+    store = MemoryStore(machine.kept_limit())
+    threading.Thread(target=_expire_now_and_then, args=(store,), name="expiry", daemon=True).start()
     return store
 
 
-def _trim_now_and_then(store: Store) -> None:
+def _expire_now_and_then(store: MemoryStore) -> NoReturn:
     while True:
-        store.trim()
+        store.drop_expired()
         time.sleep(600)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 import time
+import weakref
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
@@ -21,7 +22,8 @@ from forest_core.tables.words import quote
 from forest_ui.present.settings import change_name
 from forest_ui.session import machine
 from forest_ui.session.cache import Cache
-from forest_ui.session.changes import Changes, Request
+from forest_ui.session.changes import Changes, Refusal, Request
+from forest_ui.session.entries import Entry
 from forest_ui.session.examples import DEFAULT_EXAMPLE, EXAMPLES
 from forest_ui.session.forest_job import ForestJob
 from forest_ui.session.forests import Forests
@@ -29,7 +31,7 @@ from forest_ui.session.history import History
 from forest_ui.session.jobs import Job
 from forest_ui.session.library import Library
 from forest_ui.session.offers import Offers
-from forest_ui.session.snapshots import Entry
+from forest_ui.session.searches import Search
 from forest_ui.session.view import View
 
 Edit = Callable[[Study], Study]
@@ -38,6 +40,7 @@ _SET_ASIDE = (
     "This is the plain forest again: the improved one was chosen for other samples, and would "
     "flatter its score on these. Undo brings it back, or improve this one on Tune."
 )
+_SEARCH_STOPPED = "The search for a better forest was stopped, because its data has changed."
 
 
 class Workspace:
@@ -45,17 +48,16 @@ class Workspace:
 
     def __init__(self, library: Library, entry: Entry) -> None:
         self.library, self.entry = library, entry
-        self.changes = Changes(entry, library.keep)
+        self.changes = Changes(library, entry)
         self.left_behind = 0  # bytes of datasets that are no longer in use
         self.notice: str | None = None  # said once, above the page
         self.cache = Cache(lambda: machine.cache_limit() * 3 // 4)
         self.jobs: dict[Hashable, Job[Any]] = {}
-        self.lasting_jobs: set[Hashable] = set()
+        self.search: Search | None = None
         self.forests = Forests()
         self.offers = Offers()
-        self._gesture: Hashable = None
-        self._kept: tuple[History | None, str] = None, ""
-        self._newest = library.newest(entry.key)
+        self._gesture: tuple[Hashable, weakref.ref[History]] | None = None  # and what it last made
+        self._kept_view = ""
 
     @property
     def study(self) -> Study:
@@ -106,11 +108,11 @@ class Workspace:
         """
 
         def make(entry: Entry, _: OnProgress) -> Entry:
-            merged = gesture is not None and gesture == self._gesture
+            merged = self._is_continued(gesture, entry.history)
             history = entry.history.then(name, edit(entry.study), merged=merged)
             if history is not entry.history:
                 whole = len(history.past) >= len(entry.history.past)
-                self._gesture = gesture if whole else None
+                self._gesture = (gesture, weakref.ref(history)) if whole else None
             return replace(entry, history=history)
 
         self._ask(Request(make, slow=slow))
@@ -122,6 +124,13 @@ class Workspace:
 
     def set_trees(self, n_trees: int, gesture: Hashable = None) -> None:
         self.change("the number of trees", lambda study: study.with_trees(n_trees), gesture=gesture)
+
+    def start_search(self) -> None:
+        """For a better forest, which the study takes on when it is found."""
+        self.search = Search(self.study)
+
+    def stop_search(self) -> None:
+        self.search = None
 
     def change_target(self, target: str) -> None:
         self.change(f"predicting {quote(target)}", lambda s: s.with_target(target), slow=True)
@@ -150,32 +159,61 @@ class Workspace:
 
         def make(before: Entry, report: OnProgress) -> Entry:
             study = open_file(file, target, report)
-            study = then(study if study.saved_trees else study.with_trees(before.study.n_trees))
-            # The same file again takes the place of a study in which nothing was decided.
-            again = (name, study.file.content.digest, True)
-            twins = (x.key for x in self.library.recent if (x.name, x.digest, x.untouched) == again)
-            key = next(twins, f"{time.time_ns() // 10**6:x}{secrets.token_hex(2)}")
-            return Entry(key, History(study), View())
+            study = then(study if study.saved_trees else _with_trees_of(before, study))
+            return Entry(self._untouched_twin(study) or _new_key(), History(study), View())
 
         self._ask(Request(make, opens=name, file=file, slow=True))
 
     def open_kept(self, key: str) -> None:
         """Go to an example, or back to one of this browser's own tables."""
-        names = {listed.key: listed.name for listed in self.library.recent}
-        name = EXAMPLES[key].title if key in EXAMPLES else names.get(key, "That table")
+        kept_name = self._kept_name(key)
+        name = EXAMPLES[key].title if key in EXAMPLES else kept_name or "That table"
 
         def make(before: Entry, report: OnProgress) -> Entry:
             entry = self.library.open(key, report)
-            if key in names:
+            if kept_name or entry.history.past or entry.history.future:
                 return entry
-            return replace(entry, history=History(entry.study.with_trees(before.study.n_trees)))
+            return replace(entry, history=History(_with_trees_of(before, entry.study)))
 
         self._ask(Request(make, opens=name, slow=True))
 
+    def open_table_of(self, key: str) -> None:
+        """Start again from the table of kept work that cannot be read, which stays as it is."""
+
+        def make(_: Entry, report: OnProgress) -> Entry:
+            return Entry(_new_key(), History(self.library.table_of(key, report)), View())
+
+        self._ask(Request(make, opens=self._kept_name(key) or "That table", slow=True))
+
     def forget(self, key: str) -> None:
-        self.library.forget(key)
+        try:
+            self.library.forget(key)
+        except OSError as error:
+            self.changes.refusal = Refusal(f"The table could not be forgotten. {error.strerror}.")
+            return
         if key == self.entry.key:
             self.open_kept(DEFAULT_EXAMPLE)
+
+    def bring_back(self, key: str) -> None:
+        try:
+            self.library.bring_back(key)
+        except OSError as error:
+            self.changes.refusal = Refusal(f"The table was not brought back. {error.strerror}.")
+
+    def _kept_name(self, key: str) -> str | None:
+        return next((listed.name for listed in self.library.recent if listed.key == key), None)
+
+    def _untouched_twin(self, study: Study) -> str | None:
+        """The same file again takes the place of a study in which nothing was decided."""
+        self.library.look_again()
+        file = study.file
+        for listed in self.library.recent:
+            if listed.untouched and (listed.name, listed.digest) == (
+                file.name,
+                file.content.digest,
+            ):
+                return listed.key
+        return None
 
     # What is looked at
 
@@ -203,52 +241,63 @@ class Workspace:
 
     def catch_up(self) -> None:
         """Show what the last change made, here or in another tab on the same uploaded table."""
-        self._follow_other_tabs()
+        self.changes.follow_other_tabs()
         latest = self.changes.latest
         if latest.study.dataset is not self.dataset:
             self._leave_dataset(latest)
         if self.settings.recipe and latest.view is self.view and _mix_is_set_aside(latest.study):
             self.notice = _SET_ASIDE
-        self.entry, self._newest = latest, self.library.newest(latest.key)
+        if self.library.notice:
+            self.notice, self.library.notice = self.library.notice, None
+        self.entry = latest
+        self._follow_search()
         self.select(tree=self.view.tree)
 
     def keep(self) -> None:
-        """Hand the study and view to autosave, if they have changed."""
-        self._follow_other_tabs()
-        history, view = self.entry.history, repr(self.view)
-        is_new = self._kept[0] is not history or self._kept[1] != view
-        if is_new and self.changes.latest is self.entry and not self.loading:
-            self._kept = history, view
-            self.library.keep(self.entry)
+        """Hand the view to autosave, if it has changed. Decisions go there as they are made."""
+        view = repr((self.entry.key, self.view))
+        if view != self._kept_view and self.changes.latest is self.entry and not self.loading:
+            self._kept_view = view
+            self.library.keep_view(self.entry)
 
     def forest_job(self) -> ForestJob:
         return self.forests.job_for(self.study)
 
     def release(self) -> None:
-        """Stop all work but reading, and forget whatever can be computed again."""
+        """Stop all work but reading, and forget whatever can be computed again.
+
+        A search goes on, for the tab that takes this one's place after a reload.
+        """
+        if self.search is not None:
+            self.library.left_searches[self.entry.key], self.search = self.search, None
         self._stop_work()
         self.cache.clear()
 
-    def _follow_other_tabs(self) -> None:
-        """Before any change or save, which would otherwise write over what they did."""
-        if self.loading:
+    def _follow_search(self) -> None:
+        left = self.library.left_searches.get(self.entry.key)
+        if left and not self.search and left.has_data_of(self.study):
+            self.search = self.library.left_searches.pop(self.entry.key, None)
+        if self.search is None:
             return
-        latest, newest = self.changes.latest, self._newest.entry
-        is_saved = self._kept[0] is latest.history and not latest.example
-        if is_saved and newest and newest.history is not latest.history:
-            self.changes.latest = replace(latest, history=newest.history)
-            self._kept, self._gesture = (newest.history, self._kept[1]), None
+        if not self.search.has_data_of(self.study):
+            self.search, self.notice = None, _SEARCH_STOPPED
+        elif not self.search.has_start_of(self.study):
+            self.start_search()
 
     def _ask(self, request: Request) -> None:
         self.notice = None
-        self._follow_other_tabs()
         self.changes.ask(request)
         self.catch_up()
-        self.keep()
 
     def _travel(self, step: Callable[[History], History]) -> None:
-        self._gesture = None
         self._ask(Request(lambda entry, _: replace(entry, history=step(entry.history))))
+
+    def _is_continued(self, gesture: Hashable, history: History) -> bool:
+        """Not after an Undo, nor after a change in another tab."""
+        if gesture is None or self._gesture is None:
+            return False
+        last, made = self._gesture
+        return gesture == last and made() is history
 
     def _leave_dataset(self, latest: Entry) -> None:
         # Results keep their dataset alive without being charged for it, so they go when it does.
@@ -263,9 +312,19 @@ class Workspace:
     def _stop_work(self) -> None:
         for job in self.jobs.values():
             job.stop()
-        self.jobs, self.lasting_jobs = {}, set()
+        self.jobs = {}
         self.forests.clear()
         self.offers.answers = {}
+
+
+def _new_key() -> str:
+    """It begins with the time, so that keys sort in the order of their making."""
+    return f"{time.time_ns() // 10**6:x}{secrets.token_hex(2)}"
+
+
+def _with_trees_of(before: Entry, study: Study) -> Study:
+    """The user's own number carries over to a new table, and not one that Improve chose."""
+    return study.with_trees(before.study.plain().n_trees)
 
 
 def _mix_is_set_aside(study: Study) -> bool:

@@ -18,12 +18,13 @@ from forest_ui.session import machine, url
 from forest_ui.session.changes import Request
 from forest_ui.session.tab import PageStopped, begin_run, this_run, workspace
 from forest_ui.session.workspace import Workspace
+from forest_ui.shell.notices import notices
 from forest_ui.shell.sidebar import sidebar
 from forest_ui.widgets.component import component, stylesheets
 from forest_ui.widgets.improving import follow_improving
 from forest_ui.widgets.presenter import presenter_query, presenter_switch
 from forest_ui.widgets.progress import drop_stale_work, wait_for
-from forest_ui.widgets.prose import answer, note
+from forest_ui.widgets.prose import answer
 from forest_ui.widgets.question.card import question_in_a_line
 
 _PATIENCE_FOR_TABLE = 0.6
@@ -50,8 +51,7 @@ def run_page(page: st.Page) -> None:
         this_run().busy = loading is not None
         follow_improving()
         with notice_place:
-            _notices(space)
-            _autosave_failure(space)
+            notices(space)
         sidebar()
         # Data stays, so that one column after another can be switched off.
         if loading is None or (page.url_path == "data" and not loading.opens):
@@ -85,24 +85,6 @@ def brand() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=290)
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     stylesheets("shell/app.css", "shell/room.css", "shell/saving.css")
-
-
-def _notices(space: Workspace) -> None:
-    def dismiss() -> None:
-        space.changes.refusal = space.notice = None
-
-    refusal = space.changes.refusal
-    if said := f"{refusal.message} Still showing {space.table.name}." if refusal else space.notice:
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="problem"):
-            note(said, "warning" if refusal else "info")
-            st.button("Dismiss", on_click=dismiss)
-
-
-def _autosave_failure(space: Workspace) -> None:
-    this_run().busy |= space.library.is_saving_first(space.entry.key) and not space.example
-    if failure := space.library.failure:
-        advice = "Nothing is lost while the app runs. Use Save work to keep a copy elsewhere."
-        note(f"Your work could not be kept automatically: {failure.lower()}. {advice}", "warning")
 
 
 def _doing(space: Workspace, loading: Request) -> str:

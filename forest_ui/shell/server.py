@@ -24,11 +24,16 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from forest_ui.internals import never_look_up_public_address, send_without_delay
+from forest_ui.internals import (
+    never_look_up_public_address,
+    note_download_owners,
+    send_without_delay,
+)
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.session import machine
 from forest_ui.session.browser import issue_secrets
 from forest_ui.shell.direct import direct_route
+from forest_ui.shell.downloads import guard_downloads
 from forest_ui.shell.launcher import FIRST_QUERY, addresses
 
 _PIECE = 2**22
@@ -54,9 +59,6 @@ def _add_headers(app: ASGIApp) -> ASGIApp:
                 await send({**message, "body": body[start : start + _PIECE], "more_body": True})
             await send({**message, "body": body[last:]} if last else message)
 
-        # Most downloads are zips already, and a large one would be packed again in silence.
-        if scope["type"] == "http" and scope["path"].startswith("/media/"):
-            del MutableHeaders(scope=scope)["Accept-Encoding"]
         await app(scope, receive, send_with_headers)
 
     return serve
@@ -79,13 +81,14 @@ def routes() -> list[BaseRoute]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(_add_headers), Middleware(issue_secrets)]
+    return [Middleware(_add_headers), Middleware(guard_downloads), Middleware(issue_secrets)]
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     never_look_up_public_address()
     send_without_delay()
+    note_download_owners()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
     machine.use_one_heap()

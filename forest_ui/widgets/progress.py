@@ -142,7 +142,7 @@ def background(  # type: ignore[misc]
 def drop_stale_work() -> None:
     """Stop whatever the run that is ending did not ask for."""
     space, run = workspace(), this_run()
-    for name in space.jobs.keys() - run.jobs - space.lasting_jobs:
+    for name in space.jobs.keys() - run.jobs:
         space.jobs.pop(name).stop()
     for offered in space.offers.answers.keys() - run.jobs:
         del space.offers.answers[offered]

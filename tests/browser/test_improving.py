@@ -38,12 +38,13 @@ def test_improving_is_explored_kept_undone_and_left(app):
     assert "may do better" in app.answer
 
 
-def test_improving_stops_and_carries_on_across_pages(app):
+def test_improving_stops_and_carries_on_across_pages_and_a_reload(app):
     app.open("/tune", trees=5).upload("sums.csv", additive(8000))
     app.click("Improve the forest", working=True)
     app.click("Stop")
     assert "may do better" in app.answer
     app.click("Improve the forest", working=True)
-    app.go_to("Data")
+    app.page.reload()
+    app.settle(working=True).go_to("Data")
     app.unfold_sliders()
     assert "Improved: 400 trees" in app.sidebar.inner_text()

@@ -20,10 +20,10 @@ from forest_ui.pages.forest.pictures import Pictures
 from forest_ui.present.board.panels import Look
 from forest_ui.present.board.story import tree_story
 from forest_ui.present.board.verdict import game_verdict
+from forest_ui.session.entries import Entry
 from forest_ui.session.examples import load_example
 from forest_ui.session.history import History
 from forest_ui.session.library import Library
-from forest_ui.session.snapshots import Entry
 from forest_ui.session.stores import MemoryStore
 from forest_ui.session.view import View
 from forest_ui.session.workspace import Workspace

@@ -38,3 +38,15 @@ def reloaded(space):
     space.keep()
     space.library.save()
     return visit(space.library.store, link_of(space))
+
+
+def with_upload(store, name="mine.csv", data=GAPPY):
+    space = visit(store)
+    space.open_file(name, data)
+    loaded(space).library.save()
+    return space
+
+
+def second_tab(space):
+    """On the same study, in the same browser and on the same server."""
+    return loaded(arrive(space.library, link_of(space), ReadChoices()))

@@ -1,10 +1,8 @@
 import errno
-import gc
 import os
 import random
 import stat
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +14,10 @@ from forest_core.export import load_work, save_work
 from forest_core.study.decisions import Content, Cover, File, Pin
 from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Bands, Condition, Filter, Formula
-from forest_ui.session import stores
-from forest_ui.session.arrival import arrive
-from forest_ui.session.stores import DiskStore, MemoryStore, Place
+from forest_ui.session.stores import MemoryStore
 from forest_ui.session.view import TypedRow
 from tests.export.conftest import orders_csv
-from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit
+from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit, with_upload
 
 FIXTURES = Path(__file__).parents[1] / "export" / "fixtures"
 STEPS = (
@@ -29,13 +25,6 @@ STEPS = (
     Formula("Late", "days > 3"),
     Bands("weight", (2.5,)),
 )
-
-
-def with_upload(store, name="mine.csv", data=GAPPY):
-    space = visit(store)
-    space.open_file(name, data)
-    loaded(space).library.save()
-    return space
 
 
 def figures(study):
@@ -106,38 +95,6 @@ def test_reopened_work_keeps_its_own_trees_across_a_restart(disk):
     assert np.array_equal(again.forest.answers(X), space.study.forest.answers(X))
 
 
-def test_two_tabs_on_one_upload_build_on_each_others_changes(disk):
-    one = with_upload(disk)
-    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
-    two.set_trees(7)
-    loaded(one).change_settings(seed=5)
-    assert (loaded(two).n_trees, two.settings.seed) == (one.n_trees, one.settings.seed) == (7, 5)
-
-
-@pytest.mark.parametrize("closed", [False, True])
-def test_a_click_in_a_tab_that_is_behind_keeps_what_the_other_did(disk, closed):
-    one = with_upload(disk)
-    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
-    two.set_trees(7)
-    one.library.save()
-    if closed:
-        del two
-        gc.collect()
-    one.change_settings(seed=5)
-    again = reloaded(one)
-    assert (again.n_trees, again.settings.seed) == (7, 5)
-
-
-def test_a_tab_that_only_looks_never_saves_over_the_other(disk):
-    one = with_upload(disk)
-    two = loaded(arrive(one.library, link_of(one), ReadChoices()))
-    two.set_trees(7)
-    one.catch_up()
-    two.set_trees(8)
-    one.select(row=1)
-    assert reloaded(one).n_trees == loaded(two).n_trees == 8
-
-
 def test_uploading_its_table_does_not_replace_reopened_work(disk):
     saved = with_upload(disk).study.with_column("a", used=False).with_trees(3)
     space = visit(disk, browser="other")
@@ -151,24 +108,6 @@ def test_only_the_user_can_read_what_is_kept(disk):
     with_upload(disk)
     modes = {stat.S_IMODE(path.stat().st_mode) for path in [disk.folder, *disk.folder.rglob("*")]}
     assert modes == {0o700, 0o600}
-
-
-def test_trimming_touches_nothing_else_in_the_data_folder(tmp_path):
-    letter = tmp_path / "letters" / "2001" / "bank.txt"
-    letter.parent.mkdir(parents=True)
-    letter.write_text("Dear Sir")
-    os.utime(letter, (0, 0))
-    DiskStore(tmp_path).trim()
-    assert letter.exists()
-
-
-def test_forget_leaves_nothing_of_the_table(disk):
-    space = with_upload(disk)
-    key = space.entry.key
-    space.forget(key)
-    loaded(space).library.save()
-    assert space.example == "saints" and not list(disk.folder.glob(f"*/{key}"))
-    assert not any(b"mine.csv" in file.read_bytes() for file in disk.folder.rglob("*.*"))
 
 
 def test_the_same_file_again_replaces_only_an_untouched_study(disk):
@@ -195,28 +134,64 @@ def test_a_full_disk_is_named_harms_nothing_and_is_tried_again(disk, monkeypatch
     assert reloaded(space).n_trees == 7 and space.library.failure is None
 
 
-def test_damage_to_what_was_kept_is_one_message(disk):
+def test_no_number_of_tables_and_no_age_removes_one_from_the_disk(disk):
     space = with_upload(disk)
-    next(disk.folder.rglob("*.forest")).write_bytes(b"PK")
-    again = visit(disk, link_of(space))
-    assert again.example == "saints" and "damaged" in again.changes.refusal.message
+    first = link_of(space)
+    for file in disk.folder.rglob("*"):
+        os.utime(file, (0, 0))
+    for n in range(25):
+        space.open_file("Your drawing.csv", GAPPY + b"%d,7,no\n" % n)
+        loaded(space).library.save()
+    space.open_kept("penguins")
+    loaded(space).library.save()
+    again = visit(disk, first)
+    assert again.table.name == "mine.csv" and len(again.library.recent) == 28
 
 
-@pytest.mark.parametrize("in_memory", [False, True])
-def test_the_oldest_go_past_the_limits_of_size_number_and_age(disk, monkeypatch, in_memory):
-    store = MemoryStore(0) if in_memory else disk
-    store.most_bytes = 350
-    monkeypatch.setattr(stores, "MOST_STUDIES", 2)
-    for browser, study in ("a1", "b1", "a2", "a3", "a4"):
-        store.write(Place(browser, study), "file", bytes(100))
-        time.sleep(0.01)
+def test_a_full_server_says_so_and_pushes_nobody_s_table_out():
+    store = MemoryStore(10**7)
+    first = with_upload(store)
+    store.most_bytes = sum(usage.n_bytes for usage in store.usage()) + 100
+    other = visit(store, browser="other")
+    other.open_file("theirs.csv", GAPPY)
+    loaded(other).library.save()
+    assert other.library.failure == "This server has no room left"
+    assert visit(store, link_of(first)).table.name == "mine.csv"
 
-    def kept():
-        store.trim()
-        return ["".join(usage.place) for usage in store.newest_first()]
 
-    assert kept() == ["a4", "a3", "b1"]
-    store.most_bytes = 250
-    assert kept() == ["a4", "a3"]
-    store.most_seconds = 0
-    assert kept() == []
+def test_a_server_lets_unused_work_go_and_a_tab_that_is_still_open_keeps_it_again():
+    store = MemoryStore(10**7)
+    space = with_upload(store)
+    store.drop_expired()
+    assert store.usage()
+    store.most_seconds = -1
+    store.drop_expired()
+    assert not store.usage()
+    space.set_trees(7)
+    assert (reloaded(space).table.name, reloaded(space).n_trees) == ("mine.csv", 7)
+
+
+def test_a_change_made_during_a_save_is_saved_next(disk, monkeypatch):
+    space, write = with_upload(disk), disk.write
+    space.set_trees(7)
+
+    def write_and_change(*arguments):
+        write(*arguments)
+        space.set_trees(8)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "write", write_and_change)
+        space.library.save()
+    space.library.save()
+    assert visit(disk, link_of(space)).n_trees == 8
+
+
+def test_rows_to_score_leave_the_disk_when_no_step_of_the_history_needs_them(disk):
+    space, rows = with_upload(disk), Content.of(b"a,b\n1,2\n")
+    space.change("rows", lambda study: study.changed(new_rows=File("new.csv", rows)))
+    space.undo()
+    space.library.save()
+    assert list(disk.folder.rglob(rows.digest))
+    space.set_trees(7)
+    space.library.save()
+    assert not list(disk.folder.rglob(rows.digest))

@@ -1,9 +1,11 @@
 import logging
 import threading
+from dataclasses import replace
 
 import pytest
 
 from forest_core.evaluation.decisions import Threshold
+from forest_core.features.prepare import prepare
 from forest_core.study.decisions import Content, File, Pin
 from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Condition, Filter
@@ -108,6 +110,23 @@ def test_a_stopped_change_never_applies(space):
     assert loaded(space).n_trees == 100
 
 
+def test_a_change_that_is_stopped_while_its_data_is_prepared_never_applies(space, monkeypatch):
+    def stop_and_prepare(*arguments):
+        space.changes.stop()
+        return prepare(*arguments)
+
+    monkeypatch.setattr("forest_core.study.study.prepare", stop_and_prepare)
+    leave_out(space, "year")
+    assert loaded(space).plan.excluded == ()
+
+
+def test_a_change_whose_data_cannot_be_learned_from_is_refused(space):
+    everything = tuple(space.plan.features(space.table))
+    space.change("all", lambda s: s.changed(plan=replace(s.plan, excluded=everything)))
+    assert loaded(space).plan.excluded == ()
+    assert space.changes.refusal.message.startswith("That change was not made.")
+
+
 def test_reading_goes_on_when_the_connection_drops(space):
     space.open_file("gappy.csv", GAPPY)
     space.release()
@@ -155,3 +174,14 @@ def test_an_improved_forest_is_never_scored_on_other_samples_than_its_own(space)
     fewer = space.study.with_step(Filter((Condition("year", "is at least", ("2008",)),)))
     assert without_unfair_recipe(space.dataset, pinned) == pinned
     assert without_unfair_recipe(fewer.dataset, pinned).recipe is None
+
+
+def test_a_new_table_takes_the_user_s_number_of_trees_and_not_an_improved_forest_s(space):
+    space.set_trees(30)
+    space.change("improving", lambda study: study.improved(), slow=True)
+    assert loaded(space).n_trees > 30
+    space.open_file("gappy.csv", GAPPY)
+    assert loaded(space).n_trees == 30
+    space.open_kept("penguins")
+    loaded(space).open_kept("diabetes")
+    assert loaded(space).n_trees == 30

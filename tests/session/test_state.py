@@ -8,6 +8,7 @@ import pytest
 from forest_core.engine import Grower, Settings, grow_forest
 from forest_ui.session import forest_job, machine
 from forest_ui.session.cache import Cache, identity, weigh
+from forest_ui.session.draws import replayed_draws
 from forest_ui.session.examples import EXAMPLES, load_example
 from forest_ui.session.forest_job import ForestJob, TooBigError
 from forest_ui.session.jobs import Job
@@ -149,3 +150,34 @@ def test_only_the_last_few_forests_are_kept(space):
         jobs.append(weakref.ref(space.forest_job()))
     gc.collect()
     assert jobs[-2]() is not None and not any(job() for job in jobs[:20])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"seed": 1}, {"max_samples": 0.5}, {"bootstrap": False}, {"class_weight": "balanced"}],
+)
+def test_remembered_draws_follow_every_setting_that_changes_a_sample(space, change):
+    for changes in ({}, change):
+        forest = space.study.with_trees(5).with_settings(**changes).forest
+        assert np.array_equal(
+            replayed_draws(space.cache, forest, range(200)), forest.in_bag()[:, :200]
+        )
+
+
+def test_a_late_picture_of_an_earlier_dataset_gets_that_dataset_s_trees(space):
+    earlier = space.study.with_trees(3)
+    space.change("year", lambda study: study.with_column("year", used=False))
+    assert grown(loaded(space)).settings == earlier.settings
+    assert space.forests.try_forest(earlier, 60).dataset is earlier.dataset
+
+
+def test_trees_tried_on_an_earlier_dataset_do_not_keep_it_in_memory(space):
+    space.open_file("gappy.csv", GAPPY)
+    earlier = loaded(space).study.with_settings(seed=1)
+    space.change("b", lambda study: study.with_column("b", used=False))
+    grown(loaded(space))
+    space.library.save()
+    dataset = weakref.ref(space.forests.try_forest(earlier, 60).dataset)
+    del earlier
+    gc.collect()
+    assert dataset() is None

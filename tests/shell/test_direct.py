@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from starlette.applications import Starlette
 
-from forest_ui.session.library import Library, untouched_example
+from forest_ui.session.entries import untouched_example
+from forest_ui.session.library import Library
 from forest_ui.session.offers import Offers
 from forest_ui.session.stores import MemoryStore
 from forest_ui.session.workspace import Workspace

@@ -66,6 +66,7 @@ class Drawing:
     points: tuple[tuple[float, float, float, int], ...] = ()
     noise: float | None = None  # None if no point belongs to a shape
     origin: str = ""  # which rows of which table these are
+    table_key: str = ""  # of that table, so that its rows can go when it is forgotten
 
     @property
     def kind(self) -> Literal["classes", "curve", "numbers"]:

@@ -18,6 +18,7 @@ from forest_core.tables.words import quote
 from forest_ui.page import background, note
 from forest_ui.pages.data.step_forms import FORMS, Form
 from forest_ui.session.workspace import Workspace
+from forest_ui.widgets.row_button import row_button
 from forest_ui.widgets.row_tables import by_place, show_table
 
 _EXAMPLE_ROWS = 5
@@ -40,7 +41,7 @@ def show_steps(space: Workspace) -> None:
                 note(f"{place + 1}. {applied.step.words}", "text")
                 note(applied.effect)
             remove = partial(_remove, space, applied.step, place)
-            st.button("Remove", key=f"remove-step-{place}", on_click=remove, type="tertiary")
+            row_button("Remove", remove, key=f"remove-step-{place}", type="tertiary")
 
     menu = Form(table, "menu")
     label = "Add a step. Your file is not changed, and new rows get the same steps."

@@ -4,13 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from forest_core.lessons.playground.drawing import Drawing
 from forest_core.lessons.playground.samples import MOST_TREES
 from forest_core.sections import text
-from forest_ui.page import component, go_to, memo, note, workspace
-from forest_ui.pages.playground.keeping import keep, kept
+from forest_ui.page import component, memo, note, workspace
+from forest_ui.pages.playground.changes import Change, TableInUse, after
+from forest_ui.pages.playground.saving import save_drawing_button, use_as_table
 from forest_ui.pages.playground.scene import scene_of
-from forest_ui.pages.playground.sheet import Change, TableInUse, after
 from forest_ui.present.glossary import help_for
 from forest_ui.present.sliders import FRACTION_STOPS, TREE_STOPS
 from forest_ui.widgets.direct import offer
@@ -21,7 +20,7 @@ _APPLIED = "_playground_applied"  # the serial of the last change that this tab 
 
 def show_board() -> None:
     space, table, applied = workspace(), _table(), st.session_state.get(_APPLIED, 0)
-    held = kept(space.library)
+    held = space.library.playground
     sheet = held.sheet
     if held.failure:
         why = held.failure.lower()
@@ -41,11 +40,14 @@ def show_board() -> None:
     component(
         "playground/board.js", data, key="playground", on_event=_apply, css="playground/board.css"
     )
+    with st.sidebar:
+        save_drawing_button(sheet)
 
 
 def _table() -> TableInUse:
-    name, dataset = workspace().table.name, workspace().dataset
-    return memo(dataset, "playground", lambda: TableInUse(name, dataset))
+    space = workspace()
+    key, name, dataset = space.entry.key, space.table.name, space.dataset
+    return memo(dataset, ("playground", key), lambda: TableInUse(key, name, dataset))
 
 
 def _newer(changes: list[Change], applied: float) -> list[Change]:
@@ -54,28 +56,23 @@ def _newer(changes: list[Change], applied: float) -> list[Change]:
 
 
 def _apply(changes: list[Change]) -> None:
-    library = workspace().library
+    held = workspace().library.playground
     if not (changes := _newer(changes, st.session_state.get(_APPLIED, 0))):
         return
-    sheet = after(kept(library).sheet, changes, _table())
-    keep(library, sheet)
+    sheet = after(held.sheet, changes, _table())
+    held.keep(sheet)
     st.session_state[_APPLIED] = changes[-1]["serial"]
     if sheet.drawing.points and any(change["do"] == "use" for change in changes):
-        _use_as_table(sheet.drawing)
-
-
-def _use_as_table(drawing: Drawing) -> None:
-    workspace().open_file("Your drawing.csv", drawing.as_csv(), target=drawing.target.name)
-    go_to("forest")
+        use_as_table(sheet.drawing)
 
 
 def _table_choices(table: TableInUse) -> dict[str, Any]:
-    dataset = table.dataset
+    target = [] if table.dataset.is_classification else [table.dataset.target.name]
     return {
         "name": text.shorten(table.name, 24),
         "drawable": table.is_drawable,
         "across": list(table.features),
-        "up": [*[dataset.target.name] * (not dataset.is_classification), *table.features],
+        "up": [*target, *table.features],
     }
 
 

@@ -11,7 +11,8 @@ from forest_core.lessons.playground.picture import Picture, paint
 from forest_core.lessons.playground.stray import bend
 from forest_core.sections import text, theme
 from forest_ui.pages.playground import wording
-from forest_ui.pages.playground.sheet import STRAY, Sheet
+from forest_ui.pages.playground.changes import STRAY
+from forest_ui.session.sheet import Sheet
 
 Scene = dict[str, Any]
 

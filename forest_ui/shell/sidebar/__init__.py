@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forest_ui.session.tab import workspace
-from forest_ui.shell.sidebar.history import history_bar, save_button
+from forest_ui.shell.sidebar.history import history_bar
 from forest_ui.shell.sidebar.more import more_settings
 from forest_ui.shell.sidebar.sliders import sliders
 from forest_ui.shell.sidebar.table import table_chooser
@@ -23,8 +23,7 @@ def sidebar() -> None:
                 type="primary",
                 width="stretch",
             )
-        if current_page() == "playground":  # which has its own sliders and Undo
-            save_button(space, st.container())
+        if current_page() == "playground":  # which has its own sliders, Undo and Save work
             return
         if current_group() == LEARNING:
             sliders(space)

@@ -26,7 +26,7 @@ def history_bar(space: Workspace) -> None:
         with bar:
             st.button("Undo", key="undo", on_click=space.undo, disabled=not past)
             st.button("Redo", key="redo", on_click=space.redo, disabled=not future)
-            size = save_button(space, status)
+            size = _save_button(space, status)
         lines = [f"Undo takes back {change.name}." for change in past]
         lines += [f"Redo brings back {change.name}." for change in future]
         note(" ".join(lines))
@@ -35,7 +35,7 @@ def history_bar(space: Workspace) -> None:
             note(f"At {text.size(size)}, this file is too large to upload. {how}", "info")
 
 
-def save_button(space: Workspace, status: object) -> int:
+def _save_button(space: Workspace, status: object) -> int:
     study, forest_job = space.study, space.forest_job()
 
     def make(progress: OnProgress) -> bytes:

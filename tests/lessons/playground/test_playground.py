@@ -12,19 +12,19 @@ from forest_core.lessons.playground.picture import Dials, grow, paint, plane
 from forest_core.lessons.playground.samples import draw_points, free_slots
 from forest_core.lessons.playground.shapes import N_POINTS, SHAPES, shape, with_noise
 from forest_core.lessons.playground.stray import bend, with_stray
-from forest_ui.pages.playground import keeping
+from forest_ui.pages.playground.changes import TableInUse, after
 from forest_ui.pages.playground.scene import scene_of
-from forest_ui.pages.playground.sheet import Sheet, TableInUse, after
 from forest_ui.session.examples import EXAMPLES, load_example
 from forest_ui.session.library import Library
-from forest_ui.session.stores import MOST_STUDIES, DiskStore, MemoryStore
+from forest_ui.session.sheet import Sheet
+from forest_ui.session.stores import DiskStore, MemoryStore
 from forest_ui.widgets.component import packed
 
 STROKE = {"do": "stroke", "path": [[0.1, 0.9], [0.13, 0.9]], "answer": 1}
 
 
 def table(key):
-    return TableInUse(key, load_example(key).dataset)
+    return TableInUse(key, key, load_example(key).dataset)
 
 
 def changed(*changes, sheet=None, source="saints"):
@@ -102,21 +102,19 @@ def test_every_change_to_the_drawing_is_taken_back_and_brought_back_in_turn():
             assert sheet.drawing == drawing and packed(scene_of(sheet, in_motion=True))
 
 
-def test_a_kept_sheet_comes_back_whole_after_many_newer_tables(tmp_path):
+def test_a_kept_sheet_comes_back_whole_and_another_server_follows_it(tmp_path):
     store, sheet = DiskStore(tmp_path), changed(STROKE, {"do": "shape", "key": "table"})
-    library = Library(store, "one")
-    keeping.keep(library, sheet)
-    for n in range(MOST_STUDIES + 1):
-        store.write(library.drawing_place._replace(study=f"s{n}"), "state.json", b"{}")
-    store.trim()
-    assert keeping.kept(Library(store, "one")).sheet == sheet
-    assert keeping.kept(Library(store, "another")).sheet == Sheet()
+    elsewhere = Library(store, "one").playground
+    assert elsewhere.sheet == Sheet()
+    Library(store, "one").playground.keep(sheet)
+    assert elsewhere.sheet == Library(store, "one").playground.sheet == sheet
+    assert Library(store, "another").playground.sheet == Sheet()
 
 
 def test_a_sheet_that_cannot_be_written_is_held_in_memory():
-    library, sheet = Library(MemoryStore(10), "one"), changed(STROKE)
-    keeping.keep(library, sheet)
-    assert keeping.kept(library).sheet == sheet and "too large" in keeping.kept(library).failure
+    kept, sheet = Library(MemoryStore(10), "one").playground, changed(STROKE)
+    kept.keep(sheet)
+    assert kept.sheet == sheet and "too large" in kept.failure
 
 
 def awkward_table(target):
@@ -131,7 +129,7 @@ def awkward_table(target):
             "spend": rng.lognormal(10, 3, 700),
         }
     )
-    return TableInUse("awkward", open_study(frame, target=target).dataset)
+    return TableInUse("key", "awkward", open_study(frame, target=target).dataset)
 
 
 @pytest.mark.parametrize("source", [*EXAMPLES, "spend", "town"])

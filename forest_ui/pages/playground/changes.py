@@ -1,9 +1,9 @@
-"""The drawing with its sliders and its past, and the changes that the browser asks for."""
+"""The changes to the sheet that the browser asks for."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,59 +14,19 @@ from forest_core.features.dataset import Dataset
 from forest_core.lessons.playground import shapes
 from forest_core.lessons.playground.columns import from_columns, strongest_features
 from forest_core.lessons.playground.drawing import Drawing
-from forest_core.lessons.playground.picture import Dials
 from forest_core.lessons.playground.samples import MOST_TREES, free_slots
 from forest_core.lessons.playground.stray import with_stray
+from forest_ui.session.sheet import NOISE, Sheet
 
 Change = dict[str, Any]
 
 STRAY = "the stray point"
-_NOISE = "the noise"
-_MOST_STEPS = 30
 _DIALS = {"n_trees": (1, MOST_TREES), "m": (1, 2), "fraction": (0.01, 1.0), "tree": (0, MOST_TREES)}
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str  # completes "Undo …"
-    drawing: Drawing  # on its far side
-
-
-@dataclass(frozen=True)
-class Sheet:
-    drawing: Drawing = field(default_factory=lambda: shapes.shape("moons"))
-    dials: Dials = field(default_factory=Dials)
-    past: tuple[Step, ...] = ()  # the nearest last
-    future: tuple[Step, ...] = ()
-
-    @property
-    def last(self) -> str | None:
-        return self.past[-1].name if self.past else None
-
-    def then(self, name: str, drawing: Drawing) -> Sheet:
-        if drawing == self.drawing:
-            return self
-        past = self.past if name == self.last == _NOISE else (*self.past, self._step(name))
-        return Sheet(drawing, self.dials, past[-_MOST_STEPS:])
-
-    def undone(self) -> Sheet:
-        if not self.past:
-            return self
-        last = self.past[-1]
-        return Sheet(
-            last.drawing, self.dials, self.past[:-1], (*self.future, self._step(last.name))
-        )
-
-    def redone(self) -> Sheet:
-        back = replace(self, past=self.future, future=self.past).undone()
-        return replace(back, past=back.future, future=back.past)
-
-    def _step(self, name: str) -> Step:
-        return Step(name, replace(self.drawing))  # without what it has cached
 
 
 @dataclass(frozen=True, eq=False)
 class TableInUse:
+    key: str
     name: str
     dataset: Dataset
 
@@ -76,7 +36,8 @@ class TableInUse:
 
     @property
     def is_drawable(self) -> bool:
-        return len(self.features) > self.dataset.is_classification
+        """Classes need two features. A number can go up the side, and needs only one."""
+        return len(self.features) >= (2 if self.dataset.is_classification else 1)
 
     def drawn(self, across: str | None, up: str | None) -> Drawing:
         """A column that is not named, or not there, is chosen. A numeric target may go up."""
@@ -84,11 +45,11 @@ class TableInUse:
             self.features[name] for name in dict.fromkeys((across, up)) if name in self.features
         ]
         is_curve = not self.dataset.is_classification and up in (None, self.dataset.target.name)
-        if len(named) < 2 - is_curve:
+        if len(named) < (1 if is_curve else 2):
             others = [*strongest_features(self.dataset), *self.features.values()]
             named = list(dict.fromkeys([*named, *others]))
         second = None if is_curve or len(named) < 2 else named[1]
-        return from_columns(self.dataset, self.name, named[0], second)
+        return replace(from_columns(self.dataset, self.name, named[0], second), table_key=self.key)
 
 
 def after(sheet: Sheet, changes: Iterable[Change], table: TableInUse) -> Sheet:
@@ -101,7 +62,7 @@ def _after(sheet: Sheet, change: Change, table: TableInUse) -> Sheet:
     drawing = sheet.drawing
     match change:
         case {"do": "dial", "name": "noise", "value": value}:
-            return sheet.then(_NOISE, shapes.with_noise(drawing, min(max(float(value), 0.0), 1.0)))
+            return sheet.then(NOISE, shapes.with_noise(drawing, min(max(float(value), 0.0), 1.0)))
         case {"do": "dial", "name": name, "value": value} if name in _DIALS:
             low, high = _DIALS[name]
             turned: Any = type(low)(min(max(value, low), high))
