@@ -169,9 +169,13 @@ class Study:
 
     @stage(*_FOREST)
     def counterpart(self) -> Study | None:
-        """The same study for known individuals instead of new ones, or the other way round."""
+        """The same forest for known individuals instead of new ones, or the other way round.
+
+        It holds no other decision, since it is handed on when those change.
+        """
         case = self.plan.new_case
-        other = self.changed(plan=replace(self.plan, new_case=case.counterpart()))
+        plan = replace(self.plan, new_case=case.counterpart())
+        other = Study(self.file, plan, self.chosen, self.n_trees, steps=self.steps).reusing(self)
         try:
             return other if case.individual and other.dataset else None
         except TableError:  # nothing but their identity is known

@@ -1,0 +1,148 @@
+"""Every kind of change that a user can make to a study, drawn at random."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forest_core.evaluation.decisions import Threshold
+from forest_core.evaluation.profit import Action
+from forest_core.study.decisions import Cover, ListChoices, Pin
+from forest_core.study.files import as_file
+from forest_core.tables import NewCase, ReadChoices, possible_tasks
+from forest_core.tables.shaping import Condition, Filter, Formula, Recode, Rename
+
+
+def visits(n=120):
+    """Patients and dates, with classes and numbers to predict."""
+    rng = np.random.default_rng(0)
+    patient, dose = np.arange(n) % 20, rng.normal(50, 10, n).round(1)
+    pain = dose / 10 + rng.normal(size=20)[patient] + rng.normal(0, 0.5, n)
+    return pd.DataFrame(
+        {
+            "patient": [f"P{number:02}" for number in patient],
+            "seen": pd.date_range("2024-01-01", periods=n),
+            "dose": dose,
+            "ward": rng.choice(["East", "West", "North"], n),
+            "rating": rng.integers(1, 4, n),
+            "pain": pain.round(2),
+            "cured": np.where(pain + rng.normal(0, 1, n) > 5.5, "yes", "no"),
+        }
+    )
+
+
+def _columns(study):
+    return study.table.frame.columns.tolist()
+
+
+def _a_class(study, rng):
+    return rng.randrange(study.dataset.n_classes)
+
+
+def target(study, rng):
+    names = [name for name in _columns(study) if name.lower() in ("cured", "pain", "rating")]
+    return study.with_target(rng.choice([name for name in names if name != study.plan.target]))
+
+
+def task(study, rng):
+    tasks = possible_tasks(study.table, study.plan.target)
+    return study.with_plan(replace(study.plan, task=rng.choice(tasks)))
+
+
+def column(study, rng):
+    name = rng.choice(_columns(study))
+    return study.with_column(name, used=name in study.plan.excluded)
+
+
+def step(study, rng):
+    name = rng.choice(_columns(study))
+    steps = [
+        Filter((Condition("dose", "is at least", (str(rng.randint(35, 45)),)),)),
+        Formula(f"scaled {len(study.steps)}", "dose * 2"),
+        Recode("ward", (("North", "East"),)),
+        Recode("cured", (("yes", "well"),)),
+        Rename(name, name.swapcase()),
+    ]
+    return study.with_step(rng.choice(steps))
+
+
+def no_step(study, rng):
+    return study.without_step(rng.randrange(len(study.steps))) if study.steps else step(study, rng)
+
+
+def reading(study, rng):
+    kinds = () if study.file.choices.kinds else (("rating", "text"),)
+    return study.with_reading(ReadChoices(kinds=kinds))
+
+
+def settings(study, rng):
+    choices = {
+        "seed": rng.randrange(99),
+        "max_features": rng.randint(1, 3),
+        "max_samples": rng.choice([0.4, 0.7]),
+        "min_samples_leaf": rng.choice([2, 8]),
+        "class_weight": "balanced",
+    }
+    name = rng.choice(list(choices))
+    return study.with_settings(**{name: choices[name]})
+
+
+def trees(study, rng):
+    return study.with_trees(rng.randint(3, 15))
+
+
+def threshold(study, rng):
+    if not study.dataset.is_classification:
+        return study
+    of = rng.choice(["votes", "chance"])
+    return study.with_threshold(Threshold(_a_class(study, rng), rng.uniform(0.1, 0.9), of))
+
+
+def class_looked_for(study, rng):
+    return study.looking_for(_a_class(study, rng)) if study.dataset.is_classification else study
+
+
+def action(study, rng):
+    return study.with_action(Action(rng.randint(1, 9), 20, most=rng.choice([None, 10])))
+
+
+def new_case(study, rng):
+    patient, seen = _columns(study)[:2]
+    cases = [NewCase(), NewCase(group=patient), NewCase(recurring=patient), NewCase(time=(seen,))]
+    return study.with_new_case(rng.choice(cases))
+
+
+def noun(study, rng):
+    return study.with_row_noun(rng.choice(["visit", "call", "check-up"]))
+
+
+def tuning(study, rng):
+    return study.with_tuning(picked=study.settings, pin=Pin(study.settings, rng.randint(1, 9)))
+
+
+def paperwork(study, rng):
+    return study.changed(
+        cover=Cover(f"Draft {rng.randrange(99)}"),
+        listing=ListChoices(coverage=rng.choice([50, 90])),
+        new_rows=as_file(visits(5)),
+        target_is_guess=not study.target_is_guess,
+    )
+
+
+CHANGES = (
+    target,
+    task,
+    column,
+    step,
+    no_step,
+    reading,
+    settings,
+    trees,
+    threshold,
+    class_looked_for,
+    action,
+    new_case,
+    noun,
+    tuning,
+    paperwork,
+)
