@@ -1,5 +1,6 @@
 """Every use of Streamlit's undocumented Python. Check each when its minor version changes."""
 
+import json
 import os.path
 import socket
 from asyncio import Transport
@@ -10,18 +11,22 @@ from typing import Any
 
 from streamlit import net_util
 from streamlit.components.v2.bidi_component.constants import EVENT_DELIM
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime import get_instance
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.media_file_storage import MediaFileKind
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SessionState
+from streamlit.runtime.scriptrunner_utils import script_requests
+from streamlit.runtime.state import SafeSessionState, SessionState
+from streamlit.runtime.state.common import user_key_from_element_id
 from streamlit.runtime.state.session_state import STREAMLIT_INTERNAL_KEY_PREFIX
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 _sessions_by_download: dict[str, set[str]] = {}
+_KEYS_SENT = "_keys_sent"
 
 
 def session_id() -> str:
@@ -108,6 +113,76 @@ def cookies_of_download_owners(name: str) -> list[Mapping[str, str]] | None:
 
 def _media_id(name: str) -> str:
     return os.path.splitext(name)[0]
+
+
+def take_event(key: str) -> dict[str, Any] | None:
+    """A component's next event. Streamlit shows only the last, and none after a change of page."""
+    if (context := get_script_run_ctx()) is None:
+        return None
+    widgets = context.session_state._state._new_widget_state
+    for name in list(widgets):
+        if name != _element_of(name) and user_key_from_element_id(_element_of(name)) == key:
+            for event in widgets.get(name) or ():
+                if not event.get("taken"):  # marked, since Streamlit is going through this list
+                    event["taken"] = True
+                    return dict(event["value"])
+    return None
+
+
+def keys_sent() -> frozenset[str]:
+    """The keys of the widgets that the browser had on show when it sent its last message."""
+    context = get_script_run_ctx()
+    if context is None or _KEYS_SENT not in context.session_state:
+        return frozenset()
+    return frozenset(context.session_state[_KEYS_SENT])
+
+
+def finish_every_message() -> None:
+    """Let a message's callbacks run to their end, though the next message has arrived.
+
+    Streamlit would abandon them at their next use of the session's state, and never call them
+    again. This also notes the message's widgets for `keys_sent`.
+    """
+    take_message = SafeSessionState.on_script_will_rerun
+
+    def take_whole(self: SafeSessionState, states: WidgetStates | None, **replayed: Any) -> None:
+        give_way = self._yield_callback
+        object.__setattr__(self, "_yield_callback", lambda: None)
+        try:
+            if states is not None:
+                keys = {user_key_from_element_id(widget.id) for widget in states.widgets}
+                self[_KEYS_SENT] = keys - {None}
+            take_message(self, states, **replayed)
+        finally:
+            object.__setattr__(self, "_yield_callback", give_way)
+
+    SafeSessionState.on_script_will_rerun = take_whole  # type: ignore[method-assign, assignment]
+
+
+def merge_messages_without_loss() -> None:
+    """Messages that wait for a busy run are merged, and Streamlit keeps too little of the earlier.
+
+    A change of page names none of the old page's widgets, so their last changes would be lost. So
+    would a component's event that another follows.
+    """
+    merge = script_requests._coalesce_widget_states
+
+    def merge_whole(old: WidgetStates | None, new: WidgetStates | None) -> WidgetStates | None:
+        if old is None or new is None:
+            return merge(old, new)
+        merged = WidgetStates()
+        merged.CopyFrom(merge(old, new) or new)
+        kept = {widget.id: widget for widget in merged.widgets}
+        later_events = {widget.id: widget.json_trigger_value for widget in new.widgets}
+        for widget in old.widgets:
+            if widget.id not in kept:
+                merged.widgets.append(widget)
+            elif widget.json_trigger_value and (later := later_events.get(widget.id)):
+                events = json.loads(widget.json_trigger_value) + json.loads(later)
+                kept[widget.id].json_trigger_value = json.dumps(events)
+        return merged
+
+    script_requests._coalesce_widget_states = merge_whole  # type: ignore[assignment]
 
 
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:

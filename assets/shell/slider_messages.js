@@ -80,7 +80,9 @@ export class SliderMessages {
     if (!this.#moving) this.#flush();
   }
 
+  /** What still waits goes at once, since no later run will be heard of. */
   close() {
+    if (Object.keys(this.#waiting).length) this.#flush();
     clearTimeout(this.#patience);
     clearTimeout(this.#moving);
     this.#reminder.stop();

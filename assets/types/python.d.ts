@@ -11,7 +11,7 @@ interface Sent {
   "forest/verdict.js": null;
   "lessons/keys.js": { query: Query; pressed: string | null };
   "playground/board.js": PlaygroundData;
-  "predict/download.js": { request: string; key: string };
+  "predict/download.js": { click: string; kind: string };
   "shell/chart.js": ChartData;
   "shell/connection.js": { session: string };
   "shell/presenter.js": { presenting: boolean; docks: boolean };

@@ -26,6 +26,7 @@ from forest_ui.widgets.presenter import presenter_query, presenter_switch
 from forest_ui.widgets.progress import drop_stale_work, wait_for
 from forest_ui.widgets.prose import answer
 from forest_ui.widgets.question.card import question_in_a_line
+from forest_ui.widgets.shown_values import draw_receipt
 
 _PATIENCE_FOR_TABLE = 0.6
 _WORTH_FREEING = 4 * 2**20
@@ -75,6 +76,7 @@ def run_page(page: st.Page) -> None:
     st.session_state["_runs"] = this_run().serial
     with end_place:
         _announce_end()
+        draw_receipt()
     if space.left_behind > _WORTH_FREEING:
         space.left_behind = 0
         drop_callbacks_of_gone_widgets()

@@ -25,6 +25,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from forest_ui.internals import (
+    finish_every_message,
+    merge_messages_without_loss,
     never_look_up_public_address,
     note_download_owners,
     send_without_delay,
@@ -89,6 +91,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     never_look_up_public_address()
     send_without_delay()
     note_download_owners()
+    finish_every_message()
+    merge_messages_without_loss()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
     machine.use_one_heap()

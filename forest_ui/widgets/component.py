@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
+from forest_ui.internals import take_event
 from forest_ui.paths import ASSETS
 
 # No top-level await, here or in assets/: WebKit runs a module's second importer too early.
@@ -49,12 +50,11 @@ def component(
 
     The export is called again, with the same root, whenever the data or the theme changes.
     `send(value)` calls `on_event(value)` before the next run. `data` may hold numpy arrays;
-    NaN arrives as null.
+    NaN arrives as null. Its type is declared under `Sent`, in assets/types/python.d.ts.
     """
 
     def deliver() -> None:
-        # The state is gone if the event arrives together with a change of page.
-        event = st.session_state.get(key, {}).get("event")
+        event = take_event(key)
         if on_event is not None and event is not None:
             on_event(event["value"])
 

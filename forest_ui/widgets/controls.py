@@ -10,9 +10,10 @@ import streamlit as st
 from forest_core.engine import Forest
 from forest_core.engine.settings import ABOUT
 from forest_ui.present.glossary import help_for
-from forest_ui.session.tab import this_run, workspace
+from forest_ui.session.tab import workspace
 from forest_ui.session.url import LARGEST_COUNT
 from forest_ui.widgets.prose import note
+from forest_ui.widgets.shown_values import show_value
 
 
 def controlled(
@@ -24,22 +25,32 @@ def controlled(
     key: str,
     **options: Any,
 ) -> None:
-    """Draw `widget` showing `current`; a change calls `on_change(new)` before the next run."""
-    # Writing wipes what the user is typing, so it is done only when the browser may lack the value:
-    # it differs, the widget is new to the page, or the run that wrote it was interrupted.
-    run, drawn = this_run(), st.session_state.setdefault("_controls", {})
-    page, serial, written = drawn.get(key, (None, 0, False))
-    is_known = page == run.page and (
-        serial == run.serial - 1 or (serial == run.serial and not written)
-    )
-    must_write = not is_known or key not in st.session_state or st.session_state[key] != current
-    if must_write:
-        st.session_state[key] = current
-    drawn[key] = run.page, run.serial, must_write
+    """Draw `widget` showing `current`; a change calls `on_change(new)` before the next run.
+
+    It is called only for what the user did, on this table, and only with one of the `options`.
+    """
+    shown, table = show_value(key, current), workspace().entry.key
+
+    def deliver() -> None:
+        if key not in st.session_state or workspace().entry.key != table:
+            return
+        new = st.session_state[key]
+        if _is_offered(new, options) and shown.is_news(new):
+            shown.value = new
+            on_change(new)
+
     if widget is st.selectbox and "index" not in options and current in options["options"]:
         # A value from an earlier list of options falls back to this one, so it changes nothing.
         options["index"] = list(options["options"]).index(current)
-    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+    widget(label, key=key, on_change=deliver, **options)
+
+
+def _is_offered(value: Any, options: dict[str, Any]) -> bool:
+    """Streamlit hands over a label from an earlier list of options as if it were a value."""
+    if value is None or "options" not in options or options.get("accept_new_options"):
+        return True
+    chosen = value if isinstance(value, list) else [value]
+    return all(one in options["options"] for one in chosen)
 
 
 def setting_control(name: str, key: str) -> None:

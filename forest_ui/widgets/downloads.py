@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import uuid
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
@@ -12,6 +13,7 @@ import streamlit as st
 from forest_core.progress import OnProgress
 from forest_core.tables import TableError
 from forest_ui.session.cache import identity
+from forest_ui.session.tab import this_run, workspace
 from forest_ui.widgets.component import component
 from forest_ui.widgets.progress import background
 from forest_ui.widgets.prose import note
@@ -23,6 +25,21 @@ _TYPES = {
     ".html": "text/html",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex
+
+
+@dataclass
+class _Request:
+    """A click. It asks for the file as the next run finds it, with whatever was typed before."""
+
+    place: Hashable  # the page and table on which it was made
+    click: str = field(default_factory=_new_id)
+    attempt: str = field(default_factory=_new_id)  # clicks that share it share the file
+    wanted: Hashable = None
+    is_made: bool = False
 
 
 def download(
@@ -40,36 +57,50 @@ def download(
 
     `owner` and `inputs` are all that the file depends on.
     """
-    requests, kind = st.session_state.setdefault("_downloads", {}), PurePath(name).suffix
-    wanted, slug = (identity(owner), inputs), kind[1:]
-    asked, request = requests.get(kind, (None, None))  # read once: `hand_over` has its own thread
-    data, is_coming = None, asked == wanted
-    if not is_coming:
+    requests: dict[str, _Request] = st.session_state.setdefault("_downloads", {})
+    kind = PurePath(name).suffix
+    wanted, place = (identity(owner), inputs), (this_run().page, workspace().entry.key)
+
+    def ask() -> None:
+        earlier = requests.get(kind)
+        attempt = earlier.attempt if earlier and earlier.is_made else _new_id()
+        requests[kind] = _Request(place, attempt=attempt)
+
+    request = requests.get(kind)  # read once: `hand_over` has its own thread
+    if request and request.wanted is None and request.place == place:
+        request.wanted = wanted
+    if request and request.wanted != wanted:
+        request = None
         requests.pop(kind, None)
-    if is_coming:
+    data = None
+    if request:
         with status:
             try:
-                key = ("file", kind, wanted, request)
+                key = ("file", kind, wanted, request.attempt)
                 data = background(owner, key, make, label=doing, patience=_PATIENCE)
             except TableError as error:
                 note(str(error), "warning")
-                is_coming = False
-    if data is None:
-
-        def ask() -> None:
-            requests[kind] = wanted, uuid.uuid4().hex
-
-        st.button(label, key=f"make-{slug}", on_click=ask, disabled=is_coming, **look)
+                request = None
+    # Always this button: Streamlit's own would hand over the file from before the last change.
+    is_coming = request is not None and data is None
+    st.button(label, key=f"make-{kind[1:]}", on_click=ask, disabled=is_coming, **look)
+    if request is None or data is None:
         return 0
-    mime = _TYPES.get(kind, "application/octet-stream")
+    request.is_made = True
 
     def hand_over() -> bytes:
         if len(data) > _WORTH_KEEPING:
             requests.pop(kind, None)
         return data
 
-    # A callable, or Streamlit would hash and keep the bytes again on every run.
-    st.download_button(label, hand_over, name, mime, f"get-{slug}", on_click="ignore", **look)
-    pressing = {"request": request, "key": f"get-{slug}"}
-    component("predict/download.js", pressing, key=f"press-{slug}")
+    _start_download(name, hand_over, request.click)
     return len(data)
+
+
+def _start_download(name: str, hand_over: Callable[[], bytes], click: str) -> None:
+    """By a hidden button, which the browser presses once for each `click`."""
+    kind = PurePath(name).suffix
+    mime, slug = _TYPES.get(kind, "application/octet-stream"), kind[1:]
+    # A callable, or Streamlit would hash and keep the bytes again on every run.
+    st.download_button("File", hand_over, name, mime, f"hand-over-{click}", on_click="ignore")
+    component("predict/download.js", {"click": click, "kind": slug}, key=f"press-{slug}")

@@ -94,11 +94,11 @@ test("while a picture follows the hand, nothing goes until the hand is still", (
   assert.equal(sent[0].gesture, "a drag");
 });
 
-test("closed sliders fall silent", () => {
-  const { messages, move, sent } = sliders();
+test("closed sliders send their last value, and then fall silent", () => {
+  const { messages, move, changes } = sliders();
   move("trees", 1);
   move("trees", 2);
   messages.close();
   pass(FOR_GOOD_MS);
-  assert.equal(sent.length, 1);
+  assert.deepEqual(changes(), [{ trees: 1 }, { trees: 2 }]);
 });

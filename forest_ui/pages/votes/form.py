@@ -93,12 +93,18 @@ def _field(asked: AskedRow, j: int, mark_change: bool) -> None:
     label = text.md(text.column_name(dataset, j, 60)) + " mentions" * (column.form == "text")
     if mark_change:
         label = f"**{label}** (was {text.md(text.column_value(column, asked.original))})"
+    drawn_for = identity(dataset)
+
+    def change(new: Any) -> None:
+        if identity(workspace().dataset) == drawn_for:  # in another, `j` is another column
+            _edit(lambda row: row.with_value(j, new))
+
     controlled(
         widget,
         label,
         current=value,
-        on_change=lambda new: _edit(lambda row: row.with_value(j, new)),
-        key=f"votes_field_{j}_{identity(dataset)}",
+        on_change=change,
+        key=f"votes_field_{j}_{drawn_for}",
         **options,
     )
 

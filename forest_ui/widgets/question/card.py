@@ -69,9 +69,12 @@ def _target() -> None:
         options=list(space.table.frame.columns),
     )
     if is_guess:
-        st.button(
-            "Confirm", type="primary", on_click=space.change_target, args=(space.plan.target,)
-        )
+        st.button("Confirm", type="primary", on_click=_confirm_target)
+
+
+def _confirm_target() -> None:
+    """The target as it is by then: another may have been chosen just before the click."""
+    workspace().change("confirming what to predict", lambda s: s.with_target(s.plan.target))
 
 
 def _name_rows(noun: str) -> None:

@@ -14,6 +14,7 @@ from forest_ui.widgets.prose import note
 from forest_ui.widgets.uploader import file_taker
 
 _KEY = "question-columns"
+_ORDERS = "_known_columns_orders"
 _MOST_LISTED = 60
 _ROWS_IN_VIEW, _ROW_HEIGHT = 7, 33
 
@@ -30,6 +31,7 @@ def choose_known_columns(relied_on: Sequence[str]) -> None:
         )
     menu = st.popover(label, key=_KEY, on_change="rerun", width="stretch")
     if not menu.open:
+        st.session_state.pop(_ORDERS, None)
         return
     with menu:
         in_use = list(dict.fromkeys([*relied_on, *used]))
@@ -64,13 +66,15 @@ def _left_out_by_choice(study: Study) -> list[str]:
 def _checklist(used: dict[str, bool]) -> None:
     # A new list starts afresh, so no tick outlives an undo or a change of table.
     listed = hash(frozenset(used.items()))
-    keys = {name: f"{_KEY}-{listed}-{name}" for name in used}
+    # It keeps its order while it is open, or a box would move from under the pointer.
+    orders = st.session_state.setdefault(_ORDERS, {})
+    keys = {name: f"{_KEY}-{listed}-{name}" for name in orders.setdefault(listed, list(used))}
 
     def tick_all(ticked: bool) -> None:
         st.session_state.update(dict.fromkeys(keys.values(), ticked))
 
     def apply() -> None:
-        ticks = {name: st.session_state[key] for name, key in keys.items()}
+        ticks = {name: st.session_state.get(key, used[name]) for name, key in keys.items()}
         st.session_state[_KEY] = False
         if ticks != used:
             name = "which columns are known in advance"
@@ -82,8 +86,7 @@ def _checklist(used: dict[str, bool]) -> None:
             height=_ROWS_IN_VIEW * _ROW_HEIGHT if is_long else "content", gap="xxsmall"
         ):
             for name, key in keys.items():
-                st.session_state.setdefault(key, used[name])
-                st.checkbox(text.md(text.shorten(name, 60, among=used)), key=key)
+                st.checkbox(text.md(text.shorten(name, 60, among=used)), used[name], key=key)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.form_submit_button("Use the ticked columns", type="primary", on_click=apply)
             st.form_submit_button("Tick all", type="tertiary", on_click=tick_all, args=(True,))
