@@ -10,6 +10,7 @@ from forest_core.export import save_work, write_atomically
 from forest_core.export.opening import open_file
 from forest_core.sections.markdown import as_markdown
 from forest_core.sections.summary.sections import whole_summary
+from forest_core.study.alternatives import alternative_score
 from forest_core.study.files import Rows, as_file
 from forest_core.study.study import Study
 
@@ -29,7 +30,7 @@ class ScriptStudy(Study):
 
     def summary(self) -> str:
         """The Summary page's text, as Markdown."""
-        return as_markdown(whole_summary(self))
+        return as_markdown(whole_summary(self, alternative_score(self)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a work file that the app opens."""

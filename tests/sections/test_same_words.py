@@ -3,6 +3,7 @@
 import pytest
 
 from forest_core.evaluation.profit import Action
+from forest_core.sections.quality import sections as quality
 from forest_core.sections.summary.sections import trust
 from forest_ui.render.report import write_report
 from tests.sections import studies
@@ -37,3 +38,21 @@ def test_a_giveaway_and_a_guess_are_cautions():
     summary = studies.giveaway().summary()
     assert "without “refund”, which seems to give the answer away.**" in summary
     assert any(line.startswith("> ") and "refund" in line for line in summary.splitlines())
+
+
+@pytest.mark.parametrize("kind", [studies.giveaway, studies.own_threshold_and_a_cost])
+def test_the_appendix_has_the_sentences_of_the_quality_page(kind):
+    study = kind()
+    appendix = write_report(study).decode().split("Appendix: The score in detail")[1]
+    found = studies.Paragraphs(appendix.split("</section>")[0]).found
+    (answer,) = quality.headline(study)
+    assert found[:2] == [answer.sentence, answer.detail]
+    assert {chart.caption for chart in quality.curves(study)} < set(found)
+
+
+def test_a_report_without_cells_draws_no_point_for_a_row():
+    study = studies.over_time()
+    assert quality.over_time(study) and not quality.over_time(study, cells=False)
+    assert b"<h3>Over time</h3>" not in write_report(study)
+    kinds = {c.figure["data"][0]["type"] for c in quality.number_mistakes(study, cells=False)}
+    assert kinds == {"heatmap", "bar"}

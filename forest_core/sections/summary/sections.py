@@ -106,12 +106,12 @@ def action(study: Study, profit: Profit | None) -> list[Block]:
 
 
 def whole_summary(
-    study: Study, progress: Progress = None, *, cells: bool = True
+    study: Study, alternative: Alternative | None, progress: Progress = None, *, cells: bool = True
 ) -> dict[str, list[Block]]:
     """Under their headings, in the page's order. Without `cells`, none of the table's is quoted."""
-    checking, ranking, contrasting, searching = (part_of(progress, step, 4) for step in range(4))
+    ranking, contrasting, searching = (part_of(progress, step, 3) for step in range(3))
     return {
-        TRUST: trust(study, checking) + guess(study) + cautions(study, cells=cells),
+        TRUST: trust(study, alternative=alternative) + guess(study) + cautions(study, cells=cells),
         DRIVERS: drivers(study, ranking) + contrasts(study, contrasting),
         SEGMENTS: segments(study, searching),
         ACTION: action(study),

@@ -6,7 +6,8 @@ from forest_core.sections.blocks import Block, Bullets, Drawing, Sentence, TextT
 from forest_core.sections.cautions import reasons_for_caution
 from forest_core.sections.cells import without_cells
 from forest_core.sections.quality import sections as quality
-from forest_core.sections.quality.wording import source, threshold_rule
+from forest_core.sections.quality.wording import threshold_rule
+from forest_core.study.alternatives import Alternative
 from forest_core.study.study import Study
 from forest_core.tables.shaping import Filter, history
 from forest_core.tables.shaping.shaped import Applied
@@ -31,7 +32,6 @@ def data(study: Study, with_cells: bool) -> list[Block]:
         ("Column predicted", f"{quote(dataset.target.name)}, as {kind}"),
         (f"Columns used ({len(names):,})", quoted(names, _MOST_NAMES)),
         ("Columns left out", quoted(study.plan.excluded, _MOST_NAMES) or "None"),
-        ("How it was tested", source(study.evaluation)),
     ]
     shown = reasons_for_caution(study, study.findings)
     notes = [finding.message for finding in study.findings if finding not in shown]
@@ -51,11 +51,10 @@ def _step(done: Applied, with_cells: bool) -> str:
     return f"{words}. {done.effect}"
 
 
-def scores(study: Study, with_cells: bool) -> list[Block]:
+def scores(study: Study, alternative: Alternative | None, with_cells: bool) -> list[Block]:
     """The Quality page, but for the other models, which are slow to fit."""
     return [
-        # The report's opening has given the score to compare it with.
-        *quality.headline(study, alternative=None),
+        *quality.headline(study, alternative=alternative),
         *quality.figures(study),
         *quality.over_time(study, cells=with_cells),
         *quality.class_table(study),

@@ -7,6 +7,7 @@ from typing import Any
 from forest_core.progress import OnProgress, unreported
 from forest_core.sections import text, theme
 from forest_core.sections.summary.sections import whole_summary
+from forest_core.study.alternatives import alternative_score
 from forest_core.study.study import Study
 from forest_ui.paths import ASSETS, plotly_script
 from forest_ui.render.html import as_html
@@ -23,13 +24,16 @@ def write_report(
 ) -> bytes:
     """It holds no row of any table unless there is a `listing`. `progress` may raise to stop."""
     has_rows = listing is not None
-    main = whole_summary(study, lambda share: progress(0.9 * share), cells=has_rows)
+    alternative = alternative_score(study, lambda share: progress(0.2 * share))
+    main = whole_summary(
+        study, alternative, lambda share: progress(0.2 + 0.7 * share), cells=has_rows
+    )
     progress(0.9)
     if listing is not None:
         main["Predictions"] = predictions(study, listing)
     details = {
         "The data": appendix.data(study, has_rows),
-        "The score in detail": appendix.scores(study, has_rows),
+        "The score in detail": appendix.scores(study, alternative, has_rows),
         "One of the trees": appendix.tree(study, tree),
         "Settings": appendix.settings(study),
     }
