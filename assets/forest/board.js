@@ -47,7 +47,7 @@ export class Board {
     this.send = send;
     /** @type {Send<Choice>} */
     this.choose = (choice) => {
-      if ("tree" in choice) this.playback.stop();
+      if ("tree" in choice) this.playback.treeChosen();
       send(choice);
     };
     this.headings = {
@@ -201,7 +201,9 @@ export class Board {
     drawCurve(bodies.error, { ...curve, ...course, lines, tree, ghost: this.ghost?.errors }, send);
     this.headings.error.update({ about });
     this.headings.tree.update({ picker: { label: "Tree", value: tree + 1, max: n } });
-    say(frames[n]);
+    // A slow test is run only on the study's own forest.
+    const isUntested = playback.own && playback.own !== n && frames[n].awaitsScore;
+    say(isUntested ? { ...frames[n], sentence: "The score follows when all the trees are back." } : frames[n]);
     window.dispatchEvent(new Event("forest:shown"));
   }
 

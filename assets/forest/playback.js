@@ -1,5 +1,5 @@
-// Play tells the story of the first trees, and then speeds up. It moves the "Number of trees"
-// slider as a hand would, so the page always matches the sidebar.
+// Play tells the story of the first trees, and then speeds up. The "Number of trees" slider
+// follows, so the page matches the sidebar, but the study keeps its own number: Play decides nothing.
 import { askOnce } from "../shell/direct.js";
 import { hand } from "../shell/hand.js";
 import { element } from "../shell/mount.js";
@@ -8,13 +8,15 @@ import { calm, Clock, PlayControls } from "./player.js";
 import { PACES, Theatre } from "./theatre.js";
 /** @import { Board } from "./board.js" */
 
-const GESTURE = "play";
+const PLAY = "play";
+const STEP = "step"; // outside Play it does decide, and presses in a row are undone as one
 /** @param {number} n */
 const waitBefore = (n) => Math.max(calm.matches ? 0.4 : 0.04, 1.1 * 0.86 ** n);
 
 export class Playback {
   goal = 0;
   at = 0;
+  own = 0; // the study's number of trees while Play shows another, and otherwise 0
   /** @type {number | null} */
   newest = null; // the tree that Play added last, which the panels follow
 
@@ -40,22 +42,24 @@ export class Playback {
    * @param {BoardData | undefined} before
    */
   update(data, before) {
-    const undone = hand.ahead().trees === undefined && data.trees !== this.at;
-    if (undone || data.forest !== before?.forest) this.stop();
+    const stepUndone = !this.own && hand.ahead().trees === undefined && data.trees !== this.at;
+    const overtaken = this.own && data.trees !== before?.trees && data.trees !== this.own;
+    if (stepUndone || overtaken || data.forest !== before?.forest) this.stop();
     this.controls.step.disabled = data.trees >= data.mostTrees;
   }
 
   /** @param {string | undefined} gesture */
   moved(gesture) {
-    if (gesture !== GESTURE) this.stop();
+    if (gesture !== PLAY && gesture !== STEP) this.stop();
   }
 
   toggle() {
     if (this.clock.running) return this.pause();
     if (this.goal && !this.stage.hidden) return this.clock.resume();
-    if (this.goal) return this.start({ told: false });
+    if (this.at < this.goal) return this.start({ told: false });
     const { trees, data } = this.board;
-    this.goal = trees > 1 ? trees : data.usualTrees;
+    this.own ||= trees;
+    this.goal = this.own === 1 && data.quick ? data.usualTrees : this.own;
     this.moveTo(1);
     this.start({ told: true });
   }
@@ -72,7 +76,7 @@ export class Playback {
       const stride = Math.ceil(this.at / (calm.matches ? 5 : 100));
       if (going()) this.moveTo(Math.min(this.goal, this.at + stride));
     }
-    if (going()) this.stop({ showing: true });
+    if (going()) this.hold();
   }
 
   /**
@@ -100,35 +104,50 @@ export class Playback {
 
   pause() {
     this.clock.pause();
-    this.report();
+    this.board.send({ tree: this.newest }); // the other pages then show that tree too
   }
 
-  /** The other pages then show the newest tree too. */
-  report() {
-    this.board.send({ tree: this.newest, trees: this.at });
+  /** The user has picked a tree among those on show. */
+  treeChosen() {
+    this.newest = null;
+    this.hold();
   }
 
   step() {
-    const { goal, board } = this;
+    const { board } = this;
     const n = Math.min(board.trees + 1, board.data.mostTrees);
-    this.stop();
-    this.goal = n < goal ? goal : 0;
-    this.moveTo(n);
-    this.report();
+    if (this.own) {
+      this.moveTo(n);
+      this.hold();
+      board.send({ tree: n - 1 });
+    } else {
+      [this.at, this.newest] = [n, n - 1];
+      hand.move("trees", n, STEP);
+      board.send({ tree: n - 1, trees: n });
+    }
   }
 
   /** @param {number} n */
   moveTo(n) {
     [this.at, this.newest] = [n, n - 1];
-    hand.move("trees", n, GESTURE);
+    hand.showTrees(n);
+    this.board.moved(hand.ahead(), PLAY);
   }
 
-  stop({ showing = false } = {}) {
-    const followed = this.newest !== null;
+  /** Stay at the trees on show. Play is over once it has reached the study's own number. */
+  hold() {
     this.clock.stop();
     this.curtain();
-    [this.goal, this.newest] = [0, null];
-    if (showing && followed) this.board.ask();
+    if (this.at !== this.own || this.at < this.goal) return;
+    this.stop();
+    this.board.ask();
+  }
+
+  stop() {
+    this.clock.stop();
+    this.curtain();
+    if (this.own) hand.showTrees(null);
+    [this.goal, this.own, this.newest] = [0, 0, null];
   }
 
   close() {

@@ -8,7 +8,7 @@
 
 export const hand = {
   /**
-   * The values that no run has confirmed: any of `trees`, `m` and `fraction`.
+   * The values that no run has confirmed, or that are only shown: any of `trees`, `m` and `fraction`.
    * @type {() => Moves}
    */
   ahead: () => ({}),
@@ -24,4 +24,9 @@ export const hand = {
    * @type {(name: string, value: number, gesture: string) => void}
    */
   move: () => {},
+  /**
+   * Show a number of trees that the study is never told of. Null shows the study's own again.
+   * @type {(trees: number | null) => void}
+   */
+  showTrees: () => {},
 };

@@ -117,12 +117,17 @@ export class Slider {
     const typed = Math.round(this.box.valueAsNumber / step) / (1 / step);
     const edited = this.typing && !Number.isNaN(typed);
     this.typing = false;
-    if (edited) newGesture();
-    this.set(edited ? clamp(typed, min, max) : this.value);
+    this.show(edited ? clamp(typed, min, max) : this.value);
+    if (!edited) return;
+    newGesture();
+    this.onChange(this.value); // even if it was on show already, which may have been only Play's doing
   }
 }
 
 class Panel {
+  /** @type {Moves} */
+  onlyShown = {};
+
   /**
    * @param {HTMLElement} root
    * @param {SlidersData} data
@@ -152,10 +157,19 @@ class Panel {
     if (!goesOn) this.messages.rest();
   };
 
+  ahead() {
+    return { ...this.messages.ahead(), ...this.onlyShown };
+  }
+
   /** @param {SliderSpec[]} specs */
   takeHand(specs) {
     const { messages } = this;
-    hand.ahead = () => messages.ahead();
+    hand.ahead = () => this.ahead();
+    hand.showTrees = (trees) => {
+      const slider = this.sliders[specs.findIndex((spec) => spec.name === "trees")];
+      this.onlyShown = trees === null ? {} : { trees };
+      slider.show(this.ahead().trees ?? slider.spec.value);
+    };
     hand.move = (name, value, by) => {
       if (gesture !== by) messages.rest();
       gesture = by;
@@ -182,7 +196,7 @@ class Panel {
   /** @param {SlidersData} data */
   update({ sliders, received }) {
     this.messages.confirm(received);
-    const ahead = this.messages.ahead();
+    const ahead = this.ahead();
     sliders.forEach((spec, i) => this.sliders[i].update(spec, spec.name in ahead));
   }
 

@@ -184,7 +184,7 @@ interface Panels {
   samples: SamplesData;
   votes: Omit<VotesData, "tallies" | "tree">;
   curve: Curve;
-  frames: Record<number, Verdict & { about: string; tallies: Tally[]; lines: Level[] }>;
+  frames: Record<number, Verdict & { about: string; awaitsScore: boolean; tallies: Tally[]; lines: Level[] }>;
 }
 type TreeAlone = { tree: DiagramData & { index: number; about: string }; n: number; wanted: number };
 type BoardAnswer = TreeAlone | (TreeAlone & Panels);

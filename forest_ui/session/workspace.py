@@ -228,9 +228,10 @@ class Workspace:
     def select_row_number(self, number: int) -> None:
         """Select by the table's own count from 1, stepping over rows that are left out."""
         numbers, wanted = self.dataset.row_numbers, number - 1
-        going_back = wanted < numbers[self.view.row]
-        found = int(np.searchsorted(numbers, wanted, side="right" if going_back else "left"))
-        self.select(row=found - int(going_back))
+        if wanted < numbers[self.view.row]:  # going back
+            self.select(row=int(np.searchsorted(numbers, wanted, side="right")) - 1)
+        else:
+            self.select(row=int(np.searchsorted(numbers, wanted)))
         if (shown := int(numbers[self.view.row]) + 1) != number:
             target = self.table.frame[self.plan.target]
             blank = wanted in target.index and target.isna()[wanted]
@@ -245,7 +246,7 @@ class Workspace:
         latest = self.changes.latest
         if latest.study.dataset is not self.dataset:
             self._leave_dataset(latest)
-        if self.settings.recipe and latest.view is self.view and _mix_is_set_aside(latest.study):
+        if self.settings.recipe and latest.view is self.view and _recipe_is_set_aside(latest.study):
             self.notice = _SET_ASIDE
         if self.library.notice:
             self.notice, self.library.notice = self.library.notice, None
@@ -327,5 +328,5 @@ def _with_trees_of(before: Entry, study: Study) -> Study:
     return study.with_trees(before.study.plain().n_trees)
 
 
-def _mix_is_set_aside(study: Study) -> bool:
+def _recipe_is_set_aside(study: Study) -> bool:
     return study.chosen.values.recipe is not None and study.settings.recipe is None

@@ -122,6 +122,39 @@ def test_play_tells_the_story_then_adds_trees_and_pauses_and_steps(new_app):
     assert n_trees(app) == paused + 1 and f"Tree {paused + 1} answers" in app.text
 
 
+def test_play_decides_nothing(new_app):
+    app = new_app(reduced_motion="reduce").open(table="penguins", trees=30)
+    app.click("New random draw")
+    app.click("Undo")
+    play = app.page.get_by_role("button", name="Play")
+    play.click()
+    app.click("Pause")
+    app.click("Step")
+    expect(app.page.locator(".fx-answer")).to_contain_text("with 2 trees")
+    assert n_trees(app) == 2 and "trees=30" in app.page.url
+    app.go_to("Votes")
+    assert n_trees(app) == 30 and "Redo brings back the new" in app.sidebar.inner_text()
+
+    app.go_to("Forest")
+    app.click("Step")  # which decides, outside Play
+    assert "trees=31" in app.page.url
+    play.click()
+    app.upload("tiny.csv", "x,y\n" + "".join(f"{n},{n // 10}\n" for n in range(20)))
+    assert n_trees(app) == 31 and "Predicting y with 31 trees" in app.answer
+
+
+def test_an_upcoming_game_chosen_on_forest_is_the_one_on_votes_and_the_other_way_round(app):
+    app.open(trees=10).fill("Row", 10)
+    assert "upcoming game 3" in app.answer
+    app.go_to("Votes")
+    assert app.answer.startswith("Upcoming game 3")
+    app.click(app.page.get_by_text("Upcoming games", exact=True))
+    app.go_to("Forest")
+    assert "The trees vote on upcoming game 1" in app.text
+    app.fill("Row", 1)
+    assert "The lit path is row 1" in app.text
+
+
 def test_with_no_row_out_of_bag_there_is_no_oob_figure(app):
     app.open(table="penguins", trees=3)
     app.click(app.page.get_by_text("More settings"))

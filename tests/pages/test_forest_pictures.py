@@ -17,7 +17,7 @@ from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import WithoutGiveaways
 from forest_core.tables import NewCase
 from forest_ui.pages.forest.pictures import Pictures
-from forest_ui.present.board.panels import Look
+from forest_ui.present.board.panels import ShownRows
 from forest_ui.present.board.story import tree_story
 from forest_ui.present.board.verdict import game_verdict
 from forest_ui.session.entries import Entry
@@ -43,10 +43,10 @@ def example(name):
 def pictures_of(study, headline=None, without=None):
     space = Workspace(Library(MemoryStore(2**24), "b"), Entry("key", History(study), View()))
     rows = tuple(varied_rows(study.dataset, 10))
-    look = Look(rows, AskedRow.of_row(study.dataset, rows[1]))
+    shown = ShownRows(rows, AskedRow.of_row(study.dataset, rows[1]))
     forest = study.forest
     space.forest_job()
-    return Pictures(space, study, look, rows, forest, headline, without)
+    return Pictures(space, study, shown, rows, forest, headline, without)
 
 
 def now(pictures, **moves):

@@ -12,7 +12,7 @@ from forest_core.study.study import DEFAULT_TREES, MOST_TREES
 from forest_ui.page import component, page_view, workspace
 from forest_ui.pages.forest import view
 from forest_ui.pages.forest.pictures import Pictures
-from forest_ui.present.board.panels import Look
+from forest_ui.present.board.panels import ShownRows
 from forest_ui.present.board.verdict import row_values, samples_about, votes_title
 from forest_ui.present.glossary import help_for
 from forest_ui.session.cache import identity
@@ -22,16 +22,16 @@ from forest_ui.widgets.direct import offer
 
 
 def board(
-    forest: Forest, look: Look, headline: Headline | None, alternative: Alternative | None
+    forest: Forest, shown: ShownRows, headline: Headline | None, alternative: Alternative | None
 ) -> None:
     space, dataset, settings = workspace(), forest.dataset, forest.settings
     near = page_of(page_view(view.ForestView).guest or 0, ROWS_KEPT, dataset.n_rows)
     replayed = (*view.usual_rows(forest), *near)
-    pictures = Pictures(space, space.study, look, replayed, forest, headline, alternative)
+    pictures = Pictures(space, space.study, shown, replayed, forest, headline, alternative)
     if not pictures.is_quick:
         this_run().busy |= len(replayed_draws(space.cache, forest, replayed)) < forest.n_trees
     unmoved = replace(settings, max_features=1, max_samples=1.0)
-    rows = look.rows, look.asked.name, look.game and look.game.name
+    rows = shown.rows, shown.asked.name, shown.game and shown.game.name
     scores = space.study.threshold, alternative is None, dataset.times and headline is None
     data = {
         "run": this_run().serial,
@@ -53,8 +53,8 @@ def board(
             "samples": _heading(1, "Each tree gets its own sample", "Bootstrap sample")
             | {"about": samples_about(dataset)},
             "tree": _heading(2, "It learns questions from that sample", "Decision tree"),
-            "votes": _heading(3, votes_title(look.asked), "Vote")
-            | {"about": row_values(look.asked), "picker": view.row_picker(look)},
+            "votes": _heading(3, votes_title(shown.asked), "Vote")
+            | {"about": row_values(shown.asked), "picker": view.row_picker(shown)},
             "error": _heading(4, f"Left-out {dataset.noun.many} test the forest", "OOB error"),
         },
     }

@@ -11,7 +11,7 @@ from forest_core.engine.sampling import Counts
 from forest_core.sections.quality.headline import Headline
 from forest_core.study.alternatives import Alternative, WithoutGiveaways
 from forest_core.study.study import MOST_TREES, Study
-from forest_ui.present.board.panels import Look, Scoring, forest_panels, tree_panel
+from forest_ui.present.board.panels import Scoring, ShownRows, forest_panels, tree_panel
 from forest_ui.present.board.story import tree_story
 from forest_ui.present.sliders import TREE_STOPS
 from forest_ui.session.cache import identity
@@ -35,7 +35,7 @@ class Pictures:
 
     space: Workspace  # only for its cache and forests
     study: Study
-    look: Look
+    shown: ShownRows
     rows_replayed: tuple[int, ...]
     forest: Forest
     headline: Headline | None
@@ -55,30 +55,31 @@ class Pictures:
         if not question.get("treeAlone"):
             forest, counts = self._with_draws(forest)
             scoring = self._scoring(study.n_trees)
-            panels = forest_panels(forest, self.look, counts, scoring, [forest.n_trees])
+            panels = forest_panels(forest, self.shown, counts, scoring, [forest.n_trees])
         tree = forest.trees[min(max(question["tree"], 0), forest.n_trees - 1)]
         key = f"forest/{identity(tree.dataset)}/{tree.index}"
         asked = {**question, "improved": bool(forest.settings.recipe)}
-        shown = tree_panel(tree, self._stats(tree), self.look.asked, key, asked)
-        return panels | {"tree": shown, "n": forest.n_trees, "wanted": study.n_trees}
+        panel = tree_panel(tree, self._stats(tree), self.shown.asked, key, asked)
+        return panels | {"tree": panel, "n": forest.n_trees, "wanted": study.n_trees}
 
     def ahead(self, _: Question) -> dict[str, Any] | None:
         """Every stop of "Number of trees" that is quick to reach."""
         if not self.is_quick or self.study.threshold:
             return None
-        forest = self._forest(self.study.with_trees(MOST_TREES), _SECONDS_AHEAD * self._is_small)
+        seconds = _SECONDS_AHEAD if self._is_small else 0
+        forest = self._forest(self.study.with_trees(MOST_TREES), seconds)
         if forest is None:
             return None
         forest, counts = self._with_draws(forest)
         stops = [n for n in TREE_STOPS if n <= forest.n_trees]
-        return forest_panels(forest, self.look, counts, self._scoring(0), stops)
+        return forest_panels(forest, self.shown, counts, self._scoring(0), stops)
 
     def story(self, question: Question) -> dict[str, Any] | None:
         study = self.study.with_trees(question["tree"] + 1)
         forest = self._forest(study, _SECONDS_AHEAD)
         if forest is None or forest.n_trees < study.n_trees:
             return None
-        return tree_story(forest, self._stats(forest.trees[-1]), self.look.asked, question["room"])
+        return tree_story(forest, self._stats(forest.trees[-1]), self.shown.asked, question["room"])
 
     @property
     def _is_small(self) -> bool:
@@ -86,14 +87,14 @@ class Pictures:
 
     def _forest(self, study: Study, seconds: float) -> Forest | None:
         try:
-            forest = self.space.forests.try_forest(study, seconds * self.is_quick)
+            forest = self.space.forests.try_forest(study, seconds if self.is_quick else 0)
         except TooBigError:  # the page says so when the hand stops
             return None
         return forest if forest.n_trees else None
 
     def _with_draws(self, forest: Forest) -> tuple[Forest, Counts]:
         counts = replayed_draws(self.space.cache, forest, self.rows_replayed)
-        places = [self.rows_replayed.index(row) for row in self.look.rows]
+        places = [self.rows_replayed.index(row) for row in self.shown.rows]
         return forest.head(len(counts)), counts[:, places]
 
     def _stats(self, tree: Tree) -> NodeStats:

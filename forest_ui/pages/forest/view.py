@@ -9,9 +9,10 @@ from forest_core.engine import Forest
 from forest_core.explain.votes.asked_row import AskedRow
 from forest_core.explain.votes.showing import contested_row, varied_rows
 from forest_ui.page import memo, page_view, workspace
-from forest_ui.present.board.panels import Look
+from forest_ui.present.board.panels import ShownRows
 from forest_ui.session.draws import ROWS_SHOWN
 from forest_ui.session.examples import EXAMPLES
+from forest_ui.widgets.asked_row import set_asked_row
 from forest_ui.widgets.upcoming import upcoming_games
 
 
@@ -20,7 +21,7 @@ class ForestView:
     opened: bool = False
     guest: int | None = None  # the row that joined the grid when it was selected
     game: int = 1  # the first is a toss-up
-    game_over_row: int | None = 0  # the game is on show for as long as this row stays selected
+    game_over_row: int | None = 0  # the page opens on the game, until another row is selected
 
 
 def leading_games() -> list[AskedRow]:
@@ -34,13 +35,9 @@ def usual_rows(forest: Forest) -> list[int]:
     return memo(dataset, "varied rows", lambda: varied_rows(dataset, ROWS_SHOWN))
 
 
-def current_look(forest: Forest) -> Look:
-    space, view, dataset, games = (
-        workspace(),
-        page_view(ForestView),
-        forest.dataset,
-        leading_games(),
-    )
+def shown_rows(forest: Forest) -> ShownRows:
+    space, view = workspace(), page_view(ForestView)
+    dataset, games = forest.dataset, leading_games()
     if not view.opened and space.view.row == 0 and not space.view.typed_row and not games:
         space.select(row=contested_row(forest))
     view.opened, row, rows = True, space.view.row, usual_rows(forest)
@@ -48,20 +45,25 @@ def current_look(forest: Forest) -> Look:
         view.guest = row
     if view.guest is not None:
         rows = [*rows[:-1], view.guest]
-    if view.game_over_row != row:
+    origins, typed = [game.origin for game in games], space.view.typed_row
+    is_chosen = False
+    if typed and typed.origin in origins:  # here or on Votes
+        view.game, is_chosen = origins.index(typed.origin), True
+    if is_chosen or view.game_over_row != row:
         view.game_over_row = None
     game = games[view.game] if games else None
-    asked = game if game and view.game_over_row is not None else AskedRow.of_row(dataset, row)
+    shows_game = is_chosen or view.game_over_row is not None
+    asked = game if game and shows_game else AskedRow.of_row(dataset, row)
     units = dataset.units
     in_order = sorted(rows, key=lambda each: (units.of_row[each] if units else 0, each))
-    return Look(tuple(in_order), asked, game)
+    return ShownRows(tuple(in_order), asked, game)
 
 
-def row_picker(look: Look) -> dict[str, Any]:
+def row_picker(shown: ShownRows) -> dict[str, Any]:
     """The upcoming games are numbered on from the table's last row."""
     space, n_rows = workspace(), _n_rows()
     number = int(space.dataset.row_numbers[space.view.row]) + 1
-    if look.asked.row is None:
+    if shown.asked.row is None:
         number = n_rows + 1 + page_view(ForestView).game
     return {"label": "Row", "value": number, "max": n_rows + len(leading_games())}
 
@@ -70,12 +72,12 @@ def choose(choice: dict[str, int]) -> None:
     """A `tree`, a `row` of the dataset, a row's `number`, or the `upcoming` game."""
     space, view, games = workspace(), page_view(ForestView), leading_games()
     number = choice.get("number")
-    if "trees" in choice:  # Play's newest tree may be chosen before the slider has reported it
-        space.set_trees(choice["trees"], gesture="play")
+    if "trees" in choice:  # Step's new tree may be chosen before the slider has reported it
+        space.set_trees(choice["trees"], gesture="step")
     if games and number and number > _n_rows():
-        view.game, view.game_over_row = min(number - _n_rows(), len(games)) - 1, space.view.row
-    elif "upcoming" in choice:
-        view.game_over_row = space.view.row
+        set_asked_row(games[min(number - _n_rows(), len(games)) - 1])
+    elif games and "upcoming" in choice:
+        set_asked_row(games[view.game])
     elif number:
         view.game_over_row = None
         space.select_row_number(number)

@@ -67,7 +67,9 @@ def _styles(drawing: Drawing) -> list[Scene]:
 def _style_of(drawing: Drawing, answers: Floats) -> Any:
     if drawing.kind == "numbers":
         answers = np.rint(drawing.target.shares(answers).clip(0, 1) * (_SHADES - 1))
-    return (answers * (drawing.kind != "curve")).astype("<u2")
+    elif drawing.kind == "curve":  # its height shows the answer, so it has one style
+        answers = np.zeros_like(answers)
+    return answers.astype("<u2")
 
 
 def _map(drawing: Drawing, answers: Floats) -> Scene:

@@ -39,13 +39,15 @@ def captions(drawing: Drawing, dials: Dials, picture: Picture) -> dict[str, str]
     seen, n_points = int((picture.sample > 0).sum()), len(drawing.points)
     hollow = ", not the hollow ones" if seen < n_points else ""
     saw = f"Tree {dials.shown + 1:,} saw {seen:,} of {text.count(n_points, 'point')}{hollow}. "
-    return {
-        "tree": saw + _score(drawing, "The average tree", picture.tree_error),
-        "forest": _score(drawing, "The forest", picture.forest_error)
-        + " Fainter means a closer vote." * (drawing.kind == "classes" and dials.n_trees > 1)
-        + f" Colour shows {text.shorten(drawing.target.name)}." * (drawing.kind == "numbers")
-        + f" The points began as {drawing.origin}." * bool(drawing.origin),
-    }
+    forest = [_score(drawing, "The forest", picture.forest_error)]
+    if drawing.kind == "classes" and dials.n_trees > 1:
+        forest.append("Fainter means a closer vote.")
+    if drawing.kind == "numbers":
+        forest.append(f"Colour shows {text.shorten(drawing.target.name)}.")
+    if drawing.origin:
+        forest.append(f"The points began as {drawing.origin}.")
+    tree = saw + _score(drawing, "The average tree", picture.tree_error)
+    return {"tree": tree, "forest": " ".join(forest)}
 
 
 def _score(drawing: Drawing, who: str, error: float) -> str:

@@ -36,7 +36,7 @@ _JOINT = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[ _]")
 
 
 @dataclass(frozen=True)
-class Look:
+class ShownRows:
     """Which rows the panels show."""
 
     rows: tuple[int, ...]  # of the samples grid
@@ -55,23 +55,24 @@ class Scoring:
 
 
 def forest_panels(
-    forest: Forest, look: Look, counts: Counts, scoring: Scoring, sizes: Iterable[int]
+    forest: Forest, shown: ShownRows, counts: Counts, scoring: Scoring, sizes: Iterable[int]
 ) -> dict[str, Any]:
     """Samples, votes and error, with the words for each of `sizes`. `counts` is trees x rows."""
-    dataset, row = forest.dataset, look.asked.row
+    dataset, row = forest.dataset, shown.asked.row
     if row is None:
-        ballot = cast_ballot(forest, look.asked.x)
+        ballot = cast_ballot(forest, shown.asked.x)
     else:
-        ballot = row_ballot(forest, row, counts[:, look.rows.index(row)])
-    lead = look.game and cast_ballot(forest, look.game.x)
+        ballot = row_ballot(forest, row, counts[:, shown.rows.index(row)])
+    lead = shown.game and cast_ballot(forest, shown.game.x)
 
     def frame(n: int) -> dict[str, Any]:
-        head, game = forest.head(n), look.game
+        head, game = forest.head(n), shown.game
         headline, single = scoring.headline(head), _single_tree_error(head)
         sentence, detail = words.verdict(
             head, headline, scoring.alternative(head), scoring.threshold, scoring.n_wanted
         )
         about = words.error_about(head)
+        can_be_scored = bool(dataset.times or head.oob_curve.scored[-1])
         if game and lead:
             about = f"{sentence} So few games say little." if headline else about
             sentence, detail = words.game_verdict(_first(lead, n), game)
@@ -79,12 +80,15 @@ def forest_panels(
             "sentence": sentence,
             "detail": detail,
             "about": about,
+            "awaitsScore": can_be_scored and not headline and not game,
             "tallies": tallies(_first(ballot, n)),
             "lines": _lines(head, single, headline),
         }
 
     return {
-        "samples": samples_data(dataset, look.rows, counts) | _cells(dataset, look) | {"row": row},
+        "samples": samples_data(dataset, shown.rows, counts)
+        | _cells(dataset, shown)
+        | {"row": row},
         "votes": votes_data(ballot) | {"shapes": _shapes(forest)},
         "curve": {
             "errors": errors_in_units(forest)[0],
@@ -133,8 +137,8 @@ def _lines(forest: Forest, single: float | None, headline: Headline | None) -> l
         baseline, guess = headline.baseline, "Simple rule"
         lines.append({"name": "Forward test", "at": headline.error, "width": 3, "fits": True})
     if single is not None:
-        look = {"colour": theme.HIGHLIGHT, "dash": [2, 3], "fits": True}
-        lines.append({"name": "Average tree", "at": single} | look)
+        style = {"colour": theme.HIGHLIGHT, "dash": [2, 3], "fits": True}
+        lines.append({"name": "Average tree", "at": single} | style)
     return [*lines, {"name": guess, "at": baseline, "colour": theme.MUTED, "dash": [6, 4]}]
 
 
@@ -146,11 +150,11 @@ def _shapes(forest: Forest) -> Any:
     return np.ceil(99 * top_splits(trees, _LEVELS_OUTLINED)).astype(np.int8)
 
 
-def _cells(dataset: Dataset, look: Look) -> dict[str, Any]:
+def _cells(dataset: Dataset, shown: ShownRows) -> dict[str, Any]:
     """A table that fits beside the grid is shown whole, with the upcoming game under it."""
-    if len(look.rows) < dataset.n_rows or len(dataset.columns) > _MOST_COLUMNS_IN_GRID:
+    if len(shown.rows) < dataset.n_rows or len(dataset.columns) > _MOST_COLUMNS_IN_GRID:
         return {}
-    rows = [*dataset.X[list(look.rows)], *([look.game.x] if look.game else [])]
+    rows = [*dataset.X[list(shown.rows)], *([shown.game.x] if shown.game else [])]
     columns = [
         {
             "name": _in_two(text.column_name(dataset, place, 16)),
@@ -158,10 +162,10 @@ def _cells(dataset: Dataset, look: Look) -> dict[str, Any]:
         }
         for place, column in enumerate(dataset.columns)
     ]
-    upcoming = look.game and {
-        "name": "Next",
+    upcoming = shown.game and {
+        "name": text.capital(shown.game.name.removeprefix("upcoming ")),
         "says": "Not played yet",
-        "lit": look.asked.row is None,
+        "lit": shown.asked.row is None,
     }
     return {"columns": columns, "upcoming": upcoming}
 

@@ -34,7 +34,7 @@ def tree_story(
     places = {mark.item.box.node: place for place, mark in enumerate(scene.marks)}
     low, span = dataset.y.min(), np.ptp(dataset.y) or 1
 
-    def look(value: float) -> dict[str, Any]:
+    def token(value: float) -> dict[str, Any]:
         shade = {"colour": value_colour((value - low) / span), "mark": "●"}
         return shade | answer_look(dataset, value, 12)
 
@@ -46,7 +46,7 @@ def tree_story(
     ballot = cast_ballot(forest, asked.x)
     return {
         "rows": [
-            look(dataset.y[row])
+            token(dataset.y[row])
             | {"number": dataset.row_numbers[row] + 1 if numbered else None}
             | {"draws": counts[row], "route": route(leaf), "out": not seen[row]}
             | {"right": answer == dataset.y[row] if dataset.is_classification else None}
@@ -62,7 +62,7 @@ def tree_story(
         ],
         "size": [scene.width, scene.height],
         "asked": route(ballot.leaves[-1]),
-        "votes": [look(answer) for answer in ballot.answers],
+        "votes": [token(answer) for answer in ballot.answers],
         "labels": {
             "table": _table_label(len(rows), dataset.n_rows, dataset.noun),
             "bag": f"Tree {forest.n_trees}’s bag",

@@ -50,7 +50,7 @@ def game_verdict(ballot: Ballot, game: AskedRow) -> tuple[str, str]:
     if vote.tied:
         result = f"The {n_trees:,} trees are split evenly."
     elif vote.votes == n_trees:
-        result = f"{text.all_trees(n_trees)} vote{'s' * (n_trees == 1)} {says}."
+        result = f"{text.all_trees(n_trees)} {'votes' if n_trees == 1 else 'vote'} {says}."
     else:
         result = f"{vote.votes:,} of {n_trees:,} trees vote {says}."
     past = f"They learned from {text.count(dataset.n_rows, 'past game')}, shown below."
@@ -76,7 +76,7 @@ def row_values(asked: AskedRow) -> str:
     values = text.abridge(dataset, " · ".join(cells), 20)
     if asked.row is not None and (label := dataset.labels_of([asked.row])[0]):
         values = f"{text.shorten(label)} · {values}"
-    return values + " …" * (len(dataset.columns) > _VALUES_NAMED)
+    return f"{values} …" if len(dataset.columns) > _VALUES_NAMED else values
 
 
 def error_about(forest: Forest) -> str:
@@ -85,7 +85,9 @@ def error_about(forest: Forest) -> str:
         return why_unscored(forest)
     about = f"OOB error {show_error(forest, curve.error[-1])}, {rows_scored(forest)}."
     dataset = forest.dataset
-    return about + f" It flatters: trees saw later {dataset.noun.many}." * bool(dataset.times)
+    if dataset.times:
+        return f"{about} It flatters: trees saw later {dataset.noun.many}."
+    return about
 
 
 def curve_name(dataset: Dataset) -> str:
@@ -100,7 +102,8 @@ def _predicting(dataset: Dataset, n_trees: int, n_wanted: int = 0) -> str:
 
 
 def show_error(forest: Forest, error: float) -> str:
-    return error_text(forest.dataset, error) + " (RMSE)" * (not forest.dataset.is_classification)
+    shown = error_text(forest.dataset, error)
+    return shown if forest.dataset.is_classification else f"{shown} (RMSE)"
 
 
 def rows_scored(forest: Forest) -> str:
