@@ -86,9 +86,9 @@ def test_changes_are_kept_when_a_change_of_page_overtakes_them(app):
 def test_a_click_that_crosses_an_undo_does_not_bring_the_old_value_back(app):
     line = SlowLine(app)
     app.open("/data", trees=5).upload("shoppers.csv", shoppers())
-    noun = app.page.get_by_role("textbox", name="What one row is")
-    before = noun.input_value()
-    app.fill(noun, "shopper")
+    app.click(app.sidebar.get_by_text("More settings"))
+    entropy = app.sidebar.get_by_role("radio", name="Entropy")
+    app.click(app.sidebar.get_by_text("Entropy", exact=True))
     line.hold("tab")
     app.sidebar.get_by_role("button", name="Undo").click()
     line.wait_for("tab", b'"again"')
@@ -96,9 +96,9 @@ def test_a_click_that_crosses_an_undo_does_not_bring_the_old_value_back(app):
     line.wait_for("tab", b"Number of trees")
     with app.rerun():
         line.release("tab")
-    expect(noun).to_have_value(before)
-    app.fill(noun, "shopper")  # the same value, now meant
-    assert "Undo takes back what one row is" in app.sidebar.inner_text()
+    expect(entropy).not_to_be_checked()
+    app.click(app.sidebar.get_by_text("Entropy", exact=True))  # the same value, now meant
+    expect(entropy).to_be_checked()
 
 
 def test_confirm_keeps_a_target_that_was_chosen_just_before(app):

@@ -1,15 +1,22 @@
 // As much of a browser as the delivery code touches. Import it before anything from assets/.
-import { afterEach, beforeEach, mock } from "node:test";
 
 globalThis.document = { documentElement: { dataset: {} }, addEventListener() {} };
 
-const { setImmediate } = globalThis; // the real one, to wait for promises with
-beforeEach(() => mock.timers.enable());
-afterEach(() => mock.timers.reset());
+// A clock of our own, since the mock timers of Debian's Node 18 lose count of the time.
+const timers = new Set();
+let now = 0;
+globalThis.setTimeout = (callback, wait) => {
+  const timer = { callback, due: now + wait };
+  timers.add(timer);
+  return timer;
+};
+globalThis.clearTimeout = (timer) => timers.delete(timer);
 
-/** In small steps, so that a timer which sets another is followed too. */
 export function pass(milliseconds) {
-  for (let passed = 0; passed < milliseconds; passed += 5) mock.timers.tick(5);
+  for (let passed = 0; passed < milliseconds; passed++) {
+    now++;
+    for (const timer of timers) if (timer.due <= now && timers.delete(timer)) timer.callback();
+  }
 }
 
 export const LONG_ENOUGH_TO_REPEAT_MS = 1500;
