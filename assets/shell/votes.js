@@ -1,7 +1,8 @@
 // Every tree's answer for one row. Trees that left it out are underlined, or as bricks, solid.
-import { canvasModule, grouped } from "./canvas.js";
+import { canvasModule } from "./canvas.js";
 import { littleTree } from "./little_trees.js";
 import { certain } from "./mount.js";
+import { tallyBars, tallyInWords } from "./tally.js";
 /** @import { Pen } from "./canvas.js" */
 
 const LINE = 25;
@@ -67,35 +68,6 @@ function tiles(pen, data, height) {
   if (data.tree !== null && data.tree < n) {
     pen.box(...corner(data.tree), size, size, { stroke: pen.ink, line: 2, radius: size / 5 });
   }
-}
-
-/**
- * @param {Pen} pen
- * @param {VotesData} data
- * @param {number} top
- */
-function bars(pen, { tallies, classes }, top) {
-  const left = Math.max(92, ...tallies.map(({ who }) => pen.measure(who, { size: 14 }))) + 8;
-  const voted = tallies.filter(({ totals }) => totals?.length);
-  const saying = Math.max(80, ...voted.map(({ says }) => pen.measure(says, { size: 14, bold: true })));
-  const room = pen.width - left - saying - 10;
-  tallies.forEach(({ who, says, totals = [] }, line) => {
-    const y = top + (line + 0.5) * LINE;
-    const voters = totals.reduce((sum, [, votes]) => sum + votes, 0);
-    pen.text(who, 0, y, { size: 14 });
-    let x = left;
-    for (const [index, votes] of totals) {
-      const { colour, mark, label } = certain(classes)[index];
-      const width = (room * votes) / voters;
-      pen.box(x, y - 10, width, 20, { fill: colour, alpha: 0.4 });
-      pen.box(x, y + 7, width, 3, { fill: colour });
-      const words = [`${mark} ${label}: ${votes}`, `${mark} ${votes}`, `${votes}`];
-      const fitting = words.find((each) => pen.measure(each) < width - 4);
-      if (fitting) pen.text(fitting, x + width / 2, y - 1, { align: "center" });
-      x += width;
-    }
-    pen.text(says, voters ? left + room + 8 : left, y, { size: 14, bold: voters > 0 });
-  });
 }
 
 /**
@@ -194,13 +166,10 @@ function paint(pen, data) {
   const lines = data.classes ? data.tallies.length : 1;
   const top = pen.height - (data.judges ? LEGEND + 2 : 0) - lines * LINE;
   (data.classes ? tiles : spread)(pen, data, top - 4);
-  (data.classes ? bars : means)(pen, data, top);
+  if (data.classes) tallyBars(pen, data, top, LINE);
+  else means(pen, data, top);
   legend(pen, data);
-  const sentences = data.tallies.map(({ who, says, totals = [] }) => {
-    const votes = totals.map(([index, n]) => `, ${grouped(n)} for ${data.classes?.[index].label}`);
-    return `${who}: ${says}${votes.join("")}.`;
-  });
-  return [...sentences, data.truth ? `Truth: ${data.truth.label}.` : ""].join(" ");
+  return [tallyInWords(data), data.truth ? `Truth: ${data.truth.label}.` : ""].join(" ");
 }
 
 const { render, unmount } = canvasModule(paint);

@@ -18,6 +18,7 @@ interface Sent {
   "shell/run_end.js": RunEndData;
   "shell/samples.js": SamplesData;
   "shell/sliders.js": SlidersData;
+  "shell/tally.js": TallyData & { height: number };
   "shell/votes.js": VotesData;
   "trees/choices.js": { html: string };
   "votes/date_enter.js": null;
@@ -101,14 +102,13 @@ interface SamplesData {
 }
 
 type Tally = { who: string; says: string; totals?: [answer: number, votes: number][]; mean?: number };
-interface VotesData {
+type TallyData = { tallies: Tally[]; classes: Record<number, Answer & Marked> | null };
+interface VotesData extends TallyData {
   answers: number[];
   judges: boolean[] | null;
   noun: Noun;
-  classes: Record<number, Answer & Marked> | null;
   truth: Answer | null;
   colours: { tree: string; truth: string };
-  tallies: Tally[];
   tree: number | null;
   shapes?: number[][];
   height?: number;

@@ -1,4 +1,4 @@
-"""What shell/samples.js and shell/votes.js draw."""
+"""What shell/samples.js, shell/votes.js and shell/tally.js draw."""
 
 from __future__ import annotations
 
@@ -32,12 +32,11 @@ def samples_data(dataset: Dataset, rows: Sequence[int], counts: Counts) -> dict[
 
 def votes_data(ballot: Ballot) -> dict[str, Any]:
     dataset = ballot.dataset
-    voted = np.unique(ballot.answers).astype(int).tolist() if dataset.is_classification else None
     return {
         "answers": ballot.answers,
         "judges": ballot.judges,
         "noun": dataset.noun._asdict(),
-        "classes": voted and {index: answer_look(dataset, index) for index in voted},
+        "classes": _classes_voted_for(ballot) if dataset.is_classification else None,
         "truth": None if ballot.truth is None else answer_look(dataset, ballot.truth),
         "colours": {"tree": theme.ACCENT, "truth": theme.HIGHLIGHT},
     }
@@ -48,6 +47,24 @@ def tallies(ballot: Ballot) -> list[dict[str, Any]]:
     if (oob_votes := ballot.out_of_bag) is None:
         return [everyone]
     return [everyone, _tally(ballot, f"{oob_votes.voters:,} out of bag", oob_votes)]
+
+
+def tally_data(ballot: Ballot, before: Ballot | None = None) -> dict[str, Any]:
+    """All trees beside those out of bag, or beside their vote `before` the user changed the row."""
+    if before is None:
+        return {"tallies": tallies(ballot), "classes": _classes_voted_for(ballot)}
+    return {
+        "tallies": [
+            _tally(ballot, "With your changes", ballot.everyone),
+            _tally(before, "Without them", before.everyone),
+        ],
+        "classes": _classes_voted_for(ballot) | _classes_voted_for(before),
+    }
+
+
+def _classes_voted_for(ballot: Ballot) -> dict[int, dict[str, Any]]:
+    voted = np.unique(ballot.answers).astype(int).tolist()
+    return {index: answer_look(ballot.dataset, index) for index in voted}
 
 
 def answer_look(dataset: Dataset, value: float, length: int = text.NAME_LENGTH) -> dict[str, Any]:

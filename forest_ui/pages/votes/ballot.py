@@ -20,11 +20,11 @@ from forest_core.explain.votes.ballot import (
 from forest_core.sections import text
 from forest_ui.page import background, chart, go_to, note, workspace
 from forest_ui.pages.votes import wording
-from forest_ui.pages.votes.figures import running_figure, tally_figure
+from forest_ui.pages.votes.figures import running_figure
 from forest_ui.present.class_styles import GREY, Tile, class_legend, look_of, number_legend
 from forest_ui.session.cache import identity
 from forest_ui.session.draws import Draws
-from forest_ui.widgets.grids import vote_tiles
+from forest_ui.widgets.grids import tally_bars, vote_tiles
 from forest_ui.widgets.tiles import tile_groups
 
 _TIE = "="
@@ -184,7 +184,4 @@ def _tally(ballot: Ballot, before: Ballot | None) -> None:
         vote_tiles(ballot, key="votes_spread", tree=tree, on_select=open_tree, height=_CHART_HEIGHT)
         return
     st.markdown("**The tally**")
-    labels, totals = ballot.dataset.target.labels, ballot.everyone.totals
-    votes = ", ".join(f"{totals[c]:.0f} for {labels[c]}" for c in np.flatnonzero(totals))
-    figure = tally_figure(ballot, before)
-    chart(figure, key="votes_tally", alt=f"Votes of all trees: {votes}", height=_CHART_HEIGHT)
+    tally_bars(ballot, before, key="votes_tally", height=_CHART_HEIGHT)

@@ -1,4 +1,4 @@
-"""The tally and the running share for one row, as Plotly figures in dicts."""
+"""The running share of one row's votes, as a Plotly figure in a dict."""
 
 from typing import Any
 
@@ -10,52 +10,6 @@ from forest_core.sections.figures.parts import PLAIN_AXIS, Figure, reference, tr
 
 _CLASSES_FOLLOWED = 2
 _MARKED_TREES = 30
-
-
-def tally_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:
-    """A bar of class shares for all trees, and one for the out-of-bag trees or the row `before`."""
-    oob_votes = ballot.out_of_bag
-    counts = {text.all_trees(ballot.everyone.voters): ballot.everyone}
-    if oob_votes is not None and oob_votes.voters:
-        counts = {f"The {oob_votes.voters:,} out of bag": oob_votes} | counts
-    if before is not None:
-        counts = {"With your changes": ballot.everyone, "Without them": before.everyone}
-    votes = np.array([count.totals for count in counts.values()]).astype(int)
-    shares = votes / votes.sum(axis=1, keepdims=True)
-    bars = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": (name := text.plotly_text(text.answer(ballot.dataset, c, 16))),
-            "y": list(range(len(counts))),
-            "x": shares[:, c].tolist(),
-            "customdata": votes[:, c].tolist(),
-            "text": [
-                f"{theme.class_mark(c)} {name + ':' if share >= 0.4 else ''} {n}" if n else ""
-                for n, share in zip(votes[:, c], shares[:, c], strict=True)
-            ],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
-            "textfont": {"color": "#000", "size": 15},
-            "width": 0.5,
-            "marker": {"color": theme.class_colour(c), "line": {"color": theme.PAPER, "width": 1}},
-            "hovertemplate": f"{name}: %{{customdata}} (%{{x:.0%}})<extra></extra>",
-        }
-        for c in np.flatnonzero(votes.any(axis=0)).tolist()
-    ]
-    above = {"x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
-    layout = {
-        "barmode": "stack",
-        "showlegend": False,
-        "xaxis": PLAIN_AXIS
-        | {"range": [0, 1], "tickformat": ".0%", "dtick": 0.25, "fixedrange": True}
-        | {"showgrid": False, "ticks": "outside"},
-        "yaxis": PLAIN_AXIS | {"range": [1.3, -0.6], "visible": False, "fixedrange": True},
-        "annotations": [above | {"y": i - 0.25, "text": who} for i, who in enumerate(counts)],
-        "margin": {"l": 14, "r": 22, "t": 4, "b": 30},
-    }
-    return {"data": bars, "layout": layout}
 
 
 def running_figure(ballot: Ballot, before: Ballot | None = None) -> Figure:

@@ -13,8 +13,9 @@ from forest_core.explain.votes.regions import map_regions
 from forest_ui.pages.samples import figures as sample_figures
 from forest_ui.pages.samples import wording as sample_wording
 from forest_ui.pages.votes import wording
-from forest_ui.pages.votes.figures import running_figure, tally_figure
+from forest_ui.pages.votes.figures import running_figure
 from forest_ui.pages.votes.map_figure import map_figure
+from forest_ui.present.grids import tally_data
 
 
 @pytest.mark.parametrize(
@@ -47,10 +48,15 @@ def test_a_sample_of_one_row_says_one_and_a_single_leaf(games):
 @pytest.mark.parametrize("forest", [0, 1, 2], indirect=True)
 def test_the_tally_draws_every_vote_once(forest):
     ballot = row_ballot(forest, 2)
-    bars = tally_figure(ballot)["data"]
-    votes = np.sum([bar["customdata"] for bar in bars], axis=0).tolist()
-    assert votes == [(forest.in_bag()[:, 2] == 0).sum(), forest.n_trees]
-    assert np.sum([bar["x"] for bar in bars], axis=0) == pytest.approx(1)
+    changed = cast_ballot(forest, forest.dataset.X[0])
+    n_out = (forest.in_bag()[:, 2] == 0).sum()
+    for data, voters in (
+        (tally_data(ballot), [forest.n_trees, n_out]),
+        (tally_data(changed, ballot), [forest.n_trees] * 2),
+    ):
+        bars = [dict(tally["totals"]) for tally in data["tallies"]]
+        assert [sum(bar.values()) for bar in bars] == voters
+        assert set().union(*bars) == set(data["classes"])
 
 
 @pytest.mark.parametrize("forest", [2, 3], indirect=True)
