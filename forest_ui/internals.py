@@ -185,6 +185,22 @@ def merge_messages_without_loss() -> None:
     script_requests._coalesce_widget_states = merge_whole  # type: ignore[assignment]
 
 
+def let_the_browser_choose_the_page() -> None:
+    """A callback's `st.rerun()` names the page that it ran on, and would undo a change of page
+    that arrived meanwhile. Such a rerun is dropped, since the browser has asked for one anyway.
+    """
+
+    def add(self: script_requests.ScriptRequests, reruns: list[script_requests.RerunData]) -> bool:
+        context = get_script_run_ctx()
+        with self._lock:
+            is_waiting = self._state == script_requests.ScriptRequestType.RERUN
+            if context and is_waiting and not self._rerun_data.fragment_id_queue:
+                reruns = [one for one in reruns if one.page_script_hash != context.page_script_hash]
+            return all(map(self._request_rerun_locked, reruns))
+
+    script_requests.ScriptRequests.request_rerun_batch = add  # type: ignore[method-assign, assignment]
+
+
 def is_origin_allowed(origin: str | None, host: str | None) -> bool:
     """By the rule that Streamlit applies to its own WebSocket."""
     return _is_origin_allowed(origin, host)

@@ -7,7 +7,7 @@ import time
 import weakref
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from forest_core.features.dataset import Dataset
 from forest_core.progress import OnProgress
 from forest_core.study.decisions import Content, File
 from forest_core.study.study import Study
-from forest_core.tables import Plan, ReadChoices, Table
+from forest_core.tables import Plan, ReadChoices, Table, TableError
 from forest_core.tables.words import quote
 from forest_ui.present.settings import change_name
 from forest_ui.session import machine
@@ -35,6 +35,7 @@ from forest_ui.session.searches import Search
 from forest_ui.session.view import View
 
 Edit = Callable[[Study], Study]
+Scope = Literal["any table", "this table", "this target"]
 
 _SET_ASIDE = (
     "This is the plain forest again: the improved one was chosen for other samples, and would "
@@ -99,15 +100,26 @@ class Workspace:
     # Decisions
 
     def change(
-        self, name: str, edit: Edit, *, slow: bool = False, gesture: Hashable = None
+        self,
+        name: str,
+        edit: Edit,
+        *,
+        slow: bool = False,
+        gesture: Hashable = None,
+        fits: Scope = "this table",
     ) -> None:
         """Apply `edit` to the study, after any change still underway. `name` completes "Undo …".
 
         It is `slow` if `edit` itself reads or examines the table. Changes in a row with the same
-        `gesture` are undone as one.
+        `gesture` are undone as one. It is refused if one ahead of it takes away what it `fits`.
         """
+        key, target = self.entry.key, _target_of(self.study)
 
         def make(entry: Entry, _: OnProgress) -> Entry:
+            if fits != "any table" and entry.key != key:
+                raise TableError("It was meant for the table that was open before.")
+            if fits == "this target" and _target_of(entry.study) != target:
+                raise TableError("It was meant for what was being predicted before.")
             merged = self._is_continued(gesture, entry.history)
             history = entry.history.then(name, edit(entry.study), merged=merged)
             if history is not entry.history:
@@ -120,10 +132,17 @@ class Workspace:
     def change_settings(self, *, gesture: Hashable = None, **changes: Any) -> None:
         """Change fields of `Settings`, e.g. `change_settings(class_weight="balanced")`."""
         name = change_name({k: v for k, v in changes.items() if v != getattr(self.settings, k)})
-        self.change(name, lambda study: study.with_settings(**changes), gesture=gesture)
+        self.change(
+            name, lambda study: study.with_settings(**changes), gesture=gesture, fits="any table"
+        )
 
     def set_trees(self, n_trees: int, gesture: Hashable = None) -> None:
-        self.change("the number of trees", lambda study: study.with_trees(n_trees), gesture=gesture)
+        self.change(
+            "the number of trees",
+            lambda study: study.with_trees(n_trees),
+            gesture=gesture,
+            fits="any table",
+        )
 
     def start_search(self) -> None:
         """For a better forest, which the study takes on when it is found."""
@@ -330,3 +349,8 @@ def _with_trees_of(before: Entry, study: Study) -> Study:
 
 def _recipe_is_set_aside(study: Study) -> bool:
     return study.chosen.values.recipe is not None and study.settings.recipe is None
+
+
+def _target_of(study: Study) -> Hashable:
+    """With its classes, since a class is chosen by its place among them."""
+    return study.plan.target, tuple(study.dataset.target.written)

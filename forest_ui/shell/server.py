@@ -26,6 +26,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from forest_ui.internals import (
     finish_every_message,
+    let_the_browser_choose_the_page,
     merge_messages_without_loss,
     never_look_up_public_address,
     note_download_owners,
@@ -93,6 +94,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     note_download_owners()
     finish_every_message()
     merge_messages_without_loss()
+    let_the_browser_choose_the_page()
     # An upload would pass through the temp folder, which may be full or not the user's own.
     MultiPartParser.spool_max_size = sys.maxsize
     machine.use_one_heap()

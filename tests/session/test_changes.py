@@ -102,6 +102,21 @@ def test_changes_made_while_one_is_prepared_all_apply_but_a_refused_one(space):
     assert "There is no column" in space.changes.refusal.message
 
 
+@pytest.mark.parametrize("meanwhile", ["another table", "another target"])
+def test_a_change_is_not_made_to_what_has_replaced_its_subject(space, meanwhile, monkeypatch):
+    monkeypatch.setattr(space, "catch_up", lambda: None)  # the page still shows the old study
+    if meanwhile == "another table":
+        space.open_file("mine.csv", GAPPY)
+    else:
+        space.change_target("sex")
+    space.change("the third class", lambda study: study.looking_for(2), fits="this target")
+    space.changes.job.wait(60)
+    assert "It was meant for" in space.changes.refusal.message
+    space.set_trees(7)
+    monkeypatch.undo()
+    assert loaded(space).n_trees == 7 and space.plan.target != "species"
+
+
 def test_a_stopped_change_never_applies(space):
     gate = threading.Event()
     space.change("wait", lambda study: gate.wait() and study.with_trees(3), slow=True)

@@ -57,3 +57,15 @@ def test_the_next_message_interrupts_the_page_but_not_the_callbacks(monkeypatch)
     assert inner["done"] == 1
     with pytest.raises(InterruptedError):
         state["done"]
+
+
+@pytest.mark.parametrize(("callback_asks", "shown"), [("forest", "data"), ("summary", "summary")])
+def test_a_refresh_does_not_undo_a_change_of_page(monkeypatch, callback_asks, shown):
+    requests, name = script_requests.ScriptRequests, "request_rerun_batch"
+    monkeypatch.setattr(requests, name, getattr(requests, name))  # to be put back
+    monkeypatch.setattr(internals, "get_script_run_ctx", lambda: Mock(page_script_hash="forest"))
+    internals.let_the_browser_choose_the_page()
+    waiting = requests()
+    waiting.request_rerun(script_requests.RerunData(page_script_hash="data"))
+    waiting.request_rerun_batch([script_requests.RerunData(page_script_hash=callback_asks)])
+    assert waiting.on_scriptrunner_ready().rerun_data.page_script_hash == shown

@@ -27,6 +27,7 @@ def choose_task(space: Workspace) -> None:
         on_change=lambda task: space.change(
             f"predicting {_TASKS[task].lower()}",
             lambda study: study.with_plan(replace(study.plan, task=task)),
+            fits="this target",
         ),
         key="task",
         options=list(_TASKS),
@@ -48,7 +49,9 @@ def name_classes(space: Workspace) -> None:
 
     def rename() -> None:
         typed = {value: " ".join(st.session_state[key].split()) for value, key in keys.items()}
-        space.change("the names of the classes", lambda study: _with_names(study, typed))
+        space.change(
+            "the names of the classes", lambda study: _with_names(study, typed), fits="this target"
+        )
         st.session_state["class-names"] = False
 
     with menu, st.form("class-names-form", border=False):

@@ -22,7 +22,9 @@ _GOALS: dict[Goal, tuple[str, str]] = {
 
 
 def set_threshold(threshold: Threshold | None) -> None:
-    workspace().change("the decision threshold", lambda study: study.with_threshold(threshold))
+    workspace().change(
+        "the decision threshold", lambda study: study.with_threshold(threshold), fits="this target"
+    )
 
 
 def controls(study: Study) -> None:
@@ -35,7 +37,9 @@ def controls(study: Study) -> None:
             "Class to look for",
             current=labels[positive],
             on_change=lambda name: workspace().change(
-                f"looking for {quote(name)}", lambda study: study.looking_for(labels.index(name))
+                f"looking for {quote(name)}",
+                lambda study: study.looking_for(labels.index(name)),
+                fits="this target",
             ),
             key="quality_positive",
             options=labels,

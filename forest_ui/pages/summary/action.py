@@ -48,7 +48,9 @@ def _terms() -> None:
     def box(label: str, name: str, shown: Any, kept: Callable[[Any], Any], **look: Any) -> None:
         def change(new: Any) -> None:
             workspace().change(
-                f"“{label}”", lambda s: s.with_action(replace(s.rule.action, **{name: kept(new)}))
+                f"“{label}”",
+                lambda s: s.with_action(replace(s.rule.action, **{name: kept(new)})),
+                fits="this target",
             )
 
         key = f"summary-{name}"
@@ -90,5 +92,9 @@ def _act_button(profit: Profit, noun: Noun) -> None:
         key="summary-act",
         help=f"Lists them on Predict, where the same rule picks among new {text.md(noun.many)}.",
     ):
-        space.change("the decision rule", lambda study: acting_by(study, profit.threshold))
+        space.change(
+            "the decision rule",
+            lambda study: acting_by(study, profit.threshold),
+            fits="this target",
+        )
         go_to("predict")

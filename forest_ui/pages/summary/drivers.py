@@ -27,7 +27,9 @@ def _class_picker(study: Study) -> None:
     names = text.short_names(study.dataset.target.labels, 40)
 
     def look_for(name: str) -> None:
-        workspace().change("the class to look for", lambda s: s.looking_for(names.index(name)))
+        workspace().change(
+            "the class to look for", lambda s: s.looking_for(names.index(name)), fits="this target"
+        )
 
     with st.container(horizontal=True, vertical_alignment="center", key="looked-for"):
         target = text.md(text.target(study.dataset))

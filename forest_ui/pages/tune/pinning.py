@@ -25,7 +25,9 @@ def compare(forest: Forest) -> None:
         st.button(
             "Pin this forest instead" if pin and pin != now else "Pin this forest",
             type="secondary" if pin else "primary",
-            on_click=lambda: space.change("the pin", lambda study: study.with_tuning(pin=now)),
+            on_click=lambda: space.change(
+                "the pin", lambda study: study.with_tuning(pin=now), fits="this target"
+            ),
             disabled=pin == now,
             key="pin_forest",
         )
@@ -65,7 +67,7 @@ def _restore(pin: Pin) -> None:
     def edit(study: Study) -> Study:
         return study.with_settings(**vars(pin.settings)).with_trees(pin.n_trees)
 
-    workspace().change("going back to the pinned forest", edit)
+    workspace().change("going back to the pinned forest", edit, fits="this target")
 
 
 def _pinned(forest: Forest, pin: Pin) -> Evaluation | None:

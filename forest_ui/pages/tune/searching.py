@@ -105,7 +105,9 @@ def _controls() -> Limit:
 
 
 def _ask(request: SearchRequest) -> None:
-    workspace().change("the search", lambda study: study.with_tuning(search=request))
+    workspace().change(
+        "the search", lambda study: study.with_tuning(search=request), fits="this target"
+    )
 
 
 def _map(search: Search | None, grid: SettingsGrid) -> None:
@@ -196,4 +198,4 @@ def _use(search: Search, cell: Cell) -> None:
         study = study.with_settings(**vars(search.grid.apply(cell, study.settings)))
         return study.with_tuning(picked=study.settings if flattered else None)
 
-    workspace().change("using settings from the search", edit)
+    workspace().change("using settings from the search", edit, fits="this target")

@@ -105,4 +105,4 @@ def _apply(space: Workspace, event: dict[str, Any]) -> None:
     if fields := moved_settings(changes):
         space.change_settings(**fields, gesture=gesture)
     if redraws := changes.get("redraws"):
-        space.change("the new random draw", lambda study: redrawn(study, redraws))
+        space.change("the new random draw", lambda study: redrawn(study, redraws), fits="any table")
