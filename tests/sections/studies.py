@@ -11,6 +11,7 @@ from forest_core import open_study
 from forest_core.evaluation.decisions import Threshold
 from forest_core.evaluation.profit import Action
 from forest_core.study.action_list import acting_by
+from forest_core.tables import NewCase
 
 ODD = "a_b *c* <i>[x](y) $5 &amp; `"
 CALLS = Action(cost=10, worth=40)
@@ -47,6 +48,12 @@ def over_time():
     return _study(frame.assign(amount=frame["amount"] + np.arange(240)), "amount")
 
 
+def classes_over_time():
+    frame = table().assign(day=pd.date_range("2024-01-01", periods=240))
+    study = _study(frame.assign(left=np.where(frame.pop("amount") > 85, "Yes", "No")), "left")
+    return study.with_new_case(NewCase(time=("day",)))
+
+
 def giveaway():
     frame = table()
     left = frame.pop("amount") > 85
@@ -70,6 +77,7 @@ KINDS = [
     classes,
     three_classes,
     over_time,
+    classes_over_time,
     giveaway,
     own_threshold_and_a_cost,
     acting,

@@ -22,11 +22,11 @@ from tests.sections import studies
 from tests.sections.studies import CALLS, afresh, plain
 
 ANY_STUDY = [
-    lambda s: s.with_trees(s.n_trees + 3),
+    lambda s: s.with_trees(s.n_trees + 7),
     lambda s: s.with_settings(seed=s.settings.seed + 1),
     lambda s: s.with_tuning(picked=s.settings),
     lambda s: s.with_row_noun("customer"),
-    lambda s: s.with_column("spend", used=False),
+    lambda s: s.with_column("spend", used="spend" in s.plan.excluded),
     lambda s: s.changed(target_is_guess=not s.target_is_guess),
     lambda s: s.changed(cover=Cover("Spring")),
 ]
@@ -39,13 +39,14 @@ OF_CLASSES = [
 ]
 
 
-@pytest.mark.parametrize("kind", [studies.three_classes, studies.giveaway, studies.over_time])
+@pytest.mark.parametrize("kind", [studies.classes_over_time, studies.giveaway, studies.numbers])
 def test_after_each_change_a_remembered_section_equals_that_of_a_fresh_study(kind):
     study, remembered = kind(), {}
     changes = ANY_STUDY + OF_CLASSES if study.dataset.is_classification else [*ANY_STUDY]
     random.Random(kind.__name__).shuffle(changes)
     models = {}
-    for change in [lambda s: s, *changes]:
+    # Twice over, so that each change also follows all the others.
+    for change in [lambda s: s, *changes, *changes]:
         study = change(study)
         fresh = afresh(study)
         for section in SECTIONS:
