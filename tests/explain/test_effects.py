@@ -112,3 +112,15 @@ def test_observed_means_equal_a_group_by(survey_forest, questionnaire):
             [*map(sweep.feature.show, sweep.values)]
         ]
         assert observed_means(dataset, sweep, dataset.y) == pytest.approx(expected.to_numpy())
+
+
+def test_a_clock_is_swept_by_the_forest_that_saw_every_period(timed_forest):
+    effect = partial_dependence(timed_forest, [0], evaluation=evaluate(timed_forest))
+    days = effect.sweeps[0].values
+    assert np.polyfit(days, effect.average, 1)[0] == pytest.approx(1 / 300, rel=0.2)
+
+
+def test_an_effects_spread_counts_each_value_by_its_rows(forest_on):
+    rare = np.arange(500) < 25
+    effect = partial_dependence(forest_on({"rare": rare}, 10.0 * rare), [0])
+    assert effect.spread() == pytest.approx(np.std(10.0 * rare))

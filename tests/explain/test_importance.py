@@ -8,6 +8,7 @@ from scipy.stats.contingency import association, crosstab
 from forest_core.engine import Settings, grow_forest
 from forest_core.evaluation.validation import evaluate
 from forest_core.explain.importance import (
+    Importance,
     column_importance,
     drivers,
     impurity_importance,
@@ -221,3 +222,46 @@ def test_chance_is_not_called_a_relation(forest_on, n):
     columns = {f"name {c}": rng.integers(0, n, n).astype(str) for c in range(4)}
     columns |= {"x": rng.random(n), "blank": np.full(n, np.nan), "same": np.ones(n)}
     assert related_columns(forest_on(columns, np.arange(n) % 2, 1).dataset).pairs == ()
+
+
+def test_out_of_bag_rows_err_in_pairs_which_doubles_the_variance(mixed, oob_shares):
+    found = permutation_importance(mixed, [[0]], evaluation=evaluate(mixed), repeats=1)
+    rises = slow_rises(mixed, oob_shares, [0], "error", 1)
+    assert found.error == pytest.approx([2**0.5 * stats.sem(rises)])
+
+
+def test_each_cluster_is_one_piece_of_evidence(forest_on, oob_shares):
+    X = np.random.default_rng(0).normal(size=(120, 2))
+    forest = forest_on(X, X.sum(axis=1))
+    in_tens = replace(evaluate(forest), clusters=np.arange(120) // 10, mutual=False)
+    found = permutation_importance(forest, [[0]], evaluation=in_tens, repeats=1)
+    means = slow_rises(forest, oob_shares, [0], "error", 1).reshape(12, 10).mean(axis=1)
+    assert (found.n_clusters, *found.error) == pytest.approx((12, stats.sem(means)))
+
+
+def ranking_of(means):
+    """With a standard error of 1 from 50 clusters."""
+    groups = tuple((column,) for column in range(len(means)))
+    return Importance(
+        groups, np.array(means), np.ones(len(means)), "error", False, 0, 50, 50, False
+    )
+
+
+def test_a_column_is_clear_only_beyond_what_the_best_of_so_many_would_reach():
+    needed = stats.t.isf(0.025 / 20, 49)
+    found = ranking_of([needed - 0.01, needed + 0.01, *[0.0] * 18])
+    assert found.clear.tolist() == [1]
+    assert found.interval[0][0] == pytest.approx(needed - 0.01 - stats.t.isf(0.025, 49))
+
+
+def test_a_clear_column_that_the_first_dwarfs_is_not_a_leader():
+    found = ranking_of([10.0, 1000, 30])
+    assert (found.clear.tolist(), found.leaders.tolist()) == ([1, 2, 0], [1, 2])
+
+
+def test_a_chain_of_related_columns_is_not_one_family(forest_on):
+    first, last = np.random.default_rng(0).normal(size=(2, 1000))
+    last = last + 0.4 * first
+    columns = {"first": first, "between": first + last, "last": last}
+    found = related_columns(forest_on(columns, first, 1).dataset)
+    assert len(found.pairs) == 2 and [len(family) for family in found.families] == [2]

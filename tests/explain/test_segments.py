@@ -1,10 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from benchmarks.summary_claims import dataset_of, noise, planted
-from forest_core.explain.observed import observe
+from forest_core.evaluation.folds import folds_of
+from forest_core.explain import segments
+from forest_core.explain.conditions import Condition
+from forest_core.explain.observed import Observed, observe
 from forest_core.explain.segments import find_segments
+from forest_core.features.dataset import build_dataset
+from forest_core.features.feature import Feature
 
 
 def selects(frame, words):
@@ -99,3 +107,30 @@ def test_the_lowest_band_is_quoted_though_a_larger_one_is_nearly_as_low():
     y = np.concatenate([np.arange(n) < n * rate for n, rate in zip(sizes, rates, strict=True)])
     frame = pd.DataFrame({"answer": np.repeat([1, 2, 3, 4], sizes), "y": y.astype(int)})
     assert observe(dataset_of(frame), 0, 1).extremes == (3, 0)
+
+
+def test_a_segment_is_confirmed_on_the_rows_that_did_not_choose_it():
+    dataset = dataset_of(planted(np.random.default_rng(0), 1500)[0])
+    aside = folds_of(dataset, seed=0, n_folds=2)[-1].test
+    segment = find_segments(dataset, 1)[0]
+    assert segment.confirmed == pytest.approx(dataset.y[np.intersect1d(segment.rows, aside)].mean())
+    assert segment.confirmed_against == pytest.approx(dataset.y[aside].mean())
+
+
+@pytest.mark.parametrize(("n_tried", "confirmed"), [(1, True), (6, False)])
+def test_a_narrow_pass_does_not_confirm_one_of_six_rules(monkeypatch, n_tried, confirmed):
+    inside, y = np.arange(400) < 100, np.zeros(400)
+    frame = pd.DataFrame({"x": 1.0 * inside})
+    dataset = build_dataset(frame, pd.Series(y, name="y"), "regression")
+    for rows in folds_of(dataset, seed=0, n_folds=2)[-1]:
+        for side in (rows[inside[rows]], rows[~inside[rows]]):
+            y[side] = stats.zscore(np.arange(len(side))) + 0.4 * inside[side]
+    assert 0.05 / 6 < stats.ttest_ind(y[rows][inside[rows]], y[rows][~inside[rows]]).pvalue < 0.05
+    rule = (Condition(dataset.features[0], 0, above=0.5),)
+    monkeypatch.setattr(segments, "_choose", lambda *_: [(rule, True)] * n_tried)
+    assert bool(find_segments(replace(dataset, y=y))) == confirmed
+
+
+def test_a_band_of_three_rows_is_not_quoted_for_a_slightly_higher_rate():
+    bands = tuple(Condition(Feature("x", "number"), 0, above=cut) for cut in range(3))
+    assert Observed(bands, np.array([200, 200, 3]), np.array([0.1, 0.6, 0.67])).extremes == (1, 0)

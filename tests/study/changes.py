@@ -14,7 +14,7 @@ from forest_core.tables.shaping import Condition, Filter, Formula, Recode, Renam
 
 
 def visits(n=120):
-    """Patients and dates, with classes and numbers to predict."""
+    """Patients and dates, classes and numbers to predict, and a giveaway."""
     rng = np.random.default_rng(0)
     patient, dose = np.arange(n) % 20, rng.normal(50, 10, n).round(1)
     pain = dose / 10 + rng.normal(size=20)[patient] + rng.normal(0, 0.5, n)
@@ -26,6 +26,7 @@ def visits(n=120):
             "ward": rng.choice(["East", "West", "North"], n),
             "rating": rng.integers(1, 4, n),
             "pain": pain.round(2),
+            "pain in tenths": (10 * pain).round(1),
             "cured": np.where(pain + rng.normal(0, 1, n) > 5.5, "yes", "no"),
         }
     )

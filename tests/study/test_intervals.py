@@ -1,3 +1,6 @@
+import statistics
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +10,10 @@ from forest_core.evaluation.ranges import calibrate
 from forest_core.evaluation.validation import evaluate
 from forest_core.features.dataset import build_dataset
 from forest_core.features.prepare import prepare
+from forest_core.study.model import Model
 from forest_core.study.predictions import score_rows
 from forest_core.tables import Plan, read_table, suggest_plan
+from forest_core.tables.times import Times
 
 
 def held_out(table, target, n_trees):
@@ -74,3 +79,36 @@ def test_copies_in_the_table_do_not_narrow_the_intervals_of_new_rows():
     rows = read_table(new.to_csv(index=False).encode(), like=table)
     low, high = score_rows(forest, rows).interval
     assert 0.75 <= new["y"].between(low, high).mean() <= 0.88
+
+
+def noisy_line(n, drift=0.0):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=n)
+    y = x + drift * np.linspace(0, 1, n) ** 4 + rng.normal(size=n)
+    return build_dataset(pd.DataFrame({"x": x}), pd.Series(y, name="y"), "regression")
+
+
+def test_a_range_ends_at_the_conformal_ranks():
+    """With 49 rows, a new one falls in each of 50 gaps alike: five gaps lie beyond each end."""
+    forest = grow_forest(noisy_line(49), Settings(), 60)
+    ranges = calibrate(forest, evaluate(forest))
+    low, high = ranges.around(forest.oob.prediction, ranges.oob_spread)
+    y = forest.dataset.y
+    assert ((y < low + 1e-9).sum(), (y > high - 1e-9).sum()) == (5, 5)
+
+
+def test_by_time_the_range_holds_even_in_the_worst_period():
+    dataset = replace(noisy_line(800, drift=8), times=Times(np.arange(800.0), ("day",), False))
+    forest = grow_forest(dataset, Settings(), 30)
+    evaluation = evaluate(forest)
+    ranges = calibrate(forest, evaluation)
+    high = ranges.around(evaluation.answers[600:], ranges.oob_spread[600:])[1]
+    assert np.mean(dataset.y[600:] > high) == pytest.approx(0.1, abs=0.01)
+
+
+def test_new_rows_count_the_trees_as_a_sample_as_the_held_out_rows_did():
+    forest = grow_forest(noisy_line(200), Settings(), 30)
+    model, X = Model.of(forest), np.array([[-0.5], [0.5]])
+    spread = np.array([statistics.stdev(row) for row in forest.answers(X).tolist()])
+    expected = model.ranges.around(forest.predict(X), spread)
+    assert np.array(model.answer(X).interval) == pytest.approx(np.array(expected))

@@ -8,6 +8,7 @@ import pytest
 
 from forest_core import TableError, open_study
 from forest_core.export import load_work, save_work
+from forest_core.study import alternatives
 from forest_core.study.action_list import list_columns, reasons_by_forest
 from forest_core.study.alternatives import other_reading
 from forest_core.study.files import as_file
@@ -141,3 +142,26 @@ def test_no_segment_is_a_span_of_store_numbers():
     rules = study.segments()["rule"]
     assert study.plan.new_case.recurring == "store" and len(rules)
     assert not rules.str.contains("store").any()
+
+
+def test_two_promised_errors_mix_as_squares(study, mixed):
+    promised = promised_for(scored_by(study, mixed[300:]), study.score, None)
+    rows = np.repeat([study.counterpart.score.error, study.score.error], [100, 400])
+    assert promised.error == pytest.approx(np.sqrt(np.mean(rows**2)))
+
+
+def test_more_visits_of_the_same_new_patients_do_not_narrow_the_real_score(study, mixed):
+    once, often = (
+        realised_score(scored_by(study, pd.concat([mixed[400:440]] * times)), study.plan, None)
+        for times in (1, 5)
+    )
+    assert often.n_rows == 200 and often.error == pytest.approx(once.error)
+
+
+@pytest.mark.parametrize(("margin", "stated"), [(0.01, True), (10, False)])
+def test_the_other_reading_is_stated_only_if_it_is_beyond_noise(study, monkeypatch, margin, stated):
+    error = (study.score.error + study.score.low) / 2
+    other = study.score._replace(error=error, low=error - margin, high=error + margin)
+    monkeypatch.setattr(alternatives, "_NOTABLE", 1)
+    monkeypatch.setattr(alternatives, "score_under", lambda *_: other)
+    assert (other_reading(study) is not None) == stated
