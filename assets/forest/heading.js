@@ -8,6 +8,7 @@ import { element, setText } from "../shell/mount.js";
 function createPicker(label, onPick) {
   const box = element("input", { type: "number", min: 1, "aria-label": label });
   let typing = false;
+  let unnumbered = 0; // the place to step from while the box is empty
   /** @param {number} number */
   const choose = (number) => {
     typing = false;
@@ -18,15 +19,16 @@ function createPicker(label, onPick) {
   const button = (sign, name, step) => {
     const attributes = { type: "button", "aria-label": `${name} ${label.toLowerCase()}` };
     const made = element("button", attributes, sign);
-    made.onclick = () => choose(box.valueAsNumber + step);
+    made.onclick = () => choose((box.valueAsNumber || unnumbered) + step);
     return made;
   };
   box.oninput = () => (typing = true);
   box.onchange = () => choose(box.valueAsNumber);
   box.onblur = () => (typing = false);
   const parts = [button("‹", "Previous", -1), box, button("›", "Next", 1)];
-  /** @type {(value: number | null, max: number) => void} */
-  const show = (value, max) => {
+  /** @type {(value: number | null, max: number, place?: number) => void} */
+  const show = (value, max, place = 0) => {
+    unnumbered = place;
     box.max = String(max);
     box.style.width = `${Math.max(3, box.max.length) + 2}ch`;
     if (!typing) box.value = String(value ?? "");
@@ -61,6 +63,6 @@ export class Heading {
       this.picker = createPicker(picker.label, this.onPick);
       this.about.before(this.picker.node);
     }
-    this.picker.show(picker.value, picker.max);
+    this.picker.show(picker.value, picker.max, picker.place);
   }
 }

@@ -54,6 +54,9 @@ export class Slider {
     this.track.onkeydown = (event) => this.press(event);
     this.box.oninput = () => (this.typing = true);
     this.box.onchange = this.box.onblur = () => this.takeTyped();
+    this.box.onkeydown = ({ key }) => {
+      if (key === "Enter") this.takeTyped(); // retyping the number on show is no change event
+    };
   }
 
   /**

@@ -140,7 +140,7 @@ interface HeadingData {
   title?: string;
   help?: string;
   about?: string;
-  picker?: { label: string; value: number | null; max: number } | null;
+  picker?: { label: string; value: number | null; max: number; place?: number } | null;
 }
 interface BoardData {
   run: number;

@@ -14,6 +14,7 @@ from forest_ui.session.tab import workspace
 from forest_ui.session.url import LARGEST_COUNT
 from forest_ui.widgets.prose import note
 from forest_ui.widgets.shown_values import show_value
+from forest_ui.widgets.upcoming import upcoming_games
 
 
 def controlled(
@@ -111,6 +112,8 @@ def row_picker(*, follows_typed_row: bool = False) -> int:
         max_value=len(space.study.source_table.frame),
         width=160,
     )
-    if space.view.typed_row and not follows_typed_row:
-        note("This is a row of the table. The row that you typed shows on Votes and Trees.")
+    if (typed := space.view.typed_row) and not follows_typed_row:
+        is_game = any(game.origin == typed.origin for game in upcoming_games())
+        other = "The game that you chose" if is_game else "The row that you typed"
+        note(f"This is a row of the table. {other} shows on Votes and Trees.")
     return space.view.row

@@ -142,15 +142,25 @@ def test_play_decides_nothing(new_app):
     app.upload("tiny.csv", "x,y\n" + "".join(f"{n},{n // 10}\n" for n in range(20)))
     assert n_trees(app) == 31 and "Predicting y with 31 trees" in app.answer
 
+    play.click()
+    app.click("Pause")
+    with app.rerun():  # the way to keep what is on show
+        app.page.get_by_label("Type a value: Number of trees").fill("1")
+        app.page.keyboard.press("Enter")
+    assert re.search(r"trees=1\b", app.page.url)
+
 
 def test_an_upcoming_game_chosen_on_forest_is_the_one_on_votes_and_the_other_way_round(app):
-    app.open(trees=10).fill("Row", 10)
+    app.open(trees=10).click("Next row")
     assert "upcoming game 3" in app.answer
+    expect(app.page.get_by_role("spinbutton", name="Row", exact=True)).to_have_value("")
     app.go_to("Votes")
     assert app.answer.startswith("Upcoming game 3")
     app.click(app.page.get_by_text("Upcoming games", exact=True))
     app.go_to("Forest")
     assert "The trees vote on upcoming game 1" in app.text
+    app.fill("Row", 9)
+    assert "The trees vote on upcoming game 2" in app.text
     app.fill("Row", 1)
     assert "The lit path is row 1" in app.text
 

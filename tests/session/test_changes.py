@@ -10,6 +10,7 @@ from forest_core.study.decisions import Content, File, Pin
 from forest_core.tables import ReadChoices
 from forest_core.tables.shaping import Condition, Filter
 from forest_core.tuning.improving import without_unfair_recipe
+from forest_ui.session.slider_moves import after_moves
 from tests.session.helpers import GAPPY, loaded
 
 
@@ -200,3 +201,26 @@ def test_a_new_table_takes_the_user_s_number_of_trees_and_not_an_improved_forest
     space.open_kept("penguins")
     loaded(space).open_kept("diabetes")
     assert loaded(space).n_trees == 30
+
+
+def test_the_last_fifty_changes_can_be_undone(space):
+    for n_trees in range(1, 61):
+        space.set_trees(n_trees)
+    for _ in range(60):
+        space.undo()
+    assert space.n_trees == 10
+
+
+def test_another_table_does_not_wait_for_a_slow_change_to_this_one(space):
+    gate = threading.Event()
+    space.change("wait", lambda study: gate.wait() and study, slow=True)
+    space.open_file("gappy.csv", GAPPY)
+    first_in_line = space.loading
+    gate.set()
+    assert first_in_line is None or first_in_line.opens
+    assert loaded(space).table.name == "gappy.csv"
+
+
+def test_moves_beyond_a_slider_s_ends_stop_at_them(space):
+    study = after_moves(space.study, {"m": 0, "fraction": 7, "trees": 0})
+    assert (study.settings.max_features, study.settings.max_samples, study.n_trees) == (1, 1, 1)

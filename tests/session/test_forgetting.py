@@ -101,3 +101,16 @@ def test_the_rows_of_another_table_of_that_name_stay(disk):
     space.forget(loaded(space).entry.key)
     assert space.library.playground.sheet == sheet
     assert first in [listed.key for listed in space.library.recent]
+
+
+def test_bringing_it_back_does_not_write_over_what_another_server_has_kept_since(disk):
+    one = with_upload(disk)
+    two, key, link = reloaded(one), one.entry.key, link_of(one)
+    one.forget(key)
+    loaded(one)
+    two.set_trees(7)
+    two.bring_back(key)
+    two.library.save()
+    one.bring_back(key)
+    one.library.save()
+    assert visit(disk, link).n_trees == 7

@@ -1,6 +1,8 @@
 import pytest
 
 from forest_core.evaluation.decisions import Threshold
+from forest_core.tables.shaping import Formula
+from forest_ui.session.browser import secret_among
 from forest_ui.session.stores import MemoryStore
 from tests.session.helpers import GAPPY, link_of, loaded, reloaded, visit
 
@@ -58,3 +60,15 @@ def test_nonsense_in_a_link_is_named_and_skipped(query):
     space = visit(MemoryStore(10**8), query)
     assert next(iter(query)) in space.changes.refusal.message
     assert (space.example, space.n_trees, space.study.chosen.changed) == ("saints", 100, set())
+
+
+def test_the_name_of_a_column_that_the_user_made_stays_out_of_the_address(space):
+    step = Formula("Secret", "body_mass_g > 4000")
+    space.change("step", lambda study: study.with_step(step).with_target("Secret"), slow=True)
+    assert loaded(space).plan.target == "Secret" and "Secret" not in str(link_of(space))
+
+
+@pytest.mark.parametrize("given", ["", "guess", "é" * 64])
+def test_a_cookie_that_is_no_secret_of_ours_is_replaced(given):
+    secret = secret_among({"forest_explorer": given})
+    assert secret != given and secret_among({"forest_explorer": secret}) == secret

@@ -39,3 +39,12 @@ def test_other_data_stops_it_with_a_word(searching):
     searching.change("year", lambda study: study.with_column("year", used=False))
     assert loaded(searching).search is None and not job.running
     assert "was stopped" in searching.notice
+
+
+def test_a_tab_on_other_data_leaves_it_for_the_tab_that_comes_back(searching):
+    other, job = second_tab(searching), searching.search.job
+    other.change("year", lambda study: study.with_column("year", used=False))
+    loaded(other)
+    searching.release()
+    assert loaded(other).search is None
+    assert loaded(searching).search.job is job

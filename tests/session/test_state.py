@@ -181,3 +181,10 @@ def test_trees_tried_on_an_earlier_dataset_do_not_keep_it_in_memory(space):
     del earlier
     gc.collect()
     assert dataset() is None
+
+
+def test_a_fault_while_growing_reaches_the_page_that_asked(space, monkeypatch):
+    monkeypatch.setattr(space.forest_job().grower, "grow", lambda *_: 1 / 0)
+    grown(space)
+    with pytest.raises(ZeroDivisionError):
+        space.forest_job().aim_for(space.n_trees)

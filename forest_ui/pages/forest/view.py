@@ -60,12 +60,12 @@ def shown_rows(forest: Forest) -> ShownRows:
 
 
 def row_picker(shown: ShownRows) -> dict[str, Any]:
-    """The upcoming games are numbered on from the table's last row."""
+    """The upcoming games follow the table's last row. They go by name, so the box is empty."""
     space, n_rows = workspace(), _n_rows()
-    number = int(space.dataset.row_numbers[space.view.row]) + 1
+    picker = {"label": "Row", "max": n_rows + len(leading_games())}
     if shown.asked.row is None:
-        number = n_rows + 1 + page_view(ForestView).game
-    return {"label": "Row", "value": number, "max": n_rows + len(leading_games())}
+        return picker | {"value": None, "place": n_rows + 1 + page_view(ForestView).game}
+    return picker | {"value": int(space.dataset.row_numbers[space.view.row]) + 1}
 
 
 def choose(choice: dict[str, int]) -> None:
