@@ -20,7 +20,8 @@ const mounted = new WeakMap();
 let dragging = false;
 /** @param {Event} event */
 function whilePressed({ type, target }) {
-  dragging = type === "pointerdown" && target instanceof Element && getComputedStyle(target).webkitUserSelect === "none";
+  const isPress = type === "pointerdown" && target instanceof Element;
+  dragging = isPress && getComputedStyle(target).webkitUserSelect === "none";
 }
 for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
   document.addEventListener(type, whilePressed, true);

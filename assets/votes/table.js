@@ -56,5 +56,6 @@ export default function render(root, data, send) {
     scroller.scrollLeft = column.offsetLeft + 3 * column.offsetWidth - scroller.clientWidth;
   }
   root.tree = data.tree;
-  if (hadFocus) /** @type {HTMLElement | null} */ (table.querySelector("[aria-pressed=true]"))?.focus({ preventScroll: true });
+  const picked = table.querySelector("[aria-pressed=true]");
+  if (hadFocus && picked instanceof HTMLElement) picked.focus({ preventScroll: true });
 }

@@ -19,7 +19,8 @@ N_ACTIONS = 16
 def come_to_rest(app):
     """On a page that shows the study's columns and sliders."""
     app.page.keyboard.press("Escape")
-    app.page.wait_for_load_state("networkidle")  # an upload may still be on its way
+    uploading = app.sidebar.get_by_test_id("stFileChip")  # it goes once the file is taken
+    expect(uploading).to_have_count(0, timeout=60_000)
     app.settle()
     assert "ran into a fault" not in app.text
     app.page_link("Data").click()
