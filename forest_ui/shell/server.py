@@ -133,5 +133,6 @@ def _warm_up() -> None:
         gc.freeze()  # the libraries stay for good, so collections need not pause to scan them
         gc.enable()
     import_module("forest_core.engine").warm_up()
+    import_module("scipy.special")  # for the first score's interval
     time.sleep(_FIRST_PICTURE)
     import_module("forest_core.explain.warming").warm_up_analyses()

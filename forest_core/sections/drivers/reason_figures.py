@@ -25,7 +25,9 @@ _SHADES = [[0, theme.SEQUENTIAL[0]], [0.4, theme.SEQUENTIAL[1]], [1, theme.SEQUE
 def waterfall(dataset: Dataset, found: Reasons) -> Figure:
     """From the average row's answer to that of the one row in `found`, a column at a time."""
     order, of_class = found.order()[0], found.of_class(0)
-    shown, rest = np.split(order, [_MOST_PUSHES + (len(order) == _MOST_PUSHES + 1)])
+    # A bar for the rest would save no room if it stood for one column.
+    n_shown = len(order) if len(order) == _MOST_PUSHES + 1 else _MOST_PUSHES
+    shown, rest = np.split(order, [n_shown])
     names = [fact(dataset, column, found.X[0], 24) for column in shown]
     pushes = found.pushes[0, shown].tolist()
     if len(rest):
@@ -102,7 +104,9 @@ def swarms(dataset: Dataset, found: Reasons, rows: Ints, columns: Sequence[int])
             dots | tips | {"mode": "markers", "marker": marker, "customdata": rows.tolist()}
         )
         ends += _ends(own, values, line)
-    title = f"Push on the {wording.quantity(dataset, of_class)}" + " (points)" * (scale > 1)
+    title = f"Push on the {wording.quantity(dataset, of_class)}"
+    if scale > 1:
+        title += " (points)"
     room = 0.22 * (high - low or 1)
     names = [text.column_name(dataset, column, 45) for column in columns]
     layout = bar_layout(names, axis(title, range=[low - room, high + room]), _SWARM_HEIGHT)

@@ -237,12 +237,11 @@ def single_rows(noun: Noun) -> str:
 def effect_method(dataset: Dataset, effect: Effect) -> str:
     names = text.abridge(dataset, listing([sweep.feature.name for sweep in effect.sweeps]))
     rows = some_of(dataset, len(effect.rows))
-    parts = [
-        f"In {rows}, {names} took each value in turn, with all else unchanged.",
-        *[f"Every tree saw these {dataset.noun.many}, so it may include memorised noise."]
-        * (not effect.out_of_bag),
-        "It shows what the forest does, which is not proof of cause.",
-    ]
+    parts = [f"In {rows}, {names} took each value in turn, with all else unchanged."]
+    if not effect.out_of_bag:
+        many = dataset.noun.many
+        parts.append(f"Every tree saw these {many}, so it may include memorised noise.")
+    parts.append("It shows what the forest does, which is not proof of cause.")
     parts += [
         f"Not shown: {sweep.levels_left_out:,} other values of "
         f"{text.abridge(dataset, sweep.feature.name)}, which are rare or stand out less."
