@@ -61,6 +61,7 @@ export class Playback {
     this.own ||= trees;
     this.goal = this.own === 1 && data.quick ? data.usualTrees : this.own;
     this.moveTo(1);
+    this.board.send({ tree: 0 }); // the other pages follow the story's tree
     this.start({ told: true });
   }
 

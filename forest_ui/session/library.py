@@ -54,6 +54,7 @@ class _Forgotten:
     files: dict[str, bytes]
     unsaved: Entry | None
     points: Removal | None
+    timer: threading.Timer  # that lets it go
 
 
 class Library:
@@ -133,6 +134,9 @@ class Library:
         return read_table(self.store, self._place(key), progress)
 
     def _read_upload(self, key: str, progress: OnProgress) -> Entry:
+        if not self.store.names(self._place(key)):  # expired, or forgotten on another server
+            self.look_again()
+            raise TableError("It is no longer kept.")
         try:
             return read_entry(self.store, self._place(key), progress)
         except UnreadableError as error:
@@ -265,14 +269,14 @@ class Library:
             if (listed := self._listing.get(key)) is None:
                 return
             files = {name: self.store.read(place, name) for name in self.store.names(place)}
+            self._let_go(key)  # an earlier copy, if another server has kept it again since
             points = self.playground.remove_points_of(listed)
-            forgotten = _Forgotten(listed, files, self._unsaved.get(key), points)
-            self._forgotten[key] = forgotten
+            timer = threading.Timer(60 * UNFORGET_MINUTES, self._let_go, [key])
+            self._forgotten[key] = _Forgotten(listed, files, self._unsaved.get(key), points, timer)
             self._stop_keeping(key)
             self.store.remove(place)
             if stored := self._stored.get(key):
                 self._stored[key] = stored._replace(stamp=None)
-        timer = threading.Timer(60 * UNFORGET_MINUTES, self._let_go, [key, id(forgotten)])
         timer.daemon = True
         timer.start()
 
@@ -288,7 +292,7 @@ class Library:
                 self.playground.put_back(forgotten.points)
                 self._listing.put_first(forgotten.listed)
                 entry = entry or forgotten.unsaved
-                del self._forgotten[key]
+                self._let_go(key)
             self._not_kept.discard(key)
             if entry:
                 self._save_later(entry)
@@ -300,10 +304,10 @@ class Library:
             self._unsaved.pop(key, None)
             self.left_searches.pop(key, None)
 
-    def _let_go(self, key: str, which: int) -> None:
+    def _let_go(self, key: str) -> None:
         with self._lock:
-            if id(self._forgotten.get(key)) == which:  # and not a later Forget of the same table
-                del self._forgotten[key]
+            if forgotten := self._forgotten.pop(key, None):
+                forgotten.timer.cancel()
 
     def _current(self, key: str) -> Entry | None:
         return self.newest(key).entry or self._unsaved.get(key)

@@ -114,3 +114,12 @@ def test_bringing_it_back_does_not_write_over_what_another_server_has_kept_since
     one.bring_back(key)
     one.library.save()
     assert visit(disk, link).n_trees == 7
+
+
+def test_a_table_that_another_server_forgot_is_not_called_damaged(disk):
+    one = with_upload(disk)
+    two, key = visit(disk, {"table": "penguins"}), one.entry.key
+    one.forget(key)
+    two.open_kept(key)
+    assert loaded(two).changes.refusal.message.endswith("It is no longer kept.")
+    assert key not in [listed.key for listed in two.library.recent]
