@@ -105,7 +105,7 @@ def test_a_drag_is_drawn_without_a_run_and_is_one_step_to_undo(app):
 def test_play_tells_the_story_then_adds_trees_and_pauses_and_steps(new_app):
     app = new_app(reduced_motion="reduce").open(trees=50)
     app.page.get_by_label("Speed").select_option("4")
-    app.page.get_by_role("button", name="Play").click()
+    app.click("Play")
     for beat in ("draws 7 rows", "step aside", "roll down", "tree 1 votes", "rows mark it"):
         app.page.wait_for_function(CAPTION_SAYS, arg=beat)
     assert (
@@ -126,8 +126,7 @@ def test_play_decides_nothing(new_app):
     app = new_app(reduced_motion="reduce").open(table="penguins", trees=30)
     app.click("New random draw")
     app.click("Undo")
-    play = app.page.get_by_role("button", name="Play")
-    play.click()
+    app.click("Play")
     app.click("Pause")
     app.click("Step")
     expect(app.page.locator(".fx-answer")).to_contain_text("with 2 trees")
@@ -138,11 +137,11 @@ def test_play_decides_nothing(new_app):
     app.go_to("Forest")
     app.click("Step")  # which decides, outside Play
     assert "trees=31" in app.page.url
-    play.click()
+    app.click("Play")
     app.upload("tiny.csv", "x,y\n" + "".join(f"{n},{n // 10}\n" for n in range(20)))
     assert n_trees(app) == 31 and "Predicting y with 31 trees" in app.answer
 
-    play.click()
+    app.click("Play")
     app.click("Pause")
     with app.rerun():  # the way to keep what is on show
         app.page.get_by_label("Type a value: Number of trees").fill("1")
