@@ -93,12 +93,14 @@ def test_the_playground_saves_the_drawing_and_not_the_table(app, tmp_path):
 
 
 def test_a_download_s_address_serves_only_the_browser_that_made_it(app, new_app):
+    # One has a cookie of its own. It comes first, because any run may sweep a download away.
+    strangers = new_app().open(), new_app()
     app.open().upload("claims.csv", claims())
     with app.page.expect_download() as started:
         button(app, "Save work").click()
-    address, stranger = started.value.url, new_app()
+    address = started.value.url
     assert address.startswith(f"{app.server.url}/media/")
-    for spelling in (address, f"{address.rpartition('.')[0]}.png"):
-        assert stranger.page.request.get(spelling).status == 404
-    assert stranger.open().page.request.get(address).status == 404  # now with a cookie of its own
+    for stranger in strangers:
+        for spelling in (address, f"{address.rpartition('.')[0]}.png"):
+            assert stranger.page.request.get(spelling).status == 404
     assert app.page.request.get(address).body() == started.value.path().read_bytes()
