@@ -49,7 +49,7 @@ def test_the_panels_follow_a_drag_and_play_tells_its_story(browser_name, server)
         before = tab.open(table="saints").answer
         tab.drag(tab.slider("Sample fraction"), -20)
         assert tab.answer != before and tab.reload().find("g.node")
-        tab.click(tab.find(".fx-play button", "Play"))
+        tab.find(".fx-play button", "Play").click()  # which needs no run
         tab.find(".fx-theatre p", "step aside")
         tab.click(tab.find(".fx-play button", "Step"))
         assert "with 2 trees" in tab.answer and "Tree 2 answers" in tab.text
