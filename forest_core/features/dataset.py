@@ -164,11 +164,13 @@ def build_dataset(
     *,
     derive: bool = False,
     groupings: Sequence[NDArray[np.int64]] = (),
+    by_stem: str | None = None,
 ) -> Dataset:
     """Rows with a blank target are counted and left out.
 
     With `derive`, scales keep their order and a column may give several features. `groupings` then
-    number the rows that are not independent evidence for a word.
+    number the rows that are not independent evidence for a word, and `by_stem` is as for
+    `learn_columns`.
     """
     name = "target" if target.name is None else str(target.name)
     if features.shape[1] == 0:
@@ -195,7 +197,7 @@ def build_dataset(
         if derive:
             has_classes, among = task == "classification", tuple(g[known] for g in groupings)
             evidence = Evidence(y, has_classes, bool(scale) or not has_classes, among)
-            learned = learn_columns(features, evidence)
+            learned = learn_columns(features, evidence, by_stem)
         else:
             learned = [learn_feature(str(column), values) for column, values in features.items()]
         described, X = [f for f, _ in learned], side_by_side([values for _, values in learned])

@@ -17,7 +17,16 @@ Floats = NDArray[np.float64]
 Kind = Literal["number", "date", "category", "scale"]
 DateUnit = Literal["D", "s", "us"]
 How = Literal[
-    "hour", "weekday", "day", "month", "answer", "word", "first word", "first two words", "apart"
+    "hour",
+    "weekday",
+    "day",
+    "month",
+    "answer",
+    "word",
+    "first word",
+    "first two words",
+    "stem",
+    "apart",
 ]
 
 BLANK = "blank"

@@ -18,6 +18,7 @@ from forest_core.features.parts import calendar_part, encode_column
 from forest_core.features.screening import Evidence, significant_candidates
 from forest_core.features.vocabulary import candidate_words, users_of
 from forest_core.tables.roles.contents import answers_of, content_of, first_words
+from forest_core.tables.roles.group_labels import stem_of
 from forest_core.tables.scales import MONTHS, WEEKDAYS, Scale, scale_of
 from forest_core.tables.words import label_of
 
@@ -35,9 +36,17 @@ _ROWS_A_LEVEL = 5  # fewer, and a forest can only memorise the levels
 _ON_THE_SCALE = "on the scale"
 
 
-def learn_columns(frame: pd.DataFrame, evidence: Evidence) -> Learned:
-    """Every column's features and their values. Text that says nothing of the target gives none."""
-    columns = [_learn_column(str(name), cells, evidence) for name, cells in frame.items()]
+def learn_columns(frame: pd.DataFrame, evidence: Evidence, by_stem: str | None = None) -> Learned:
+    """Every column's features and their values. Text that says nothing of the target gives none.
+
+    The cells of the column `by_stem`, such as S01_1, give only their stem.
+    """
+    columns = [
+        _of_stems(str(name), cells)
+        if name == by_stem
+        else _learn_column(str(name), cells, evidence)
+        for name, cells in frame.items()
+    ]
     plain = [learned[0] for learned in columns if len(learned) == 1]
     learned = [pair for column in columns for pair in column if not _is_known(*pair, plain)]
     return learned or [learn_feature(str(name), cells) for name, cells in frame.items()]
@@ -59,6 +68,12 @@ def _learn_column(name: str, cells: pd.Series, evidence: Evidence) -> Learned:
             return [(whole, values)]
         features = [whole, *_of_date(whole, cells, evidence)]
     return list(zip(features, encode_column(features, cells), strict=True))
+
+
+def _of_stems(name: str, cells: pd.Series) -> Learned:
+    part, stems = Part(name, "stem"), {stem_of(label_of(level)) for level in factorize(cells)[1]}
+    feature = Feature(part.name, "category", tuple(sorted(stems)), part=part)
+    return [(feature, encode_column([feature], cells)[0])]
 
 
 def _flag(part: Part) -> Feature:

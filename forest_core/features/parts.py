@@ -8,6 +8,7 @@ import pandas as pd
 from forest_core.features.feature import Feature, Floats, Part, factorize, moments_of
 from forest_core.features.vocabulary import mentions
 from forest_core.tables.roles.contents import first_words, split_answers
+from forest_core.tables.roles.group_labels import stem_of
 from forest_core.tables.words import label_of
 
 CALENDAR = {"hour": "hour", "weekday": "day_of_week", "day": "day", "month": "month"}
@@ -50,6 +51,9 @@ def _category_part(feature: Feature, part: Part, texts: list[str]) -> Floats:
     if part.how == "apart":
         places = {label: place for place, label in enumerate(feature.labels)}
         return np.array([places.get(text, 0) for text in texts], dtype=np.float64)
+    if part.how == "stem":
+        places = {label: place for place, label in enumerate(feature.labels)}
+        return np.array([places.get(stem_of(text), len(places)) for text in texts], np.float64)
     places = {label.casefold(): place for place, label in enumerate(feature.labels)}
     starts = (first_words(text, 1 if part.how == "first word" else 2) for text in texts)
     return np.array([places.get(start.casefold(), len(places)) for start in starts], np.float64)

@@ -22,7 +22,8 @@ from forest_core.tables.times import read_times
 from forest_core.tables.words import count, label_of, quote, quoted
 
 _SPELLS = 100  # of time: rows within one may share a passing fashion
-_ROWS_EACH = 20  # with fewer, questions about sets of stores fit noise and crowd out the others
+# With more stores, and fewer rows for each, questions about sets of them mostly fit noise.
+_MOST_SMALL_GROUPS, _ROWS_EACH = 500, 20
 
 
 def prepare(table: Table, plan: Plan) -> Dataset:
@@ -36,7 +37,10 @@ def prepare(table: Table, plan: Plan) -> Dataset:
     derive = plan.derived_features
     screened = derive and not all_numbers(features)
     groupings = _groupings(table, plan.new_case, features) if screened else []
-    dataset = build_dataset(features, target, plan.task, derive=derive, groupings=groupings)
+    by_stem = plan.new_case.recurring if plan.new_case.by_stem else None
+    dataset = build_dataset(
+        features, target, plan.task, derive=derive, groupings=groupings, by_stem=by_stem
+    )
     names = class_names(plan.target, dataset.target.written, dict(plan.class_names))
     about = replace(dataset.target, names=names)
     named = replace(
@@ -46,8 +50,9 @@ def prepare(table: Table, plan: Plan) -> Dataset:
 
 
 def _with_identity(features: pd.DataFrame, name: str | None) -> pd.DataFrame:
-    """Store 12 is not between stores 11 and 13, so it is a category if it has rows enough."""
-    if name in features and len(features) >= _ROWS_EACH * features[name].nunique():
+    """Store 12 is not between stores 11 and 13, so it is a category where that can be learned."""
+    most = max(_MOST_SMALL_GROUPS, len(features) / _ROWS_EACH)
+    if name in features and features[name].nunique() <= most:
         return features.astype({name: "category"})
     return features
 

@@ -10,7 +10,7 @@ from forest_core.evaluation.validation import evaluate_settings, trees_that_fit
 from forest_core.progress import Progress
 from forest_core.study.study import Study
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import NewCase, Plan
+from forest_core.tables.plan import NewCase, Plan, for_case
 
 
 class WithoutGiveaways(NamedTuple):
@@ -56,7 +56,7 @@ def other_reading(study: Study, progress: Progress = None) -> OtherReading | Non
     case = study.plan.new_case
     if not is_open_to_reading(case):
         return None
-    other = score_under(study, replace(study.plan, new_case=case.counterpart()), progress)
+    other = score_under(study, for_case(study.table, study.plan, case.counterpart()), progress)
     if other is None:
         return None
     low, high = sorted((study.score, other))

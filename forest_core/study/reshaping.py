@@ -86,6 +86,8 @@ def _followed(choices: TargetChoices, before: Table, after: Table) -> TargetChoi
     # A name can make a column look like a time or an identifier, but a rename decides nothing.
     if len(names) < after.frame.shape[1] or _cells_differ(before, after, names):
         plan = settle_new_case(after, plan)
+    elif _would_lose_its_case(after, plan):
+        plan = replace(plan, new_case=replace(plan.new_case, chosen=True))
     rule = choices.rule
     if plan.task != old.task:
         return TargetChoices(plan)
@@ -94,6 +96,12 @@ def _followed(choices: TargetChoices, before: Table, after: Table) -> TargetChoi
         rule = _rule(rule, classes)
         plan = replace(plan, class_names=_followed_names(plan.class_names, classes))
     return replace(choices, plan=plan, rule=rule)
+
+
+def _would_lose_its_case(table: Table, plan: Plan) -> bool:
+    """At the next change, if the new names no longer suggest the groups or the time."""
+    case = plan.new_case
+    return bool(case.columns) and settle_new_case(table, plan).new_case != case
 
 
 def _cells_differ(before: Table, after: Table, names: dict[str, str]) -> bool:

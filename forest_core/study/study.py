@@ -34,13 +34,13 @@ from forest_core.study.decisions import (
 from forest_core.study.files import Rows, as_file
 from forest_core.study.listing import followed_listing
 from forest_core.study.model import Model, spread_over
-from forest_core.study.plans import carried_plan
+from forest_core.study.plans import carried_plan, first_plan
 from forest_core.study.predictions import require_columns
 from forest_core.study.routing import of_the_other_kind
 from forest_core.study.segment_table import segment_table
 from forest_core.study.stages import hand_on, provide, stage
 from forest_core.tables.errors import TableError
-from forest_core.tables.plan import NewCase, Plan
+from forest_core.tables.plan import NewCase, Plan, for_case
 from forest_core.tables.reader import read_table
 from forest_core.tables.roles.nouns import ROW
 from forest_core.tables.shaping import Step, replay, shape, to_read_like
@@ -174,7 +174,7 @@ class Study:
         It holds no other decision, since it is handed on when those change.
         """
         case = self.plan.new_case
-        plan = replace(self.plan, new_case=case.counterpart())
+        plan = for_case(self.table, self.plan, case.counterpart())
         other = Study(self.file, plan, self.chosen, self.n_trees, steps=self.steps).reusing(self)
         try:
             return other if case.individual and other.dataset else None
@@ -267,12 +267,15 @@ class Study:
         features = self.plan.features(self.table)
         if not any(name in have for name in features):
             raise TableError("That file has none of the columns that the forest uses.")
-        return self.with_columns({name: name in have for name in features})
+        case, study = self.plan.new_case, self
+        if case.recurring and case.recurring not in have:  # so each will be as good as new
+            study = self.with_new_case(case.counterpart())
+        return study.with_columns({name: name in have for name in study.plan.features(self.table)})
 
     def with_new_case(self, case: NewCase) -> Self:
         """The user's own answer to what they will predict for."""
-        chosen = replace(case, copies=True, chosen=True)
-        return self.with_plan(replace(self.plan, new_case=chosen, fits_each_row=True))
+        plan = for_case(self.table, self.plan, replace(case, copies=True, chosen=True))
+        return self.with_plan(replace(plan, fits_each_row=True))
 
     def with_row_noun(self, noun: str) -> Self:
         """What one row is, for every target."""
@@ -302,7 +305,17 @@ class Study:
         earlier = (other.plan for other in self.other_targets if other.plan.target == target)
         plan = self.plan if target == self.plan.target else next(earlier, None)
         plan = plan or carried_plan(self.plan, self.table, self.table, target)
-        return self.with_plan(plan).changed(target_is_guess=False)
+        changed = self.with_plan(plan).changed(target_is_guess=False)
+        if self._is_only_guessed and target != self.plan.target:  # nothing to come back to
+            return changed.changed(other_targets=changed.other_targets[1:])
+        return changed
+
+    @property
+    def _is_only_guessed(self) -> bool:
+        own = TargetChoices(self.plan, self.chosen, self.rule, self.tuning)
+        return self.target_is_guess and own == TargetChoices(
+            first_plan(self.table, self.plan.target)
+        )
 
     def with_step(self, step: Step) -> Self:
         """Raises TableError if the step does not fit the table."""

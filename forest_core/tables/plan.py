@@ -97,6 +97,15 @@ def suggest_plan(table: Table, target: str | None = None, task: Task | None = No
     )
 
 
+def for_case(table: Table, plan: Plan, case: NewCase) -> Plan:
+    """An ID or a name says whose a row is, so it is used exactly while those people recur."""
+    ids, left_out = set(id_columns(table)), set(plan.excluded)
+    if case.recurring != plan.new_case.recurring:
+        left_out |= ids & {plan.new_case.recurring}
+        left_out -= ids & {case.recurring}
+    return replace(plan, new_case=case, excluded=tuple(left_out))
+
+
 def id_columns(table: Table) -> tuple[str, ...]:
     reasons = unusable_columns(table)
     return tuple(name for name in reasons if reasons[name] in ("identifier", "personal"))

@@ -20,7 +20,8 @@ def predicted_for(case: NewCase, table: Table, noun: Noun) -> str:
     whom = f"{'new' if case.group else 'the same'} {group_noun(case.individual)}"
     if later:
         return f"{whom} at {later}" if later == "later dates" else f"{whom} in {later}"
-    return whom if case.group else f"more {noun.many} of {whom}"
+    more = "rows" if noun.many == group_noun(case.individual) else noun.many
+    return whom if case.group else f"more {more} of {whom}"
 
 
 def grounds(case: NewCase) -> str:

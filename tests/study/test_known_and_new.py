@@ -15,6 +15,7 @@ from forest_core.study.files import as_file
 from forest_core.study.predictions import score_rows
 from forest_core.study.realised import promised_for, realised_score
 from forest_core.study.scoring import fitted_to_each_row
+from forest_core.tables import NewCase
 from forest_core.tables.shaping import Rename
 
 
@@ -165,3 +166,40 @@ def test_the_other_reading_is_stated_only_if_it_is_beyond_noise(study, monkeypat
     monkeypatch.setattr(alternatives, "_NOTABLE", 1)
     monkeypatch.setattr(alternatives, "score_under", lambda *_: other)
     assert (other_reading(study) is not None) == stated
+
+
+@pytest.mark.parametrize(
+    "name",
+    [lambda who, _: who, lambda who, n: f"S{who:02}_{n}", lambda who, _: f"p{who}@example.org"],
+    ids=["number", "suffix", "address"],
+)
+def test_known_patients_are_recognised_however_they_are_named(name):
+    def named(n_visits, seed):
+        frame = visits(np.arange(40), n_visits, seed)
+        ids = [name(row // n_visits, row % n_visits + 10 * seed) for row in range(len(frame))]
+        return frame.assign(patient=ids)
+
+    study, later = open_study(named(8, 0), "y").with_trees(40), named(3, 2)
+    assert study.plan.new_case.group == "patient"
+    assert rmse(study.predict(later), later) < 1.2
+    known = study.with_new_case(study.plan.new_case.counterpart())
+    assert "patient" in known.dataset.encoder.names
+    pd.testing.assert_frame_equal(load_work(save_work(known)).predict(later), study.predict(later))
+    assert known.with_new_case(NewCase()).plan.excluded == study.plan.excluded
+
+
+def test_a_rename_never_leads_to_losing_the_groups(study):
+    renamed = study.with_step(Rename("patient", "Patient group"))
+    assert renamed.with_column("x", True).plan.new_case.group == "Patient group"
+
+
+def test_a_file_without_the_patients_makes_the_question_about_new_ones(study, mixed):
+    known = study.with_new_case(study.plan.new_case.counterpart())
+    assert known.with_only_columns_of(mixed[["x"]]).score.on == "groups"
+
+
+def test_columns_that_are_not_known_stay_out_for_the_target_that_was_guessed():
+    study = open_study(
+        pd.DataFrame(np.random.default_rng(0).normal(size=(50, 4)), columns=list("abcy"))
+    )
+    assert study.with_target("a").with_column("b", False).with_target("y").plan.excluded == ("b",)

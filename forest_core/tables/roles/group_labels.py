@@ -25,6 +25,7 @@ _WORD = re.compile(r"\D{3,}")
 _QUANTITIES = vocabulary.QUANTITY | vocabulary.WAVE | vocabulary.AMOUNT | vocabulary.READING
 _NAMES_OF_PEOPLE = vocabulary.PERSONAL_NAME | vocabulary.WHOSE_NAME | vocabulary.CONTACT
 _SUFFIX = re.compile(r"\w[\W_]+[A-Za-z]*(\d+)$")
+_ENDING = r"[\W_]+[^\W_]+$"
 _SERIAL = re.compile(r"\d{3}|[0-9a-f]{8}")
 
 
@@ -55,6 +56,11 @@ class Label:
             return True
         low, high = int(self.cells.min()), int(self.cells.max())
         return low >= 0 and (self.count > (high - low) / 2 or len(str(low)) == len(str(high)) > 3)
+
+    @property
+    def is_only_called_a_number(self) -> bool:
+        """Nr or No, with no word of what it numbers."""
+        return vocabulary.LABEL.issuperset(name_words(self.name))
 
     @property
     def counts_from_one(self) -> bool:
@@ -115,10 +121,14 @@ def group_labels(column: pd.Series, by_stem: bool) -> pd.Series:
     if not by_stem:
         return column
     labels = column.astype("category")
-    stems = labels.cat.categories.astype("str").str.replace(r"[\W_]+[^\W_]+$", "", regex=True)
+    stems = labels.cat.categories.astype("str").str.replace(_ENDING, "", regex=True)
     codes, names = pd.factorize(stems)
     of_row = np.append(codes, -1)[labels.cat.codes.to_numpy()]
     return pd.Series(pd.Categorical.from_codes(of_row, names), column.index, name=column.name)
+
+
+def stem_of(cell: str) -> str:
+    return re.sub(_ENDING, "", cell)
 
 
 def has_running_suffix(column: pd.Series) -> bool:

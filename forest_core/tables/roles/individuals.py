@@ -211,7 +211,8 @@ def _is_a_cluster(structure: Structure) -> bool:
 
 def _strength_without_a_name(structure: Structure) -> int:
     label = structure.label
-    if not (label.could_be_numbering or (structure.occasion and structure.is_balanced)):
+    is_by_design = label.is_only_called_a_number or structure.is_balanced
+    if not (label.could_be_numbering or (is_by_design and structure.occasion)):
         return 0
     if not structure.has_company(_MUCH_COMPANY):
         return 0

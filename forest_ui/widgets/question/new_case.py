@@ -8,6 +8,7 @@ from forest_core.checks.new_cases import by_individual, possible_cases
 from forest_core.sections import text
 from forest_core.sections.quality.headline import score_phrase
 from forest_core.tables import NewCase
+from forest_core.tables.plan import for_case
 from forest_core.tables.roles.calendar import time_choices
 from forest_core.tables.roles.group_labels import group_choices
 from forest_core.tables.words import listing
@@ -34,7 +35,11 @@ def choose_new_case() -> None:
             note(grounds(cases[-1]))
         else:
             note("No column seems to tell the time, or to name someone with several rows.", "text")
-        with st.expander("Choose the columns yourself", expanded=len(cases) == 1):
+        # It must not fold up when the first of the columns is chosen.
+        is_open = len(cases) == 1 or st.session_state.get(f"{_KEY}-own", False)
+        with st.expander(
+            "Choose the columns yourself", is_open, key=f"{_KEY}-own", on_change="rerun"
+        ):
             _columns()
 
 
@@ -47,7 +52,7 @@ def _offer(cases: list[NewCase]) -> None:
     by_words = {text.md(text.capital(_words(case))): case for case in cases}
 
     def caption(case: NewCase) -> str:
-        score = score_if(replace(space.plan, new_case=case))
+        score = score_if(for_case(space.table, space.plan, case))
         return text.capital(score_phrase(space.dataset, score)) if score else "No score yet"
 
     controlled(
