@@ -1,5 +1,6 @@
 """What `benchmarks.pages` does on each page, in order, and the seconds that each thing may take."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -30,12 +31,17 @@ def css(selector: str, place: int = 0) -> Find:
     return lambda app: app.page.locator(selector).nth(place)
 
 
+def _with_any_noun(label: str) -> re.Pattern[str]:
+    """The app calls a row by the table's own noun."""
+    return re.compile(re.sub(r"\brows?\b", r"\\w+", re.escape(label)), re.I)
+
+
 def role(kind: str, name: str) -> Find:
-    return lambda app: app.main.get_by_role(kind, name=name).first
+    return lambda app: app.main.get_by_role(kind, name=_with_any_noun(name)).first
 
 
 def words(text: str) -> Find:
-    return lambda app: app.main.get_by_text(text, exact=True).first
+    return lambda app: app.main.get_by_text(re.compile(f"^{_with_any_noun(text).pattern}$")).first
 
 
 def button(name: str, goals: Goals = CLICK, **more: Any) -> Gesture:

@@ -134,5 +134,6 @@ def _warm_up() -> None:
         gc.enable()
     import_module("forest_core.engine").warm_up()
     import_module("scipy.special")  # for the first score's interval
+    import_module("forest_core.tables.roles.outcome_names").warm_up()
     time.sleep(_FIRST_PICTURE)
     import_module("forest_core.explain.warming").warm_up_analyses()

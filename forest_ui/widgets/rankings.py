@@ -7,6 +7,8 @@ from forest_ui.widgets.progress import finished_forest
 from forest_ui.widgets.results import result_of, scored_study
 from forest_ui.widgets.scores import quiet_evaluation
 
+_BRIEF = 0.1  # seconds, in which a small table is ranked and so needs no second run
+
 
 def importance_of(study: Study) -> Importance | None:
     """None, under a progress bar, until there is one."""
@@ -14,11 +16,13 @@ def importance_of(study: Study) -> Importance | None:
 
 
 def columns_relied_on() -> list[str]:
-    """In the ranking's order. Empty, without a wait, until it is known."""
-    if (forest := finished_forest()) is None or (evaluation := quiet_evaluation(forest)) is None:
+    """In the ranking's order. Empty, after the briefest wait, until it is known."""
+    if (forest := finished_forest()) is None or (
+        evaluation := quiet_evaluation(forest, _BRIEF)
+    ) is None:
         return []
     study = scored_study(forest, evaluation)
-    found = result_of(analyses.importance, study, patience=0, quiet=True)
+    found = result_of(analyses.importance, study, patience=_BRIEF, quiet=True)
     if found is None or not found.scored:
         return []
     return [

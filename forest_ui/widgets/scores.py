@@ -104,10 +104,10 @@ def score_if(plan: Plan) -> Score | None:
     return background(forest, key, work, label=None, patience=_LIVE_PATIENCE)
 
 
-def quiet_evaluation(forest: Forest) -> Evaluation | None:
-    """With no wait, no progress bar and no message."""
+def quiet_evaluation(forest: Forest, patience: float = 0) -> Evaluation | None:
+    """With no progress bar and no message."""
     with suppress(TableError):
-        return _evaluation(forest, None, 0)
+        return _evaluation(forest, None, patience)
     return None
 
 

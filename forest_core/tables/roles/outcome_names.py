@@ -39,6 +39,11 @@ _LEAST_COVER = 0.5  # of a glued word by known ones: shorter ones turn up inside
 _SERIES = 3  # columns that start alike, such as Q1, Q2 and Q3
 
 
+def warm_up() -> None:
+    """Builds the word lists, for which the first upload would otherwise wait."""
+    _abbreviations()
+
+
 def has_outcome_word(name: str) -> bool:
     words, known = _words_of(name), _known_words()
     return words == ["y"] or any(known.get(word, set()) & OUTCOMES.keys() for word in words)

@@ -111,7 +111,7 @@ WAVE = TIME | _words(
     "replicate round session step trial visit wave weeks years"
 )
 NOT_THE_ROWS_TIME = _words(
-    "birth birthday birthdate born build built cohort dob founded model remod"
+    "birth birthday birthdate blt born build built cohort dob founded model remod"
 )
 
 # What is predicted

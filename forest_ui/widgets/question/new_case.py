@@ -35,11 +35,7 @@ def choose_new_case() -> None:
             note(grounds(cases[-1]))
         else:
             note("No column seems to tell the time, or to name someone with several rows.", "text")
-        # It must not fold up when the first of the columns is chosen.
-        is_open = len(cases) == 1 or st.session_state.get(f"{_KEY}-own", False)
-        with st.expander(
-            "Choose the columns yourself", is_open, key=f"{_KEY}-own", on_change="rerun"
-        ):
+        with st.expander("Choose the columns yourself", expanded=len(cases) == 1):
             _columns()
 
 
