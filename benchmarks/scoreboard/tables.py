@@ -21,7 +21,7 @@ class Labelled:
     groups: tuple[str, ...]  # any of these may name the groups
     time: str  # the calendar column, if one was labelled
     ids: tuple[str, ...]
-    unseen: bool  # no rule was written with this table in view
+    unseen: bool  # held back at first; the rules for groups and time have since seen it
 
     @property
     def file_name(self) -> str:

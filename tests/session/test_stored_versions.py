@@ -22,7 +22,7 @@ KEYS = {kept["name"]: key for key, kept in EXPECTED.items()}
 
 @pytest.fixture
 def version_2(disk):
-    """Opens a table of a data folder that the first release wrote."""
+    """Opens a table of a data folder that the second release wrote."""
     zipfile.ZipFile(FIXTURES / "version-2.zip").extractall(disk.folder.parent)
 
     def open_table(name):
